@@ -1,0 +1,49 @@
+// Package layout describes what the bits of a stored collection mean. It knows nothing of Redis.
+//
+// Generated code declares a [Collection] for each repository, and the runtime keeps its [Layout] in
+// the store's manifest as JSON, so that a tool can decode any entry without the application's
+// source. Applications rarely import this package. The JSON names are part of the stored format.
+package layout
+
+import "time"
+
+// Collection is what a schema says about one collection. Only Layout decides what stored bits mean;
+// the other settings may change from one deploy to the next.
+type Collection struct {
+	Name   string  `json:"name"`
+	Prefix string  `json:"prefix"`
+	Layout *Layout `json:"-"`
+
+	Capacity  int64 `json:"capacity,omitempty"`
+	ShardSize int64 `json:"shard_size,omitempty"` // entries a shard; 0 asks for the default
+
+	Retention time.Duration `json:"retention,omitempty"` // counted from the end of a partition's time part
+}
+
+// Layout is one version of a collection's stored form.
+type Layout struct {
+	Kind      Kind    `json:"kind"`
+	Version   int     `json:"version"`
+	Key       KeyType `json:"key,omitempty"`
+	Partition []Part  `json:"partition,omitempty"`
+	Value     Record  `json:"value,omitzero"`
+}
+
+// Kind names a way to keep a collection in Redis.
+type Kind string
+
+// The kinds, spelled as in a schema.
+const (
+	Map   Kind = "map"
+	Array Kind = "array"
+)
+
+// KeyType is "uint8" to "uint64", "int8" to "int64", "string" or "uuid".
+type KeyType string
+
+// Part is one coordinate of a partition.
+type Part struct {
+	Name string   `json:"name"`
+	Was  []string `json:"was,omitempty"` // former names, oldest first
+	Type string   `json:"type"`          // "string", an integer key type, "hour", "day" or "month"
+}
