@@ -1,0 +1,95 @@
+// Package model holds a schema after it has been checked against itself and its lock. Package schema
+// builds it and package templates prints it, with no judgement left to make: every name in it is a
+// valid Go identifier that clashes with no other.
+//
+// Names that come from the user are exported and hold only letters and digits. So a template may
+// use any lower-case name for a parameter, a local or a struct field, and any name with an
+// underscore at package level: see [Helper] and [TestName].
+//
+// A Doc is the user's comment, a line an item, without comment markers or control characters. It may
+// be empty, and may hold any other text, such as "*/" or "go:build": print each line after "// ".
+package model
+
+import "github.com/shardgen/shardgen/runtime/layout"
+
+// Schema is one schema file. Its lists are in the file's order.
+type Schema struct {
+	Package string
+	Doc     []string // the comment above the package key
+	Source  string   // the file's name without its folder: "geo.yaml"
+	Base    string   // "geo", for geo_gen.go and geo_gen_test.go
+
+	Keys        []*Key // the named ones
+	Enums       []*Enum
+	Records     []*Record // the named ones
+	Collections []*Collection
+
+	LockName  string   // "geo.lock.yaml", in the schema's folder
+	Lock      []byte   // what that file should now hold
+	LockIsNew bool     // there was no lock to read
+	Warnings  []string // each "file:line:col: message"
+}
+
+// Key is the type of a collection's keys.
+type Key struct {
+	Name string // of the Go type; empty when the key is the plain Go type itself
+	Doc  []string
+	Type layout.KeyType
+}
+
+// Collection is one repository.
+type Collection struct {
+	Name  string // of the repository's struct type
+	Doc   []string
+	Key   *Key
+	Value *Record // one of Schema.Records, or a bare one that belongs to this collection alone
+
+	Spec        layout.Collection // ready for the runtime; Spec.Layout is the current layout
+	Fingerprint string
+	Samples     []Sample   // of the current layout
+	Older       []*Version // oldest first
+
+	OpenFunc         string // OpenCities
+	Interface        string // CitiesRepository
+	Pin              string // CitiesV2
+	PinField         string // CitiesV2x5d21aa90
+	VersionConst     string // CitiesLayoutVersion
+	FingerprintConst string // CitiesLayoutFingerprint
+	SpecVar          string // unexported, for the layout.Collection
+	CodecVar         string // unexported, for the shard.Codec
+
+	// Accessors are an array's methods for single fields, in the order of Value.Fields.
+	Accessors []Accessor
+}
+
+// Accessor names the methods of an array for one field. A method that does not apply has no name.
+// The field of a bare value has no Get or Set, and its others are Incr, CountByValue and
+// CountByValueOf.
+type Accessor struct {
+	Field     *Field
+	Get       string // GetLogins
+	Set       string // SetLogins
+	Incr      string // IncrLogins
+	CountBy   string // CountByCountry
+	CountByOf string // CountByCountryOf
+}
+
+// Version is a superseded layout of a collection. Its fields and enums may have left the schema.
+type Version struct {
+	Layout      *layout.Layout
+	Fingerprint string
+	Samples     []Sample
+
+	Pin       string // CitiesV1, now a string constant
+	PinText   string // that constant's value, at most 70 characters
+	LayoutVar string // unexported, for the layout.Layout
+}
+
+// Helper returns an unexported package-level name, such as _Country_labels, that cannot clash with
+// a user's name or with another pair's. The owner is a Name from the model, and the role is made of
+// letters and digits. The model itself uses the roles spec, codec, append, decode, labels, codes
+// and layoutV<n>.
+func Helper(owner, role string) string { return "_" + owner + "_" + role }
+
+// TestName returns the name of a test function, such as TestCities_RoundTrip, under the same terms.
+func TestName(owner, aspect string) string { return "Test" + owner + "_" + aspect }

@@ -1,0 +1,87 @@
+package model
+
+import (
+	"time"
+
+	"github.com/shardgen/shardgen/runtime/layout"
+)
+
+// Enum is a named set of labels.
+type Enum struct {
+	Name   string
+	Doc    []string
+	Bits   int     // of its own code, 1 to 32
+	Parent *Enum   // nil for a plain enum; a parent has no parent
+	GoType string  // "uint8" to "uint64": the smallest that holds Bits, plus the parent's
+	Labels []Label // those in the schema now, by parent's code and then by code
+
+	// Layout also holds retired and former labels. Every field of this enum points to it.
+	Layout *layout.Labels
+
+	ParseFunc string // ParseCountry
+	LabelsVar string // unexported, for Layout
+	CodesVar  string // unexported, for a table from label to value
+}
+
+// Label is one value of an enum.
+type Label struct {
+	Text       string // as typed, without the parent's: "WA"
+	Doc        []string
+	Code       uint32 // its own code, from 1
+	ParentText string // "US"; empty in a plain enum
+	ParentCode uint32
+	Value      uint64 // the Go value: ParentCode<<Bits | Code
+	Const      string // StateUSWA; empty under `constants: false`
+}
+
+// Record is the type of a value: a struct, or a bare field type.
+type Record struct {
+	Name   string // of the struct type; empty for a bare value, which has one field
+	Doc    []string
+	Fields []*Field      // in the schema's order, which is the struct's; never empty
+	Layout layout.Record // in stored order
+
+	SizeConst  string // LocationSize, the bytes of the fixed-width part; empty for a bare value
+	AppendFunc string // unexported, for func(v V, dst []byte) ([]byte, error)
+	DecodeFunc string // unexported, for func(src []byte) (V, error)
+}
+
+// Bare reports whether the value is a field type with no struct around it.
+func (r *Record) Bare() bool { return r.Name == "" }
+
+// Field is one field of a record.
+type Field struct {
+	Name   string // of the struct field; Layout.Name is the name as typed
+	Doc    []string
+	Layout *layout.Field // points into the record's Layout.Fields
+
+	Enum     *Enum    // nil unless it is an enum
+	Parent   *Field   // the field of Enum.Parent in the same record, which has no count and is not optional
+	Children []*Field // the fields whose Parent this is; they have no count and are not optional either
+
+	OffsetConst string // LocationCountryOffset; empty for a variable field or a bare value
+	WidthConst  string // LocationCountryWidth; likewise
+}
+
+// Sample is a value and its stored bytes, frozen when its layout version was first locked.
+type Sample struct {
+	Bytes  []byte
+	Values []Value // one for each field, in stored order
+}
+
+// Value is the content of one field.
+type Value struct {
+	FieldID int
+	// Elems has Count items, or one for a field with no count. It is nil for an absent optional.
+	Elems []Elem
+}
+
+// Elem is one element of a field, as decoding gives it. The field's type says which member is set.
+type Elem struct {
+	Bool  bool
+	Uint  uint64    // uint; for an enum its Go value, parent included
+	Int   int64     // int
+	Float float64   // float and decimal; finite
+	Time  time.Time // in UTC, or the zero time
+	Bytes []byte    // string (without padding), bytes and uuid; nil when empty
+}
