@@ -1,0 +1,108 @@
+package layout
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/shardgen/shardgen/internal/fault"
+)
+
+// Merge combines the names and labels of two valid layouts with one fingerprint, and reports whether
+// the result says more than stored does. Two names agree when they are equal or one is a former name
+// of the other; a table may extend another. Any other difference is an error that wraps
+// ErrLayoutMismatch. The version and the names of types are stored's.
+//
+// Neither argument is changed, but the result may share memory with both.
+func Merge(stored, program *Layout) (merged *Layout, changed bool, err error) {
+	s, p := stored.Fingerprint(), program.Fingerprint()
+	if s != p || len(stored.Partition) != len(program.Partition) || len(stored.Value.Fields) != len(program.Value.Fields) {
+		return nil, false, fmt.Errorf("%w: the store has fingerprint %s and this program %s", fault.ErrLayoutMismatch, s, p)
+	}
+	var m merger
+	out := *stored
+	out.Partition = slices.Clone(stored.Partition)
+	for i, theirs := range program.Partition {
+		part := &out.Partition[i]
+		if !m.name(&part.Name, &part.Was, theirs.Name, theirs.Was) {
+			return nil, false, conflict(fmt.Sprintf("partition part %d", i+1), part.Name, theirs.Name)
+		}
+	}
+	out.Value.Fields = slices.Clone(stored.Value.Fields)
+	for i := range out.Value.Fields {
+		if err := m.field(&out.Value.Fields[i], &program.Value.Fields[i]); err != nil {
+			return nil, false, err
+		}
+	}
+	return &out, m.changed, nil
+}
+
+func conflict(what, stored, program string) error {
+	return fmt.Errorf("%w: %s is %q in the store and %q in this program; generate from the lock that the store was written with, and declare a rename with `was`",
+		fault.ErrLayoutMismatch, what, stored, program)
+}
+
+// merger's methods update their first arguments, which are the caller's shallow copies.
+type merger struct{ changed bool }
+
+// name reports whether the two names agree. When each is a former name of the other, a rename was
+// undone, and the longer history is the later one.
+func (m *merger) name(name *string, was *[]string, theirs string, theirsWas []string) bool {
+	oursFollows := *name == theirs || slices.Contains(*was, theirs)
+	theirsFollows := *name == theirs || slices.Contains(theirsWas, *name)
+	if theirsFollows && (!oursFollows || len(theirsWas) > len(*was)) {
+		*name, *was, m.changed = theirs, theirsWas, true
+	}
+	return oursFollows || theirsFollows
+}
+
+func (m *merger) field(f, theirs *Field) error {
+	if !m.name(&f.Name, &f.Was, theirs.Name, theirs.Was) {
+		return conflict(fmt.Sprintf("field %d", f.ID), f.Name, theirs.Name)
+	}
+	if f.Enum == nil || theirs.Enum == nil {
+		return nil
+	}
+	f.Enum = &Labels{Name: f.Enum.Name, Tables: slices.Clone(f.Enum.Tables)}
+	index := make(map[uint32]int, len(f.Enum.Tables))
+	for i, t := range f.Enum.Tables {
+		index[t.Parent] = i
+	}
+	for _, t := range theirs.Enum.Tables {
+		if i, ok := index[t.Parent]; !ok {
+			f.Enum.Tables, m.changed = append(f.Enum.Tables, t), true
+		} else if err := m.table(&f.Enum.Tables[i], &t, theirs.Enum.Name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *merger) table(t, theirs *Table, enum string) error {
+	t.Labels, t.Was, t.Retired = slices.Clone(t.Labels), maps.Clone(t.Was), slices.Clone(t.Retired)
+	for i, label := range theirs.Labels {
+		code := uint32(i + 1)
+		if i == len(t.Labels) {
+			t.Labels, m.changed = append(t.Labels, label), true
+		}
+		was := t.Was[code]
+		if !m.name(&t.Labels[i], &was, label, theirs.Was[code]) {
+			what := fmt.Sprintf("code %d of %s", code, enum)
+			if t.Parent != 0 {
+				what += fmt.Sprintf(" under parent code %d", t.Parent)
+			}
+			return conflict(what, t.Labels[i], label)
+		}
+		if len(was) > 0 {
+			if t.Was == nil {
+				t.Was = map[uint32][]string{}
+			}
+			t.Was[code] = was
+		}
+	}
+	retired := slices.Compact(slices.Sorted(slices.Values(slices.Concat(t.Retired, theirs.Retired))))
+	if len(retired) > len(t.Retired) {
+		t.Retired, m.changed = retired, true
+	}
+	return nil
+}

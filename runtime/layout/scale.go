@@ -1,0 +1,99 @@
+package layout
+
+import (
+	"math"
+	"time"
+)
+
+// LastCode is the greatest code that one element of a numeric or enum field may hold.
+func (f *Field) LastCode() uint64 {
+	switch {
+	case f.Type == Decimal && f.Min <= 0 && f.Max >= 0:
+		return uint64(f.Max - f.Min)
+	case f.Type == Decimal || f.Type == Time:
+		return uint64(f.Max-f.Min) + 1
+	}
+	return maxCode(f.Bits)
+}
+
+var units = map[string]time.Duration{
+	"ns": time.Nanosecond, "us": time.Microsecond, "ms": time.Millisecond,
+	"s": time.Second, "m": time.Minute, "h": time.Hour, "d": 24 * time.Hour,
+}
+
+// Tick is the length of a time field's Unit, and 0 for any other field.
+func (f *Field) Tick() time.Duration { return units[f.Unit] }
+
+// DecimalCode is for generated code. It returns the [Decimal] code of v, where scale is 10^Places,
+// and whether v is in range.
+func DecimalCode(v, scale float64, lo, hi int64) (uint64, bool) {
+	n := math.Round(v * scale)
+	code, ok := scaledCode(int64(n), lo, hi)
+	return code, ok && math.Abs(n) < 1<<63
+}
+
+func scaledCode(n, lo, hi int64) (uint64, bool) {
+	switch {
+	case n == 0:
+		return 0, true
+	case lo > 0 || hi < 0:
+		n, lo, hi = n-lo+1, 0, hi-lo+1
+		return uint64(n), n != 0 && uint64(n) <= uint64(hi)
+	case n < 0:
+		return uint64(n + hi - lo + 1), n >= lo
+	}
+	return uint64(n), n <= hi
+}
+
+// DecimalOf is for generated code. It returns the value of a [Decimal] code, times 10^Places.
+func DecimalOf(code uint64, lo, hi int64) int64 {
+	switch {
+	case code != 0 && (lo > 0 || hi < 0):
+		return int64(code) + lo - 1
+	case code != 0 && code > uint64(hi):
+		return int64(code) - (hi - lo + 1)
+	}
+	return int64(code)
+}
+
+// TimeCode is for generated code. It returns the [Time] code of t, and whether t is in range.
+func TimeCode(t time.Time, unit time.Duration, lo, hi int64) (uint64, bool) {
+	if t.IsZero() {
+		return 0, true
+	}
+	n, ok := ticks(t, unit)
+	return uint64(n-lo) + 1, ok && lo <= n && n <= hi
+}
+
+// TimeOf is for generated code. It returns the time, in UTC, that a [Time] code stands for.
+func TimeOf(code uint64, unit time.Duration, lo int64) time.Time {
+	if code == 0 {
+		return time.Time{}
+	}
+	n := int64(code) + lo - 1
+	if unit >= time.Second {
+		return time.Unix(n*int64(unit/time.Second), 0).UTC()
+	}
+	perSecond := int64(time.Second / unit)
+	return time.Unix(n/perSecond, n%perSecond*int64(unit)).UTC()
+}
+
+// ticks counts whole units since 1970, rounding down, and reports whether the count fits an int64.
+func ticks(t time.Time, unit time.Duration) (int64, bool) {
+	seconds := t.Unix()
+	if unit >= time.Second {
+		length := int64(unit / time.Second)
+		if seconds%length < 0 {
+			return seconds/length - 1, true
+		}
+		return seconds / length, true
+	}
+	perSecond, part := int64(time.Second/unit), int64(t.Nanosecond())/int64(unit)
+	n := seconds*perSecond + part
+	// Had n wrapped, it would lie in another second.
+	whole := n / perSecond
+	if n%perSecond < 0 {
+		whole--
+	}
+	return n, whole == seconds
+}

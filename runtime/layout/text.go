@@ -1,0 +1,117 @@
+package layout
+
+import (
+	"encoding/csv"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Format returns the text of each field, from which [Codec.Parse] gets the same record back.
+//
+// Numbers are exact, in decimal. A time is in RFC 3339, bytes are in hex, and a string is itself.
+// An enum is its own label, or like "#17" when it has none. The text is empty for an absent field,
+// and otherwise for the zero time and enum code 0. The items of a field with a Count are joined as
+// one line of CSV. A string among such items or in an optional field is quoted as in Go where it
+// would otherwise be mistaken: when it is empty, starts with a quote or holds a line break.
+func (c *Codec) Format(values []Value) ([]string, error) {
+	if err := c.checkCount(len(values)); err != nil {
+		return nil, err
+	}
+	texts := make([]string, len(values))
+	for i := range c.fields {
+		f, v, parent := &c.fields[i], &values[i], c.parentCode(i, values)
+		switch {
+		case f.Optional && !v.Present:
+		case f.Count == 0:
+			texts[i] = f.formatElement(v, parent)
+		case v.Items != nil && len(v.Items) != f.Count:
+			return nil, f.wrongCount(len(v.Items))
+		default:
+			texts[i] = f.formatItems(v.Items, parent)
+		}
+	}
+	return texts, nil
+}
+
+// Parse reads one text for each field, in the forms of [Codec.Format]. Empty text is the zero Value,
+// a decimal is rounded to its places, and a child enum may also be written with its parent, as in
+// "US/WA". Whether a value fits its field is for [Codec.Append] to say.
+func (c *Codec) Parse(texts []string) ([]Value, error) {
+	if err := c.checkCount(len(texts)); err != nil {
+		return nil, err
+	}
+	values := make([]Value, len(texts))
+	for _, children := range []bool{false, true} {
+		for i := range c.fields {
+			f := &c.fields[i]
+			if texts[i] == "" || (f.Parent != 0) != children {
+				continue
+			}
+			v, err := f.parse(texts[i], c.parentCode(i, values))
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", f.path, err)
+			}
+			v.Present = f.Optional
+			values[i] = v
+		}
+	}
+	return values, nil
+}
+
+func (c *Codec) parentCode(i int, values []Value) uint64 {
+	f := &c.fields[i]
+	if f.Parent == 0 || c.fields[f.parent].Optional && !values[f.parent].Present {
+		return 0
+	}
+	return values[f.parent].Uint
+}
+
+func (f *codecField) formatItems(items []Value, parent uint64) string {
+	if items == nil {
+		items = make([]Value, f.Count)
+	}
+	texts := make([]string, len(items))
+	for i := range items {
+		texts[i] = f.formatElement(&items[i], parent)
+	}
+	var line strings.Builder
+	_ = csv.NewWriter(&line).WriteAll([][]string{texts}) // a Builder never fails to write
+	return strings.TrimSuffix(line.String(), "\n")
+}
+
+func (f *codecField) parse(text string, parent uint64) (Value, error) {
+	if f.Count == 0 {
+		return f.parseElement(text, parent)
+	}
+	lines, err := csv.NewReader(strings.NewReader(text)).ReadAll()
+	if err != nil || len(lines) != 1 || len(lines[0]) != f.Count {
+		return Value{}, fmt.Errorf("%q is not %d items with commas between them", text, f.Count)
+	}
+	items := make([]Value, f.Count)
+	for i, item := range lines[0] {
+		if item == "" {
+			continue
+		}
+		if items[i], err = f.parseElement(item, parent); err != nil {
+			return Value{}, fmt.Errorf("item %d: %w", i+1, err)
+		}
+	}
+	return Value{Items: items}, nil
+}
+
+func (f *codecField) quotes() bool { return f.Optional || f.Count != 0 }
+
+func (f *codecField) formatString(s string) string {
+	if f.quotes() && (s == "" || s[0] == '"' || strings.ContainsAny(s, "\r\n")) {
+		return strconv.Quote(s)
+	}
+	return s
+}
+
+func (f *codecField) parseString(text string) (string, error) {
+	if f.quotes() && text[0] == '"' {
+		return strconv.Unquote(text)
+	}
+	return text, nil
+}
