@@ -1,0 +1,73 @@
+package redistest
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// A Recorder lists the commands that a client was asked to send. It does not see
+// those that go-redis repeats by itself; a Proxy does.
+type Recorder struct {
+	mu       sync.Mutex
+	commands [][]string
+}
+
+// Record starts recording rdb's commands, apart from connections' handshakes.
+func Record(rdb redis.UniversalClient) *Recorder {
+	r := &Recorder{}
+	rdb.AddHook(recordingHook{r})
+	return r
+}
+
+// Take returns the commands since the last Take. Each is its name, in upper
+// case, and then its arguments.
+func (r *Recorder) Take() [][]string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	commands := r.commands
+	r.commands = nil
+	return commands
+}
+
+func (r *Recorder) add(cmds ...redis.Cmder) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, cmd := range cmds {
+		if name := cmd.Name(); name != "hello" && name != "client" {
+			r.commands = append(r.commands, words(cmd))
+		}
+	}
+}
+
+func words(cmd redis.Cmder) []string {
+	out := []string{strings.ToUpper(cmd.Name())}
+	for _, arg := range cmd.Args()[1:] {
+		if b, ok := arg.([]byte); ok {
+			arg = string(b)
+		}
+		out = append(out, fmt.Sprint(arg))
+	}
+	return out
+}
+
+type recordingHook struct{ *Recorder }
+
+func (recordingHook) DialHook(next redis.DialHook) redis.DialHook { return next }
+
+func (h recordingHook) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
+	return func(ctx context.Context, cmd redis.Cmder) error {
+		h.add(cmd)
+		return next(ctx, cmd)
+	}
+}
+
+func (h recordingHook) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+	return func(ctx context.Context, cmds []redis.Cmder) error {
+		h.add(cmds...)
+		return next(ctx, cmds)
+	}
+}
