@@ -1,0 +1,40 @@
+version: "2"
+
+linters:
+  default: standard # errcheck, govet, ineffassign, staticcheck, unused
+  enable:
+    - bidichk
+    - copyloopvar
+    - durationcheck
+    - errorlint
+    - gocheckcompilerdirectives
+    - makezero
+    - misspell
+    - nilnesserr
+    - nolintlint
+    - reassign
+    - unconvert
+    - usestdlibvars
+    - wastedassign
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    misspell:
+      mode: restricted # comments only: tests misspell on purpose
+  exclusions:
+    presets:
+      - std-error-handling # Close, Flush and printing
+
+formatters:
+  enable:
+    - gofmt
+    - goimports
+  settings:
+    goimports:
+      local-prefixes:
+        - github.com/shardgen/shardgen
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
