@@ -1,10 +1,16 @@
 package layout
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/binary"
+)
 
 // GetBits reads the width bits, 1 to 64, that start offset bits into src. Bit 0 is the most
 // significant bit of src[0], as in Redis's BITFIELD. It panics if they are not all inside src.
 func GetBits(src []byte, offset, width int) uint64 {
+	if word := src[offset>>3:]; len(word) >= 8 && offset&7+width <= 64 {
+		return binary.BigEndian.Uint64(word) << (offset & 7) >> (64 - width)
+	}
 	var v uint64
 	for width > 0 {
 		left := 8 - offset&7

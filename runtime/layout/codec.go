@@ -137,3 +137,15 @@ func Cut(src []byte, limit int) (field, rest []byte, ok bool) {
 	end := n + int(length)
 	return slices.Clip(src[n:end]), src[end:], true
 }
+
+// Extend is for generated code. It appends size zero bytes to dst, with room for extra more, and
+// also returns the new bytes alone.
+func Extend(dst []byte, size, extra int) (out, added []byte) {
+	n := len(dst)
+	if cap(dst)-n < size+extra {
+		dst = append(dst, make([]byte, size+extra)...)
+	}
+	added = dst[n:][:size]
+	clear(added)
+	return dst[:n+size], added
+}

@@ -143,3 +143,12 @@ func (d *Dictionary) code(parent uint64, text string) (uint64, bool) {
 	code, err := strconv.ParseUint(text[1:], 10, d.bits)
 	return code, err == nil
 }
+
+// UnmarshalEnum is for generated code. It sets e to the value of the text, or leaves it alone.
+func UnmarshalEnum[E ~uint8 | ~uint16 | ~uint32 | ~uint64](e *E, d *Dictionary, text []byte) error {
+	v, err := d.Value(string(text))
+	if err == nil {
+		*e = E(v)
+	}
+	return err
+}

@@ -1,0 +1,177 @@
+package templates
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/shardgen/shardgen/internal/model"
+	"github.com/shardgen/shardgen/runtime/layout"
+)
+
+// emitLayouts prints what the runtime needs to know of each collection and enum.
+func emitLayouts(f *jen.File, s *model.Schema) {
+	for _, c := range s.Collections {
+		declare(f, "The identity of the stored layout of ["+c.Name+"].", jen.Const().Defs(
+			jen.Id(c.VersionConst).Op("=").Lit(c.Spec.Layout.Version),
+			jen.Id(c.FingerprintConst).Op("=").Lit(c.Fingerprint),
+		))
+		f.Var().Id(c.SpecVar).Op("=").Add(labelVarsOf(c.Value).collection(&c.Spec)).Line()
+		for _, old := range c.Older {
+			f.Var().Id(old.LayoutVar).Op("=").Add(labelVars{}.layout(old.Layout)).Line()
+		}
+		emitCodec(f, c)
+	}
+	for _, e := range s.Enums {
+		parent := jen.Nil()
+		if e.Parent != nil {
+			parent = jen.Id(e.Parent.CodesVar)
+		}
+		f.Var().Id(e.CodesVar).Op("=").Add(inLayout("NewDictionary")).Call(jen.Id(e.LabelsVar), jen.Lit(e.Bits), parent).Line()
+		f.Var().Id(e.LabelsVar).Op("=").Add(labelsLiteral(e.Layout)).Line()
+	}
+}
+
+func emitCodec(f *jen.File, c *model.Collection) {
+	r := c.Value
+	f.Var().Id(c.CodecVar).Op("=").Qual(shardPath, "Codec").Types(valueType(r)).
+		Values(member("Append", jen.Id(r.AppendFunc)), member("Decode", jen.Id(r.DecodeFunc))).Line()
+	if r.Bare() {
+		emitCodecFuncs(f, r)
+	}
+}
+
+// labelVars names the variables that hold enums' tables, so that each is printed once.
+type labelVars map[*layout.Labels]string
+
+func labelVarsOf(r *model.Record) labelVars {
+	vars := labelVars{}
+	for _, f := range r.Fields {
+		if f.Enum != nil {
+			vars[f.Enum.Layout] = f.Enum.LabelsVar
+		}
+	}
+	return vars
+}
+
+func (vars labelVars) collection(c *layout.Collection) jen.Code {
+	return jen.Op("&").Add(inLayout("Collection")).Add(oneALine(
+		textMember("Name", c.Name), textMember("Prefix", c.Prefix),
+		numberMember("Capacity", c.Capacity), numberMember("ShardSize", c.ShardSize), numberMember("Retention", int64(c.Retention)),
+		member("Layout", vars.layout(c.Layout)),
+	))
+}
+
+func (vars labelVars) layout(l *layout.Layout) jen.Code {
+	var parts []jen.Code
+	for _, p := range l.Partition {
+		parts = append(parts, jen.Values(textMember("Name", p.Name), textsMember("Was", p.Was), textMember("Type", p.Type)))
+	}
+	return jen.Op("&").Add(inLayout("Layout")).Add(oneALine(
+		textMember("Kind", string(l.Kind)), numberMember("Version", l.Version), textMember("Key", string(l.Key)),
+		listMember("Partition", "Part", parts),
+		member("Value", vars.record(&l.Value)),
+	))
+}
+
+func (vars labelVars) record(r *layout.Record) jen.Code {
+	fields := make([]jen.Code, len(r.Fields))
+	for i := range r.Fields {
+		fields[i] = vars.field(&r.Fields[i])
+	}
+	return inLayout("Record").Values(textMember("Name", r.Name), listMember("Fields", "Field", fields))
+}
+
+func recordLiteral(_ *model.Schema, r *model.Record) jen.Code {
+	return labelVarsOf(r).record(&r.Layout)
+}
+
+func (vars labelVars) field(f *layout.Field) jen.Code {
+	var optional, enum jen.Code
+	if f.Optional {
+		optional = member("Optional", jen.True())
+	}
+	if name, ok := vars[f.Enum]; ok {
+		enum = member("Enum", jen.Id(name))
+	} else if f.Enum != nil {
+		enum = member("Enum", labelsLiteral(f.Enum))
+	}
+	return jen.Values(
+		numberMember("ID", f.ID), textMember("Name", f.Name), textsMember("Was", f.Was), textMember("Type", string(f.Type)),
+		numberMember("Offset", f.Offset), numberMember("Bits", f.Bits), numberMember("Count", f.Count), optional,
+		numberMember("Min", f.Min), numberMember("Max", f.Max), numberMember("Places", f.Places), textMember("Unit", f.Unit),
+		enum, numberMember("Parent", f.Parent),
+	)
+}
+
+func labelsLiteral(labels *layout.Labels) jen.Code {
+	tables := make([]jen.Code, len(labels.Tables))
+	for i, t := range labels.Tables {
+		members := []jen.Code{numberMember("Parent", t.Parent), textsMember("Labels", t.Labels)}
+		if len(t.Retired) > 0 {
+			members = append(members, member("Retired", jen.Index().Uint32().ValuesFunc(func(g *jen.Group) {
+				for _, code := range t.Retired {
+					g.Add(number(code))
+				}
+			})))
+		}
+		if len(t.Was) > 0 {
+			members = append(members, member("Was", jen.Map(jen.Uint32()).Index().String().ValuesFunc(func(g *jen.Group) {
+				for _, code := range slices.Sorted(maps.Keys(t.Was)) {
+					g.Add(number(code)).Op(":").Add(texts(t.Was[code]))
+				}
+			})))
+		}
+		tables[i] = jen.Values(members...)
+	}
+	return jen.Op("&").Add(inLayout("Labels")).Values(textMember("Name", labels.Name), listMember("Tables", "Table", tables))
+}
+
+func member(name string, value jen.Code) jen.Code { return jen.Id(name).Op(":").Add(value) }
+
+// The four functions below return nil for a zero value, which jennifer leaves out of a list.
+
+func textMember(name, value string) jen.Code {
+	if value == "" {
+		return nil
+	}
+	return member(name, jen.Lit(value))
+}
+
+func numberMember[T int | int64 | uint32](name string, value T) jen.Code {
+	if value == 0 {
+		return nil
+	}
+	return member(name, number(value))
+}
+
+func textsMember(name string, values []string) jen.Code {
+	if len(values) == 0 {
+		return nil
+	}
+	return member(name, jen.Index().String().Add(texts(values)))
+}
+
+func listMember(name, typ string, items []jen.Code) jen.Code {
+	if len(items) == 0 {
+		return nil
+	}
+	return member(name, jen.Index().Add(inLayout(typ)).Add(oneALine(items...)))
+}
+
+// texts prints a long list ten to a line, so that a reader can count to a code.
+func texts(values []string) jen.Code {
+	var rows []jen.Code
+	for row := range slices.Chunk(values, 10) {
+		rows = append(rows, jen.ListFunc(func(g *jen.Group) {
+			for _, value := range row {
+				g.Lit(value)
+			}
+		}))
+	}
+	if len(rows) == 1 {
+		return jen.Values(rows...)
+	}
+	return oneALine(rows...)
+}
