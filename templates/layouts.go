@@ -175,3 +175,8 @@ func texts(values []string) jen.Code {
 	}
 	return oneALine(rows...)
 }
+
+// oneALine is the braced part of a composite literal.
+func oneALine(items ...jen.Code) jen.Code {
+	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, items...)
+}
