@@ -1,0 +1,91 @@
+// Package cli is the shardgen command. Each subcommand has a file, with a constructor that commands lists.
+//
+// A subcommand returns a [finding] when it ran and the input is at fault. Any other error is a
+// wrong call or a failure to run.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+)
+
+const (
+	exitOK      = 0
+	exitFinding = 1
+	exitFailure = 2
+)
+
+func commands() []*cobra.Command {
+	return []*cobra.Command{generateCommand(), checkCommand(), versionCommand()}
+}
+
+// A finding is printed as it is, since each of its lines starts with a place that editors can open.
+type finding struct{ error }
+
+// Run carries out one call, whose args leave out the program's name, and returns its exit status.
+func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := rootCommand()
+	root.SetArgs(append([]string{}, args...)) // given nil, cobra reads os.Args
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	err := root.Execute()
+	if err == nil {
+		return exitOK
+	}
+	if found, ok := errors.AsType[finding](err); ok {
+		root.PrintErrln(found)
+		return exitFinding
+	}
+	root.PrintErrln("shardgen:", err)
+	return exitFailure
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use: "shardgen",
+		Long: `Shardgen compiles a YAML schema into typed Go repositories that keep large
+collections in little Redis memory.
+
+Exit status: 0 for success; 1 for a bad schema or another finding; 2 for a
+wrong call or a failure to run.`,
+		Example: `  # Add the tool to a module
+  go get -tool github.com/shardgen/shardgen/cmd/shardgen
+
+  # Put this line in a Go file beside the schema, then run go generate
+  //go:generate go tool shardgen generate geo.yaml
+
+  # In CI, fail when the committed output is stale
+  go tool shardgen check geo/geo.yaml`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("shardgen {{.Version}}\n")
+	root.SetFlagErrorFunc(wrongCall)
+	root.SetHelpCommand(helpCommand())
+	root.CompletionOptions.HiddenDefaultCmd = true
+	root.AddCommand(commands()...)
+	return root
+}
+
+func wrongCall(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w\nUsage: %s\nRun \"%s --help\" for examples", err, cmd.UseLine(), cmd.CommandPath())
+}
+
+// takes accepts exactly the named arguments.
+func takes(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < len(names):
+			return wrongCall(cmd, fmt.Errorf("missing %s", names[len(args)]))
+		case len(args) > len(names):
+			return wrongCall(cmd, fmt.Errorf("unexpected argument %q", args[len(names)]))
+		}
+		return nil
+	}
+}

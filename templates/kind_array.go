@@ -1,0 +1,105 @@
+package templates
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/shardgen/shardgen/internal/model"
+)
+
+func arrayMethods(c *model.Collection) []method {
+	key, keys, value := keyParam(c), keysParam(c), valueParam(c)
+	methods := []method{
+		call("Get", "returns the record at key, which is zero until it is set.", value.typ, key),
+		call("Set", "stores value at key.", nil, key, value),
+		call("Update", "applies change to the record at key atomically and returns the result.\n"+
+			"It calls change again if another writer got there first.", value.typ, key, changeParam(c)),
+		call("Delete", "zeroes the record at key and reports whether that changed it.", jen.Bool(), key),
+		call("GetMany", "returns the records at keys, in the same order.", jen.Index().Add(value.typ), keys),
+		setMany(c),
+		allEntries(c, "yields every record that is not zero, by ascending key. An error ends the sequence."),
+		call("MaxID", "returns the greatest key whose record is not zero, or [shard.ErrNotFound].", key.typ),
+	}
+	for _, a := range c.Accessors {
+		f := arrayField{c, a}
+		methods = append(methods, f.get(), f.set(), f.incr(), f.countBy(), f.countByOf())
+	}
+	return slices.DeleteFunc(methods, func(m method) bool { return m.name == "" })
+}
+
+// arrayField describes the methods for one field. Those that do not apply come out with no name.
+type arrayField struct {
+	c *model.Collection
+	model.Accessor
+}
+
+func (f arrayField) id() jen.Code { return jen.Lit(f.Field.Layout.ID) }
+
+// of selects the field in the record named v.
+func (f arrayField) of() *jen.Statement { return selectField(f.c.Value, f.Field) }
+
+func selectField(r *model.Record, f *model.Field) *jen.Statement {
+	if r.Bare() {
+		return jen.Id("v")
+	}
+	return jen.Id("v").Dot(f.Name)
+}
+
+func (f arrayField) noun() string {
+	if f.c.Value.Bare() {
+		return "value"
+	}
+	return f.Field.Name
+}
+
+// pickFrom calls a method of the runtime that returns a record, and returns the field of it.
+func (f arrayField) pickFrom(name string, args ...jen.Code) []jen.Code {
+	fetch := receiverStore().Dot(name).Call(append([]jen.Code{jen.Id("ctx"), jen.Id("key")}, args...)...)
+	if f.c.Value.Bare() {
+		return []jen.Code{jen.Return(fetch)}
+	}
+	return []jen.Code{jen.List(jen.Id("v"), jen.Err()).Op(":=").Add(fetch), jen.Return(f.of(), jen.Err())}
+}
+
+func (f arrayField) get() method {
+	return call(f.Get, "returns the "+f.noun()+" at key.", fieldType(f.Field), keyParam(f.c)).does(f.pickFrom("Get")...)
+}
+
+func (f arrayField) set() method {
+	doc := "changes the " + f.noun() + " at key, atomically."
+	assign := []jen.Code{f.of().Op("=").Id("value")}
+	if parent := f.Field.Parent; parent != nil {
+		doc += "\nUnless value is zero, it also sets the " + parent.Name + " to which value belongs."
+		code := jen.Id("value").Op(">>").Lit(f.Field.Enum.Bits)
+		assign = append(assign, jen.Id("v").Dot(parent.Name).Op("=").Add(fieldType(parent)).Call(code))
+	}
+	for _, child := range f.Field.Children {
+		doc += "\nIt zeroes the " + child.Name + ", which depends on it."
+	}
+	set := jen.Func().Params(jen.Id("v").Op("*").Add(valueType(f.c.Value))).Block(assign...)
+	return call(f.Set, doc, nil, keyParam(f.c), param{"value", fieldType(f.Field)}).
+		does(jen.Return(receiverStore().Dot("SetField").Call(jen.Id("ctx"), jen.Id("key"), f.id(), set)))
+}
+
+func (f arrayField) incr() method {
+	doc := "adds delta to the " + f.noun() + " at key and returns the sum.\n" + overflowDoc
+	return call(f.Incr, doc, fieldType(f.Field), keyParam(f.c), deltaParam()).
+		does(f.pickFrom("IncrField", f.id(), jen.Id("delta"))...)
+}
+
+func (f arrayField) countBy() method {
+	return call(f.CountBy, "counts the records by "+f.noun()+", leaving out those that are zero.", f.counts()).
+		does(jen.Return(jen.Qual(shardPath, "CountBy").Call(jen.Id("ctx"), receiverStore(), f.id(), f.picker())))
+}
+
+func (f arrayField) countByOf() method {
+	return call(f.CountByOf, "is "+f.CountBy+" over the records at keys alone.", f.counts(), keysParam(f.c)).
+		does(jen.Return(jen.Qual(shardPath, "CountByOf").Call(jen.Id("ctx"), receiverStore(), jen.Id("keys"), f.id(), f.picker())))
+}
+
+func (f arrayField) counts() jen.Code { return jen.Map(fieldType(f.Field)).Int64() }
+
+func (f arrayField) picker() jen.Code {
+	return jen.Func().Params(jen.Id("v").Add(valueType(f.c.Value))).Add(fieldType(f.Field)).Values(jen.Return(f.of()))
+}

@@ -1,0 +1,62 @@
+package templates
+
+import "github.com/dave/jennifer/jen"
+
+// A method describes one method of a repository. The struct's method and the interface's are both
+// printed from it, so the two cannot drift apart.
+type method struct {
+	name    string
+	doc     string // what follows the name in the comment
+	params  []param
+	results []jen.Code
+	body    []jen.Code // nil passes the parameters to the runtime's method of the same name
+}
+
+type param struct {
+	name string
+	typ  jen.Code
+}
+
+// call describes the usual method: it takes a context first and returns an error last. A nil result
+// leaves the error alone.
+func call(name, doc string, result jen.Code, params ...param) method {
+	m := method{name: name, doc: doc, params: append([]param{contextParam()}, params...)}
+	if result != nil {
+		m.results = append(m.results, result)
+	}
+	m.results = append(m.results, jen.Error())
+	return m
+}
+
+func contextParam() param { return param{"ctx", jen.Qual("context", "Context")} }
+
+// does gives the method a body of its own.
+func (m method) does(body ...jen.Code) method {
+	m.body = body
+	return m
+}
+
+func (m method) signature() *jen.Statement {
+	params := make([]jen.Code, len(m.params))
+	for i, p := range m.params {
+		params[i] = jen.Id(p.name).Add(p.typ)
+	}
+	if len(m.results) == 1 {
+		return jen.Id(m.name).Params(params...).Add(m.results[0])
+	}
+	return jen.Id(m.name).Params(params...).Params(m.results...)
+}
+
+func (m method) statements() []jen.Code {
+	if m.body != nil {
+		return m.body
+	}
+	args := make([]jen.Code, len(m.params))
+	for i, p := range m.params {
+		args[i] = jen.Id(p.name)
+	}
+	return []jen.Code{jen.Return(receiverStore().Dot(m.name).Call(args...))}
+}
+
+// receiverStore is the runtime's collection, as a repository's method sees it.
+func receiverStore() *jen.Statement { return jen.Id("r").Dot("store") }

@@ -1,0 +1,93 @@
+package templates
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/shardgen/shardgen/internal/model"
+)
+
+func emitRepositories(f *jen.File, s *model.Schema) {
+	for _, c := range s.Collections {
+		methods := methodsOf(c)
+		emitPins(f, c)
+		emitInterface(f, c, methods)
+		emitRepository(f, c)
+		emitOpen(f, c)
+		emitMethods(f, c.Name, methods)
+	}
+}
+
+func emitPins(f *jen.File, c *model.Collection) {
+	declare(f, fmt.Sprintf("%s is the pin that [%s] asks for. Its type spells the layout's version and\n"+
+		"fingerprint, so a caller written for another layout does not compile.", c.Pin, c.OpenFunc),
+		jen.Var().Id(c.Pin).Add(pinType(c)))
+	for _, old := range c.Older {
+		declare(f, old.Pin+" is a superseded pin. The compiler shows its text to a caller that still passes it.",
+			jen.Const().Id(old.Pin).Op("=").Lit(old.PinText))
+	}
+}
+
+// pinType is spelled out wherever it is used: of a named type or an alias, the compiler would print
+// only the name. jennifer's Struct would spread it over three lines.
+func pinType(c *model.Collection) jen.Code {
+	return jen.Id("struct").Values(jen.Id(c.PinField).Struct())
+}
+
+func emitInterface(f *jen.File, c *model.Collection, methods []method) {
+	declare(f, fmt.Sprintf("%s has the methods of [%s], so that a mock can stand in for it.", c.Interface, c.Name),
+		jen.Type().Id(c.Interface).InterfaceFunc(func(g *jen.Group) {
+			for _, m := range methods {
+				g.Add(m.signature())
+			}
+		}))
+	f.Var().Id("_").Id(c.Interface).Op("=").Parens(jen.Op("*").Id(c.Name)).Call(jen.Nil()).Line()
+}
+
+func emitRepository(f *jen.File, c *model.Collection) {
+	k := kindOf(c)
+	doc := fmt.Sprintf("%s is %s.\nGet one from [%s]. It is safe for concurrent use.", c.Name, k.summary, c.OpenFunc)
+	if len(c.Doc) > 0 {
+		doc = strings.Join(c.Doc, "\n") + "\n\n" + doc
+	}
+	declare(f, doc, jen.Type().Id(c.Name).Struct(
+		jen.Id("store").Op("*").Qual(shardPath, k.store).Types(keyType(c.Key), valueType(c.Value)),
+	))
+}
+
+func emitOpen(f *jen.File, c *model.Collection) {
+	doc := fmt.Sprintf("%s opens the collection, and creates it if it is new. Pass [%s] as the pin.\n"+
+		"If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].", c.OpenFunc, c.Pin)
+	open := jen.Qual(shardPath, "Open"+kindOf(c).store).Call(
+		jen.Id("ctx"), jen.Id("rdb"), jen.Id(c.SpecVar), keyCodec(c.Key), jen.Id(c.CodecVar), jen.Id("opts").Op("..."))
+	declare(f, doc, jen.Func().Id(c.OpenFunc).Params(
+		jen.Id("ctx").Qual("context", "Context"),
+		jen.Id("rdb").Qual(redisPath, "UniversalClient"),
+		jen.Id("pin").Add(pinType(c)),
+		jen.Id("opts").Op("...").Qual(shardPath, "Option"),
+	).Params(jen.Op("*").Id(c.Name), jen.Error()).Block(
+		jen.List(jen.Id("store"), jen.Err()).Op(":=").Add(open),
+		jen.If(jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Nil(), jen.Err())),
+		jen.Return(jen.Op("&").Id(c.Name).Values(jen.Id("store").Op(":").Id("store")), jen.Nil()),
+	))
+}
+
+func keyCodec(k *model.Key) jen.Code {
+	name := "IntKeys"
+	switch k.Type {
+	case "string":
+		name = "TextKeys"
+	case "uuid":
+		name = "UUIDKeys"
+	}
+	return jen.Qual(shardPath, name).Types(keyType(k)).Call()
+}
+
+func emitMethods(f *jen.File, receiver string, methods []method) {
+	for _, m := range methods {
+		declare(f, m.name+" "+m.doc,
+			jen.Func().Params(jen.Id("r").Op("*").Id(receiver)).Add(m.signature()).Block(m.statements()...))
+	}
+}
