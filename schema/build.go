@@ -1,0 +1,176 @@
+package schema
+
+import (
+	"cmp"
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"github.com/shardgen/shardgen/internal/model"
+	"github.com/shardgen/shardgen/runtime/layout"
+	"github.com/shardgen/shardgen/schema/internal/lock"
+)
+
+// build completes the model of a schema that has no problem.
+func (c *checker) build() {
+	if c.out.Lock = c.lock.Bytes(); len(c.out.Lock) > lock.MaxSize {
+		c.lockTooLarge()
+		return
+	}
+	b := builder{newNamer(c.lock), map[labelsKey]*layout.Labels{}}
+	for _, e := range c.enums.all {
+		b.enum(e)
+	}
+	for _, r := range c.records.all {
+		b.record(r)
+	}
+	for _, d := range c.collections.all {
+		b.collection(d)
+	}
+}
+
+type builder struct {
+	namer
+	labels map[labelsKey]*layout.Labels // shared, so that the model is no larger than the lock
+}
+
+// labelsKey stands for the part of an enum that fits a field and its parent.
+type labelsKey struct {
+	id               string
+	bits, parentBits int
+}
+
+func (b builder) enum(e *enumDecl) {
+	key := labelsKey{id: e.locked.ID, bits: e.bits}
+	if e.parent != nil {
+		e.out.Parent, key.parentBits = e.parent.out, e.parent.bits
+	}
+	e.out.Bits, e.out.Layout = e.bits, b.labelsOf(key)
+	e.out.GoType = fmt.Sprint("uint", max(8, 1<<bits.Len(uint(key.bits+key.parentBits-1))))
+	for _, t := range e.tables {
+		for _, label := range t.all {
+			out := model.Label{Text: label.text, Doc: label.doc, Code: label.code, ParentCode: t.parentCode(), Const: label.constant}
+			if t.parent != nil {
+				out.ParentText = t.parent.text
+			}
+			out.Value = uint64(out.ParentCode)<<e.bits | uint64(out.Code)
+			e.out.Labels = append(e.out.Labels, out)
+		}
+	}
+	slices.SortFunc(e.out.Labels, func(a, b model.Label) int { return cmp.Compare(a.Value, b.Value) })
+}
+
+func (b builder) labelsOf(key labelsKey) *layout.Labels {
+	if b.labels[key] == nil {
+		e := b.enumByID[key.id]
+		b.labels[key] = &layout.Labels{Name: e.Name}
+		for _, t := range e.Tables {
+			if bits.Len32(t.Parent) <= key.parentBits {
+				b.labels[key].Tables = append(b.labels[key].Tables, tableOf(t, key.bits))
+			}
+		}
+	}
+	return b.labels[key]
+}
+
+func tableOf(t *lock.Table, width int) layout.Table {
+	out := layout.Table{Parent: t.Parent}
+	for i, label := range t.Labels {
+		code := uint32(i + 1)
+		if bits.Len32(code) > width {
+			break
+		}
+		out.Labels = append(out.Labels, label.Name)
+		if label.Removed {
+			out.Retired = append(out.Retired, code)
+		}
+		if len(label.Was) > 0 {
+			if out.Was == nil {
+				out.Was = map[uint32][]string{}
+			}
+			out.Was[code] = label.Was
+		}
+	}
+	return out
+}
+
+// resolve turns a record as the lock holds it into a full descriptor.
+func (b builder) resolve(locked *layout.Record) layout.Record {
+	r := layout.Record{Name: b.recordName[locked.Name], Fields: slices.Clone(locked.Fields)}
+	for i, f := range r.Fields {
+		if f.Enum != nil {
+			key := labelsKey{id: f.Enum.Name, bits: f.Bits}
+			if f.Parent != 0 {
+				key.parentBits = r.Field(f.Parent).Bits
+			}
+			r.Fields[i].Enum = b.labelsOf(key)
+		}
+	}
+	return r
+}
+
+func (b builder) record(r *recordDecl) {
+	r.out.Layout = b.resolve(&r.locked)
+	for i, f := range r.fields {
+		out := r.out.Fields[i]
+		out.Layout = r.out.Layout.Field(f.form.ID)
+		if f.enum != nil {
+			out.Enum = f.enum.out
+		}
+		if f.parent != nil {
+			out.Parent = r.out.Fields[slices.Index(r.fields, f.parent)]
+			out.Parent.Children = append(out.Parent.Children, out)
+		}
+	}
+}
+
+func (b builder) collection(d *collectionDecl) {
+	if d.value.bare() {
+		b.record(d.value)
+	}
+	out, last := d.out, d.locked.Last()
+	current := *last.Layout
+	current.Value = d.value.out.Layout
+	out.Key, out.Value, out.Spec = d.key, d.value.out, d.spec
+	out.Spec.Name, out.Spec.Prefix, out.Spec.Layout = d.goName, last.Prefix, &current
+	out.Fingerprint, out.Samples = current.Fingerprint(), samplesOf(last)
+	out.PinField = pinField(out.Pin, out.Fingerprint)
+	for i, older := range out.Older {
+		v := d.locked.Versions[i]
+		l := *v.Layout
+		l.Value = b.resolve(&l.Value)
+		older.Layout, older.Fingerprint, older.Samples = &l, l.Fingerprint(), samplesOf(v)
+	}
+}
+
+func samplesOf(v *lock.Version) []model.Sample {
+	fields := v.Layout.Value.Fields
+	samples := make([]model.Sample, len(v.Samples))
+	for i, s := range v.Samples {
+		samples[i].Bytes = s.Bytes
+		for j := range fields {
+			f, value := &fields[j], model.Value{FieldID: fields[j].ID}
+			for _, e := range lock.Elements(f, s.Values[j]) {
+				if f.Parent != 0 && e.Uint != 0 {
+					parent := slices.IndexFunc(fields, func(p layout.Field) bool { return p.ID == f.Parent })
+					e.Uint |= s.Values[parent].Uint << f.Bits
+				}
+				value.Elems = append(value.Elems, elemOf(f, e))
+			}
+			samples[i].Values = append(samples[i].Values, value)
+		}
+	}
+	return samples
+}
+
+func elemOf(f *layout.Field, v layout.Value) model.Elem {
+	switch {
+	case f.Type == layout.Bool:
+		return model.Elem{Bool: v.Uint == 1}
+	case f.Type == layout.Float || f.Type == layout.Decimal:
+		return model.Elem{Float: lock.Number(f, v)}
+	case v.Bytes != "":
+		return model.Elem{Bytes: []byte(v.Bytes)}
+	}
+	return model.Elem{Uint: v.Uint, Int: v.Int, Time: v.Time}
+}

@@ -1,0 +1,147 @@
+package schema
+
+import (
+	"cmp"
+
+	"github.com/shardgen/shardgen/runtime/layout"
+	"github.com/shardgen/shardgen/schema/internal/lock"
+	"github.com/shardgen/shardgen/schema/internal/source"
+)
+
+// evolve brings c.lock up to the schema, and reports the edits that the lock forbids.
+func (c *checker) evolve() {
+	c.evolveEnums()
+	c.evolveRecords()
+
+	ev := evolution{checker: c, owners: map[string]*lock.Collection{}, heirs: map[*lock.Collection]*collectionDecl{}, namer: newNamer(c.lock)}
+	for _, locked := range c.lock.Collections {
+		for _, v := range locked.Versions {
+			ev.owners[v.Prefix] = locked
+		}
+	}
+	found := match(&c.report, c.collections.all, c.lock.Collections)
+	for _, d := range c.collections.all {
+		if d.locked = found[&d.decl]; d.locked != nil {
+			ev.heirs[d.locked] = d
+		}
+	}
+	for _, d := range c.collections.all {
+		if !d.bad && d.value.sound() {
+			ev.collection(d)
+		}
+	}
+	for _, locked := range c.lock.Collections {
+		if ev.heirs[locked] == nil && !locked.Removed {
+			locked.Removed = true
+			c.warnings.Addf(source.Start(c.path), "collection %q has left the schema, and its data stays under the prefix %q; if it was renamed, restore the lock and add `was: %s`",
+				locked.Name, locked.Last().Prefix, locked.Name)
+		}
+	}
+}
+
+// evolution is the state of matching collections with the lock.
+type evolution struct {
+	*checker
+	namer
+	owners map[string]*lock.Collection // by every prefix that they ever had
+	heirs  map[*lock.Collection]*collectionDecl
+	weight int // of the layouts so far: less than they take in the lock
+}
+
+func (ev *evolution) collection(d *collectionDecl) {
+	prefix, ok := ev.settlePrefix(d)
+	if !ok || !ev.fits(d) {
+		return
+	}
+	if d.value.bare() {
+		d.value.fields[0].form.ID = 1
+		d.value.pack("")
+	}
+	next := &lock.Version{Prefix: prefix, Layout: &layout.Layout{Kind: d.kind.name, Version: d.version, Key: d.key.Type, Value: d.value.locked}}
+	if len(d.locked.Versions) == 0 || d.version > d.locked.Last().Layout.Version {
+		ev.addVersion(d, next)
+	} else {
+		ev.keepVersion(d, next)
+	}
+	adopt(&d.locked.History, &d.decl)
+}
+
+// settlePrefix also gives d an entry in the lock. A new collection that takes the prefix of one that
+// has gone takes over its entry, and so answers to its layouts.
+func (ev *evolution) settlePrefix(d *collectionDecl) (string, bool) {
+	prefix := d.prefix
+	switch {
+	case prefix.text != "":
+	case d.locked != nil:
+		prefix = word{d.locked.Last().Prefix, d.pos}
+	default:
+		prefix = word{snakeCase(d.goName), d.pos}
+	}
+	switch owner := ev.owners[prefix.text]; {
+	case len(prefix.text) > maxPrefixLength:
+		ev.report.Addf(prefix.pos, "the prefix is %d bytes long, and the limit is %d; set a shorter one", len(prefix.text), maxPrefixLength)
+		return "", false
+	case owner == nil && d.locked == nil:
+		d.locked = &lock.Collection{}
+		ev.lock.Collections = append(ev.lock.Collections, d.locked)
+	case owner == nil || owner == d.locked:
+	case d.locked == nil && ev.heirs[owner] == nil:
+		d.locked = owner
+	default:
+		name := owner.Name
+		if heir := ev.heirs[owner]; heir != nil {
+			name = heir.text
+		}
+		ev.report.Addf(prefix.pos, "the prefix %q belongs to collection %q; set another with `prefix:`", prefix.text, name)
+		return "", false
+	}
+	ev.owners[prefix.text], ev.heirs[d.locked] = d.locked, d
+	return prefix.text, true
+}
+
+// fits stops a schema whose lock would be too large, before the time is spent on making it.
+func (ev *evolution) fits(d *collectionDecl) bool {
+	if ev.weight > lock.MaxSize {
+		return false
+	}
+	for _, f := range d.value.fields {
+		ev.weight += 40 + 5*f.form.Count + 6*f.form.Width()/8
+	}
+	if ev.weight > lock.MaxSize {
+		ev.lockTooLarge()
+	}
+	return ev.weight <= lock.MaxSize
+}
+
+func (c *checker) lockTooLarge() {
+	c.report.Addf(source.Start(c.path), "the lock would be larger than the limit of %d MiB; split the schema", lock.MaxSize>>20)
+}
+
+func (ev *evolution) addVersion(d *collectionDecl, next *lock.Version) {
+	var err error
+	if next.Samples, err = lock.NewSamples(&next.Layout.Value); err != nil {
+		ev.report.Addf(d.pos, "%s cannot be stored: %v", d, err)
+	}
+	if len(d.locked.Versions) > 0 && d.locked.Last().Prefix != next.Prefix {
+		ev.warnings.Addf(d.versionPos, "%s v%d does not see the data under its former prefix %q", d.text, d.version, d.locked.Last().Prefix)
+	}
+	d.locked.Versions = append(d.locked.Versions, next)
+}
+
+// keepVersion holds d to its locked layout, in which only names may change.
+func (ev *evolution) keepVersion(d *collectionDecl, next *lock.Version) {
+	last := d.locked.Last()
+	version, changes := last.Layout.Version, ev.changes(last, next)
+	takesOver := d.locked.Name != d.text && len(d.was) == 0
+	switch {
+	case takesOver && (changes != "" || d.version < version):
+		ev.report.Addf(cmp.Or(d.prefix.pos, d.pos), "the prefix %q may still hold the data of collection %q, in its layout v%d; set another with `prefix:`, or raise version to %d to take that data over",
+			next.Prefix, d.locked.Name, version, version+1)
+	case d.version < version:
+		ev.report.Addf(d.versionPos, "%s is at version %d in the lock, and a version never goes down; use %d, or %d for a changed layout", d.text, version, version, version+1)
+	case changes != "":
+		ev.report.Addf(d.versionPos, "%s v%d is locked, but %s; raise version to %d, or undo the change", d.text, version, changes, version+1)
+	default:
+		last.Layout = next.Layout
+	}
+}

@@ -1,0 +1,112 @@
+package schema
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/shardgen/shardgen/schema/internal/lock"
+)
+
+// evolveEnums gives every label its code, parents first.
+func (c *checker) evolveEnums() {
+	ids := idSet{}
+	for _, e := range c.lock.Enums {
+		ids[e.ID] = true
+	}
+	found := match(&c.report, c.enums.all, c.lock.Enums)
+	removeAll(c.lock.Enums)
+	for _, children := range []bool{false, true} {
+		for _, e := range c.enums.all {
+			if (e.parent != nil) != children {
+				continue
+			}
+			if e.bad = e.bad || children && e.parent.bad || c.labelCount > maxLabels; !e.bad {
+				c.evolveEnum(e, found[&e.decl], ids)
+			}
+		}
+	}
+}
+
+func (c *checker) evolveEnum(e *enumDecl, locked *lock.Enum, ids idSet) {
+	defer c.watch(&e.decl)()
+	by := ""
+	if e.parent != nil {
+		by = e.parent.locked.ID
+	}
+	if locked == nil || locked.By != by {
+		locked = &lock.Enum{ID: ids.next(e.text), By: by}
+		c.lock.Enums = append(c.lock.Enums, locked)
+	}
+	e.locked = locked
+	adopt(&locked.History, &e.decl)
+
+	tables := map[uint32]*lock.Table{}
+	for _, t := range locked.Tables {
+		tables[t.Parent] = t
+		removeAll(t.Labels)
+	}
+	for _, t := range e.tables {
+		code := t.parentCode()
+		if tables[code] == nil && len(t.all) > 0 {
+			tables[code] = &lock.Table{Parent: code}
+			locked.Tables = append(locked.Tables, tables[code])
+		}
+		if len(t.all) > 0 {
+			c.assignCodes(t, tables[code])
+			c.checkCodes(e, t, tables[code])
+		}
+	}
+	slices.SortFunc(locked.Tables, func(a, b *lock.Table) int { return cmp.Compare(a.Parent, b.Parent) })
+}
+
+func (t *tableDecl) parentCode() uint32 {
+	if t.parent == nil {
+		return 0
+	}
+	return t.parent.code
+}
+
+func (c *checker) assignCodes(t *tableDecl, locked *lock.Table) {
+	found := match(&c.report, t.all, locked.Labels)
+	for _, label := range t.all {
+		if h := found[&label.decl]; h != nil {
+			adopt(h, &label.decl)
+		}
+	}
+	// A label may also return under a former name, to a code that no other label has taken.
+	codes, formerly := make(map[*lock.History]uint32, len(t.all)), map[string]*lock.History{}
+	for i, h := range locked.Labels {
+		codes[h] = uint32(i + 1)
+		for _, name := range h.Was {
+			formerly[name] = h
+		}
+	}
+	for _, label := range t.all {
+		h := found[&label.decl]
+		if h == nil {
+			if h = formerly[label.text]; h == nil || !h.Removed {
+				h = &lock.History{}
+				locked.Labels = append(locked.Labels, h)
+				codes[h] = uint32(len(locked.Labels))
+			}
+			adopt(h, &label.decl)
+		}
+		label.code = codes[h]
+	}
+}
+
+// checkCodes reports the first label whose code does not fit the enum's bits.
+func (c *checker) checkCodes(e *enumDecl, t *tableDecl, locked *lock.Table) {
+	i := slices.IndexFunc(t.all, func(label *labelDecl) bool { return bits.Len32(label.code) > e.bits })
+	if i < 0 || slices.ContainsFunc(t.all, func(label *labelDecl) bool { return label.bad }) {
+		return
+	}
+	highest := slices.MaxFunc(t.all, func(a, b *labelDecl) int { return cmp.Compare(a.code, b.code) }).code
+	why := "0 means unknown"
+	if len(locked.Labels) > len(t.all) {
+		why = "0 means unknown, and the codes of removed labels are never reused"
+	}
+	c.report.Addf(t.all[i].pos, "%s needs code %d, but with `bits: %d` the last code of %s is %d (%s); raise bits to %d",
+		t.all[i], t.all[i].code, e.bits, e.text, uint64(1)<<e.bits-1, why, bits.Len32(highest))
+}

@@ -1,0 +1,105 @@
+package lock
+
+import (
+	"encoding/hex"
+	"math"
+
+	"github.com/shardgen/shardgen/runtime/layout"
+	"github.com/shardgen/shardgen/schema/internal/source"
+)
+
+func (r *reader) collection(n *source.Node) *Collection {
+	o := object(n, "name", "was", "removed", "versions")
+	c := &Collection{History: o.history()}
+	previous := 0
+	for _, item := range o.items(required, "versions") {
+		v := r.version(item, previous)
+		if owner := r.prefixes[v.Prefix]; owner != nil && owner != c && r.intact() {
+			item.Errorf("the prefix %q belongs to both %s and %s", v.Prefix, owner.Name, c.Name)
+		}
+		r.prefixes[v.Prefix], previous = c, v.Layout.Version
+		c.Versions = append(c.Versions, v)
+	}
+	return c
+}
+
+func (r *reader) version(n *source.Node, previous int) *Version {
+	o := object(n, "version", "fingerprint", "prefix", "kind", "key", "record", "fields", "samples")
+	l := &layout.Layout{
+		Version: o.number(required, "version", previous+1, MaxVersion),
+		Kind:    layout.Kind(o.text(required, "kind")),
+		Key:     layout.KeyType(o.text(optional, "key")),
+		Value:   layout.Record{Name: o.text(optional, "record")},
+	}
+	for _, item := range o.items(required, "fields") {
+		l.Value.Fields = append(l.Value.Fields, r.field(item))
+	}
+	v := &Version{Prefix: o.text(required, "prefix"), Layout: l}
+	fingerprint, samples := o.text(required, "fingerprint"), o.items(required, "samples")
+	if !r.intact() {
+		return v
+	}
+	switch err := l.Validate(); {
+	case err != nil:
+		n.Errorf("%q", err)
+	case fingerprint != l.Fingerprint():
+		o.Get("fingerprint").Errorf("the layout does not have this fingerprint")
+	case l.Value.Name != "" && !r.records[l.Value.Name]:
+		o.Get("record").Errorf("no record has the id %s", source.Quote(l.Value.Name))
+	default:
+		for _, item := range samples {
+			v.Samples = append(v.Samples, sample(item, &l.Value))
+		}
+	}
+	return v
+}
+
+func (r *reader) field(n *source.Node) layout.Field {
+	o := object(n, "id", "name", "was", "type", "enum", "parent", "offset", "bits", "count", "optional", "min", "max", "places", "unit")
+	small := func(key string) int { return o.number(optional, key, 1, maxNumber) }
+	h := o.history()
+	f := layout.Field{
+		ID: small("id"), Name: h.Name, Was: h.Was, Type: layout.Type(o.text(required, "type")),
+		Offset: small("offset"), Bits: small("bits"), Count: small("count"), Optional: o.Get("optional").Bool("optional", false),
+		Places: small("places"), Unit: o.text(optional, "unit"), Parent: small("parent"),
+	}
+	f.Min, _ = o.Get("min").Int("min", math.MinInt64, math.MaxInt64)
+	f.Max, _ = o.Get("max").Int("max", math.MinInt64, math.MaxInt64)
+	if id := o.text(optional, "enum"); id != "" {
+		f.Enum = &layout.Labels{Name: id}
+		if e := r.enums[id]; r.intact() && (e == nil || (e.By == "") != (f.Parent == 0)) {
+			o.Get("enum").Errorf("no enum of this form has the id %s", source.Quote(id))
+		}
+	}
+	return f
+}
+
+// sample holds today's codec to the values that were written beside the bytes.
+func sample(n *source.Node, record *layout.Record) Sample {
+	o := object(n, "bytes", "values")
+	text, values := o.get(required, "bytes"), o.items(required, "values")
+	if text == nil {
+		return Sample{}
+	}
+	s, err := decodeSample(text.Text, record)
+	agree := err == nil && len(values) == len(s.Values)
+	for i := 0; agree && i < len(values); i++ {
+		agree = values[i].Text == valueText(&record.Fields[i], s.Values[i])
+	}
+	if !agree {
+		n.Errorf("these bytes do not mean these values")
+	}
+	return s
+}
+
+func decodeSample(text string, record *layout.Record) (s Sample, err error) {
+	codec, err := layout.NewCodec(record)
+	if err != nil {
+		return s, err
+	}
+	if s.Bytes, err = hex.DecodeString(text); err != nil {
+		return s, err
+	}
+	s.Values, err = codec.Decode(s.Bytes)
+	return s, err
+}

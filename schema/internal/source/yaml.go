@@ -1,0 +1,92 @@
+package source
+
+import (
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"gopkg.in/yaml.v3"
+)
+
+// Parse reads a file's only YAML document, with aliases and merge keys resolved. It returns nil
+// when the file is empty, malformed or past a limit, and has then reported why.
+func (r *Report) Parse(f *File) *Node {
+	decoder := yaml.NewDecoder(strings.NewReader(strings.Join(f.Lines, "\n") + "\n"))
+	var root *yaml.Node
+	for {
+		var doc yaml.Node
+		err := decoder.Decode(&doc)
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			r.syntax(f, err)
+			return nil
+		}
+		switch top := doc.Content[0]; {
+		case top.Kind == yaml.ScalarNode && top.Value == "":
+		case root == nil:
+			root = top
+		default:
+			r.Addf(Pos{f.Name, doc.Line, doc.Column}, "a second YAML document starts here; a file holds one")
+			return nil
+		}
+	}
+	if root == nil {
+		r.Addf(Start(f.Name), "the file is empty")
+		return nil
+	}
+	return (&resolver{report: r, file: f, open: map[*yaml.Node]bool{}}).document(root)
+}
+
+var (
+	syntaxError   = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
+	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced$`)
+	// The library counts lines from 0 in its parser's messages, and from 1 in its scanner's.
+	fromParser = regexp.MustCompile(`^did not find expected (key|node content|'-' indicator|',' or|<document)|^found (undefined tag|incompatible|duplicate %)`)
+)
+
+// syntax places an error of the YAML library, which gives no column and not always a line.
+func (r *Report) syntax(f *File, err error) {
+	parts := syntaxError.FindStringSubmatch(err.Error())
+	line, _ := strconv.Atoi(parts[1])
+	message := parts[2]
+	if anchor := unknownAnchor.FindStringSubmatch(message); anchor != nil {
+		r.Addf(f.find("*"+anchor[1]), "no anchor &%s is defined above; put text that starts with * in quotes", anchor[1])
+		return
+	}
+	if strings.HasPrefix(message, "exceeded max depth") {
+		r.Addf(Pos{f.Name, max(line, 1), 1}, tooDeep, maxDepth)
+		return
+	}
+	if fromParser.MatchString(message) {
+		line++
+		message += " in what starts here; check its indentation, brackets and quotes"
+	}
+	line = min(max(line, 1), len(f.Lines))
+	// After a plain value the library blames the line of the value, not that of the tab.
+	for tabbed := line; tabbed <= len(f.Lines); tabbed++ {
+		if indent := indentOf(f.Lines[tabbed-1]); strings.Contains(indent, "\t") {
+			r.Addf(Pos{f.Name, tabbed, strings.Index(indent, "\t") + 1}, "YAML does not indent with tabs; use spaces")
+			return
+		}
+		if !strings.Contains(message, "tab character") {
+			break
+		}
+	}
+	r.Addf(Pos{f.Name, line, len(indentOf(f.Lines[line-1])) + 1}, "invalid YAML: %s", message)
+}
+
+func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
+
+func (f *File) find(text string) Pos {
+	for i, line := range f.Lines {
+		if before, _, found := strings.Cut(line, text); found {
+			return Pos{f.Name, i + 1, utf8.RuneCountInString(before) + 1}
+		}
+	}
+	return Start(f.Name)
+}

@@ -1,0 +1,27 @@
+package schema
+
+// Limits on what a schema may say. Those on nesting and aliases are in package source.
+const (
+	maxSchemaSize     = 1 << 20
+	maxValuesFileSize = 4 << 20
+
+	maxNameLength   = 64
+	maxLabelLength  = 255
+	maxPrefixLength = 100
+	maxLabels       = 200_000 // in all enums together
+	maxFields       = 1000    // in one record
+	maxEnumBits     = 32
+
+	// maxDecimal keeps every value of a decimal exact through a float64.
+	maxDecimal = 1_000_000_000_000_000
+	maxPlaces  = 15
+
+	maxFieldSize = 1 << 20
+	maxRecord    = 1 << 20
+
+	maxMapRecord    = 16 << 10
+	maxMapCapacity  = 1 << 36
+	maxMapShardSize = 384
+	maxArrayRecord  = 4096
+	maxArrayShard   = 1 << 20 // bytes
+)

@@ -1,0 +1,183 @@
+package schema
+
+import (
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/shardgen/shardgen/internal/model"
+	"github.com/shardgen/shardgen/runtime/layout"
+)
+
+// nameTypes claims the name of each type in the package. One that clashes loses its Go name, so that
+// nothing made from that name clashes again.
+//
+// No name of the user's can be a keyword or an imported package, which are in lower case, or a
+// helper, which has an underscore.
+func (c *checker) nameTypes() *scope {
+	pkg := newScope(&c.report, "")
+	claimTypes(pkg, c.keys.all)
+	claimTypes(pkg, c.enums.all)
+	claimTypes(pkg, c.records.all)
+	claimTypes(pkg, c.collections.all)
+	return pkg
+}
+
+func claimTypes[D declared](pkg *scope, decls []D) {
+	for _, each := range decls {
+		if d := each.head(); d.goName != "" {
+			d.goName = pkg.claim(d, d.goName)
+			d.bad = d.bad || d.goName == ""
+		}
+	}
+}
+
+// nameRest starts the model of each declaration with every other Go name that it brings.
+func (c *checker) nameRest(pkg *scope) {
+	c.out.Keys = nameEach(pkg, c.keys.all, func(_ *scope, k *keyDecl) *model.Key { return k.out })
+	c.out.Enums = nameEach(pkg, c.enums.all, c.nameEnum)
+	c.out.Records = nameEach(pkg, c.records.all, c.nameRecord)
+	c.out.Collections = nameEach(pkg, c.collections.all, c.nameCollection)
+}
+
+func nameEach[D declared, M any](pkg *scope, decls []D, name func(*scope, D) M) []M {
+	var all []M
+	for _, d := range decls {
+		if d.head().goName != "" {
+			all = append(all, name(pkg, d))
+		}
+	}
+	return all
+}
+
+func (c *checker) nameEnum(pkg *scope, e *enumDecl) *model.Enum {
+	name := e.goName
+	e.out = &model.Enum{
+		Name: name, Doc: e.doc,
+		ParseFunc: pkg.claim(&e.decl, "Parse"+name),
+		LabelsVar: model.Helper(name, "labels"),
+		CodesVar:  model.Helper(name, "codes"),
+	}
+	for _, t := range e.tables {
+		if e.constants {
+			c.nameLabels(pkg, name, t)
+		}
+	}
+	return e.out
+}
+
+func (c *checker) nameLabels(pkg *scope, stem string, t *tableDecl) {
+	if t.parent != nil {
+		stem += t.parent.name()
+	}
+	for _, label := range t.all {
+		if own := label.name(); own != "" {
+			label.constant = pkg.claim(&label.decl, stem+own)
+		} else {
+			c.report.Addf(label.pos, "%s has no letter or digit to name its Go constant; write {label: %q, name: Other} under values, or set `constants: false`", label, label.text)
+		}
+	}
+}
+
+func (l *labelDecl) name() string {
+	if l.goName != "" {
+		return capitalize(l.goName)
+	}
+	return labelName(l.text)
+}
+
+func (c *checker) nameRecord(pkg *scope, r *recordDecl) *model.Record {
+	name := r.goName
+	r.out = newRecord(name, name)
+	r.out.Doc, r.out.SizeConst = r.doc, pkg.claim(&r.decl, name+"Size")
+	members := newScope(&c.report, name, "AppendBinary", "MarshalBinary", "UnmarshalBinary")
+	for _, f := range r.fields {
+		out := &model.Field{Doc: f.doc}
+		if f.goName != "" {
+			out.Name = members.claim(&f.decl, f.goName)
+		}
+		if out.Name != "" && !f.form.Variable() {
+			out.OffsetConst = pkg.claim(&f.decl, name+out.Name+"Offset")
+			out.WidthConst = pkg.claim(&f.decl, name+out.Name+"Width")
+		}
+		r.out.Fields = append(r.out.Fields, out)
+	}
+	return r.out
+}
+
+func newRecord(name, owner string) *model.Record {
+	return &model.Record{Name: name, AppendFunc: model.Helper(owner, "append"), DecodeFunc: model.Helper(owner, "decode")}
+}
+
+func (c *checker) nameCollection(pkg *scope, d *collectionDecl) *model.Collection {
+	name := d.goName
+	claim := func(name string) string { return pkg.claim(&d.decl, name) }
+	d.out = &model.Collection{
+		Name: name, Doc: d.doc,
+		OpenFunc:         claim("Open" + name),
+		Interface:        claim(name + "Repository"),
+		VersionConst:     claim(name + "LayoutVersion"),
+		FingerprintConst: claim(name + "LayoutFingerprint"),
+		SpecVar:          model.Helper(name, "spec"),
+		CodecVar:         model.Helper(name, "codec"),
+	}
+	if d.version > 0 {
+		d.out.Pin = claim(pinName(name, d.version))
+	}
+	for i := 0; d.locked != nil && i < len(d.locked.Versions); i++ {
+		if version := d.locked.Versions[i].Layout.Version; version < d.version {
+			d.out.Older = append(d.out.Older, &model.Version{
+				Pin:       claim(pinName(name, version)),
+				PinText:   pinText(name, d.version),
+				LayoutVar: model.Helper(name, fmt.Sprint("layoutV", version)),
+			})
+		}
+	}
+	if d.value != nil && d.value.bare() {
+		d.value.out = newRecord("", name)
+		d.value.out.Fields = []*model.Field{{Name: "Value"}}
+	}
+	if d.kind != nil && d.kind.methods != nil && d.value.out != nil && len(d.value.fields) > 0 {
+		c.nameAccessors(d)
+	}
+	return d.out
+}
+
+func pinName(collection string, version int) string { return fmt.Sprint(collection, "V", version) }
+
+func pinField(pin, fingerprint string) string { return pin + "x" + fingerprint }
+
+// pinText is the most helpful text that the compiler will print whole.
+func pinText(collection string, current int) string {
+	const longest = 70
+	pin := pinName(collection, current)
+	for _, text := range []string{
+		fmt.Sprintf("%s is now layout v%d: review the change, then pin %s", collection, current, pin),
+		fmt.Sprintf("now layout v%d: review the change, then pin %s", current, pin),
+	} {
+		if utf8.RuneCountInString(text) <= longest {
+			return text
+		}
+	}
+	return fmt.Sprintf("now layout v%d: review the change, then pin V%d", current, current)
+}
+
+func (c *checker) nameAccessors(d *collectionDecl) {
+	methods := newScope(&c.report, d.goName, d.kind.methods...)
+	for i, f := range d.value.fields {
+		a := model.Accessor{Field: d.value.out.Fields[i]}
+		name, incr := a.Field.Name, "Incr"
+		if name == "" {
+			continue
+		}
+		if !d.value.bare() {
+			a.Get, a.Set, incr = methods.claim(&f.decl, "Get"+name), methods.claim(&f.decl, "Set"+name), incr+name
+		}
+		switch single := f.form.Count == 0 && !f.form.Optional; {
+		case single && (f.form.Type == layout.Uint || f.form.Type == layout.Int):
+			a.Incr = methods.claim(&f.decl, incr)
+		case single && (f.form.Type == layout.Enum || f.form.Type == layout.Bool):
+			a.CountBy, a.CountByOf = methods.claim(&f.decl, "CountBy"+name), methods.claim(&f.decl, "CountBy"+name+"Of")
+		}
+		d.out.Accessors = append(d.out.Accessors, a)
+	}
+}

@@ -1,0 +1,109 @@
+// Package schema turns a YAML schema and its lock into a checked model, from which code can be
+// printed with no further judgement.
+//
+// Loading has four steps. It reads each declaration; matches the declarations with the lock, which
+// gives them their codes and ids and may refuse an edit; settles the Go names; and, if nothing was
+// wrong, builds the model. A declaration with a problem is marked bad, as is whatever depends on it,
+// and later steps pass over it in silence. So one run reports every cause and no effect.
+//
+// The language is described in docs/schema.md, and the lock in docs/evolution.md.
+package schema
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"github.com/shardgen/shardgen/internal/model"
+	"github.com/shardgen/shardgen/schema/internal/lock"
+	"github.com/shardgen/shardgen/schema/internal/source"
+)
+
+// Problems is the error for a schema that was read and found wanting. Each item has the form
+// "file:line:col: message", and they are sorted by position.
+type Problems []string
+
+// Error returns one problem a line.
+func (p Problems) Error() string { return strings.Join(p, "\n") }
+
+// Option changes how a schema is loaded.
+type Option func(*checker)
+
+// DefaultPackage gives the Go package of a schema that names none; under go generate, pass
+// $GOPACKAGE. Without it, or when name is empty, such a schema keeps the package in its lock.
+func DefaultPackage(name string) Option {
+	return func(c *checker) { c.defaultPackage = name }
+}
+
+// Load reads the schema at path, the files of labels that it names, and the lock beside it. It writes
+// nothing. The error is [Problems] when the content is at fault, and otherwise a failure to read.
+func Load(path string, options ...Option) (*model.Schema, error) {
+	c := newChecker(path)
+	for _, option := range options {
+		option(c)
+	}
+	file, err := c.report.ReadFile(path, maxSchemaSize)
+	if err != nil {
+		return nil, err
+	}
+	lockFile, err := c.report.ReadFile(c.lockPath(), lock.MaxSize)
+	if c.out.LockIsNew = errors.Is(err, fs.ErrNotExist); err != nil && !c.out.LockIsNew {
+		return nil, err
+	}
+	return c.check(file, lockFile)
+}
+
+// checker holds the state of one load.
+type checker struct {
+	path           string
+	defaultPackage string
+
+	report, warnings source.Report
+	declarations
+	lock *lock.Lock
+	out  *model.Schema
+}
+
+func newChecker(path string) *checker {
+	name := filepath.Base(path)
+	base := strings.TrimSuffix(name, filepath.Ext(name))
+	return &checker{
+		path: path,
+		lock: &lock.Lock{},
+		out:  &model.Schema{Source: name, Base: base, LockName: base + ".lock.yaml"},
+	}
+}
+
+func (c *checker) lockPath() string { return filepath.Join(filepath.Dir(c.path), c.out.LockName) }
+
+// check takes a nil file for one that is absent or already reported.
+func (c *checker) check(file, lockFile *source.File) (*model.Schema, error) {
+	if lockFile != nil {
+		if l := lock.Parse(&c.report, lockFile); l != nil {
+			c.lock = l
+		}
+	}
+	if file != nil && c.checkFileName() {
+		c.read(c.report.Parse(file))
+		pkg := c.nameTypes()
+		c.evolve()
+		c.nameRest(pkg)
+	}
+	if c.report.Len() == 0 {
+		c.build()
+	}
+	if c.report.Len() > 0 {
+		return nil, Problems(lines(&c.report))
+	}
+	c.out.Warnings = lines(&c.warnings)
+	return c.out, nil
+}
+
+func lines(r *source.Report) []string {
+	var all []string
+	for _, problem := range r.Sorted() {
+		all = append(all, problem.String())
+	}
+	return all
+}
