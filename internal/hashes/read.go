@@ -1,0 +1,109 @@
+package hashes
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"sync"
+
+	"github.com/shardgen/shardgen/internal/route"
+	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/internal/wire"
+)
+
+// batchLimit keeps a command far below both a millisecond and the number of arguments at which newer
+// servers give up a listpack.
+const batchLimit = 128
+
+// Table reads and writes the records of a store of hash shards.
+type Table struct{ *store.Store }
+
+// Load calls found for each key that has a record.
+func (t Table) Load(ctx context.Context, keys []route.Key, found store.Found) store.Failures {
+	// HMGET is the fastest read, and a value that turns out to continue is read again by a script.
+	var long struct {
+		sync.Mutex
+		items []int
+	}
+	whole := t.Spec.Layout.Value.Size() >= route.FieldBytes
+	op := t.reader(keys, nil, whole, found, func(item int) {
+		long.Lock()
+		defer long.Unlock()
+		long.items = append(long.items, item)
+	})
+	failures := t.Read(ctx, op)
+	if len(long.items) > 0 {
+		failures = failures.Join(t.Read(ctx, t.reader(keys, long.items, true, found, nil)))
+	}
+	return failures
+}
+
+func (t Table) reader(keys []route.Key, items []int, whole bool, found store.Found, continues func(item int)) *store.Op {
+	op := &store.Op{Keys: keys, Items: items, Limit: batchLimit}
+	op.Command = func(b store.Batch) *wire.Command {
+		if whole {
+			return t.withFields(getScript.On(b.Key), b, keys)
+		}
+		return t.withFields(wire.Plain("hmget", b.Key, marker), b, keys)
+	}
+	op.Reply = func(b store.Batch, reply *wire.Command) error {
+		_, marked := reply.TextAt(0)
+		for i, item := range b.Items {
+			switch value, ok := reply.TextAt(i + 1); {
+			case reply.NilAt(i + 1):
+			case !marked:
+				return store.Damaged(b.Key, "has no marker")
+			case !ok:
+				op.Fail(item, store.Damaged(b.Key, errTorn.Error()))
+			case !whole && len(value) == route.FieldBytes:
+				continues(item)
+			default:
+				if record, err := recordOf(keys[item], value); err != nil {
+					op.Fail(item, store.Damaged(b.Key, err.Error()))
+				} else {
+					op.Deliver(found, item, b.Gen, record)
+				}
+			}
+		}
+		if !marked {
+			return store.ErrAbsent
+		}
+		return nil
+	}
+	return op
+}
+
+func (t Table) withFields(command *wire.Command, b store.Batch, keys []route.Key) *wire.Command {
+	command.Grow(len(b.Items))
+	for _, item := range b.Items {
+		command.Add(field(t.KeyType, b.Gen, keys[item]))
+	}
+	return command
+}
+
+// All yields every entry, in no useful order.
+func (t Table) All(ctx context.Context) iter.Seq2[store.Entry, error] {
+	return t.Entries(ctx, t.entriesOf)
+}
+
+func (t Table) entriesOf(p *store.Piece) ([]store.Entry, error) {
+	all, err := entries(t.KeyType, p.Gen, p.Shard, p.Content)
+	if err != nil {
+		return nil, store.Damaged(p.Key, err.Error())
+	}
+	if p.Partial() {
+		all = slices.DeleteFunc(all, func(e store.Entry) bool { return !p.Stretch.Holds(p.Gen.Position(t.KeyType, e.Key)) })
+	}
+	return all, nil
+}
+
+// Counter counts entries on the server.
+func (t Table) Counter() store.Counter {
+	return store.Counter{
+		Probe: func(key string) *wire.Command { return lenScript.On(key) },
+		Count: func(p *store.Piece) (int64, error) {
+			all, err := t.entriesOf(p)
+			return int64(len(all)), err
+		},
+	}
+}

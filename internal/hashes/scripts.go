@@ -1,0 +1,100 @@
+package hashes
+
+import (
+	"github.com/shardgen/shardgen/internal/counter"
+	"github.com/shardgen/shardgen/internal/wire"
+)
+
+// guard starts every script. It replies nil for an absent shard.
+const guard = `
+local key = KEYS[1]
+local pieces = redis.call('HGET', key, '')
+if not pieces then
+  if redis.call('EXISTS', key) == 1 then return redis.error_reply('CORRUPT ' .. key .. ' has no marker') end
+  return false
+end`
+
+// getLua defines get, which returns a whole value, false for none, or 0 for one that lacks a piece.
+const getLua = `
+local function get(field)
+  local value = redis.call('HGET', key, field)
+  local last, i = value, 0
+  while last and #last == 64 do
+    i = i + 1
+    last = redis.call('HGET', key, '+' .. i .. ':' .. field)
+    if not last then return 0 end
+    value = value .. last
+  end
+  return value
+end`
+
+// putLua defines put and remove, which return 1 when they add or remove an entry. A put starts with
+// an HSET, so that a server at its maxmemory refuses all of it.
+const putLua = `
+local function trim(field, i, change)
+  while pieces ~= '0' and redis.call('HDEL', key, '+' .. i .. ':' .. field) == 1 do
+    i, change = i + 1, change - 1
+  end
+  if change ~= 0 then pieces = tostring(redis.call('HINCRBY', key, '', change)) end
+end
+local function put(field, value)
+  local added = redis.call('HSET', key, field, string.sub(value, 1, 64))
+  local last, change = math.floor(#value / 64), 0
+  for i = 1, last do
+    change = change + redis.call('HSET', key, '+' .. i .. ':' .. field, string.sub(value, 64 * i + 1, 64 * i + 64))
+  end
+  trim(field, last + 1, change)
+  return added
+end
+local function remove(field)
+  local removed = redis.call('HDEL', key, field)
+  trim(field, 1, 0)
+  return removed
+end`
+
+const putEach = `
+for i = 1, #ARGV, 2 do put(ARGV[i], ARGV[i + 1]) end
+return 1`
+
+var (
+	// putScript takes fields and values. putShortScript does too, when all values are under 64 bytes.
+	putScript      = wire.NewScript(guard, putLua, putEach)
+	putShortScript = wire.NewScript(guard, `if pieces == '0' then return redis.call('HSET', key, unpack(ARGV)) end`,
+		putLua, putEach)
+
+	// getScript answers like an HMGET of the marker and the fields, with whole values.
+	getScript = wire.NewReadScript(guard, getLua, `
+local values = {pieces}
+for i = 1, #ARGV do values[i + 1] = get(ARGV[i]) end
+return values`)
+
+	// swapScript takes for each entry its field, '1' or '0' for whether it should exist, the value
+	// that it should then have, and its new value.
+	swapScript = wire.NewScript(guard, getLua, putLua, `
+local flags = ''
+for i = 1, #ARGV, 4 do
+  if get(ARGV[i]) == (ARGV[i + 1] == '1' and ARGV[i + 2]) then
+    put(ARGV[i], ARGV[i + 3])
+    flags = flags .. '1'
+  else
+    flags = flags .. '0'
+  end
+end
+return flags`)
+
+	deleteScript = wire.NewScript(guard, putLua, `
+local flags = ''
+for i = 1, #ARGV do flags = flags .. remove(ARGV[i]) end
+return flags`)
+
+	// addScript takes a step, a field, and the value of a zero record. It replies 0 on overflow.
+	addScript = wire.NewScript(guard, getLua, putLua, counter.Lua, `
+local value = get(ARGV[6]) or ARGV[7]
+if value == 0 or #value ~= #ARGV[7] then return redis.error_reply('CORRUPT ' .. key .. ' holds a value of the wrong length') end
+value = add(value)
+if not value then return 0 end
+put(ARGV[6], value)
+return {value}`)
+
+	lenScript = wire.NewReadScript(guard, `return redis.call('HLEN', key) - 1 - pieces`)
+)

@@ -1,0 +1,91 @@
+package ranges
+
+import (
+	"context"
+
+	"github.com/shardgen/shardgen/runtime/layout"
+)
+
+// Tally counts the records that are not zero by the values of some fields, which together are at
+// most 64 bits wide. Each key of the result is a record that holds only those fields.
+func (a Array) Tally(ctx context.Context, fields []*layout.Field) (map[string]int64, error) {
+	t := newTally(a.Spec.Layout.Value.Size(), fields)
+	for p, err := range a.Walk(ctx, nil) {
+		if err != nil {
+			return nil, err
+		}
+		records, _, err := a.records(p)
+		if err != nil {
+			return nil, err
+		}
+		t.add(records)
+	}
+	return t.result(), nil
+}
+
+type tally struct {
+	size   int
+	fields []*layout.Field
+	codes  map[uint64]int64 // by the fields' bits, side by side
+
+	// Where the fields lie within two neighbouring bytes, records are first counted by those bytes
+	// in a flat table, which is many times faster.
+	first, last int
+	flat        *[1 << 16]int64
+}
+
+func newTally(size int, fields []*layout.Field) *tally {
+	t := &tally{size: size, fields: fields, codes: map[uint64]int64{}, first: size}
+	for _, f := range fields {
+		t.first, t.last = min(t.first, f.Offset/8), max(t.last, (f.Offset+f.Width()-1)/8)
+	}
+	if t.last-t.first < 2 {
+		t.flat = new([1 << 16]int64)
+	}
+	return t
+}
+
+func (t *tally) add(records []byte) {
+	flat, size, first, last := t.flat, t.size, t.first, t.last
+	for at := 0; at < len(records); at += size {
+		if flat != nil {
+			if pair := uint16(records[at+first])<<8 | uint16(records[at+last]); pair != 0 {
+				flat[pair]++
+				continue
+			}
+		}
+		if record := records[at : at+size]; !zero(record) {
+			t.codes[t.code(record)]++
+		}
+	}
+}
+
+func (t *tally) code(record []byte) (code uint64) {
+	for _, f := range t.fields {
+		code = code<<f.Width() | layout.GetBits(record, f.Offset, f.Width())
+	}
+	return code
+}
+
+func (t *tally) result() map[string]int64 {
+	record := make([]byte, t.size)
+	if t.flat != nil {
+		for pair, n := range t.flat {
+			if n > 0 {
+				record[t.first], record[t.last] = byte(pair>>8), byte(pair)
+				t.codes[t.code(record)] += n
+			}
+		}
+	}
+	clear(record)
+	counts := make(map[string]int64, len(t.codes))
+	for code, n := range t.codes {
+		for i := len(t.fields) - 1; i >= 0; i-- {
+			f := t.fields[i]
+			layout.PutBits(record, f.Offset, f.Width(), code&(1<<f.Width()-1))
+			code >>= f.Width()
+		}
+		counts[string(record)] = n
+	}
+	return counts
+}

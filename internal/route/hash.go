@@ -1,0 +1,61 @@
+package route
+
+import "github.com/cespare/xxhash/v2"
+
+const golden = 0x9e3779b97f4a7c15
+
+// Mix is the finalizer of SplitMix64: a bijection whose output bits each depend on every input bit.
+func Mix(z uint64) uint64 {
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}
+
+// flip is what bit i of x is XORed with to give bit i of its shard. It depends only on the bits
+// above i, so x can be rebuilt from the top down, and a shard need store only x>>bits. It omits the
+// last step of [Mix], which leaves the top bit alone.
+func flip(x uint64, i int) uint64 {
+	z := x>>(uint(i+1)&63) + uint64(i+1)*golden
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	return (z ^ z>>27) * 0x94d049bb133111eb >> 63
+}
+
+// hash returns the low bits of a key's routing hash. One more bit splits each shard in two.
+func (t Type) hash(key Key, bits int) uint64 {
+	mask := uint64(1)<<bits - 1
+	if t.Bits == 0 {
+		return xxhash.Sum64String(key.Text) & mask
+	}
+	shard := key.Int
+	for i := range bits {
+		shard ^= flip(key.Int, i) << (uint(i) & 63)
+	}
+	return shard & mask
+}
+
+// Rest is what remains of an integer key once its shard, one of 2^bits, is known.
+func (t Type) Rest(key uint64, bits int) uint64 {
+	if t.Signed {
+		return uint64(int64(key) >> bits)
+	}
+	return key >> bits
+}
+
+// Join rebuilds an integer key from its shard, one of 2^bits, and its [Type.Rest]. It reports false
+// when no key of this type has that rest.
+func (t Type) Join(rest int64, shard uint64, bits int) (key uint64, ok bool) {
+	key = uint64(rest) << bits
+	for i := bits - 1; i >= 0; i-- {
+		key |= (shard>>i&1 ^ flip(key, i)) << i
+	}
+	spare := 64 - t.Bits
+	return key, t.Rest(key, bits) == uint64(rest) && t.Rest(key<<spare, spare) == key
+}
+
+// spread is a well-mixed hash for tables in memory.
+func (k Key) spread() uint64 {
+	if k.Text != "" {
+		return xxhash.Sum64String(k.Text)
+	}
+	return Mix(k.Int)
+}

@@ -1,0 +1,31 @@
+package store
+
+import (
+	"context"
+
+	"github.com/shardgen/shardgen/internal/wire"
+)
+
+// Clear deletes the shards one by one.
+func (s *Store) Clear(ctx context.Context) error {
+	if err := s.Writable(); err != nil {
+		return err
+	}
+	v, err := s.Refresh(ctx)
+	if err != nil {
+		return err
+	}
+	g := v.Current
+	for cursor := uint64(0); ; {
+		shards, err := s.list(ctx, g, cursor, maxStep)
+		if err != nil || len(shards) == 0 {
+			return err
+		}
+		if _, err := s.each(ctx, shards, func(shard uint64) *wire.Command {
+			return wire.Plain("unlink", s.Name.Shard(g.Tag, shard)).Once()
+		}); err != nil {
+			return err
+		}
+		cursor = g.Stretch(shards[len(shards)-1]).Hi
+	}
+}

@@ -1,0 +1,170 @@
+package store
+
+import (
+	"errors"
+	"maps"
+	"sync"
+
+	"github.com/shardgen/shardgen/internal/route"
+	"github.com/shardgen/shardgen/internal/wire"
+)
+
+// ErrAbsent is what [Op.Reply] returns when the reply shows no marker.
+var ErrAbsent = errors.New("the shard is absent")
+
+// Failures holds the error of each item that failed, by its index.
+type Failures map[int]error
+
+// Batch is the items of an [Op] that go to one shard in one command.
+type Batch struct {
+	Gen   *Generation
+	Shard uint64
+	Key   string // of the shard
+	Items []int  // indexes into Op.Keys, in order
+}
+
+// Op is a read or a write of some keys. Its callbacks may run concurrently for different batches.
+// Each item's result is delivered at most once; an item of an absent shard gets none.
+type Op struct {
+	Keys  []route.Key
+	Items []int // which of Keys; nil for all. A write holds each key once.
+	Limit int   // items a command
+
+	Command func(Batch) *wire.Command
+	// Reply takes the results out of a command that succeeded. For a write it may be nil, and is not
+	// called for a nil reply, by which a script says that it found no marker.
+	Reply func(Batch, *wire.Command) error
+	// Content takes the results of a read out of a whole shard.
+	Content func(Batch, []string) error
+	// Creates makes a write open absent shards.
+	Creates bool
+
+	mu       sync.Mutex
+	failures Failures
+}
+
+// Fail records an item's error.
+func (op *Op) Fail(item int, err error) {
+	op.mu.Lock()
+	defer op.mu.Unlock()
+	if op.failures == nil {
+		op.failures = Failures{}
+	}
+	op.failures[item] = err
+}
+
+func (op *Op) failAll(items []int, err error) {
+	for _, item := range items {
+		op.Fail(item, err)
+	}
+}
+
+func (op *Op) items() []int {
+	if op.Items != nil {
+		return op.Items
+	}
+	items := make([]int, len(op.Keys))
+	for i := range items {
+		items[i] = i
+	}
+	return items
+}
+
+// group routes items, and fails those that g has no place for.
+func (s *Store) group(op *Op, g *Generation, items []int) []Batch {
+	if len(items) == 1 {
+		shard, err := g.Shard(s.KeyType, op.Keys[items[0]])
+		if err != nil {
+			op.Fail(items[0], err)
+			return nil
+		}
+		return []Batch{{Gen: g, Shard: shard, Key: s.Name.Shard(g.Tag, shard), Items: items}}
+	}
+	type group struct {
+		shard uint64
+		size  int
+		items []int
+	}
+	var groups []group
+	index := make(map[uint64]int32, min(uint64(len(items)), g.Shards()))
+	home, last := make([]int32, len(items)), int32(-1)
+	for i, item := range items {
+		shard, err := g.Shard(s.KeyType, op.Keys[item])
+		if err != nil {
+			op.Fail(item, err)
+			home[i] = -1
+			continue
+		}
+		if last < 0 || groups[last].shard != shard {
+			var known bool
+			if last, known = index[shard]; !known {
+				last = int32(len(groups))
+				index[shard], groups = last, append(groups, group{shard: shard})
+			}
+		}
+		home[i] = last
+		groups[last].size++
+	}
+	space := make([]int, len(items))
+	for i := range groups {
+		groups[i].items, space = space[:0:groups[i].size], space[groups[i].size:]
+	}
+	for i, item := range items {
+		if home[i] >= 0 {
+			groups[home[i]].items = append(groups[home[i]].items, item)
+		}
+	}
+	batches := make([]Batch, 0, len(groups))
+	for _, group := range groups {
+		key := s.Name.Shard(g.Tag, group.shard)
+		for rest := group.items; len(rest) > 0; {
+			n := min(len(rest), op.Limit)
+			batches, rest = append(batches, Batch{Gen: g, Shard: group.shard, Key: key, Items: rest[:n:n]}), rest[n:]
+		}
+	}
+	return batches
+}
+
+func itemsOf(items []int, batches ...Batch) []int {
+	for _, b := range batches {
+		items = append(items, b.Items...)
+	}
+	return items
+}
+
+// Entry is a key and its stored record, which must not be changed.
+type Entry struct {
+	Key   route.Key
+	Value []byte
+	Gen   *Generation // whose layout Value is in
+}
+
+// Found receives an item's stored record, which it must not change. It may be called concurrently
+// for different items, and its error becomes the item's.
+type Found func(item int, g *Generation, value []byte) error
+
+// Deliver hands a record to found.
+func (op *Op) Deliver(found Found, item int, g *Generation, value []byte) {
+	if err := found(item, g, value); err != nil {
+		op.Fail(item, err)
+	}
+}
+
+// Flags returns a Reply for a script that answers with a '0' or a '1' for each item.
+func Flags(flags []bool) func(Batch, *wire.Command) error {
+	return func(b Batch, reply *wire.Command) error {
+		for i, flag := range reply.Text() {
+			flags[b.Items[i]] = flag == '1'
+		}
+		return nil
+	}
+}
+
+// Join adds the failures of a later step to f.
+func (f Failures) Join(later Failures) Failures {
+	if f == nil {
+		return later
+	}
+	maps.Copy(f, later)
+	return f
+}

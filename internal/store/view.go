@@ -1,0 +1,148 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/shardgen/shardgen/internal/wire"
+)
+
+// View is the manifest as this client last saw it.
+type View struct {
+	*Manifest
+	checked time.Time // when the request that confirmed it was sent
+}
+
+// same reports whether both views route every key alike.
+func (v *View) same(other *View) bool { return v.Current.Tag == other.Current.Tag }
+
+// View returns a view that is fresh enough to send commands by.
+func (s *Store) View(ctx context.Context) (*View, error) {
+	if v := s.view.Load(); v != nil && time.Since(v.checked) < s.options.Timing.Fresh {
+		return v, nil
+	}
+	return s.viewSince(ctx, time.Now().Add(-s.options.Timing.Fresh))
+}
+
+// Refresh returns a view that was true at some moment during the call.
+func (s *Store) Refresh(ctx context.Context) (*View, error) { return s.viewSince(ctx, time.Now()) }
+
+// outlived reports whether replies to commands sent by v must be distrusted: they took so long that
+// its generation may have been replaced and swept meanwhile, and it has been replaced.
+func (s *Store) outlived(ctx context.Context, v *View) (bool, error) {
+	if time.Since(v.checked) < s.options.Timing.Grace/2 {
+		return false, nil
+	}
+	fresh, err := s.Refresh(ctx)
+	return err != nil || !fresh.same(v), err
+}
+
+// viewSince lets callers that wait for the same news share one request.
+func (s *Store) viewSince(ctx context.Context, since time.Time) (*View, error) {
+	if err := s.lock(ctx); err != nil {
+		return nil, err
+	}
+	defer s.unlock()
+	v := s.view.Load()
+	if v == nil {
+		return s.sync(ctx, nil)
+	}
+	if v.checked.After(since) {
+		return v, nil
+	}
+	sent, head := time.Now(), wire.Plain("getrange", s.Name.Manifest(), 0, headLength-1)
+	if err := s.Client.Do(ctx, head); err != nil && !wire.WrongType(err) {
+		return nil, err
+	}
+	if head.Text() != v.head() {
+		return s.sync(ctx, v.Manifest)
+	}
+	return s.publish(v.Manifest, sent), nil
+}
+
+func (s *Store) lock(ctx context.Context) error {
+	select {
+	case s.syncing <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (s *Store) unlock() { <-s.syncing }
+
+func (s *Store) publish(m *Manifest, checked time.Time) *View {
+	v := &View{Manifest: m, checked: checked}
+	s.view.Store(v)
+	return v
+}
+
+// sync reads the manifest, reconciles it with the one known, and writes back any difference.
+func (s *Store) sync(ctx context.Context, known *Manifest) (*View, error) {
+	for {
+		sent := time.Now()
+		stored, err := s.read(ctx)
+		if err != nil {
+			return nil, err
+		}
+		wanted, err := s.reconcile(ctx, known, stored)
+		if err != nil {
+			// Shards with no manifest may be those of a client that has just written one.
+			if stored == nil && s.exists(ctx) {
+				continue
+			}
+			return nil, err
+		}
+		if wanted == stored || s.options.ReadOnly {
+			return s.publish(wanted, sent), nil
+		}
+		wanted = wanted.next(stored)
+		sent = time.Now()
+		if swapped, err := s.swap(ctx, stored, wanted); err != nil {
+			return nil, err
+		} else if swapped {
+			return s.publish(wanted, sent), nil
+		}
+	}
+}
+
+// read returns the stored manifest, or nil.
+func (s *Store) read(ctx context.Context) (*Manifest, error) {
+	key := s.Name.Manifest()
+	get := wire.Plain("get", key)
+	err := s.Client.Do(ctx, get)
+	switch {
+	case wire.WrongType(err):
+		return nil, Damaged(key, "is not a string")
+	case err != nil || get.Nil():
+		return nil, err
+	}
+	return parseManifest(key, get.Text())
+}
+
+func (s *Store) exists(ctx context.Context) bool {
+	m, _ := s.read(ctx)
+	return m != nil
+}
+
+// swapScript is safe to repeat. It deletes first, since a script that has written may go on
+// writing above maxmemory.
+var swapScript = wire.NewScript(`
+local head = redis.call('GETRANGE', KEYS[1], 0, #ARGV[2] - 1)
+if head == ARGV[2] then return 1 end
+if head ~= ARGV[1] then return 0 end
+redis.call('DEL', KEYS[1])
+redis.call('SET', KEYS[1], ARGV[3])
+return 1`)
+
+// swap writes a manifest if the stored one is still from, which is nil for none.
+func (s *Store) swap(ctx context.Context, from, to *Manifest) (bool, error) {
+	text, err := json.Marshal(to)
+	if err != nil {
+		return false, err
+	}
+	swap := swapScript.On(s.Name.Manifest(), from.head(), to.head(), text)
+	err = s.Client.Do(ctx, swap)
+	return swap.Int() == 1, err
+}

@@ -1,0 +1,65 @@
+package wire
+
+import (
+	"context"
+	"errors"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// attempt is one sending of a command. For a write it stands in for the go-redis command, to forbid
+// retries and to learn what really became of it.
+//
+// A cluster pipeline sends a command again after a redirect or a failed dial, and if that second
+// connection breaks, go-redis stamps only the commands that hold no error yet. The first, harmless
+// error would then be the last word on a write that ran. So there the errors are kept here, and the
+// command that go-redis inspects stays clean.
+type attempt struct {
+	redis.Cmder
+	cmd *redis.Cmd
+
+	once    bool
+	forward bool
+	settled bool // the server answered without an error
+	err     error
+}
+
+func newAttempt(ctx context.Context, command *Command, forward bool) *attempt {
+	cmd := redis.NewCmd(ctx, command.args...)
+	return &attempt{Cmder: cmd, cmd: cmd, once: command.once, forward: forward}
+}
+
+func (a *attempt) cmder() redis.Cmder {
+	if a.once {
+		return a
+	}
+	return a.cmd
+}
+
+func (a *attempt) NoRetry() bool { return true }
+
+func (a *attempt) Err() error { return a.err }
+
+func (a *attempt) SetErr(err error) {
+	if a.forward {
+		a.cmd.SetErr(err)
+	}
+	switch {
+	case err == nil || errors.Is(err, redis.Nil):
+		a.settled, a.err = true, nil
+	case !a.settled && (a.err == nil || !lost(a.err)):
+		a.err = err
+	}
+}
+
+// outcome is the command's own error after a pipeline that ended in err. A hook can fail a pipeline
+// without touching its commands, which must not pass for nil replies.
+func (a *attempt) outcome(err error) error {
+	switch {
+	case !a.once && (a.cmd.Err() != nil || a.cmd.Val() != nil):
+		return a.cmd.Err()
+	case a.settled || a.err != nil:
+		return a.err
+	}
+	return err
+}

@@ -1,0 +1,57 @@
+package wire
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/shardgen/shardgen/internal/fault"
+)
+
+// passing holds the replies of a server that did nothing and may well agree in a moment.
+var passing = []string{
+	"LOADING", "TRYAGAIN", "CLUSTERDOWN", "MASTERDOWN", "READONLY", "BUSY ", "NOREPLICAS", "MOVED ", "ASK ",
+	"max number of clients",
+}
+
+// refused reports whether a command certainly did not run, for a reason that may pass.
+func refused(err error) bool {
+	for _, prefix := range passing {
+		if redis.HasErrorPrefix(err, prefix) {
+			return true
+		}
+	}
+	var op *net.OpError
+	return errors.As(err, &op) && op.Op == "dial" ||
+		errors.Is(err, redis.ErrPoolTimeout) || errors.Is(err, redis.ErrPoolExhausted)
+}
+
+// lost reports whether a command may have run although no reply came.
+func lost(err error) bool {
+	var reply redis.Error
+	return !errors.As(err, &reply) && !refused(err) && !errors.Is(err, redis.ErrClosed)
+}
+
+// WrongType reports whether a command met a key of another type. Inside a script some servers put
+// other words in front of the code.
+func WrongType(err error) bool {
+	var reply redis.Error
+	return errors.As(err, &reply) && strings.Contains(reply.Error(), "WRONGTYPE")
+}
+
+// codes are the first words of the error replies that our scripts make.
+var codes = map[string]error{"CORRUPT": fault.ErrCorrupt, "RANGE": fault.ErrOutOfRange, "EXPIRED": fault.ErrExpired}
+
+func explain(err error) error {
+	code, cause, _ := strings.Cut(err.Error(), " ")
+	if sentinel := codes[code]; sentinel != nil {
+		return fmt.Errorf("%w: %s", sentinel, cause)
+	}
+	if code == "OOM" {
+		return fmt.Errorf("the server is at its maxmemory; free some memory or raise the limit, then try again: %w", err)
+	}
+	return err
+}

@@ -1,0 +1,136 @@
+package shard
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/shardgen/shardgen/internal/ranges"
+	"github.com/shardgen/shardgen/internal/route"
+	"github.com/shardgen/shardgen/runtime/layout"
+)
+
+// Array keeps a fixed-width record for every id below its capacity, zero until it is set. Other ids
+// are [ErrOutOfRange]. It is for generated code.
+type Array[K, V any] struct {
+	table[K, V]
+}
+
+// OpenArray checks the store against spec, and creates it if it is new.
+func OpenArray[K, V any](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection,
+	keys Keys[K], codec Codec[V], options ...Option,
+) (*Array[K, V], error) {
+	c, err := open(ctx, rdb, spec, keys, ranges.Family{Bits: 8 * spec.Layout.Value.Size()}, options)
+	if err != nil {
+		return nil, err
+	}
+	return &Array[K, V]{table[K, V]{collection: c, codec: codec, backend: ranges.Array{Store: c.store}}}, nil
+}
+
+func (a *Array[K, V]) ranges() ranges.Array { return ranges.Array{Store: a.store} }
+
+// Get returns an id's record.
+func (a *Array[K, V]) Get(ctx context.Context, id K) (V, error) {
+	value, _, err := a.get(ctx, id)
+	return value, err
+}
+
+// GetMany returns the records of the ids, in order. With a [*BatchError] those that failed are zero.
+func (a *Array[K, V]) GetMany(ctx context.Context, ids []K) ([]V, error) {
+	values, _, err := a.getMany(ctx, ids)
+	return values, err
+}
+
+// Update stores and returns what change makes of an id's record. It calls change again when another
+// writer gets in between. An error from change leaves the record alone.
+func (a *Array[K, V]) Update(ctx context.Context, id K, change func(*V) error) (V, error) {
+	return a.update(ctx, id, change, nil)
+}
+
+// Delete zeroes a record and reports whether it was not zero. It allocates nothing.
+func (a *Array[K, V]) Delete(ctx context.Context, id K) (bool, error) {
+	deleted, err := a.ranges().Delete(ctx, a.keys.erase(id))
+	return deleted, a.failAt(id, err)
+}
+
+// MaxID returns the greatest id whose record is not zero, or [ErrNotFound].
+func (a *Array[K, V]) MaxID(ctx context.Context) (K, error) {
+	id, err := a.ranges().MaxID(ctx)
+	return a.keys.restore(route.Key{Int: id}), a.fail(err)
+}
+
+// SetField writes one field as set leaves it in a zero record. It also writes the field's parent
+// if set gave it one, and zeroes the children that either leaves without meaning.
+func (a *Array[K, V]) SetField(ctx context.Context, id K, fieldID int, set func(*V)) error {
+	var value V
+	set(&value)
+	record, err := a.encode(value)
+	if err != nil {
+		return a.failAt(id, err)
+	}
+	fields, err := a.lineage(fieldID)
+	if err != nil {
+		return a.fail(err)
+	}
+	return a.failAt(id, a.ranges().PutField(ctx, a.keys.erase(id), record, fields[0]))
+}
+
+// IncrField adds to an integer field and returns the record. A sum that does not fit is
+// [ErrOutOfRange].
+func (a *Array[K, V]) IncrField(ctx context.Context, id K, fieldID int, delta int64) (V, error) {
+	return a.incr(ctx, id, fieldID, delta)
+}
+
+// lineage returns a field and its parent, if it has one.
+func (a *Array[K, V]) lineage(fieldID int) ([]*layout.Field, error) {
+	record := &a.store.Spec.Layout.Value
+	field := record.Field(fieldID)
+	switch {
+	case field == nil:
+		return nil, fmt.Errorf("%w: there is no field %d; run go generate", ErrLayoutMismatch, fieldID)
+	case field.Parent != 0:
+		return []*layout.Field{field, record.Field(field.Parent)}, nil
+	}
+	return []*layout.Field{field}, nil
+}
+
+// CountBy counts an array's records that are not zero, by the enum or bool field that pick returns.
+// It is for generated code.
+func CountBy[K, V any, E comparable](ctx context.Context, a *Array[K, V], fieldID int, pick func(V) E) (map[E]int64, error) {
+	fields, err := a.lineage(fieldID)
+	if err != nil {
+		return nil, a.fail(err)
+	}
+	tally, err := a.ranges().Tally(ctx, fields)
+	if err != nil {
+		return nil, a.fail(err)
+	}
+	counts := make(map[E]int64, len(tally))
+	for record, n := range tally {
+		value, err := a.codec.Decode([]byte(record))
+		if err != nil {
+			return nil, a.fail(err)
+		}
+		counts[pick(value)] += n
+	}
+	return counts, nil
+}
+
+// CountByOf is [CountBy] over some ids, each counted as often as it is listed. It is for generated code.
+func CountByOf[K, V any, E comparable](ctx context.Context, a *Array[K, V], ids []K, _ int, pick func(V) E) (map[E]int64, error) {
+	counts := map[E]int64{}
+	for chunk := range slices.Chunk(ids, chunkItems) {
+		values, found, err := a.getMany(ctx, chunk)
+		if err != nil {
+			return nil, err
+		}
+		for i, value := range values {
+			if found[i] {
+				counts[pick(value)]++
+			}
+		}
+	}
+	return counts, nil
+}

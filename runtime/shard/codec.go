@@ -1,0 +1,51 @@
+package shard
+
+import "github.com/shardgen/shardgen/internal/route"
+
+// Codec turns values into stored bytes and back. It is for generated code.
+type Codec[V any] struct {
+	Append func(v V, dst []byte) ([]byte, error)
+	Decode func(src []byte) (V, error) // neither keeps nor changes src
+}
+
+// Keys tells a collection how to route its key type. It is for generated code.
+type Keys[K any] struct {
+	erase   func(K) route.Key
+	restore func(route.Key) K
+}
+
+type integer interface {
+	~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64
+}
+
+// IntKeys returns the [Keys] of an integer type.
+func IntKeys[K integer]() Keys[K] {
+	return Keys[K]{
+		erase:   func(key K) route.Key { return route.Key{Int: uint64(key)} },
+		restore: func(key route.Key) K { return K(key.Int) },
+	}
+}
+
+// TextKeys returns the [Keys] of a string type.
+func TextKeys[K ~string]() Keys[K] {
+	return Keys[K]{
+		erase:   func(key K) route.Key { return route.Key{Text: string(key)} },
+		restore: func(key route.Key) K { return K(key.Text) },
+	}
+}
+
+// UUIDKeys returns the [Keys] of a UUID type.
+func UUIDKeys[K ~[16]byte]() Keys[K] {
+	return Keys[K]{
+		erase:   func(key K) route.Key { return route.Key{Text: string(key[:])} },
+		restore: func(key route.Key) K { return K([]byte(key.Text)) },
+	}
+}
+
+func (k Keys[K]) eraseAll(keys []K) []route.Key {
+	erased := make([]route.Key, len(keys))
+	for i, key := range keys {
+		erased[i] = k.erase(key)
+	}
+	return erased
+}

@@ -1,0 +1,20 @@
+// Package shard is the runtime of the code that shardgen generates.
+//
+// An application needs only a little of it: the [Option] values that the generated Open functions
+// take, the errors, [BatchError], [Entry], [Optional] and [Stats]. The generic collections, such as
+// [Map] and [Array], with their Open functions, [Keys] and [Codec], are there for generated code,
+// which wraps them in typed repositories.
+//
+// # Promises
+//
+// An operation on one entry takes effect at one instant. No write is sent again after it may have
+// run: the caller gets [ErrOutcomeUnknown]. Bytes of another layout, or of a damaged shard, give an
+// error and never a record. Every collection is safe for concurrent use, and starts no goroutine that
+// outlives a call.
+//
+// The data is as durable as the server makes it, and the server must not evict keys.
+package shard
+
+// SupportsGeneratedCodeV1 is named by generated code, so that it does not compile against a runtime
+// that cannot serve it.
+const SupportsGeneratedCodeV1 = true

@@ -1,0 +1,100 @@
+package shard
+
+import (
+	"context"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/shardgen/shardgen/internal/hashes"
+	"github.com/shardgen/shardgen/internal/route"
+	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/runtime/layout"
+)
+
+// Map keeps values by key in small HASHes. It is for generated code.
+type Map[K comparable, V any] struct {
+	table[K, V]
+}
+
+// OpenMap checks the store against spec, and creates it if it is new.
+func OpenMap[K comparable, V any](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection,
+	keys Keys[K], codec Codec[V], options ...Option,
+) (*Map[K, V], error) {
+	c, err := open(ctx, rdb, spec, keys, hashes.Family{}, options)
+	if err != nil {
+		return nil, err
+	}
+	return &Map[K, V]{table[K, V]{collection: c, codec: codec, backend: hashes.Table{Store: c.store}}}, nil
+}
+
+func (m *Map[K, V]) hashes() hashes.Table { return hashes.Table{Store: m.store} }
+
+// Get returns a key's value, or [ErrNotFound].
+func (m *Map[K, V]) Get(ctx context.Context, key K) (V, error) {
+	value, found, err := m.get(ctx, key)
+	if err == nil && !found {
+		err = m.failAt(key, ErrNotFound)
+	}
+	return value, err
+}
+
+// Has reports whether a key has a value.
+func (m *Map[K, V]) Has(ctx context.Context, key K) (found bool, err error) {
+	err = m.backend.Load(ctx, []route.Key{m.keys.erase(key)}, func(int, *store.Generation, []byte) error {
+		found = true
+		return nil
+	})[0]
+	return found, m.failAt(key, err)
+}
+
+// GetMany returns the values of the keys that have one. With a [*BatchError] it returns the rest.
+func (m *Map[K, V]) GetMany(ctx context.Context, keys []K) (map[K]V, error) {
+	values, found, err := m.getMany(ctx, keys)
+	byKey := make(map[K]V, count(found))
+	for i, key := range keys {
+		if found[i] {
+			byKey[key] = values[i]
+		}
+	}
+	return byKey, err
+}
+
+// SetIfAbsent stores a value unless the key has one, and reports whether it did.
+func (m *Map[K, V]) SetIfAbsent(ctx context.Context, key K, value V) (bool, error) {
+	record, err := m.encode(value)
+	if err != nil {
+		return false, m.failAt(key, err)
+	}
+	swapped, failures := m.backend.Swap(ctx, []route.Key{m.keys.erase(key)}, [][]byte{nil}, [][]byte{record})
+	return swapped[0], m.failAt(key, failures[0])
+}
+
+// Update stores and returns what change makes of a key's value, or gives [ErrNotFound]. It calls
+// change again when another writer gets in between. An error from change leaves the value alone.
+func (m *Map[K, V]) Update(ctx context.Context, key K, change func(*V) error) (V, error) {
+	return m.update(ctx, key, change, ErrNotFound)
+}
+
+// Incr adds to an integer value, which starts at zero, and returns the sum. A sum that does not fit
+// is [ErrOutOfRange].
+func (m *Map[K, V]) Incr(ctx context.Context, key K, delta int64) (V, error) {
+	return m.incr(ctx, key, 1, delta)
+}
+
+// Delete removes an entry and reports whether there was one.
+func (m *Map[K, V]) Delete(ctx context.Context, key K) (bool, error) {
+	deleted, failures := m.hashes().Delete(ctx, []route.Key{m.keys.erase(key)})
+	return deleted[0], m.failAt(key, failures[0])
+}
+
+// DeleteMany removes entries and returns how many there were. Its error is a [*BatchError].
+func (m *Map[K, V]) DeleteMany(ctx context.Context, keys []K) (int64, error) {
+	deleted, failures := m.hashes().Delete(ctx, m.keys.eraseAll(keys))
+	return count(deleted), m.failBatch(keys, failures)
+}
+
+// Len counts the entries, with one short command a shard.
+func (m *Map[K, V]) Len(ctx context.Context) (int64, error) {
+	n, err := m.store.Len(ctx, m.backend.Counter())
+	return n, m.fail(err)
+}

@@ -1,0 +1,19 @@
+package shard
+
+import "github.com/shardgen/shardgen/internal/store"
+
+// Option changes how a collection is opened.
+type Option func(*store.Options)
+
+// WithNamespace puts a name in front of every key, so that several copies of a collection can share
+// a server. Any text will do, and the empty one is no namespace.
+func WithNamespace(namespace string) Option {
+	return func(o *store.Options) { o.Namespace = namespace }
+}
+
+// ReadOnly opens a collection without ever writing to the server, so it works on a replica or for a
+// user who may only read. Writes give [ErrReadOnly], and opening a store that does not exist gives
+// [ErrNotFound].
+func ReadOnly() Option {
+	return func(o *store.Options) { o.ReadOnly = true }
+}

@@ -1,0 +1,126 @@
+package shard
+
+import (
+	"context"
+	"iter"
+
+	"github.com/shardgen/shardgen/internal/counter"
+	"github.com/shardgen/shardgen/internal/records"
+	"github.com/shardgen/shardgen/internal/route"
+	"github.com/shardgen/shardgen/internal/store"
+)
+
+// table is what a [Map] and an [Array] share.
+type table[K, V any] struct {
+	collection[K]
+	codec   Codec[V]
+	backend records.Backend
+}
+
+// get returns a key's value, and whether it has one.
+func (t *table[K, V]) get(ctx context.Context, key K) (value V, found bool, err error) {
+	err = t.backend.Load(ctx, []route.Key{t.keys.erase(key)}, func(_ int, _ *store.Generation, record []byte) (err error) {
+		value, err = t.codec.Decode(record)
+		found = err == nil
+		return err
+	})[0]
+	return value, found, t.failAt(key, err)
+}
+
+// getMany returns the keys' values in order, and which of them have one.
+func (t *table[K, V]) getMany(ctx context.Context, keys []K) (values []V, found []bool, err error) {
+	values, found = make([]V, len(keys)), make([]bool, len(keys))
+	failures := t.backend.Load(ctx, t.keys.eraseAll(keys), func(item int, _ *store.Generation, record []byte) error {
+		value, err := t.codec.Decode(record)
+		if err == nil {
+			values[item], found[item] = value, true
+		}
+		return err
+	})
+	return values, found, t.failBatch(keys, failures)
+}
+
+// encode never returns nil bytes, which stand for no record.
+func (t *table[K, V]) encode(value V) ([]byte, error) {
+	return t.codec.Append(value, make([]byte, 0, 32))
+}
+
+// Set stores a value.
+func (t *table[K, V]) Set(ctx context.Context, key K, value V) error {
+	record, err := t.encode(value)
+	if err == nil {
+		err = t.backend.Put(ctx, []route.Key{t.keys.erase(key)}, [][]byte{record})[0]
+	}
+	return t.failAt(key, err)
+}
+
+// SetMany stores a sequence of any length in bounded memory. Of a key that repeats, the last value
+// counts. Its error is a [*BatchError].
+func (t *table[K, V]) SetMany(ctx context.Context, entries iter.Seq2[K, V]) error {
+	return stream(ctx, &t.collection, entries, t.codec.Append, t.backend.Put)
+}
+
+// update runs change on the stored value, or on the zero value if missing is nil, and stores the
+// result. It returns an error of change as it is.
+func (t *table[K, V]) update(ctx context.Context, key K, change func(*V) error, missing error) (V, error) {
+	var value, zero V
+	var refusal error
+	err := records.Modify(ctx, t.backend, t.keys.erase(key), func(record []byte) (_ []byte, err error) {
+		if value, err = zero, missing; record != nil {
+			value, err = t.codec.Decode(record)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if refusal = change(&value); refusal != nil {
+			return nil, refusal
+		}
+		if record, err = t.encode(value); err == nil {
+			value, err = t.codec.Decode(record) // as rounded
+		}
+		return record, err
+	})
+	switch {
+	case refusal != nil:
+		return zero, refusal
+	case err != nil:
+		return zero, t.failAt(key, err)
+	}
+	return value, nil
+}
+
+func (t *table[K, V]) incr(ctx context.Context, key K, fieldID int, delta int64) (value V, err error) {
+	step, err := counter.New(t.store.Spec.Layout.Value.Field(fieldID), delta)
+	var record []byte
+	if err == nil {
+		record, err = t.backend.Add(ctx, t.keys.erase(key), step)
+	}
+	if err == nil {
+		value, err = t.codec.Decode(record)
+	}
+	return value, t.failAt(key, err)
+}
+
+// All yields every entry, a few shards at a time: an array's in the order of their ids, without its
+// zero records. An entry that is present throughout appears exactly once. An error is yielded last.
+func (t *table[K, V]) All(ctx context.Context) iter.Seq2[Entry[K, V], error] {
+	return func(yield func(Entry[K, V], error) bool) {
+		for stored, err := range t.backend.All(ctx) {
+			if err != nil {
+				yield(Entry[K, V]{}, t.fail(err))
+				return
+			}
+			key := t.keys.restore(stored.Key)
+			value, err := t.codec.Decode(stored.Value)
+			if !yield(Entry[K, V]{Key: key, Value: value}, t.failAt(key, err)) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// Stats visits every shard.
+func (t *table[K, V]) Stats(ctx context.Context) (Stats, error) {
+	stats, err := t.store.Stats(ctx, t.backend.Counter())
+	return Stats(stats), t.fail(err)
+}

@@ -1,0 +1,31 @@
+package shard
+
+// Entry is a key and its value.
+type Entry[K, V any] struct {
+	Key   K
+	Value V
+}
+
+// Optional is a field that may be absent, as its zero value is.
+type Optional[T any] struct {
+	Value T // not stored unless Valid
+	Valid bool
+}
+
+// Some returns a present value.
+func Some[T any](value T) Optional[T] { return Optional[T]{Value: value, Valid: true} }
+
+// Get returns the value and whether it is present.
+func (o Optional[T]) Get() (T, bool) { return o.Value, o.Valid }
+
+// Stats describes a collection as it is stored. Taking them visits every shard.
+type Stats struct {
+	Version      int   // of the stored layout
+	Entries      int64 // in an array, the records that are not zero
+	Capacity     int64 // that the shards were sized for
+	OverCapacity bool  // there are more entries than that, so shards may outgrow their compact encoding
+	Shards       int64 // that exist
+	LargestShard int64 // in entries
+	Promoted     int64 // shards that have left their compact encoding
+	Bytes        int64 // of the shards, by MEMORY USAGE
+}
