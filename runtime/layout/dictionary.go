@@ -1,10 +1,10 @@
 package layout
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/shardgen/shardgen/internal/fault"
 )
@@ -16,54 +16,29 @@ type Dictionary struct {
 	name   string
 	bits   int
 	parent *Dictionary
-	index  func() *labelIndex
+	tables map[uint64]*tableIndex // by parent code
 }
 
-type labelIndex struct {
-	labels  map[uint64][]string // by parent code
-	codes   map[scopedLabel]uint64
-	retired map[uint64]bool // by value
-}
-
-type scopedLabel struct {
-	parent uint64
-	label  string
-}
-
-// NewDictionary is for generated code. The parent is nil for a plain enum. Labels are indexed at
-// first use, and must not change.
+// NewDictionary is for generated code. The parent is nil for a plain enum. The labels must not
+// change afterwards.
 func NewDictionary(labels *Labels, bits int, parent *Dictionary) *Dictionary {
-	return &Dictionary{labels.Name, bits, parent, sync.OnceValue(func() *labelIndex { return indexLabels(labels, bits) })}
+	d := &Dictionary{labels.Name, bits, parent, make(map[uint64]*tableIndex, len(labels.Tables))}
+	for i := range labels.Tables {
+		d.tables[uint64(labels.Tables[i].Parent)] = newTableIndex(&labels.Tables[i])
+	}
+	return d
 }
 
-func indexLabels(labels *Labels, bits int) *labelIndex {
-	x := &labelIndex{map[uint64][]string{}, map[scopedLabel]uint64{}, map[uint64]bool{}}
-	for _, t := range labels.Tables {
-		parent := uint64(t.Parent)
-		x.labels[parent] = t.Labels
-		for _, code := range t.Retired {
-			x.retired[parent<<bits|uint64(code)] = true
-		}
-		for i, label := range t.Labels {
-			key, code := scopedLabel{parent, label}, uint64(i+1)
-			if x.codes[key] == 0 || !x.retired[parent<<bits|code] {
-				x.codes[key] = code
-			}
-		}
-	}
-	return x
-}
+func (d *Dictionary) table(parent uint64) *tableIndex { return cmp.Or(d.tables[parent], noLabels) }
 
 // Known reports whether v has a label that is not retired.
-func (d *Dictionary) Known(v uint64) bool {
-	x, code := d.index(), v&maxCode(d.bits)
-	return code != 0 && code <= uint64(len(x.labels[v>>d.bits])) && !x.retired[v]
-}
+func (d *Dictionary) Known(v uint64) bool { return d.table(v >> d.bits).live(v & maxCode(d.bits)) }
 
 // Lookup returns the known value with that label. The parent is 0 for a plain enum.
 func (d *Dictionary) Lookup(parent uint64, label string) (uint64, error) {
-	if v := parent<<d.bits | d.index().codes[scopedLabel{parent, label}]; d.Known(v) && v>>d.bits == parent {
-		return v, nil
+	t := d.table(parent)
+	if code := t.find(label); t.live(code) {
+		return parent<<d.bits | code, nil
 	}
 	return 0, d.noLabel(parent, label)
 }
@@ -117,9 +92,8 @@ func (d *Dictionary) Value(text string) (uint64, error) {
 
 // label returns the code's own label if that leads back to it, and otherwise its number.
 func (d *Dictionary) label(parent, code uint64) string {
-	x := d.index()
-	if labels := x.labels[parent]; code-1 < uint64(len(labels)) && x.codes[scopedLabel{parent, labels[code-1]}] == code {
-		return labels[code-1]
+	if t := d.table(parent); t.has(code) && t.find(t.labels[code-1]) == code {
+		return t.labels[code-1]
 	}
 	return d.number(parent, code)
 }
@@ -127,14 +101,14 @@ func (d *Dictionary) label(parent, code uint64) string {
 // number spells a code, with as many leading zeros as it takes to differ from every label.
 func (d *Dictionary) number(parent, code uint64) string {
 	text := "#" + strconv.FormatUint(code, 10)
-	for d.index().codes[scopedLabel{parent, text}] != 0 {
+	for d.table(parent).find(text) != 0 {
 		text = "#0" + text[1:]
 	}
 	return text
 }
 
 func (d *Dictionary) code(parent uint64, text string) (uint64, bool) {
-	if code := d.index().codes[scopedLabel{parent, text}]; code != 0 || text == "" {
+	if code := d.table(parent).find(text); code != 0 || text == "" {
 		return code, true
 	}
 	if text[0] != '#' {

@@ -29,8 +29,10 @@ func TestARetiredLabelIsReadButNotKnown(t *testing.T) {
 	if d.Text(1) != "#1" || d.Text(2) != "free" || d.Known(2) {
 		t.Errorf("the retired codes are %q and %q, known: %t", d.Text(1), d.Text(2), d.Known(2))
 	}
-	if v, err := d.Lookup(0, "gold"); v != 3 || err != nil {
-		t.Errorf("gold is %d, %v", v, err)
+	for range 100 { // before the table is indexed, and after
+		if v, err := d.Lookup(0, "gold"); v != 3 || err != nil {
+			t.Fatalf("gold is %d, %v", v, err)
+		}
 	}
 	for _, label := range []string{"free", "#3", ""} {
 		if v, err := d.Lookup(0, label); !errors.Is(err, fault.ErrOutOfRange) {
