@@ -63,13 +63,12 @@ func (c *checker) read(root *source.Node) {
 	if root == nil {
 		return
 	}
-	before := c.report.Len()
 	o := root.Object(root, "the schema", "package", "keys", "enums", "records", "collections")
 	unread := c.report.Len()
 	keys, enums := o.Get("keys").Pairs("keys"), o.Get("enums").Pairs("enums")
 	records, collections := o.Get("records").Pairs("records"), o.Get("collections").Pairs("collections")
 	c.partial = !o.Sound || c.report.Len() > unread
-	if c.report.Len() == before && len(keys)+len(enums)+len(records)+len(collections) == 0 {
+	if c.report.Len() == 0 && len(keys)+len(enums)+len(records)+len(collections) == 0 {
 		root.Errorf("the schema declares nothing; add a collection under `collections:`")
 	}
 	c.readPackage(o)

@@ -132,7 +132,7 @@ func (c *checker) valuesFile(name string) valuesFile {
 }
 
 func (c *checker) loadValuesFile(path string) (out valuesFile) {
-	file, err := c.report.ReadFile(path, maxValuesFileSize)
+	file, err := c.readFile(&c.report, path, maxValuesFileSize)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err
 	}

@@ -38,8 +38,8 @@ func readSize(n *source.Node, what string) int64 {
 		size <<= 10 * (1 + strings.Index("KMG", m[2]))
 	} else if strings.HasSuffix(strings.ToUpper(n.Text), "B") {
 		n.Errorf("%s must be a number of bytes, written like 200 or 4KiB, not %s", what, source.Quote(n.Text))
-	} else {
-		size, _ = n.Int(what, 1, math.MaxInt32)
+	} else if size, _ = strconv.ParseInt(strings.ReplaceAll(n.Text, "_", ""), 10, 64); size <= maxFieldSize {
+		size, _ = n.Int(what, 1, maxFieldSize)
 	}
 	if size > maxFieldSize {
 		n.Errorf("%s is %d bytes, and the limit is %d; larger values belong in a blob", what, size, maxFieldSize)

@@ -2,9 +2,9 @@
 // printed with no further judgement.
 //
 // Loading has four steps. It reads each declaration; matches the declarations with the lock, which
-// gives them their codes and ids and may refuse an edit; settles the Go names; and, if nothing was
-// wrong, builds the model. A declaration with a problem is marked bad, as is whatever depends on it,
-// and later steps pass over it in silence. So one run reports every cause and no effect.
+// gives them their codes and ids and may refuse an edit; settles the Go names made from theirs; and,
+// if nothing was wrong, builds the model. A declaration with a problem is marked bad, as is whatever
+// depends on it, and the lock passes over it. So one run reports the causes and not their effects.
 //
 // The language is described in docs/schema.md, and the lock in docs/evolution.md.
 package schema
@@ -58,6 +58,7 @@ func Load(path string, options ...Option) (*model.Schema, error) {
 type checker struct {
 	path           string
 	defaultPackage string
+	readFile       func(r *source.Report, path string, limit int) (*source.File, error) // of labels
 
 	report, warnings source.Report
 	declarations
@@ -69,9 +70,10 @@ func newChecker(path string) *checker {
 	name := filepath.Base(path)
 	base := strings.TrimSuffix(name, filepath.Ext(name))
 	return &checker{
-		path: path,
-		lock: &lock.Lock{},
-		out:  &model.Schema{Source: name, Base: base, LockName: base + ".lock.yaml"},
+		path:     path,
+		readFile: (*source.Report).ReadFile,
+		lock:     &lock.Lock{},
+		out:      &model.Schema{Source: name, Base: base, LockName: base + ".lock.yaml"},
 	}
 }
 

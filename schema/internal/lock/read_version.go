@@ -41,7 +41,7 @@ func (r *reader) version(n *source.Node, previous int) *Version {
 	}
 	switch err := l.Validate(); {
 	case err != nil:
-		n.Errorf("%q", err)
+		n.Errorf("%v", err)
 	case fingerprint != l.Fingerprint():
 		o.Get("fingerprint").Errorf("the layout does not have this fingerprint")
 	case l.Value.Name != "" && !r.records[l.Value.Name]:

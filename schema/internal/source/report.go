@@ -37,9 +37,9 @@ type Report struct {
 	effort   int // spent on near matches
 }
 
-// Addf records a problem.
+// Addf records a problem. Its message stays on one line, whatever text it cites.
 func (r *Report) Addf(pos Pos, format string, args ...any) {
-	r.problems = append(r.problems, Problem{pos, fmt.Sprintf(format, args...)})
+	r.problems = append(r.problems, Problem{pos, strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", " ")})
 }
 
 // Len is the number of problems so far. Comparing it before and after a step tells whether it failed.
