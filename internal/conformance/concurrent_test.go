@@ -1,0 +1,84 @@
+package conformance
+
+import (
+	"context"
+	"testing"
+
+	"github.com/redis/go-redis/v9"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/shardgen/shardgen/internal/redistest"
+)
+
+// everywhere runs a test that needs no model on every kind of server.
+func everywhere(t *testing.T, test func(r *run)) {
+	redistest.Each(t, func(t *testing.T, rdb redis.UniversalClient) {
+		test(&run{T: t, ctx: t.Context(), rdb: rdb, step: "the result"})
+	})
+}
+
+// together runs each job so many times in a goroutine of its own.
+func (r *run) together(times int, jobs ...func(ctx context.Context, i int) error) {
+	r.Helper()
+	group, ctx := errgroup.WithContext(r.ctx)
+	for _, job := range jobs {
+		group.Go(func() (err error) {
+			for i := 1; i <= times && err == nil; i++ {
+				err = job(ctx, i)
+			}
+			return err
+		})
+	}
+	r.ok(group.Wait())
+}
+
+func TestNeighboursInAnArrayNeverDisturbEachOther(t *testing.T) {
+	everywhere(t, func(r *run) {
+		const times, id = 100, 7
+		cells := got(OpenCells(r.ctx, r.rdb, CellsV1)).must(r)
+		full := func(i int) Cell { return Cell{Active: true, Level: -1, Logins: ^uint64(0), Balance: -int64(i)} }
+		incr := func(ctx context.Context, _ int) error { return got(cells.IncrLogins(ctx, id, 1)).err }
+		update := func(ctx context.Context, _ int) error {
+			return got(cells.Update(ctx, id, func(c *Cell) error { c.Balance--; return nil })).err
+		}
+		r.together(times, incr, incr, update, update,
+			func(ctx context.Context, i int) error { return cells.Set(ctx, id-1, full(i)) },
+			func(ctx context.Context, i int) error { return cells.Set(ctx, id+1, full(i)) },
+			func(ctx context.Context, i int) error { return cells.SetLevel(ctx, id, -int8(i%16)) },
+			func(ctx context.Context, i int) error { return cells.SetActive(ctx, id, i%2 == 0) },
+			func(ctx context.Context, i int) error { return cells.SetTown(ctx, id, places[2+i%3].Town) },
+		)
+		got(cells.GetMany(r.ctx, []uint64{id - 2, id - 1, id, id + 1, id + 2})).is(r, []Cell{
+			{},
+			full(times),
+			{Active: true, Region: RegionNorth, Town: TownNorthBodo, Level: -(times % 16), Logins: 2 * times, Balance: -2 * times},
+			full(times),
+			{},
+		})
+	})
+}
+
+func TestLongRecordsAreNeverTorn(t *testing.T) {
+	everywhere(t, func(r *run) {
+		notes := got(OpenNotes(r.ctx, r.rdb, NotesV1)).must(r)
+		r.ok(notes.Set(r.ctx, 1, Note{}))
+		write := func(ctx context.Context, i int) error {
+			body := make([]byte, i*97%600)
+			for j := range body {
+				body[j] = byte(i)
+			}
+			return notes.Set(ctx, 1, Note{Serial: uint64(i), Body: body})
+		}
+		r.together(100, write, write, func(ctx context.Context, _ int) error {
+			n, err := notes.Get(ctx, 1)
+			for _, b := range n.Body {
+				if b != byte(n.Serial) || len(n.Body) != int(n.Serial*97%600) {
+					r.Errorf("record %d holds parts of another: %v", n.Serial, n.Body)
+					break
+				}
+			}
+			return err
+		})
+		got(notes.Len(r.ctx)).is(r, 1)
+	})
+}

@@ -1,0 +1,112 @@
+package conformance
+
+import (
+	"context"
+	"math"
+	"testing"
+
+	"github.com/shardgen/shardgen/runtime/shard"
+)
+
+type mapRepository[K comparable, V any] interface {
+	table[K, V]
+	Has(context.Context, K) (bool, error)
+	SetIfAbsent(context.Context, K, V) (bool, error)
+	GetMany(context.Context, []K) (map[K]V, error)
+	DeleteMany(context.Context, []K) (int64, error)
+	Len(context.Context) (int64, error)
+}
+
+func mapMachine[K comparable, V any](r *run, repo mapRepository[K, V], m *tableModel[K, V]) machine {
+	machine := tableMachine(r, repo, m)
+	machine.steps["Has"] = func() {
+		key := m.key()
+		_, has := m.entries[key]
+		got(repo.Has(r.ctx, key)).is(r, has)
+	}
+	machine.steps["SetIfAbsent"] = func() {
+		key, value := m.key(), m.value()
+		_, had := m.entries[key]
+		if got(repo.SetIfAbsent(r.ctx, key, value)).is(r, !had); !had {
+			m.set(key, value)
+		}
+	}
+	machine.steps["GetMany"] = func() {
+		keys, want := some(r, 30, m.key), map[K]V{}
+		for _, key := range keys {
+			if value, ok := m.entries[key]; ok {
+				want[key] = value
+			}
+		}
+		got(repo.GetMany(r.ctx, keys)).is(r, want)
+	}
+	machine.steps["DeleteMany"] = func() {
+		keys, before := some(r, 12, m.key), len(m.entries)
+		for _, key := range keys {
+			delete(m.entries, key)
+		}
+		got(repo.DeleteMany(r.ctx, keys)).is(r, int64(before-len(m.entries)))
+	}
+	machine.steps["Len"] = func() { got(repo.Len(r.ctx)).is(r, int64(len(m.entries))) }
+	return machine
+}
+
+// tableSubject makes a subject from a supply of keys and values, and a way to open a machine.
+func tableSubject[K comparable, V any](key func(*run) K, value func(*run) V, isZero func(V) bool,
+	open func(*run, *tableModel[K, V], []shard.Option) machine,
+) subject {
+	return func(r *run) func(...shard.Option) machine {
+		m := &tableModel[K, V]{
+			entries: map[K]V{}, isZero: isZero,
+			key: func() K { return key(r) }, value: func() V { return value(r) },
+		}
+		return func(options ...shard.Option) machine { return open(r, m, options) }
+	}
+}
+
+func TestMapOfRecordsByInteger(t *testing.T) {
+	key := func(r *run) Account { return Account(signed(r)) }
+	conform(t, tableSubject(key, note, nil, func(r *run, m *tableModel[Account, Note], o []shard.Option) machine {
+		return mapMachine(r, got(OpenNotes(r.ctx, r.rdb, NotesV1, o...)).must(r), m)
+	}))
+}
+
+func TestMapOfRecordsByText(t *testing.T) {
+	conform(t, tableSubject(text, note, nil, func(r *run, m *tableModel[string, Note], o []shard.Option) machine {
+		return mapMachine(r, got(OpenPages(r.ctx, r.rdb, PagesV1, o...)).must(r), m)
+	}))
+}
+
+func TestMapOfWideRecordsByUUID(t *testing.T) {
+	key := func(r *run) Device { return uuid16(r) }
+	value := func(r *run) Wide { return Wide{Parts: [16]int64{signed(r), 7: signed(r), 15: signed(r)}} }
+	conform(t, tableSubject(key, value, nil, func(r *run, m *tableModel[Device, Wide], o []shard.Option) machine {
+		return mapMachine(r, got(OpenWides(r.ctx, r.rdb, WidesV1, o...)).must(r), m)
+	}))
+}
+
+func TestMapWithAShardForEachKey(t *testing.T) {
+	key := func(r *run) int8 { return pick(r, math.MinInt8, math.MaxInt8, int8(r.IntN(20)-10)) }
+	value := func(r *run) string { return string(filler(r, 200)) }
+	conform(t, tableSubject(key, value, nil, func(r *run, m *tableModel[int8, string], o []shard.Option) machine {
+		return mapMachine(r, got(OpenTexts(r.ctx, r.rdb, TextsV1, o...)).must(r), m)
+	}))
+}
+
+func TestMapOfUnsignedCounters(t *testing.T) {
+	conform(t, tableSubject(unsigned, unsigned, nil, func(r *run, m *tableModel[uint64, uint64], o []shard.Option) machine {
+		repo := got(OpenTotals(r.ctx, r.rdb, TotalsV1, o...)).must(r)
+		machine := mapMachine(r, repo, m)
+		machine.steps["Incr"] = incrStep(r, m, repo.Incr, 0, math.MaxUint64)
+		return machine
+	}))
+}
+
+func TestMapOfSignedCounters(t *testing.T) {
+	conform(t, tableSubject(text, signed, nil, func(r *run, m *tableModel[string, int64], o []shard.Option) machine {
+		repo := got(OpenBalances(r.ctx, r.rdb, BalancesV1, o...)).must(r)
+		machine := mapMachine(r, repo, m)
+		machine.steps["Incr"] = incrStep(r, m, repo.Incr, math.MinInt64, math.MaxInt64)
+		return machine
+	}))
+}

@@ -1,0 +1,181 @@
+# Written by shardgen. It records what stored bits mean: commit it, and do not edit it.
+format: 1
+package: "conformance"
+
+enums:
+  - id: "Club"
+    name: "Club"
+    by: "Region"
+    tables:
+      - parent: 1
+        codes:
+          1: "Skiers"
+      - parent: 2
+        codes:
+          1: "Divers"
+          2: "Rowers"
+  - id: "Region"
+    name: "Region"
+    tables:
+      - codes:
+          1: "North"
+          2: "South"
+          3: "West"
+  - id: "Town"
+    name: "Town"
+    by: "Region"
+    tables:
+      - parent: 1
+        codes:
+          1: "Alta"
+          2: "Bodo"
+      - parent: 2
+        codes:
+          1: "Cadiz"
+
+records:
+  - id: "Cell"
+    name: "Cell"
+    last_id: 7
+    fields:
+      - {id: 1, name: "active"}
+      - {id: 2, name: "region"}
+      - {id: 3, name: "town"}
+      - {id: 4, name: "club"}
+      - {id: 5, name: "level"}
+      - {id: 6, name: "logins"}
+      - {id: 7, name: "balance"}
+  - id: "Note"
+    name: "Note"
+    last_id: 3
+    fields:
+      - {id: 1, name: "serial"}
+      - {id: 2, name: "title"}
+      - {id: 3, name: "body"}
+  - id: "Wide"
+    name: "Wide"
+    last_id: 1
+    fields:
+      - {id: 1, name: "parts"}
+
+collections:
+  - name: "Balances"
+    versions:
+      - version: 1
+        fingerprint: "df8fdc83"
+        prefix: "balances"
+        kind: "map"
+        key: "string"
+        fields:
+          - {id: 1, name: "value", type: "int", bits: 64}
+        samples:
+          - {bytes: "8000000000000000", values: ["-9223372036854775808"]}
+          - {bytes: "7fffffffffffffff", values: ["9223372036854775807"]}
+          - {bytes: "44f5a58656eef510", values: ["4969059760275911952"]}
+  - name: "Cells"
+    versions:
+      - version: 1
+        fingerprint: "466c5810"
+        prefix: "cells"
+        kind: "array"
+        key: "uint64"
+        record: "Cell"
+        fields:
+          - {id: 1, name: "active", type: "bool", bits: 1}
+          - {id: 2, name: "region", type: "enum", enum: "Region", offset: 1, bits: 3}
+          - {id: 3, name: "town", type: "enum", enum: "Town", parent: 2, offset: 4, bits: 4}
+          - {id: 4, name: "club", type: "enum", enum: "Club", parent: 2, offset: 8, bits: 2}
+          - {id: 5, name: "level", type: "int", offset: 10, bits: 5}
+          - {id: 6, name: "logins", type: "uint", offset: 15, bits: 64}
+          - {id: 7, name: "balance", type: "int", offset: 79, bits: 64}
+        samples:
+          - {bytes: "116000000000000000010000000000000000", values: ["false", "1", "1", "1", "-16", "0", "-9223372036854775808"]}
+          - {bytes: "ffdffffffffffffffffefffffffffffffffe", values: ["true", "7", "15", "3", "15", "18446744073709551615", "9223372036854775807"]}
+          - {bytes: "64c01518daff1a90b579fff46f008539a4f2", values: ["false", "6", "4", "3", "0", "760102831717374652", "-1627825847348615"]}
+  - name: "Levels"
+    versions:
+      - version: 1
+        fingerprint: "e94a59c0"
+        prefix: "levels"
+        kind: "array"
+        key: "int16"
+        fields:
+          - {id: 1, name: "value", type: "int", bits: 12}
+        samples:
+          - {bytes: "8000", values: ["-2048"]}
+          - {bytes: "7ff0", values: ["2047"]}
+          - {bytes: "d100", values: ["-752"]}
+  - name: "Notes"
+    versions:
+      - version: 1
+        fingerprint: "63b53819"
+        prefix: "notes"
+        kind: "map"
+        key: "int64"
+        record: "Note"
+        fields:
+          - {id: 1, name: "serial", type: "uint", bits: 64}
+          - {id: 2, name: "title", type: "string", max: 40}
+          - {id: 3, name: "body", type: "bytes", max: 600}
+        samples:
+          - {bytes: "000000000000000000", values: ["0", "''", "0x"]}
+          - {bytes: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", values: ["18446744073709551615", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff"]}
+          - {bytes: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", values: ["14192431797130687760", "'kqiadyncnmvjepvcvgz'", "0x"]}
+  - name: "Pages"
+    versions:
+      - version: 1
+        fingerprint: "850d0091"
+        prefix: "pages"
+        kind: "map"
+        key: "string"
+        record: "Note"
+        fields:
+          - {id: 1, name: "serial", type: "uint", bits: 64}
+          - {id: 2, name: "title", type: "string", max: 40}
+          - {id: 3, name: "body", type: "bytes", max: 600}
+        samples:
+          - {bytes: "000000000000000000", values: ["0", "''", "0x"]}
+          - {bytes: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", values: ["18446744073709551615", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff"]}
+          - {bytes: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", values: ["14192431797130687760", "'kqiadyncnmvjepvcvgz'", "0x"]}
+  - name: "Texts"
+    versions:
+      - version: 1
+        fingerprint: "900710ad"
+        prefix: "texts"
+        kind: "map"
+        key: "int8"
+        fields:
+          - {id: 1, name: "value", type: "string", max: 200}
+        samples:
+          - {bytes: "", values: ["''"]}
+          - {bytes: "7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["'zzzzzzzzzzzzzzzzzzzz'"]}
+          - {bytes: "736b", values: ["'sk'"]}
+  - name: "Totals"
+    versions:
+      - version: 1
+        fingerprint: "1f0da95e"
+        prefix: "totals"
+        kind: "map"
+        key: "uint64"
+        fields:
+          - {id: 1, name: "value", type: "uint", bits: 64}
+        samples:
+          - {bytes: "0000000000000000", values: ["0"]}
+          - {bytes: "ffffffffffffffff", values: ["18446744073709551615"]}
+          - {bytes: "c4f5a58656eef510", values: ["14192431797130687760"]}
+  - name: "Wides"
+    versions:
+      - version: 1
+        fingerprint: "5bbdabdc"
+        prefix: "wides"
+        kind: "map"
+        key: "uuid"
+        record: "Wide"
+        fields:
+          - {id: 1, name: "parts", type: "int", bits: 64, count: 16}
+        samples:
+          - {bytes: "8000000000000000800000000000000080000000000000008000000000000000800000000000000080000000000000008000000000000000800000000000000080000000000000008000000000000000800000000000000080000000000000008000000000000000800000000000000080000000000000008000000000000000", values: ["-9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808"]}
+          - {bytes: "7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff", values: ["9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807"]}
+          - {bytes: "44f5a58656eef5101dcec3ad077dec6c48d04605312f80884bedc0dcb63ac19abbf98798cae979508a8c6d7f8d485abcfffa3780429cd279f30ad2626b1c2f8ea1ff2330f4a0ad99af0901a1947094b029735a3cfbe36ceff1ddb0a01a12c84a70e53e77a78453bb9f173e9663be1e9de57651da3ac4115e48987376b65a157b", values: ["4969059760275911952 2147869220224756844 5246770554000605320 5471241176507662746 -4901737629106996912 -8463269205137401156 -1627825847348615 -933702652580319346 -6773656621372363367 -5834130048789998416 2986830195847294191 -1018463739037169590 8134976985547166651 -6983043881575244131 -1912250994041548450 5231057920893523323"]}
+
+end: true

@@ -1,0 +1,153 @@
+package conformance
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/redis/go-redis/v9"
+
+	"github.com/shardgen/shardgen/internal/redistest"
+	"github.com/shardgen/shardgen/runtime/shard"
+)
+
+func TestMain(m *testing.M) { redistest.Main(m) }
+
+// subject starts an empty model of one collection, and returns a function that opens the collection
+// and ties it to that model.
+type subject func(r *run) func(options ...shard.Option) machine
+
+// machine is an open repository beside its model. Each function works on both.
+type machine struct {
+	steps   map[string]func() // one random operation each, with its result compared
+	compare func()            // the whole content; it only reads
+	write   func() error      // any write, without the model
+	clear   func()
+	stats   func(context.Context) (shard.Stats, error)
+}
+
+// run is one subject on one server.
+type run struct {
+	*testing.T
+	*rand.Rand
+	ctx  context.Context
+	rdb  redis.UniversalClient
+	step string // for messages
+}
+
+// conform runs the suite on every kind of server.
+func conform(t *testing.T, s subject) {
+	redistest.Each(t, func(t *testing.T, rdb redis.UniversalClient) {
+		r := &run{T: t, Rand: rand.New(rand.NewPCG(1, uint64(len(t.Name())))), ctx: t.Context(), rdb: rdb}
+		open, openOther := s(r), s(r)
+		first, second, other := open(), open(), openOther(shard.WithNamespace("a:{b}*"))
+		r.step = "empty"
+		first.compare()
+
+		r.walk(40, other)
+		r.walk(300, first, second)
+		r.step = "another namespace"
+		other.compare()
+
+		r.step = "read-only"
+		reader := open(shard.ReadOnly())
+		r.fails(reader.write(), shard.ErrReadOnly)
+		reader.compare()
+
+		r.step = "Stats"
+		stats, err := first.stats(r.ctx)
+		if r.ok(err); stats.Promoted != 0 || stats.Version != 1 {
+			r.Fatalf("Stats = %+v, want version 1 and no promoted shard", stats)
+		}
+
+		r.step = "Clear"
+		first.clear()
+		second.compare()
+		other.compare()
+		r.walk(60, second, first)
+	})
+}
+
+// walk takes random steps on clients of one store, and compares everything now and then.
+func (r *run) walk(steps int, clients ...machine) {
+	for i := range steps {
+		m := pick(r, clients...)
+		r.step = pick(r, slices.Sorted(maps.Keys(m.steps))...)
+		m.steps[r.step]()
+		if i%50 == 49 || i == steps-1 {
+			r.step = "comparing after " + r.step
+			pick(r, clients...).compare()
+		}
+	}
+}
+
+func (r *run) ok(err error) {
+	r.Helper()
+	r.fails(err, nil)
+}
+
+func (r *run) fails(err, want error) {
+	r.Helper()
+	if !errors.Is(err, want) {
+		r.Fatalf("%s: error = %v, want %v", r.step, err, want)
+	}
+}
+
+// result is what a call returned.
+type result[T any] struct {
+	value T
+	err   error
+}
+
+func got[T any](value T, err error) result[T] { return result[T]{value, err} }
+
+// must returns the value of a call that has to succeed.
+func (res result[T]) must(r *run) T {
+	r.Helper()
+	r.ok(res.err)
+	return res.value
+}
+
+func (res result[T]) is(r *run, want T) {
+	r.Helper()
+	if diff := cmp.Diff(want, res.must(r)); diff != "" {
+		r.Fatalf("%s (-model +store):\n%s", r.step, diff)
+	}
+}
+
+// isOr expects want where present is true, and the error absent elsewhere.
+func (res result[T]) isOr(r *run, want T, present bool, absent error) {
+	r.Helper()
+	if present {
+		res.is(r, want)
+	} else {
+		r.fails(res.err, absent)
+	}
+}
+
+func pick[T any](r *run, choices ...T) T { return choices[r.IntN(len(choices))] }
+
+// some returns up to limit draws, so with repeats.
+func some[T any](r *run, limit int, draw func() T) []T {
+	drawn := make([]T, r.IntN(limit+1))
+	for i := range drawn {
+		drawn[i] = draw()
+	}
+	return drawn
+}
+
+func collect[T any](all iter.Seq2[T, error]) ([]T, error) {
+	list := []T{}
+	for item, err := range all {
+		if err != nil {
+			return nil, err
+		}
+		list = append(list, item)
+	}
+	return list, nil
+}
