@@ -1,0 +1,115 @@
+package templates_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/shardgen/shardgen/internal/gotest"
+	"github.com/shardgen/shardgen/internal/model"
+	"github.com/shardgen/shardgen/schema"
+	"github.com/shardgen/shardgen/templates"
+)
+
+var (
+	schemaCount = flag.Int("schemas", 6, "how many accepted random schemas to compile")
+	firstSeed   = flag.Uint64("seed", 1, "the seed of the first random schema")
+)
+
+var placedProblems = regexp.MustCompile(`^(.*s\.yaml:\d+:\d+: .+\n?)+$`)
+
+// The generated tests compare each codec with the descriptor's on boundary and random records.
+// Package agree adds arbitrary bytes, allocations and the text of enums.
+func TestAcceptedSchemasCompileAndAgreeWithTheDescriptor(t *testing.T) {
+	m := gotest.New(t)
+	copyTestdata(t, m, "agree/agree.go")
+	accepted := 0
+	for seed := *firstSeed; accepted < *schemaCount; seed++ {
+		dir := fmt.Sprintf("seed%d", seed)
+		m.Write(dir+"/s.yaml", randomSchema(seed))
+		s, err := schema.Load(m.File(dir + "/s.yaml"))
+		switch {
+		case err == nil:
+			accepted++
+			writeRendered(t, m, dir, s)
+			m.Write(dir+"/agree_test.go", agreementTest(s))
+		case !placedProblems.MatchString(err.Error()):
+			t.Fatalf("seed %d is refused with no position: %v", seed, err)
+		case int(seed-*firstSeed) > 10*(accepted+1):
+			t.Fatalf("nearly every schema is refused; seed %d with %v", seed, err)
+		}
+	}
+	m.MustGo("vet", "./...")
+	m.MustGo("test", "-vet=off", "./...")
+}
+
+func TestGeneratedTypesAsAnApplicationUsesThem(t *testing.T) {
+	m := gotest.New(t)
+	copyTestdata(t, m, "usage/usage.yaml", "usage/usage_test.go")
+	s, err := schema.Load(m.File("usage/usage.yaml"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	writeRendered(t, m, "usage", s)
+	m.MustGo("test", "./usage")
+}
+
+func copyTestdata(t *testing.T, m *gotest.Module, names ...string) {
+	t.Helper()
+	for _, name := range names {
+		content, err := os.ReadFile(path.Join("testdata", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		m.Write(name, string(content))
+	}
+}
+
+func writeRendered(t *testing.T, m *gotest.Module, dir string, s *model.Schema) {
+	t.Helper()
+	files, err := templates.Render(s)
+	if err != nil {
+		t.Fatalf("%s: %v", dir, err)
+	}
+	for name, content := range files {
+		if obeyed := directives.Find(content); obeyed != nil {
+			t.Errorf("%s/%s holds the directive %q", dir, name, obeyed)
+		}
+		m.Write(path.Join(dir, name), string(content))
+	}
+}
+
+var directives = regexp.MustCompile(`(?m)^\s*//(go:|line |export | *\+build).*`)
+
+func agreementTest(s *model.Schema) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "package %s\nimport (\"testing\"; %q)\nfunc TestAgreement(t *testing.T) {\n", s.Package, gotest.Path+"/agree")
+	check := func(owner string) { fmt.Fprintf(&b, "agree.Codec(t, %s)\n", model.Helper(owner, "checked")) }
+	for _, r := range s.Records {
+		check(r.Name)
+	}
+	for _, c := range s.Collections {
+		if c.Value.Bare() {
+			check(c.Name)
+		}
+	}
+	for _, e := range s.Enums {
+		fmt.Fprintf(&b, "agree.Enum(t, map[%s]string{", e.Name)
+		for _, l := range e.Labels {
+			value, text := l.Const, l.Text
+			if value == "" {
+				value = fmt.Sprint(l.Value)
+			}
+			if e.Parent != nil {
+				text = l.ParentText + "/" + text
+			}
+			fmt.Fprintf(&b, "%s: %q, ", value, text)
+		}
+		fmt.Fprintf(&b, "}, 0, 1, 1<<%d-1)\n", e.Bits)
+	}
+	return b.String() + "}\n"
+}

@@ -1,0 +1,180 @@
+package templates_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+)
+
+var (
+	awkwardFields = strings.Fields(`type ctx err v dst src out b i ok w0 code data rest len func range layout shard time
+		math key value id user_id url x1 größe nil true error valid size offset string`)
+	hopelessFields = strings.Fields(`marshal_binary _ 9lives`)
+	awkwardLabels  = strings.Fields(`NO ON NULL 007 01 1 A+ Curaçao N/A true 東京 a"b x\y */a #2 %d type Unknown yes 1e3 0x1F`)
+	awkwardTypes   = strings.Fields(`Time Context Error Reader Value Key Type Layout Shard Optional Codec Test Size Main
+		Item Order User Page Visit Score Zone Plan Tier Shop Event Cart Label Entry Stats Record Map Array UUID Ünit`)
+	awkwardComments = []string{
+		"go:build ignore", "+build ignore", "*/ /*", "go:generate false", "line x.go:1", "go:embed x", "export f",
+		"  indented `text`", "go:build x //go:build y", "Plain words.",
+	}
+	integerKeys = strings.Fields("uint8 uint16 uint32 uint64 int8 int16 int32 int64")
+)
+
+// A schemaWriter writes one random schema. Most are valid; the rest have a name that cannot work.
+type schemaWriter struct {
+	*rand.Rand
+	strings.Builder
+	names       []string // for types, not yet taken
+	plain       []string // enums
+	child       string   // an enum by plain[0]
+	nextElement int
+}
+
+func randomSchema(seed uint64) string {
+	w := &schemaWriter{Rand: rand.New(rand.NewPCG(seed, 0))} //nolint:gosec // meant to repeat
+	w.names = w.some(awkwardTypes, len(awkwardTypes))
+	w.line(0, "package: %s", w.pick([]string{"app", "layout", "shard", "time", "binary", "uuid"}))
+
+	keys := []string{w.name(), w.name(), w.name()}
+	w.line(0, "keys:")
+	for i, typ := range []string{w.pick(integerKeys), "uuid", "string"} {
+		w.line(1, "%s: %s", keys[i], typ)
+	}
+	w.enums()
+
+	w.line(0, "records:")
+	fixed, small, variable := w.record(14, 0), w.record(1+w.IntN(4), 0), w.record(w.IntN(6), 1+w.IntN(3))
+	w.record(1, w.IntN(2)) // stored by no collection
+
+	w.line(0, "collections:")
+	w.collection("array", keys[0], fixed)
+	w.collection("array", w.pick(integerKeys), w.fixedType())
+	w.collection("map", keys[1], small)
+	w.collection("map", keys[2], variable)
+	w.collection("map", w.pick(integerKeys), w.fixedType())
+	w.collection("map", w.pick([]string{"string", "uuid"}), w.pick([]string{w.variableType(), w.fixedType()}))
+	return w.String()
+}
+
+// line sometimes puts a comment first.
+func (w *schemaWriter) line(depth int, format string, args ...any) {
+	indent := strings.Repeat("  ", depth)
+	if w.IntN(4) == 0 {
+		fmt.Fprintf(w, "%s# %s\n", indent, w.pick(awkwardComments))
+	}
+	fmt.Fprintf(w, indent+format+"\n", args...)
+}
+
+func (w *schemaWriter) pick(from []string) string { return from[w.IntN(len(from))] }
+
+func (w *schemaWriter) some(from []string, n int) []string {
+	picked := make([]string, n)
+	for i, j := range w.Perm(len(from))[:n] {
+		picked[i] = from[j]
+	}
+	return picked
+}
+
+func (w *schemaWriter) name() string {
+	name := w.names[0]
+	w.names = w.names[1:]
+	return name
+}
+
+func (w *schemaWriter) enums() {
+	w.plain, w.child = []string{w.name(), w.name()}, w.name()
+	parents := w.some(awkwardLabels, 3)
+	w.line(0, "enums:")
+	w.enum(w.plain[0])
+	w.line(2, "values: %s", quotedList(parents))
+	w.enum(w.plain[1])
+	w.line(2, "values: %s", quotedList(w.some(awkwardLabels, 3)))
+	w.enum(w.child)
+	w.line(2, "by: %s", w.plain[0])
+	w.line(2, "values:")
+	for _, parent := range parents[1:] {
+		w.line(3, "%q: %s", parent, quotedList(w.some(awkwardLabels, 1+w.IntN(3))))
+	}
+}
+
+func (w *schemaWriter) enum(name string) {
+	w.line(1, "%s:", name)
+	w.line(2, "bits: %d", max(2, w.width(32)))
+	w.line(2, "constants: %t", w.IntN(3) > 0)
+}
+
+func quotedList(labels []string) string {
+	quoted := make([]string, len(labels))
+	for i, label := range labels {
+		quoted[i] = fmt.Sprintf("%q", label)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}
+
+// width favours whole bytes and machine integers, which have code of their own.
+func (w *schemaWriter) width(limit int) int {
+	if w.IntN(2) == 0 {
+		return min(limit, 8<<w.IntN(4))
+	}
+	return 1 + w.IntN(limit)
+}
+
+func (w *schemaWriter) record(fixed, variable int) string {
+	var types []string
+	for range fixed {
+		types = append(types, w.fixedType())
+	}
+	for range variable {
+		types = append(types, w.variableType())
+	}
+	if fixed > 2 {
+		types = append(types, w.plain[0], w.child)
+	}
+	name := w.name()
+	w.line(1, "%s:", name)
+	w.line(2, "fields:")
+	types = w.some(types, len(types))
+	for i, field := range w.some(awkwardFields, len(types)) {
+		if w.IntN(100) == 0 {
+			field = w.pick(hopelessFields)
+		}
+		w.line(3, "%s: %s", field, types[i])
+	}
+	return name
+}
+
+func (w *schemaWriter) variableType() string {
+	return fmt.Sprintf("{type: %s, max: %d}", w.pick([]string{"string", "bytes"}), 1+w.IntN(300))
+}
+
+func (w *schemaWriter) fixedType() string {
+	typ := w.element()
+	if w.IntN(4) == 0 {
+		typ += fmt.Sprintf(", count: %d", 1+w.IntN(4))
+	}
+	if w.IntN(4) == 0 {
+		typ += ", optional: true"
+	}
+	return "{type: " + typ + "}"
+}
+
+// element takes the types in turn, so that every schema has them all.
+func (w *schemaWriter) element() string {
+	low, unit := w.IntN(2000)-1000, w.pick([]string{"ns", "us", "ms", "s", "m", "h", "d"})
+	types := []string{
+		"bool", "float32", "float64", "uuid", w.plain[1],
+		fmt.Sprintf("uint%d", w.width(64)),
+		fmt.Sprintf("int%d", max(2, w.width(64))),
+		fmt.Sprintf("decimal, min: %d, max: %d, places: %d", low, low+1+w.IntN(1000), w.IntN(10)),
+		"time, unit: " + unit,
+		fmt.Sprintf("time, unit: %s, min: %d-01-01, max: %d-01-01", unit, 1900+w.IntN(100), 2000+w.IntN(100)),
+		fmt.Sprintf("string, size: %d", 1+w.IntN(40)),
+		fmt.Sprintf("bytes, size: %d", 1+w.IntN(12)),
+	}
+	w.nextElement++
+	return types[w.nextElement%len(types)]
+}
+
+func (w *schemaWriter) collection(kind, key, value string) {
+	w.line(1, "%s: {kind: %s, version: %d, key: %s, value: %s, capacity: %d}", w.name(), kind, 1+w.IntN(3), key, value, 3+w.IntN(100))
+}

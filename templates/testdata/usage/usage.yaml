@@ -1,0 +1,32 @@
+package: usage
+
+keys:
+  SessionID: uuid
+
+enums:
+  Country:
+    bits: 8
+    values: [CA, NO, US]
+  State:
+    bits: 6
+    by: Country
+    values:
+      CA: [AB, ON]
+      US: [CA, WA]
+
+records:
+  Location:
+    fields:
+      country: Country
+      state: State
+  City:
+    fields:
+      country: Country
+      population: uint25
+      lat: {type: decimal, min: -90, max: 90, places: 5}
+      lon: {type: decimal, min: -180, max: 180, places: 5}
+      founded: {type: time, unit: d, optional: true}
+      name: {type: string, max: 200}
+
+collections:
+  Sessions: {kind: map, version: 1, key: SessionID, value: Location, capacity: 1000}
