@@ -83,12 +83,12 @@ func emitRepositoryTest(f *jen.File, c *model.Collection) {
 	emitTest(f, c.Name, "Repository", body...)
 }
 
-// testKeys lists distinct keys in ascending order, from both ends of what the collection takes.
+// testKeys lists distinct keys at the edges of what the collection takes. Integers ascend.
 func testKeys(c *model.Collection) []jen.Code {
 	keys := string(c.Key.Type)
 	switch {
 	case keys == "string":
-		return []jen.Code{jen.Lit(""), jen.Lit("a:{b}*\x00"), jen.Qual("strings", "Repeat").Call(jen.Lit("long"), jen.Lit(50))}
+		return []jen.Code{jen.Lit(""), jen.Lit("a:{b}*\x00"), jen.Lit("a key that is longer than the 64 bytes that a compact hash allows a field")}
 	case keys == "uuid":
 		return []jen.Code{keyType(c.Key).Values(), keyType(c.Key).Values(jen.Id("15: 1")), keyType(c.Key).Values(jen.Id("0: 255"))}
 	case c.Spec.Layout.Kind == layout.Array:

@@ -1,0 +1,6 @@
+package: syntax
+enums:
+  Size:
+    bits: 2
+    values: [S, M
+records:

@@ -1,0 +1,123 @@
+package gentest
+
+import (
+	"context"
+	"iter"
+	"maps"
+	"reflect"
+	"testing"
+
+	"github.com/shardgen/shardgen/runtime/shard"
+)
+
+// Store is what generated maps and arrays have in common.
+type Store[K comparable, V any] interface {
+	Get(ctx context.Context, key K) (V, error)
+	Set(ctx context.Context, key K, value V) error
+	Update(ctx context.Context, key K, change func(*V) error) (V, error)
+	Delete(ctx context.Context, key K) (bool, error)
+	SetMany(ctx context.Context, entries iter.Seq2[K, V]) error
+	All(ctx context.Context) iter.Seq2[shard.Entry[K, V], error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+// Map is a generated repository of the kind map.
+type Map[K comparable, V any] interface {
+	Store[K, V]
+	SetIfAbsent(ctx context.Context, key K, value V) (bool, error)
+	Has(ctx context.Context, key K) (bool, error)
+	GetMany(ctx context.Context, keys []K) (map[K]V, error)
+	DeleteMany(ctx context.Context, keys []K) (int64, error)
+	Len(ctx context.Context) (int64, error)
+}
+
+// Array is a generated repository of the kind array.
+type Array[K comparable, V any] interface {
+	Store[K, V]
+	GetMany(ctx context.Context, keys []K) ([]V, error)
+	MaxID(ctx context.Context) (K, error)
+}
+
+// CheckMap exercises an empty map at distinct keys, and leaves it empty.
+func CheckMap[K comparable, V any](t testing.TB, r Map[K, V], c Codec[V], keys ...K) {
+	t.Helper()
+	ctx, first := t.Context(), keys[0]
+	_, err := r.Get(ctx, first)
+	wantError(t, "Get of an absent key", err, shard.ErrNotFound)
+
+	want := checkWrites(t, r, c, keys)
+	expect(t, "GetMany", want)(r.GetMany(ctx, keys))
+	expect(t, "All", want)(collect(r.All(ctx)))
+	expect(t, "Len", int64(len(keys)))(r.Len(ctx))
+	expect(t, "Has", true)(r.Has(ctx, first))
+	expect(t, "SetIfAbsent of a present key", false)(r.SetIfAbsent(ctx, first, want[first]))
+	expect(t, "DeleteMany", int64(len(keys)))(r.DeleteMany(ctx, keys))
+	expect(t, "Has after DeleteMany", false)(r.Has(ctx, first))
+	expect(t, "SetIfAbsent of an absent key", true)(r.SetIfAbsent(ctx, first, want[first]))
+	checkClear(t, r)
+}
+
+// CheckArray exercises an empty array at ascending keys, and leaves it empty.
+func CheckArray[K comparable, V any](t testing.TB, r Array[K, V], c Codec[V], keys ...K) {
+	t.Helper()
+	ctx, last := t.Context(), keys[len(keys)-1]
+	var zero V
+	expect(t, "Get of a key never set", zero)(r.Get(ctx, last))
+
+	want := checkWrites(t, r, c, keys)
+	var inOrder []V
+	for _, key := range keys {
+		inOrder = append(inOrder, want[key])
+	}
+	expect(t, "GetMany", inOrder)(r.GetMany(ctx, keys))
+	maps.DeleteFunc(want, func(_ K, v V) bool { return reflect.DeepEqual(v, zero) })
+	expect(t, "All", want)(collect(r.All(ctx)))
+	expect(t, "MaxID", last)(r.MaxID(ctx))
+	checkClear(t, r)
+}
+
+// checkWrites leaves a value at each key, of which the last is not zero, and returns them.
+func checkWrites[K comparable, V any](t testing.TB, r Store[K, V], c Codec[V], keys []K) map[K]V {
+	t.Helper()
+	ctx, last, full := t.Context(), keys[len(keys)-1], c.Build(fullRecord(c.Record))
+	must(t, "Set", r.Set(ctx, last, full))
+	expect(t, "Get", full)(r.Get(ctx, last))
+	expect(t, "Delete", true)(r.Delete(ctx, last))
+	expect(t, "a second Delete", false)(r.Delete(ctx, last))
+
+	want := make(map[K]V)
+	for i, in := range randomRecords(c.Record, len(keys)) {
+		want[keys[i]] = c.Build(in)
+	}
+	must(t, "SetMany", r.SetMany(ctx, maps.All(want)))
+	expect(t, "Update", full)(r.Update(ctx, last, func(v *V) error {
+		wantEqual(t, "the value given to Update", *v, want[last])
+		*v = full
+		return nil
+	}))
+	want[last] = full
+	for _, in := range recordsPastBounds(c.Record) {
+		wantError(t, "Set of a value past a bound", r.Set(ctx, last, c.Build(in)), shard.ErrOutOfRange)
+	}
+	return want
+}
+
+func checkClear[K comparable, V any](t testing.TB, r Store[K, V]) {
+	t.Helper()
+	_, err := r.Stats(t.Context())
+	must(t, "Stats", err)
+	must(t, "Clear", r.Clear(t.Context()))
+	expect(t, "All after Clear", map[K]V{})(collect(r.All(t.Context())))
+}
+
+func collect[K comparable, V any](entries iter.Seq2[shard.Entry[K, V], error]) (map[K]V, error) {
+	all := make(map[K]V)
+	for entry, err := range entries {
+		if err != nil {
+			return nil, err
+		}
+		all[entry.Key] = entry.Value
+	}
+	return all, nil
+}
