@@ -83,10 +83,6 @@ func (vars labelVars) record(r *layout.Record) jen.Code {
 	return inLayout("Record").Values(textMember("Name", r.Name), listMember("Fields", "Field", fields))
 }
 
-func recordLiteral(_ *model.Schema, r *model.Record) jen.Code {
-	return labelVarsOf(r).record(&r.Layout)
-}
-
 func (vars labelVars) field(f *layout.Field) jen.Code {
 	var optional, enum jen.Code
 	if f.Optional {

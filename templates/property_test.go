@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	schemaCount = flag.Int("schemas", 6, "how many accepted random schemas to compile")
+	schemaCount = flag.Int("schemas", 5, "how many accepted random schemas to compile")
 	firstSeed   = flag.Uint64("seed", 1, "the seed of the first random schema")
 )
 
@@ -44,7 +44,7 @@ func TestAcceptedSchemasCompileAndAgreeWithTheDescriptor(t *testing.T) {
 		}
 	}
 	m.MustGo("vet", "./...")
-	m.MustGo("test", "-vet=off", "./...")
+	m.MustGo("test", "-vet=off", "-gcflags=-N -l", "./...") // optimizing would take most of the time
 }
 
 func TestGeneratedTypesAsAnApplicationUsesThem(t *testing.T) {

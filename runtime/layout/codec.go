@@ -104,7 +104,8 @@ func (c *Codec) Decode(src []byte) ([]Value, error) {
 	}
 	values, rest, end := make([]Value, len(c.fields)), src[c.size:], 0
 	for i := range c.fields {
-		f, ok := &c.fields[i], false
+		f := &c.fields[i]
+		var ok bool
 		switch {
 		case !f.Variable():
 			values[i], ok = f.get(src)

@@ -37,8 +37,7 @@ func scaledCode(n, lo, hi int64) (uint64, bool) {
 	case n == 0:
 		return 0, true
 	case lo > 0 || hi < 0:
-		n, lo, hi = n-lo+1, 0, hi-lo+1
-		return uint64(n), n != 0 && uint64(n) <= uint64(hi)
+		return uint64(n-lo) + 1, lo <= n && n <= hi
 	case n < 0:
 		return uint64(n + hi - lo + 1), n >= lo
 	}
