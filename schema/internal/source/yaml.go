@@ -66,6 +66,9 @@ func (r *Report) syntax(f *File, err error) {
 		line++
 		message += " in what starts here; check its indentation, brackets and quotes"
 	}
+	if r.oddSpace(f) {
+		return
+	}
 	line = min(max(line, 1), len(f.Lines))
 	// After a plain value the library blames the line of the value, not that of the tab.
 	for tabbed := line; tabbed <= len(f.Lines); tabbed++ {
@@ -78,6 +81,20 @@ func (r *Report) syntax(f *File, err error) {
 		}
 	}
 	r.Addf(Pos{f.Name, line, len(indentOf(f.Lines[line-1])) + 1}, "invalid YAML: %s", message)
+}
+
+// oddSpacing matches up to a space such as U+00A0 that stands as indentation or after a key.
+var oddSpacing = regexp.MustCompile(`^( *|[^#"']*:)([^\PZ ])`)
+
+// oddSpace reports the first space that YAML takes for text, as pasting from a web page leaves them.
+func (r *Report) oddSpace(f *File) bool {
+	for i, line := range f.Lines {
+		if m := oddSpacing.FindStringSubmatch(line); m != nil {
+			r.Addf(Pos{f.Name, i + 1, utf8.RuneCountInString(m[0])}, "YAML does not take %U for a space; type a plain one", []rune(m[2])[0])
+			return true
+		}
+	}
+	return false
 }
 
 func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
