@@ -60,8 +60,12 @@ func emitRepositoryTest(f *jen.File, c *model.Collection) {
 	of := func(method string) jen.Code { return jen.Id("r").Dot(method) }
 
 	client := jen.Qual(shardtestPath, "New").Call(jen.Id("t"))
+	if c.Spec.Layout.Kind == layout.Map {
+		client = jen.Qual(gentestPath, "WithSmallMap").Call(jen.Id("t"), jen.Id(c.SpecVar), keyCodec(c.Key), jen.Id(c.CodecVar))
+	}
 	body := []jen.Code{
-		jen.List(jen.Id("r"), jen.Err()).Op(":=").Id(c.OpenFunc).Call(jen.Id("t").Dot("Context").Call(), client, jen.Id(c.Pin)),
+		jen.Id("rdb").Op(":=").Add(client),
+		jen.List(jen.Id("r"), jen.Err()).Op(":=").Id(c.OpenFunc).Call(jen.Id("t").Dot("Context").Call(), jen.Id("rdb"), jen.Id(c.Pin)),
 		jen.If(jen.Err().Op("!=").Nil()).Block(jen.Id("t").Dot("Fatal").Call(jen.Err())),
 		check("Check"+kindOf(c).store, testKeys(c)...),
 	}

@@ -38,7 +38,8 @@ func TestViews_LayoutV1(t *testing.T) {
 }
 
 func TestViews_Repository(t *testing.T) {
-	r, err := OpenViews(t.Context(), shardtest.New(t), ViewsV1)
+	rdb := gentest.WithSmallMap(t, _Views_spec, shard.TextKeys[Slug](), _Views_codec)
+	r, err := OpenViews(t.Context(), rdb, ViewsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -73,7 +74,8 @@ func TestNames_LayoutV1(t *testing.T) {
 }
 
 func TestNames_Repository(t *testing.T) {
-	r, err := OpenNames(t.Context(), shardtest.New(t), NamesV1)
+	rdb := gentest.WithSmallMap(t, _Names_spec, shard.IntKeys[int64](), _Names_codec)
+	r, err := OpenNames(t.Context(), rdb, NamesV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -110,7 +112,8 @@ func TestLevels_LayoutV1(t *testing.T) {
 }
 
 func TestLevels_Repository(t *testing.T) {
-	r, err := OpenLevels(t.Context(), shardtest.New(t), LevelsV1)
+	rdb := gentest.WithSmallMap(t, _Levels_spec, shard.UUIDKeys[Device](), _Levels_codec)
+	r, err := OpenLevels(t.Context(), rdb, LevelsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -144,7 +147,8 @@ func TestBalances_LayoutV1(t *testing.T) {
 }
 
 func TestBalances_Repository(t *testing.T) {
-	r, err := OpenBalances(t.Context(), shardtest.New(t), BalancesV1)
+	rdb := shardtest.New(t)
+	r, err := OpenBalances(t.Context(), rdb, BalancesV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -179,7 +183,8 @@ func TestPlans_LayoutV1(t *testing.T) {
 }
 
 func TestPlans_Repository(t *testing.T) {
-	r, err := OpenPlans(t.Context(), shardtest.New(t), PlansV1)
+	rdb := shardtest.New(t)
+	r, err := OpenPlans(t.Context(), rdb, PlansV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -214,7 +219,8 @@ func TestSwitch_LayoutV1(t *testing.T) {
 }
 
 func TestSwitch_Repository(t *testing.T) {
-	r, err := OpenSwitch(t.Context(), shardtest.New(t), SwitchV1)
+	rdb := shardtest.New(t)
+	r, err := OpenSwitch(t.Context(), rdb, SwitchV1)
 	if err != nil {
 		t.Fatal(err)
 	}

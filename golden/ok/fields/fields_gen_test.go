@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/shardgen/shardgen/runtime/layout"
+	"github.com/shardgen/shardgen/runtime/shard"
 	"github.com/shardgen/shardgen/runtime/shardtest"
 	"github.com/shardgen/shardgen/runtime/shardtest/gentest"
 )
@@ -112,7 +113,8 @@ func TestRows_LayoutV1(t *testing.T) {
 }
 
 func TestRows_Repository(t *testing.T) {
-	r, err := OpenRows(t.Context(), shardtest.New(t), RowsV1)
+	rdb := shardtest.New(t)
+	r, err := OpenRows(t.Context(), rdb, RowsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -151,7 +153,8 @@ func TestDocuments_LayoutV1(t *testing.T) {
 }
 
 func TestDocuments_Repository(t *testing.T) {
-	r, err := OpenDocuments(t.Context(), shardtest.New(t), DocumentsV1)
+	rdb := gentest.WithSmallMap(t, _Documents_spec, shard.UUIDKeys[uuid.UUID](), _Documents_codec)
+	r, err := OpenDocuments(t.Context(), rdb, DocumentsV1)
 	if err != nil {
 		t.Fatal(err)
 	}

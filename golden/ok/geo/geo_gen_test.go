@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/shardgen/shardgen/runtime/layout"
+	"github.com/shardgen/shardgen/runtime/shard"
 	"github.com/shardgen/shardgen/runtime/shardtest"
 	"github.com/shardgen/shardgen/runtime/shardtest/gentest"
 )
@@ -60,7 +61,8 @@ func TestCities_LayoutV1(t *testing.T) {
 }
 
 func TestCities_Repository(t *testing.T) {
-	r, err := OpenCities(t.Context(), shardtest.New(t), CitiesV1)
+	rdb := gentest.WithSmallMap(t, _Cities_spec, shard.IntKeys[CityID](), _Cities_codec)
+	r, err := OpenCities(t.Context(), rdb, CitiesV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,7 +78,8 @@ func TestLocations_LayoutV1(t *testing.T) {
 }
 
 func TestLocations_Repository(t *testing.T) {
-	r, err := OpenLocations(t.Context(), shardtest.New(t), LocationsV1)
+	rdb := shardtest.New(t)
+	r, err := OpenLocations(t.Context(), rdb, LocationsV1)
 	if err != nil {
 		t.Fatal(err)
 	}

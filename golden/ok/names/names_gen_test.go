@@ -41,7 +41,8 @@ func TestStore_LayoutV1(t *testing.T) {
 }
 
 func TestStore_Repository(t *testing.T) {
-	r, err := OpenStore(t.Context(), shardtest.New(t), StoreV1)
+	rdb := shardtest.New(t)
+	r, err := OpenStore(t.Context(), rdb, StoreV1)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,7 +7,11 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/redis/go-redis/v9"
+
+	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
+	"github.com/shardgen/shardgen/runtime/shardtest"
 )
 
 // Store is what generated maps and arrays have in common.
@@ -37,6 +41,17 @@ type Array[K comparable, V any] interface {
 	Store[K, V]
 	GetMany(ctx context.Context, keys []K) ([]V, error)
 	MaxID(ctx context.Context) (K, error)
+}
+
+// WithSmallMap returns a client of a new server that holds the map in a few shards. Opening it keeps
+// that geometry, so a test that visits every shard takes no longer for a greater capacity.
+func WithSmallMap[K comparable, V any](t testing.TB, spec *layout.Collection, keys shard.Keys[K], codec shard.Codec[V]) *redis.Client {
+	t.Helper()
+	rdb, small := shardtest.New(t), *spec
+	small.Capacity, small.ShardSize = min(spec.Capacity, 100), 0
+	_, err := shard.OpenMap(t.Context(), rdb, &small, keys, codec)
+	must(t, "creating the map", err)
+	return rdb
 }
 
 // CheckMap exercises an empty map at distinct keys, and leaves it empty.
