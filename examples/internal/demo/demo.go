@@ -24,6 +24,8 @@ const URLUsage = "a Redis server or cluster node, such as redis://localhost:6379
 // so the example still removes its keys; a second one ends the process.
 func Main(name string, run func(context.Context) error) {
 	logging.Disable() // go-redis logs the errors that it also returns
+	// A reader that leaves early, such as head, must not end the process before it has cleaned up.
+	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 	if err := run(ctx); err != nil {

@@ -39,7 +39,8 @@ func TestLocations_LayoutV1(t *testing.T) {
 }
 
 func TestLocations_Repository(t *testing.T) {
-	r, err := OpenLocations(t.Context(), shardtest.New(t), LocationsV1)
+	rdb := shardtest.New(t)
+	r, err := OpenLocations(t.Context(), rdb, LocationsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
