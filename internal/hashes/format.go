@@ -93,7 +93,7 @@ func entries(t route.Type, g *store.Generation, shard uint64, content []string) 
 	for i := 0; i+1 < len(content); i += 2 {
 		switch name := content[i]; {
 		case name == marker:
-			marked = true
+			marked = counts(content[i+1])
 		case reserved(t, name):
 			if pieces == nil {
 				pieces = map[string]string{}
@@ -102,7 +102,7 @@ func entries(t route.Type, g *store.Generation, shard uint64, content []string) 
 		}
 	}
 	if !marked {
-		return nil, errors.New("has no marker")
+		return nil, errUnmarked
 	}
 	all := make([]store.Entry, 0, len(content)/2-1-len(pieces))
 	for i := 0; i+1 < len(content); i += 2 {
@@ -122,7 +122,16 @@ func entries(t route.Type, g *store.Generation, shard uint64, content []string) 
 	return all, nil
 }
 
-var errTorn = errors.New("lacks a piece of a long value")
+var (
+	errTorn     = errors.New("lacks a piece of a long value")
+	errUnmarked = errors.New("has no proper marker")
+)
+
+// counts reports whether a marker's value is a number.
+func counts(value string) bool {
+	_, err := strconv.ParseUint(value, 10, 64)
+	return err == nil
+}
 
 func join(field, first string, pieces map[string]string) (string, bool) {
 	if len(first) != route.FieldBytes {

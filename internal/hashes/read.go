@@ -47,12 +47,15 @@ func (t Table) reader(keys []route.Key, items []int, whole bool, found store.Fou
 		return t.withFields(wire.Plain("hmget", b.Key, marker), b, keys)
 	}
 	op.Reply = func(b store.Batch, reply *wire.Command) error {
-		_, marked := reply.TextAt(0)
+		pieces, marked := reply.TextAt(0)
+		if marked && !counts(pieces) {
+			return store.Damaged(b.Key, errUnmarked.Error())
+		}
 		for i, item := range b.Items {
 			switch value, ok := reply.TextAt(i + 1); {
 			case reply.NilAt(i + 1):
 			case !marked:
-				return store.Damaged(b.Key, "has no marker")
+				return store.Damaged(b.Key, errUnmarked.Error())
 			case !ok:
 				op.Fail(item, store.Damaged(b.Key, errTorn.Error()))
 			case !whole && len(value) == route.FieldBytes:

@@ -12,7 +12,8 @@ local pieces = redis.call('HGET', key, '')
 if not pieces then
   if redis.call('EXISTS', key) == 1 then return redis.error_reply('CORRUPT ' .. key .. ' has no marker') end
   return false
-end`
+end
+if pieces ~= '0' and not string.find(pieces, '^%d+$') then return redis.error_reply('CORRUPT ' .. key .. ' has a wrong marker') end`
 
 // getLua defines get, which returns a whole value, false for none, or 0 for one that lacks a piece.
 const getLua = `
