@@ -1,0 +1,132 @@
+# Written by shardgen. It records what stored bits mean: commit it, and do not edit it.
+format: 1
+package: "promises"
+
+enums:
+  - id: "Country"
+    name: "Country"
+    tables:
+      - codes:
+          1: "CA"
+          2: "MX"
+          3: "US"
+
+records:
+  - id: "Visit"
+    name: "Visit"
+    last_id: 2
+    fields:
+      - {id: 1, name: "country"}
+      - {id: 2, name: "count"}
+
+collections:
+  - name: "Devices"
+    versions:
+      - version: 1
+        fingerprint: "8956b878"
+        prefix: "devices"
+        kind: "map"
+        key: "uuid"
+        fields:
+          - {id: 1, name: "value", type: "uint", bits: 24}
+        samples:
+          - {bytes: "000000", values: ["0"]}
+          - {bytes: "ffffff", values: ["16777215"]}
+          - {bytes: "eef510", values: ["15660304"]}
+  - name: "Notes"
+    versions:
+      - version: 1
+        fingerprint: "38eb5dec"
+        prefix: "notes"
+        kind: "map"
+        key: "string"
+        fields:
+          - {id: 1, name: "value", type: "string", max: 400}
+        samples:
+          - {bytes: "", values: ["''"]}
+          - {bytes: "7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["'zzzzzzzzzzzzzzzzzzzz'"]}
+          - {bytes: "736b", values: ["'sk'"]}
+  - name: "Numbers"
+    versions:
+      - version: 1
+        fingerprint: "7d822ab7"
+        prefix: "numbers"
+        kind: "map"
+        key: "uint64"
+        fields:
+          - {id: 1, name: "value", type: "uint", bits: 24}
+        samples:
+          - {bytes: "000000", values: ["0"]}
+          - {bytes: "ffffff", values: ["16777215"]}
+          - {bytes: "eef510", values: ["15660304"]}
+  - name: "Scores"
+    versions:
+      - version: 1
+        fingerprint: "7d822ab7"
+        prefix: "scores"
+        kind: "map"
+        key: "uint64"
+        fields:
+          - {id: 1, name: "value", type: "uint", bits: 24}
+        samples:
+          - {bytes: "000000", values: ["0"]}
+          - {bytes: "ffffff", values: ["16777215"]}
+          - {bytes: "eef510", values: ["15660304"]}
+  - name: "Seats"
+    versions:
+      - version: 1
+        fingerprint: "5507013f"
+        prefix: "seats"
+        kind: "array"
+        key: "uint64"
+        record: "Visit"
+        fields:
+          - {id: 1, name: "country", type: "enum", enum: "Country", bits: 8}
+          - {id: 2, name: "count", type: "uint", offset: 8, bits: 8}
+        samples:
+          - {bytes: "0100", values: ["1", "0"]}
+          - {bytes: "ffff", values: ["255", "255"]}
+          - {bytes: "336c", values: ["51", "108"]}
+  - name: "Totals"
+    versions:
+      - version: 1
+        fingerprint: "db88f1bc"
+        prefix: "totals"
+        kind: "map"
+        key: "uint64"
+        fields:
+          - {id: 1, name: "value", type: "int", bits: 64}
+        samples:
+          - {bytes: "8000000000000000", values: ["-9223372036854775808"]}
+          - {bytes: "7fffffffffffffff", values: ["9223372036854775807"]}
+          - {bytes: "44f5a58656eef510", values: ["4969059760275911952"]}
+  - name: "Visits"
+    versions:
+      - version: 1
+        fingerprint: "5507013f"
+        prefix: "visits"
+        kind: "array"
+        key: "uint64"
+        record: "Visit"
+        fields:
+          - {id: 1, name: "country", type: "enum", enum: "Country", bits: 8}
+          - {id: 2, name: "count", type: "uint", offset: 8, bits: 8}
+        samples:
+          - {bytes: "0100", values: ["1", "0"]}
+          - {bytes: "ffff", values: ["255", "255"]}
+          - {bytes: "336c", values: ["51", "108"]}
+  - name: "Words"
+    versions:
+      - version: 1
+        fingerprint: "6a69ca93"
+        prefix: "words"
+        kind: "map"
+        key: "string"
+        fields:
+          - {id: 1, name: "value", type: "uint", bits: 24}
+        samples:
+          - {bytes: "000000", values: ["0"]}
+          - {bytes: "ffffff", values: ["16777215"]}
+          - {bytes: "eef510", values: ["15660304"]}
+
+end: true
