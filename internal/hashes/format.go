@@ -153,11 +153,12 @@ func keyOf(t route.Type, g *store.Generation, shard uint64, field, value string)
 	case t.Bits > 0:
 		rest, err := strconv.ParseInt(field, 10, 64)
 		key.Int, ok = t.Join(rest, shard, g.Bits)
-		return key, value, ok && err == nil
+		var digits [20]byte
+		return key, value, ok && err == nil && string(strconv.AppendInt(digits[:0], rest, 10)) == field
 	case t.UUID:
 		return route.Key{Text: field}, value, len(field) == 16
 	case field[0] == 's':
-		return route.Key{Text: field[1:]}, value, true
+		return route.Key{Text: field[1:]}, value, len(field)-1 <= longestText
 	}
 	key.Text, record, ok = unseal(value)
 	return key, record, ok && textField(t, key.Text) == field
