@@ -101,8 +101,8 @@ func (s *Store) merge(m *Manifest) (*Manifest, error) {
 			"deploy a program generated from the schema and lock that match the store, or use another prefix",
 			fault.ErrLayoutMismatch, s.Name, m.Current.Layout, s.LayoutID)
 	}
-	i := m.layoutIndex(s.LayoutID)
-	if i < 0 || m.Current.Ranged() != route.Plan(s.Spec.Layout, 1, 0).Ranged() {
+	i, least := m.layoutIndex(s.LayoutID), route.Plan(s.Spec.Layout, 1, 0)
+	if i < 0 || m.Current.Ranged() != least.Ranged() || m.Current.Bits < least.Bits {
 		return nil, Damaged(s.Name.Manifest(), "does not describe its own layout")
 	}
 	merged, changed, err := layout.Merge(m.Layouts[i], s.Spec.Layout)
