@@ -1,0 +1,112 @@
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/shardgen/shardgen/internal/fault"
+	"github.com/shardgen/shardgen/internal/route"
+	"github.com/shardgen/shardgen/runtime/layout"
+)
+
+// frozenManifest is as users' databases hold it, and must always be read.
+const frozenManifest = `{"format":1,"stamp":"abcdefghijklmnopqrs","store":"abcdefghijklmnop","revision":3,` +
+	`"current":{"tag":"abc234","layout":"v1x7d822ab7","capacity":1000000,"shard_bits":13},` +
+	`"settings":{"name":"Scores","prefix":"scores","capacity":1000000},` +
+	`"layouts":[{"kind":"map","version":1,"key":"uint64","value":{"fields":[{"id":1,"name":"value","type":"uint","bits":24}]}}]}`
+
+func TestFrozenManifest(t *testing.T) {
+	m, err := parseManifest("key", frozenManifest)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if text, err := json.Marshal(m); string(text) != frozenManifest || err != nil || m.layoutIndex(m.Current.Layout) != 0 {
+		t.Errorf("it is written back as %s, %v", text, err)
+	}
+}
+
+// A store that has lost its manifest is found by these tags, so they must never change.
+func TestFrozenFirstTags(t *testing.T) {
+	for _, c := range []struct {
+		layout   string
+		geometry route.Geometry
+		want     string
+	}{
+		{"v1x7d822ab7", route.Geometry{Capacity: 1_000_000, Bits: 13}, "fbfg3r"},
+		{"v1x7d822ab7", route.Geometry{Capacity: 1_000_001, Bits: 13}, "fbfg3r"},
+		{"v1x7d822ab7", route.Geometry{Capacity: 2_000_000, Bits: 14}, "xucmb3"},
+		{"v2x7d822ab7", route.Geometry{Capacity: 1_000_000, Bits: 13}, "5ajfqv"},
+		{"v1x5507013f", route.Geometry{Capacity: 750_000_000, Span: 32_751}, "r2hjpd"},
+	} {
+		if got := firstGeneration(c.layout, c.geometry).Tag; got != c.want {
+			t.Errorf("%s in %+v has the tag %s, want %s", c.layout, c.geometry, got, c.want)
+		}
+	}
+}
+
+// adopt does with a stored manifest what a program that was built for frozenManifest does.
+func adopt(text string) (*Manifest, error) {
+	frozen, err := parseManifest("key", frozenManifest)
+	if err != nil {
+		return nil, err
+	}
+	m, err := parseManifest("key", text)
+	if err != nil {
+		return nil, err
+	}
+	l := frozen.Layouts[0]
+	return (&Store{Spec: &layout.Collection{Layout: l}, KeyType: route.TypeOf(l.Key), LayoutID: LayoutID(l)}).merge(m)
+}
+
+var spoiled = []struct {
+	from, to string
+	want     error
+}{
+	{`"format":1`, `"format":2`, fault.ErrLayoutMismatch},
+	{`"layout":"v1x`, `"layout":"v2x`, fault.ErrLayoutMismatch},
+	{`"format":1`, `"format":0`, fault.ErrCorrupt},
+	{`pqrs"`, `"`, fault.ErrCorrupt},
+	{`abc234`, `abc:*4`, fault.ErrCorrupt},
+	{`"shard_bits":13`, `"shard_bits":33`, fault.ErrCorrupt},
+	{`"shard_bits":13`, `"shard_bits":-1`, fault.ErrCorrupt},
+	{`,"shard_bits":13`, ``, fault.ErrCorrupt},
+	{`"shard_bits":13`, `"shard_span":13`, fault.ErrCorrupt},
+	{`"layouts":[`, `"layouts":[null,`, fault.ErrCorrupt},
+	{`"bits":24`, `"bits":65`, fault.ErrCorrupt},
+	{`"bits":24`, `"bits":25`, fault.ErrCorrupt},
+	{`]}}]}`, `]}}]`, fault.ErrCorrupt},
+}
+
+func TestSpoiledManifests(t *testing.T) {
+	for _, c := range spoiled {
+		if _, err := adopt(strings.Replace(frozenManifest, c.from, c.to, 1)); !errors.Is(err, c.want) {
+			t.Errorf("%q for %q gave %v, want %v", c.to, c.from, err, c.want)
+		}
+	}
+}
+
+func FuzzManifest(f *testing.F) {
+	f.Add(frozenManifest)
+	for _, c := range spoiled {
+		f.Add(strings.Replace(frozenManifest, c.from, c.to, 1))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		m, err := adopt(text)
+		if err != nil {
+			if !errors.Is(err, fault.ErrCorrupt) && !errors.Is(err, fault.ErrLayoutMismatch) {
+				t.Errorf("unexplained error: %v", err)
+			}
+			return
+		}
+		typ, key := route.TypeOf("uint64"), route.Key{Int: 3143244}
+		if shard, err := m.Current.Shard(typ, key); err != nil || !m.Current.Stretch(shard).Holds(m.Current.Position(typ, key)) {
+			t.Errorf("%+v cannot route: %v", m.Current, err)
+		}
+		written, err := json.Marshal(m.next(m))
+		if _, again := adopt(string(written)); err != nil || again != nil {
+			t.Errorf("its next revision is not read: %v, %v", err, again)
+		}
+	})
+}
