@@ -116,6 +116,12 @@ func (a app) loseLock() {
 	must(a.t, os.Remove(a.File(lockFile)))
 }
 
+// compiles stops short of linking, which is most of a build's time.
+func (a app) compiles() {
+	a.t.Helper()
+	a.MustGo("list", "-export", ".")
+}
+
 // refuses runs a go command that must fail, and returns what it printed.
 func (a app) refuses(args ...string) string {
 	a.t.Helper()

@@ -34,7 +34,7 @@ func TestGuard2CompilerRefusesASupersededPin(t *testing.T) {
 		a.fingerprint())
 
 	a.edit("main.go", "PeopleV1", "PeopleV2")
-	a.MustGo("vet", ".")
+	a.compiles()
 }
 
 // A pin in a package that two services share catches a change that kept its version.
@@ -43,7 +43,7 @@ func TestGuard2CompilerRefusesASharedPinThatDrifted(t *testing.T) {
 	old := a.fingerprint()
 	a.Write("pin.go", "package main\n\nvar agreed struct{ PeopleV1x"+old+" struct{} }\n")
 	a.edit("main.go", "people.PeopleV1", "agreed")
-	a.MustGo("vet", ".")
+	a.compiles()
 
 	a.loseLock()
 	a.edit(schemaFile, "uint12", "uint16")
