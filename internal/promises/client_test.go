@@ -79,7 +79,8 @@ func TestNoGoroutineOutlivesACall(t *testing.T) {
 		s.fill(t, 500, 1)
 		settled("a batch")
 
-		for range s.totals.All(t.Context()) {
+		for _, err := range s.totals.All(t.Context()) {
+			check(t, err)
 			if len(runtimeGoroutines()) == 0 {
 				t.Fatal("a call in progress is not seen")
 			}

@@ -91,8 +91,8 @@ func TestLostReplyToOneWrite(t *testing.T) {
 	})
 }
 
-// expectSorted checks a batch's error against what was applied, and returns it.
-func expectSorted(t *testing.T, err error, keys []uint64, applied func(i int) bool) *shard.BatchError[uint64] {
+// expectSorted checks a batch's error against what was applied, and returns how many keys are in doubt.
+func expectSorted(t *testing.T, err error, keys []uint64, applied func(i int) bool) int {
 	t.Helper()
 	var batch *shard.BatchError[uint64]
 	if !errors.As(err, &batch) || !errors.Is(err, shard.ErrOutcomeUnknown) {
@@ -116,7 +116,7 @@ func expectSorted(t *testing.T, err error, keys []uint64, applied func(i int) bo
 	if unknownApplied == 0 {
 		t.Error("the write whose reply was lost is not listed as unknown")
 	}
-	return batch
+	return len(batch.Unknown)
 }
 
 func TestLostReplyInABatch(t *testing.T) {

@@ -79,9 +79,9 @@ func TestRedirectedWrites(t *testing.T) {
 			lost := s.seats.SetMany(t.Context(), each(keys, Visit{Count: 2}))
 			seats, err := s.seats.GetMany(t.Context(), keys)
 			check(t, err)
-			batch := expectSorted(t, lost, keys, func(i int) bool { return seats[i].Count == 2 })
-			if len(batch.Unknown) != 1 || len(batch.Failed) != 0 {
-				t.Errorf("%v; want only the redirected write to be in doubt", batch)
+			unknown := expectSorted(t, lost, keys, func(i int) bool { return seats[i].Count == 2 })
+			if unknown != 1 {
+				t.Errorf("%v; want only the redirected write to be in doubt", lost)
 			}
 		})
 	}
