@@ -3,6 +3,7 @@ package promises
 import (
 	"context"
 	"net"
+	"slices"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -11,19 +12,12 @@ import (
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
-// moveKey migrates a key's slot to the next master. Until the move is finished its old master answers
-// ASK, and afterwards MOVED.
-func moveKey(t *testing.T, cluster *redistest.Cluster, key string) (finish func()) {
+// moveKey migrates a key's slot from the first master to the second. Until the move is finished the
+// first answers ASK, and afterwards MOVED. All moves go one way, so that masters never contest a slot.
+func moveKey(t *testing.T, nodes []*redis.Client, key string) (finish func()) {
 	t.Helper()
 	ctx := context.WithoutCancel(t.Context()) // finish may run as a cleanup
-	var nodes []*redis.Client
-	home := 0
-	for i, master := range cluster.Masters() {
-		if nodes = append(nodes, master.Client()); nodes[i].Exists(ctx, key).Val() == 1 {
-			home = i
-		}
-	}
-	from, to, other := nodes[home], nodes[(home+1)%3], nodes[(home+2)%3]
+	from, to, other := nodes[0], nodes[1], nodes[2]
 	slot, fromID, toID := from.ClusterKeySlot(ctx, key).Val(), from.ClusterMyID(ctx).Val(), to.ClusterMyID(ctx).Val()
 	check(t, to.Do(ctx, "cluster", "setslot", slot, "importing", fromID).Err())
 	check(t, from.Do(ctx, "cluster", "setslot", slot, "migrating", toID).Err())
@@ -40,22 +34,28 @@ func moveKey(t *testing.T, cluster *redistest.Cluster, key string) (finish func(
 }
 
 func TestRedirectedWrites(t *testing.T) {
-	const n = 30
+	const n = 60
 	cluster := redistest.StartCluster(t)
 	rdb := cluster.Client()
-	// redirected returns stores whose client has not heard that the first shard of seats has moved.
+	var nodes []*redis.Client
+	for _, master := range cluster.Masters() {
+		nodes = append(nodes, master.Client())
+	}
+	// redirected returns stores whose client has not heard that the first master's seats have moved.
 	redirected := func(t *testing.T, name string, finished bool) (stores, *redistest.Proxy, redistest.Match) {
 		proxy := redistest.NewProxy(t)
 		s := openStores(t, proxy.Client(rdb), shard.WithNamespace(name))
 		s.fill(t, n, 1)
-		key := shardKeys(t, rdb, name+":seats")[0]
-		if finish := moveKey(t, cluster, key); finished {
-			finish()
-		} else {
-			t.Cleanup(finish)
+		keys := shardKeys(t, nodes[0], name+":seats")
+		for _, key := range keys {
+			if finish := moveKey(t, nodes, key); finished {
+				finish()
+			} else {
+				t.Cleanup(finish)
+			}
 		}
 		forbidRepeats(t, proxy)
-		return s, proxy, func(args []string) bool { return isWrite(args) && args[3] == key }
+		return s, proxy, func(args []string) bool { return isWrite(args) && slices.Contains(keys, args[3]) }
 	}
 	for name, finished := range map[string]bool{"ASK": false, "MOVED": true} {
 		t.Run(name+" is followed", func(t *testing.T) {
@@ -67,10 +67,14 @@ func TestRedirectedWrites(t *testing.T) {
 		t.Run(name+" and one reply is lost", func(t *testing.T) {
 			s, proxy, moved := redirected(t, name+"-one", finished)
 			proxy.Drop(moved)
-			wantError(t, "IncrCount", errOf(s.seats.IncrCount(t.Context(), 0, 5)), shard.ErrOutcomeUnknown)
-			if count, err := s.seats.GetCount(t.Context(), 0); count != 6 || err != nil {
-				t.Errorf("the count is %d, %v, want 6", count, err)
+			var lost error
+			for id := uint64(0); id < n*seatsAShard && lost == nil; id += seatsAShard {
+				_, lost = s.seats.IncrCount(t.Context(), id, 5)
+				if count, err := s.seats.GetCount(t.Context(), id); count != 6 || err != nil {
+					t.Errorf("the count is %d, %v, want 6", count, err)
+				}
 			}
+			wantError(t, "IncrCount", lost, shard.ErrOutcomeUnknown)
 		})
 		t.Run(name+" and a pipeline's reply is lost", func(t *testing.T) {
 			s, proxy, moved := redirected(t, name+"-batch", finished)
@@ -80,8 +84,8 @@ func TestRedirectedWrites(t *testing.T) {
 			seats, err := s.seats.GetMany(t.Context(), keys)
 			check(t, err)
 			unknown := expectSorted(t, lost, keys, func(i int) bool { return seats[i].Count == 2 })
-			if unknown != 1 {
-				t.Errorf("%v; want only the redirected write to be in doubt", lost)
+			if unknown < 2 {
+				t.Errorf("%v; want the writes behind the lost reply to be in doubt too", lost)
 			}
 		})
 	}
