@@ -3,10 +3,10 @@
 package conformance
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/shardgen/shardgen/runtime/layout"
+	"github.com/shardgen/shardgen/runtime/shard"
 	"github.com/shardgen/shardgen/runtime/shardtest"
 	"github.com/shardgen/shardgen/runtime/shardtest/gentest"
 )
@@ -85,7 +85,8 @@ func TestNotes_LayoutV1(t *testing.T) {
 }
 
 func TestNotes_Repository(t *testing.T) {
-	r, err := OpenNotes(t.Context(), shardtest.New(t), NotesV1)
+	rdb := gentest.WithSmallMap(t, _Notes_spec, shard.IntKeys[Account](), _Notes_codec)
+	r, err := OpenNotes(t.Context(), rdb, NotesV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -101,11 +102,12 @@ func TestPages_LayoutV1(t *testing.T) {
 }
 
 func TestPages_Repository(t *testing.T) {
-	r, err := OpenPages(t.Context(), shardtest.New(t), PagesV1)
+	rdb := gentest.WithSmallMap(t, _Pages_spec, shard.TextKeys[string](), _Pages_codec)
+	r, err := OpenPages(t.Context(), rdb, PagesV1)
 	if err != nil {
 		t.Fatal(err)
 	}
-	gentest.CheckMap(t, r, _Note_checked, "", "a:{b}*\x00", strings.Repeat("long", 50))
+	gentest.CheckMap(t, r, _Note_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 }
 
 func TestWides_LayoutV1(t *testing.T) {
@@ -117,7 +119,8 @@ func TestWides_LayoutV1(t *testing.T) {
 }
 
 func TestWides_Repository(t *testing.T) {
-	r, err := OpenWides(t.Context(), shardtest.New(t), WidesV1)
+	rdb := gentest.WithSmallMap(t, _Wides_spec, shard.UUIDKeys[Device](), _Wides_codec)
+	r, err := OpenWides(t.Context(), rdb, WidesV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -151,7 +154,8 @@ func TestTexts_LayoutV1(t *testing.T) {
 }
 
 func TestTexts_Repository(t *testing.T) {
-	r, err := OpenTexts(t.Context(), shardtest.New(t), TextsV1)
+	rdb := gentest.WithSmallMap(t, _Texts_spec, shard.IntKeys[int8](), _Texts_codec)
+	r, err := OpenTexts(t.Context(), rdb, TextsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -185,7 +189,8 @@ func TestTotals_LayoutV1(t *testing.T) {
 }
 
 func TestTotals_Repository(t *testing.T) {
-	r, err := OpenTotals(t.Context(), shardtest.New(t), TotalsV1)
+	rdb := gentest.WithSmallMap(t, _Totals_spec, shard.IntKeys[uint64](), _Totals_codec)
+	r, err := OpenTotals(t.Context(), rdb, TotalsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -220,11 +225,12 @@ func TestBalances_LayoutV1(t *testing.T) {
 }
 
 func TestBalances_Repository(t *testing.T) {
-	r, err := OpenBalances(t.Context(), shardtest.New(t), BalancesV1)
+	rdb := gentest.WithSmallMap(t, _Balances_spec, shard.TextKeys[string](), _Balances_codec)
+	r, err := OpenBalances(t.Context(), rdb, BalancesV1)
 	if err != nil {
 		t.Fatal(err)
 	}
-	gentest.CheckMap(t, r, _Balances_checked, "", "a:{b}*\x00", strings.Repeat("long", 50))
+	gentest.CheckMap(t, r, _Balances_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 	gentest.CheckIncr(t, r, _Balances_checked, 1, r.Incr)
 }
 
@@ -237,7 +243,8 @@ func TestCells_LayoutV1(t *testing.T) {
 }
 
 func TestCells_Repository(t *testing.T) {
-	r, err := OpenCells(t.Context(), shardtest.New(t), CellsV1)
+	rdb := shardtest.New(t)
+	r, err := OpenCells(t.Context(), rdb, CellsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -285,7 +292,8 @@ func TestLevels_LayoutV1(t *testing.T) {
 }
 
 func TestLevels_Repository(t *testing.T) {
-	r, err := OpenLevels(t.Context(), shardtest.New(t), LevelsV1)
+	rdb := shardtest.New(t)
+	r, err := OpenLevels(t.Context(), rdb, LevelsV1)
 	if err != nil {
 		t.Fatal(err)
 	}

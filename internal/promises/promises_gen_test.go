@@ -3,11 +3,11 @@
 package promises
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/google/uuid"
 	"github.com/shardgen/shardgen/runtime/layout"
+	"github.com/shardgen/shardgen/runtime/shard"
 	"github.com/shardgen/shardgen/runtime/shardtest"
 	"github.com/shardgen/shardgen/runtime/shardtest/gentest"
 )
@@ -58,7 +58,8 @@ func TestScores_LayoutV1(t *testing.T) {
 }
 
 func TestScores_Repository(t *testing.T) {
-	r, err := OpenScores(t.Context(), shardtest.New(t), ScoresV1)
+	rdb := gentest.WithSmallMap(t, _Scores_spec, shard.IntKeys[uint64](), _Scores_codec)
+	r, err := OpenScores(t.Context(), rdb, ScoresV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -75,7 +76,8 @@ func TestVisits_LayoutV1(t *testing.T) {
 }
 
 func TestVisits_Repository(t *testing.T) {
-	r, err := OpenVisits(t.Context(), shardtest.New(t), VisitsV1)
+	rdb := shardtest.New(t)
+	r, err := OpenVisits(t.Context(), rdb, VisitsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -113,7 +115,8 @@ func TestNumbers_LayoutV1(t *testing.T) {
 }
 
 func TestNumbers_Repository(t *testing.T) {
-	r, err := OpenNumbers(t.Context(), shardtest.New(t), NumbersV1)
+	rdb := gentest.WithSmallMap(t, _Numbers_spec, shard.IntKeys[uint64](), _Numbers_codec)
+	r, err := OpenNumbers(t.Context(), rdb, NumbersV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -148,7 +151,8 @@ func TestDevices_LayoutV1(t *testing.T) {
 }
 
 func TestDevices_Repository(t *testing.T) {
-	r, err := OpenDevices(t.Context(), shardtest.New(t), DevicesV1)
+	rdb := gentest.WithSmallMap(t, _Devices_spec, shard.UUIDKeys[uuid.UUID](), _Devices_codec)
+	r, err := OpenDevices(t.Context(), rdb, DevicesV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -183,11 +187,12 @@ func TestWords_LayoutV1(t *testing.T) {
 }
 
 func TestWords_Repository(t *testing.T) {
-	r, err := OpenWords(t.Context(), shardtest.New(t), WordsV1)
+	rdb := gentest.WithSmallMap(t, _Words_spec, shard.TextKeys[string](), _Words_codec)
+	r, err := OpenWords(t.Context(), rdb, WordsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
-	gentest.CheckMap(t, r, _Words_checked, "", "a:{b}*\x00", strings.Repeat("long", 50))
+	gentest.CheckMap(t, r, _Words_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 	gentest.CheckIncr(t, r, _Words_checked, 1, r.Incr)
 }
 
@@ -218,7 +223,8 @@ func TestTotals_LayoutV1(t *testing.T) {
 }
 
 func TestTotals_Repository(t *testing.T) {
-	r, err := OpenTotals(t.Context(), shardtest.New(t), TotalsV1)
+	rdb := gentest.WithSmallMap(t, _Totals_spec, shard.IntKeys[uint64](), _Totals_codec)
+	r, err := OpenTotals(t.Context(), rdb, TotalsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -235,7 +241,8 @@ func TestSeats_LayoutV1(t *testing.T) {
 }
 
 func TestSeats_Repository(t *testing.T) {
-	r, err := OpenSeats(t.Context(), shardtest.New(t), SeatsV1)
+	rdb := shardtest.New(t)
+	r, err := OpenSeats(t.Context(), rdb, SeatsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -273,9 +280,10 @@ func TestNotes_LayoutV1(t *testing.T) {
 }
 
 func TestNotes_Repository(t *testing.T) {
-	r, err := OpenNotes(t.Context(), shardtest.New(t), NotesV1)
+	rdb := gentest.WithSmallMap(t, _Notes_spec, shard.TextKeys[string](), _Notes_codec)
+	r, err := OpenNotes(t.Context(), rdb, NotesV1)
 	if err != nil {
 		t.Fatal(err)
 	}
-	gentest.CheckMap(t, r, _Notes_checked, "", "a:{b}*\x00", strings.Repeat("long", 50))
+	gentest.CheckMap(t, r, _Notes_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 }

@@ -42,13 +42,13 @@ func children(r *layout.Record, parent, except *layout.Field) (fields []*layout.
 }
 
 // PutField copies a field from record, which is otherwise zero, to the stored record, and in the same
-// step zeroes its children. If record holds the field's parent, that is copied too, and if the parent
+// step zeroes its children. If the field is a child and not zero, its parent is copied too, and if the parent
 // changes, its other children are zeroed.
 func (a Array) PutField(ctx context.Context, key route.Key, record []byte, field *layout.Field) error {
 	r := &a.Spec.Layout.Value
 	writes := words(append(children(r, field, field), field)...)
 	always := len(writes)
-	if parent := r.Field(field.Parent); parent != nil && layout.GetBits(record, parent.Offset, parent.Width()) != 0 {
+	if parent := r.Field(field.Parent); parent != nil && layout.GetBits(record, field.Offset, field.Width()) != 0 {
 		writes = append(writes, words(parent)...)
 		always = len(writes)
 		writes = append(writes, words(children(r, parent, field)...)...)

@@ -271,3 +271,11 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyZeroItselfFitsOutsideADecimalsRange(t *testing.T) {
+	for v, want := range map[float64]bool{0: true, 0.001: false, -0.001: false, 0.5: false, 0.996: true} {
+		if _, ok := layout.DecimalCode(v, 100, 100, 999900); ok != want {
+			t.Errorf("%v fits from 1 to 9999: %v, want %v", v, ok, want)
+		}
+	}
+}

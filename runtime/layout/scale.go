@@ -29,7 +29,8 @@ func (f *Field) Tick() time.Duration { return units[f.Unit] }
 func DecimalCode(v, scale float64, lo, hi int64) (uint64, bool) {
 	n := math.Round(v * scale)
 	code, ok := scaledCode(int64(n), lo, hi)
-	return code, ok && math.Abs(n) < 1<<63
+	// Outside the range only zero itself fits, not what rounds to it.
+	return code, ok && math.Abs(n) < 1<<63 && (n != 0 || v == 0 || lo <= 0 && hi >= 0)
 }
 
 func scaledCode(n, lo, hi int64) (uint64, bool) {

@@ -61,8 +61,8 @@ func (a *Array[K, V]) MaxID(ctx context.Context) (K, error) {
 	return a.keys.restore(route.Key{Int: id}), a.fail(err)
 }
 
-// SetField writes one field as set leaves it in a zero record. It also writes the field's parent
-// if set gave it one, and zeroes the children that either leaves without meaning.
+// SetField writes one field as set leaves it in a zero record. Unless that is zero it also writes
+// the field's parent, and zeroes the children that either leaves without meaning.
 func (a *Array[K, V]) SetField(ctx context.Context, id K, fieldID int, set func(*V)) error {
 	var value V
 	set(&value)

@@ -50,7 +50,7 @@ type ItemError[K any] struct {
 }
 
 func (e *BatchError[K]) Error() string {
-	text := fmt.Sprintf("%s: %d of the batch failed", e.collection, len(e.Failed))
+	text := fmt.Sprintf("%s: %d of the batch's items failed", e.collection, len(e.Failed))
 	if len(e.Unknown) > 0 {
 		text += fmt.Sprintf(" and %d may have been applied", len(e.Unknown))
 	}
