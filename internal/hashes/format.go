@@ -165,13 +165,13 @@ func keyOf(t route.Type, g *store.Generation, shard uint64, field, value string)
 }
 
 // Family tells a store about hash shards.
-type Family struct{}
+func Family(s *store.Store) store.Family { return Table{s} }
 
 // Type implements [store.Family].
-func (Family) Type() string { return "hash" }
+func (Table) Type() string { return "hash" }
 
 // Fetch implements [store.Family].
-func (Family) Fetch(key string) *wire.Command { return wire.Plain("hgetall", key) }
+func (Table) Fetch(key string) *wire.Command { return wire.Plain("hgetall", key) }
 
 // Empty implements [store.Family].
-func (Family) Empty(*store.Generation, uint64) []string { return []string{marker, "0"} }
+func (Table) Empty(*store.Generation, uint64) []string { return []string{"HSET", marker, "0"} }

@@ -86,7 +86,11 @@ func (t Table) withFields(command *wire.Command, b store.Batch, keys []route.Key
 
 // All yields every entry, in no useful order.
 func (t Table) All(ctx context.Context) iter.Seq2[store.Entry, error] {
-	return t.Entries(ctx, t.entriesOf)
+	return store.Entries(ctx, t.Store, func(p *store.Piece, yield func(store.Entry) bool) error {
+		all, err := t.entriesOf(p)
+		slices.Values(all)(yield)
+		return err
+	})
 }
 
 func (t Table) entriesOf(p *store.Piece) ([]store.Entry, error) {
@@ -95,18 +99,16 @@ func (t Table) entriesOf(p *store.Piece) ([]store.Entry, error) {
 		return nil, store.Damaged(p.Key, err.Error())
 	}
 	if p.Partial() {
-		all = slices.DeleteFunc(all, func(e store.Entry) bool { return !p.Stretch.Holds(p.Gen.Position(t.KeyType, e.Key)) })
+		all = slices.DeleteFunc(all, func(e store.Entry) bool { return !p.Holds(t.KeyType, e.Key) })
 	}
 	return all, nil
 }
 
-// Counter counts entries on the server.
-func (t Table) Counter() store.Counter {
-	return store.Counter{
-		Probe: func(key string) *wire.Command { return lenScript.On(key) },
-		Count: func(p *store.Piece) (int64, error) {
-			all, err := t.entriesOf(p)
-			return int64(len(all)), err
-		},
-	}
+// Probe implements [store.Family].
+func (Table) Probe(p *store.Piece) *wire.Command { return lenScript.On(p.Key) }
+
+// Count implements [store.Family].
+func (t Table) Count(p *store.Piece) (int64, error) {
+	all, err := t.entriesOf(p)
+	return int64(len(all)), err
 }

@@ -39,12 +39,13 @@ func limitFor(keys []route.Key, records [][]byte) int {
 	return max(1, batchLimit*len(records)/max(1, fields))
 }
 
-// Swap stores each record of to if its key still has the record of from, where nil is none. The keys
-// are distinct.
+// Swap stores each record of to if its key still has the record of from, where nil is none. Of a key
+// that repeats, only the first is tried.
 func (t Table) Swap(ctx context.Context, keys []route.Key, from, to [][]byte) ([]bool, store.Failures) {
 	swapped := make([]bool, len(keys))
 	return swapped, t.Write(ctx, &store.Op{
-		Keys: keys, Limit: limitFor(keys, to), Creates: true, Reply: store.Flags(swapped),
+		Keys: keys, Items: route.Distinct(keys, false), Limit: limitFor(keys, to),
+		Creates: true, Reply: store.Flags(swapped),
 		Command: func(b store.Batch) *wire.Command {
 			command := swapScript.On(b.Key).Grow(4 * len(b.Items))
 			for _, item := range b.Items {

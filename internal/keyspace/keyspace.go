@@ -28,6 +28,12 @@ func Collection(namespace, prefix string) Name {
 	return Name{collection: name}
 }
 
+// In names a partition, given its parts, escaped and joined by commas.
+func (n Name) In(partition string) Name { return Name{collection: n.collection, partition: partition} }
+
+// Partition is what [Name.In] was given, and empty for a collection.
+func (n Name) Partition() string { return n.partition }
+
 // Key names a key of the generation with that tag. Leaf must already be escaped.
 func (n Name) Key(tag, leaf string) string {
 	return n.collection + n.partition + ":" + tag + ":" + leaf
@@ -42,17 +48,22 @@ func (n Name) Shard(tag string, shard uint64) string {
 // Manifest names the key that describes the others.
 func (n Name) Manifest() string { return n.Key(Meta, "manifest") }
 
-// Pattern matches every key under n, and may match others too: pass its matches through [Name.Split].
-func (n Name) Pattern() string { return n.collection + n.partition + ":*" }
-
-// Split undoes [Name.Key]. It reports false for a key that is not under n.
-func (n Name) Split(key string) (tag, leaf string, ok bool) {
-	rest, ok := strings.CutPrefix(key, n.collection+n.partition+":")
-	if !ok {
-		return "", "", false
+// Pattern matches every key under n, a collection's partitions included. It may match others too:
+// pass its matches through [Name.Split].
+func (n Name) Pattern() string {
+	if n.partition == "" {
+		return n.collection + "*"
 	}
-	tag, leaf, ok = strings.Cut(rest, ":")
-	return tag, leaf, ok && !strings.Contains(leaf, ":")
+	return n.collection + n.partition + ":*"
+}
+
+// Split undoes [Name.Key]. It reports false for a key of another collection.
+func (n Name) Split(key string) (partition, tag, leaf string, ok bool) {
+	rest, ok := strings.CutPrefix(key, n.collection)
+	if segments := strings.Split(rest, ":"); ok && len(segments) == 3 {
+		return segments[0], segments[1], segments[2], true
+	}
+	return "", "", "", false
 }
 
 // String is the name as messages show it.

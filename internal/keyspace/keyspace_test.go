@@ -46,7 +46,7 @@ func FuzzCollectionsShareNoKey(f *testing.F) {
 	f.Add("%", "a", "", "a")
 	f.Fuzz(func(t *testing.T, namespace, prefix, otherNamespace, otherPrefix string) {
 		key := Collection(namespace, prefix).Shard("abc234", 7)
-		tag, leaf, ok := Collection(otherNamespace, otherPrefix).Split(key)
+		_, tag, leaf, ok := Collection(otherNamespace, otherPrefix).Split(key)
 		if ok != (namespace == otherNamespace && prefix == otherPrefix) || ok && (tag != "abc234" || leaf != "7") {
 			t.Errorf("%q splits into %q, %q, %t", key, tag, leaf, ok)
 		}

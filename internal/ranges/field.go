@@ -56,11 +56,11 @@ func (a Array) PutField(ctx context.Context, key route.Key, record []byte, field
 	return a.Write(ctx, &store.Op{
 		Keys: []route.Key{key}, Creates: true,
 		Command: func(b store.Batch) *wire.Command {
-			f, command := a.family(b.Gen), fieldScript.On(b.Key, always)
+			size, command := a.width(b.Gen), fieldScript.On(b.Key, always)
 			for _, w := range writes {
-				command.Add("u"+strconv.Itoa(w.width), index(b, key.Int)*f.Bits+w.offset, layout.GetBits(record, w.offset, w.width))
+				command.Add("u"+strconv.Itoa(w.width), index(b, key.Int)*int(size)+w.offset, layout.GetBits(record, w.offset, w.width))
 			}
-			return f.guarded(command, b)
+			return size.guarded(command, b)
 		},
 	})[0]
 }

@@ -1,4 +1,4 @@
-// Package ranges keeps fixed-width records in Redis STRINGs, each holding a run of ids.
+// Package ranges keeps fixed-width records, or single bits, in Redis STRINGs, each holding a run of ids.
 //
 // A shard is its records, one after another, and then a marker byte. It is created at its full size,
 // since a string that grows can take twice the memory. With the marker last, a shard that has been
@@ -23,29 +23,36 @@ if redis.call('GETRANGE', key, ARGV[#ARGV], -1) ~= string.char(165) then
   return false
 end`
 
-// Family tells a store about string shards whose records are Bits wide.
-type Family struct{ Bits int }
+// shards is what the families of this package share.
+type shards struct{}
 
 // Type implements [store.Family].
-func (Family) Type() string { return "string" }
+func (shards) Type() string { return "string" }
 
 // Fetch implements [store.Family].
-func (Family) Fetch(key string) *wire.Command { return wire.Plain("get", key) }
+func (shards) Fetch(key string) *wire.Command { return wire.Plain("get", key) }
 
-// Empty implements [store.Family].
-func (f Family) Empty(g *store.Generation, shard uint64) []string {
-	return []string{strconv.Itoa(f.length(g, shard)), marker}
+// width is the number of bits of a record.
+type width int
+
+func (w width) empty(g *store.Generation, shard uint64) []string {
+	return []string{"SETRANGE", strconv.Itoa(w.length(g, shard)), marker}
+}
+
+// guarded ends a script's arguments with the one that [guard] needs.
+func (w width) guarded(command *wire.Command, b store.Batch) *wire.Command {
+	return command.Add(w.length(b.Gen, b.Shard))
 }
 
 // length is the number of bytes before the marker.
-func (f Family) length(g *store.Generation, shard uint64) int {
+func (w width) length(g *store.Generation, shard uint64) int {
 	s := g.Stretch(shard)
-	return (int(s.Hi-s.Lo)*f.Bits + 7) / 8
+	return (int(s.Hi-s.Lo)*int(w) + 7) / 8
 }
 
 // body checks a shard's content and returns its records.
-func (f Family) body(g *store.Generation, shard uint64, key string, content []string) ([]byte, error) {
-	n := f.length(g, shard)
+func (w width) body(g *store.Generation, shard uint64, key string, content []string) ([]byte, error) {
+	n := w.length(g, shard)
 	if len(content) != 1 || len(content[0]) != n+1 || content[0][n:] != marker {
 		return nil, store.Damaged(key, "has the wrong length or no marker")
 	}

@@ -45,18 +45,12 @@ redis.call('SETRANGE', key, ARGV[6], record)
 return {record}`)
 )
 
-// guarded ends a script's arguments with the one that [guard] needs.
-func (f Family) guarded(command *wire.Command, b store.Batch) *wire.Command {
-	return command.Add(f.length(b.Gen, b.Shard))
-}
-
 // Put stores records. Of a key that repeats, the last one counts.
 func (a Array) Put(ctx context.Context, keys []route.Key, records [][]byte) store.Failures {
 	return a.Write(ctx, &store.Op{
 		Keys: keys, Items: route.Distinct(keys, true), Limit: batchLimit, Creates: true,
 		Command: func(b store.Batch) *wire.Command {
-			f, command := a.family(b.Gen), putScript.On(b.Key)
-			size := f.Bits / 8
+			size, command := a.size(b.Gen), putScript.On(b.Key)
 			// Neighbours that come one after another are written as one run.
 			run := make([]byte, 0, size*len(b.Items))
 			for i, item := range b.Items {
@@ -66,7 +60,7 @@ func (a Array) Put(ctx context.Context, keys []route.Key, records [][]byte) stor
 					run = run[len(run):]
 				}
 			}
-			return f.guarded(command, b)
+			return a.width(b.Gen).guarded(command, b)
 		},
 	})
 }
@@ -86,7 +80,7 @@ func (a Array) Swap(ctx context.Context, keys []route.Key, from, to [][]byte) ([
 				}
 				command.Add(index(b, keys[item].Int)*len(expected), expected, to[item])
 			}
-			return a.family(b.Gen).guarded(command, b)
+			return a.width(b.Gen).guarded(command, b)
 		},
 	})
 }
@@ -97,8 +91,8 @@ func (a Array) Delete(ctx context.Context, key route.Key) (bool, error) {
 	err := a.Write(ctx, &store.Op{
 		Keys: []route.Key{key}, Reply: store.Flags(deleted),
 		Command: func(b store.Batch) *wire.Command {
-			f := a.family(b.Gen)
-			return f.guarded(deleteScript.On(b.Key, index(b, key.Int)*f.Bits/8, make([]byte, f.Bits/8)), b)
+			size := a.size(b.Gen)
+			return a.width(b.Gen).guarded(deleteScript.On(b.Key, index(b, key.Int)*size, make([]byte, size)), b)
 		},
 	})[0]
 	return deleted[0], err
@@ -111,7 +105,7 @@ func (a Array) Add(ctx context.Context, key route.Key, step counter.Step) (recor
 		Keys: []route.Key{key}, Creates: true,
 		Command: func(b store.Batch) *wire.Command {
 			first := index(b, key.Int) * size
-			return a.family(b.Gen).guarded(step.Args(addScript.On(b.Key), 0).Add(first, first+size-1), b)
+			return a.width(b.Gen).guarded(step.Args(addScript.On(b.Key), 0).Add(first, first+size-1), b)
 		},
 		Reply: func(_ store.Batch, reply *wire.Command) (err error) {
 			record, err = step.Result(reply, size)

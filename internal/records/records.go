@@ -19,7 +19,6 @@ type Backend interface {
 	Swap(ctx context.Context, keys []route.Key, from, to [][]byte) ([]bool, store.Failures)
 	Add(ctx context.Context, key route.Key, step counter.Step) ([]byte, error)
 	All(ctx context.Context) iter.Seq2[store.Entry, error]
-	Counter() store.Counter
 	Writable() error
 }
 

@@ -4,8 +4,8 @@ import "github.com/cespare/xxhash/v2"
 
 const golden = 0x9e3779b97f4a7c15
 
-// Mix is the finalizer of SplitMix64: a bijection whose output bits each depend on every input bit.
-func Mix(z uint64) uint64 {
+// mix is the finalizer of SplitMix64: a bijection whose output bits each depend on every input bit.
+func mix(z uint64) uint64 {
 	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
 	z = (z ^ z>>27) * 0x94d049bb133111eb
 	return z ^ z>>31
@@ -13,7 +13,7 @@ func Mix(z uint64) uint64 {
 
 // flip is what bit i of x is XORed with to give bit i of its shard. It depends only on the bits
 // above i, so x can be rebuilt from the top down, and a shard need store only x>>bits. It omits the
-// last step of [Mix], which leaves the top bit alone.
+// last step of [mix], which leaves the top bit alone.
 func flip(x uint64, i int) uint64 {
 	z := x>>(uint(i+1)&63) + uint64(i+1)*golden
 	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
@@ -52,10 +52,21 @@ func (t Type) Join(rest int64, shard uint64, bits int) (key uint64, ok bool) {
 	return key, t.Rest(key, bits) == uint64(rest) && t.Rest(key<<spare, spare) == key
 }
 
+// Digest hashes all of a key. Two integers never share one.
+func (t Type) Digest(key Key) uint64 {
+	if t.Bits == 0 {
+		return xxhash.Sum64String(key.Text)
+	}
+	return Stream(key.Int, 0)
+}
+
+// Stream returns the i-th of a sequence of independent hashes of seed.
+func Stream(seed uint64, i int) uint64 { return mix(seed + uint64(i+1)*golden) }
+
 // spread is a well-mixed hash for tables in memory.
 func (k Key) spread() uint64 {
 	if k.Text != "" {
 		return xxhash.Sum64String(k.Text)
 	}
-	return Mix(k.Int)
+	return mix(k.Int)
 }

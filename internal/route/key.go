@@ -36,6 +36,15 @@ func TypeOf(name layout.KeyType) Type {
 	return Type{Bits: bits, Signed: bits > 0 && sign == "", UUID: name == "uuid"}
 }
 
+// RoutedBy returns the type of the keys that a layout's shards hold, which for some kinds are
+// derived from the application's.
+func RoutedBy(l *layout.Layout) Type {
+	if l.Kind == layout.Unique {
+		return Type{Bits: l.HashBits, Signed: true}
+	}
+	return TypeOf(l.Key)
+}
+
 // Format writes a key as a person would.
 func (t Type) Format(key Key) string {
 	switch {

@@ -24,11 +24,21 @@ const (
 
 // Plan sizes the shards of a layout for a capacity. A shardSize of 0 asks for the default.
 func Plan(l *layout.Layout, capacity, shardSize int64) Geometry {
-	if l.Kind == layout.Array {
+	t := RoutedBy(l)
+	switch {
+	case l.Kind == layout.Array:
 		return Geometry{Capacity: capacity, Span: cmp.Or(shardSize, int64(stringBytes/l.Value.Size()))}
+	case l.Kind == layout.Bitmap:
+		return Geometry{Capacity: capacity, Span: cmp.Or((shardSize+7)/8, stringBytes) * 8}
+	case l.Kind == layout.Bloom:
+		return planBloom(l.Capacity, l.ErrorRate)
+	case l.Kind == layout.HLL:
+		return Geometry{}
+	case l.Kind == layout.Unique, l.Kind == layout.Set && t.Bits > 0:
+		// An intset is searched by halves, so only the server's limit bounds it.
+		return hashed(t, capacity, min(cmp.Or(shardSize, maxFill), maxFill))
 	}
-	fill := min(cmp.Or(shardSize, hashFill), max(1, maxFill/typicalFields(&l.Value)))
-	return hashed(TypeOf(l.Key), capacity, fill)
+	return hashed(t, capacity, min(cmp.Or(shardSize, hashFill), max(1, maxFill/typicalFields(&l.Value))))
 }
 
 // hashed returns the fewest shards, and at least two, that hold no more than fill each on average.

@@ -3,21 +3,26 @@ package store
 import (
 	"context"
 
+	"github.com/shardgen/shardgen/internal/route"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
-// Clear deletes the shards one by one.
+// Clear deletes the shards one by one, in every partition.
 func (s *Store) Clear(ctx context.Context) error {
 	if err := s.Writable(); err != nil {
 		return err
 	}
+	return s.Each(ctx, func(s *Store) error { return s.clear(ctx) })
+}
+
+func (s *Store) clear(ctx context.Context) error {
 	v, err := s.Refresh(ctx)
-	if err != nil {
+	if err != nil || v.Absent() {
 		return err
 	}
 	g := v.Current
 	for cursor := uint64(0); ; {
-		shards, err := s.list(ctx, g, cursor, maxStep)
+		shards, err := s.list(ctx, g, route.Stretch{Lo: cursor, Hi: everywhere.Hi}, maxStep)
 		if err != nil || len(shards) == 0 {
 			return err
 		}

@@ -25,10 +25,16 @@ if not redis.call('ZSCORE', KEYS[1], '#') then return false end
 for i = 1, #ARGV do redis.call('ZADD', KEYS[1], 0, ARGV[i]) end
 return 1`)
 
-	// listScript returns up to ARGV[2] members from ARGV[1] on, of a complete directory.
+	// fillScript adds members to a directory, complete or not, after its deadline.
+	fillScript = wire.NewScript(DeadlineLua, `
+for i = 2, #ARGV do redis.call('ZADD', KEYS[1], 0, ARGV[i]) end
+expire(KEYS[1])
+return 1`)
+
+	// listScript returns up to ARGV[3] members from ARGV[1] to ARGV[2], of a complete directory.
 	listScript = wire.NewReadScript(`
 if not redis.call('ZSCORE', KEYS[1], '#') then return false end
-return redis.call('ZRANGEBYLEX', KEYS[1], '[' .. ARGV[1], '(g', 'LIMIT', 0, ARGV[2])`)
+return redis.call('ZRANGEBYLEX', KEYS[1], '[' .. ARGV[1], '[' .. ARGV[2], 'LIMIT', 0, ARGV[3])`)
 )
 
 func (s *Store) directory(g *Generation) string { return s.Name.Key(g.Tag, directoryLeaf) }
@@ -36,7 +42,10 @@ func (s *Store) directory(g *Generation) string { return s.Name.Key(g.Tag, direc
 func member(shard uint64) string { return fmt.Sprintf("%016x", shard) }
 
 func (s *Store) createDirectory(ctx context.Context, g *Generation) error {
-	return s.Client.Do(ctx, wire.Plain("zadd", s.directory(g), 0, directoryMarker))
+	if !g.Ranged() {
+		return nil
+	}
+	return s.directoryDo(ctx, g, fillScript.On(s.directory(g), g.Deadline, directoryMarker))
 }
 
 // enlist records shards that are about to be created.
@@ -64,29 +73,30 @@ func (s *Store) enlist(ctx context.Context, g *Generation, shards []uint64) erro
 	return nil
 }
 
-// list returns up to n shards of g that may exist, from the one that holds a position on.
-func (s *Store) list(ctx context.Context, g *Generation, position uint64, n int) ([]uint64, error) {
+// list returns up to n shards of g that may exist, the first of those that hold any of over.
+func (s *Store) list(ctx context.Context, g *Generation, over route.Stretch, n int) ([]uint64, error) {
 	var shards []uint64
 	if !g.Ranged() {
-		for shard := range g.Covering(route.Stretch{Lo: position, Hi: g.All().Hi}) {
+		for shard := range g.Covering(over) {
 			if shards = append(shards, shard); len(shards) == n {
 				break
 			}
 		}
 		return shards, nil
 	}
-	if position >= g.All().Hi {
+	if over = over.Meet(g.All()); over.Lo >= over.Hi {
 		return nil, nil
 	}
-	first := position / uint64(g.Span)
-	page := listScript.On(s.directory(g), member(first), n)
+	first, last := over.Lo/uint64(g.Span), (over.Hi-1)/uint64(g.Span)
+	page := listScript.On(s.directory(g), member(first), member(last), n)
 	if err := s.directoryDo(ctx, g, page); err != nil {
 		return nil, err
 	}
 	if page.Nil() {
 		all, err := s.rebuildDirectory(ctx, g)
 		from, _ := slices.BinarySearch(all, first)
-		return all[from:min(from+n, len(all))], err
+		to, _ := slices.BinarySearch(all, last+1)
+		return all[from:min(from+n, to)], err
 	}
 	for _, text := range page.Texts() {
 		shard, err := strconv.ParseUint(text, 16, 64)
@@ -110,7 +120,7 @@ func (s *Store) directoryDo(ctx context.Context, g *Generation, command *wire.Co
 func (s *Store) rebuildDirectory(ctx context.Context, g *Generation) ([]uint64, error) {
 	var shards []uint64
 	err := s.Client.Scan(ctx, s.Name.Key(g.Tag, "*"), 0, func(key string) bool {
-		_, leaf, ok := s.Name.Split(key)
+		_, _, leaf, ok := s.Name.Split(key)
 		if shard, err := strconv.ParseUint(leaf, 10, 64); ok && err == nil && shard < g.Shards() {
 			shards = append(shards, shard)
 		}
@@ -122,7 +132,7 @@ func (s *Store) rebuildDirectory(ctx context.Context, g *Generation) ([]uint64, 
 		return shards, err
 	}
 	if _, err := s.each(ctx, shards, func(shard uint64) *wire.Command {
-		return wire.Plain("zadd", s.directory(g), 0, member(shard))
+		return fillScript.On(s.directory(g), g.Deadline, member(shard))
 	}); err != nil {
 		return nil, err
 	}

@@ -31,6 +31,8 @@ type Manifest struct {
 	Store    string `json:"store"` // random, and kept for the life of the store
 	Revision int64  `json:"revision"`
 
+	// Current holds the data. A partitioned collection's own has no shards: it is the pattern for
+	// new partitions, each of which has a manifest without settings or layouts.
 	Current *Generation `json:"current"`
 
 	Settings *layout.Collection `json:"settings,omitempty"` // of the program that opened it last
@@ -42,6 +44,8 @@ type Generation struct {
 	Tag    string `json:"tag"`
 	Layout string `json:"layout"` // a [LayoutID]
 	route.Geometry
+
+	Deadline int64 `json:"deadline,omitempty"` // when its keys expire, in Unix milliseconds
 }
 
 // LayoutID names a layout as its pin does, such as "v2x5d21aa90".
@@ -69,7 +73,7 @@ func (m *Manifest) clone() *Manifest {
 
 // head is how the manifest's JSON starts, and empty for no manifest.
 func (m *Manifest) head() string {
-	if m == nil {
+	if m == nil || m.Absent() {
 		return ""
 	}
 	return fmt.Sprintf(`{"format":%d,"stamp":"%s`, m.Format, m.Stamp)
@@ -127,7 +131,8 @@ func (g *Generation) validate() error {
 	switch {
 	case g == nil || len(g.Tag) != tagLength || strings.Trim(g.Tag, "abcdefghijklmnopqrstuvwxyz234567") != "":
 		return errors.New("a generation has no proper tag")
-	case g.Bits < 0 || g.Bits > route.MaxBits || g.Span < 0 || g.Span > 1<<32 || g.Ranged() && g.Capacity < 1:
+	case g.Bits < 0 || g.Bits > route.MaxBits || g.Span < 0 || g.Span > 1<<32 || g.Ranged() && g.Capacity < 1,
+		g.Hashes < 0 || g.Hashes > route.MaxHashes:
 		return fmt.Errorf("generation %s has an impossible geometry", g.Tag)
 	}
 	return nil

@@ -168,3 +168,12 @@ func (f Failures) Join(later Failures) Failures {
 	maps.Copy(f, later)
 	return f
 }
+
+// FailAll returns the failure of n items for one cause.
+func FailAll(n int, err error) Failures {
+	failures := make(Failures, n)
+	for item := range n {
+		failures[item] = err
+	}
+	return failures
+}

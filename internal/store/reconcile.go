@@ -13,35 +13,41 @@ import (
 // surveyKeys bounds the scan for shards that have lost their manifest to about a second a master.
 const surveyKeys = 1_000_000
 
-// reconcile returns the manifest that should be stored, given the one that this client knew and the
-// one that is stored. Either may be nil. It returns stored itself when that is right as it is.
-func (s *Store) reconcile(ctx context.Context, known, stored *Manifest) (*Manifest, error) {
-	wanted, err := stored, error(nil)
+// reconcile returns the manifest to work by, given the one that this client knew and the one that is
+// stored, either of which may be nil. It returns stored itself when that is right as it is, and keep
+// is false for the draft of an absent partition.
+func (s *Store) reconcile(ctx context.Context, known, stored *Manifest, begin bool) (wanted *Manifest, keep bool, err error) {
+	wanted, keep = stored, true
 	switch {
-	case stored == nil && known == nil:
+	case stored != nil:
+	case s.partition != nil:
+		wanted, keep, err = s.missingPartition(ctx, known, begin)
+	case known == nil:
 		wanted, err = s.create(ctx)
-	case stored == nil:
+	default:
 		wanted, err = s.restore(ctx, known)
 	}
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	if wanted, err = s.merge(wanted); err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	if known == nil && !sameSettings(wanted.Settings, s.Spec) {
+	if known == nil && s.partition == nil && !sameSettings(wanted.Settings, s.Spec) {
 		wanted = wanted.clone()
 		wanted.Settings = s.Spec
 	}
-	return wanted, nil
+	return wanted, keep, nil
+}
+
+func (s *Store) draft(capacity int64) *Manifest {
+	geometry := route.Plan(s.Spec.Layout, capacity, s.Spec.ShardSize)
+	return &Manifest{Store: randomText(16), Current: firstGeneration(s.LayoutID, geometry)}
 }
 
 func (s *Store) create(ctx context.Context) (*Manifest, error) {
-	m := &Manifest{
-		Store:   randomText(16),
-		Current: firstGeneration(s.LayoutID, route.Plan(s.Spec.Layout, s.Spec.Capacity, s.Spec.ShardSize)),
-		Layouts: []*layout.Layout{s.Spec.Layout},
-	}
+	m := s.draft(s.Spec.Capacity)
+	m.Layouts = []*layout.Layout{s.Spec.Layout}
 	own, stranger, err := s.survey(ctx, m)
 	switch {
 	case err != nil:
@@ -51,10 +57,10 @@ func (s *Store) create(ctx context.Context) (*Manifest, error) {
 	case s.options.ReadOnly:
 		return nil, fmt.Errorf("%w: there is no %s; check the namespace, or open it for writing once",
 			fault.ErrNotFound, s.Name.Manifest())
-	case !own && m.Current.Ranged():
-		return m, s.createDirectory(ctx, m.Current)
+	case own || s.Partitioned():
+		return m, nil
 	}
-	return m, nil
+	return m, s.createDirectory(ctx, m.Current)
 }
 
 // restore puts back a lost manifest, unless the keys show that it is out of date.
@@ -70,18 +76,32 @@ func (s *Store) restore(ctx context.Context, known *Manifest) (*Manifest, error)
 }
 
 // survey samples the keyspace. It reports whether m's current generation has shards, and names a
-// shard of a generation that m does not know.
+// key that m does not account for.
 func (s *Store) survey(ctx context.Context, m *Manifest) (own bool, stranger string, err error) {
+	var other string // a partition, when s is a collection
 	err = s.Client.Scan(ctx, s.Name.Pattern(), surveyKeys, func(key string) bool {
-		switch tag, leaf, ok := s.Name.Split(key); {
-		case !ok || tag == keyspace.Meta || leaf == directoryLeaf:
+		switch partition, tag, leaf, ok := s.Name.Split(key); {
+		case !ok || leaf == directoryLeaf:
+		case partition != s.Name.Partition():
+			if s.partition == nil && tag == keyspace.Meta {
+				other = partition
+			}
+		case tag == keyspace.Meta:
 		case tag == m.Current.Tag:
 			own = true
 		default:
 			stranger = key
 		}
-		return !own || stranger == ""
+		return other == "" && (!own || stranger == "")
 	})
+	if err != nil || other == "" {
+		return own, stranger, err
+	}
+	sample := s.named(s.Name.In(other))
+	theirs, err := sample.read(ctx)
+	if theirs != nil && theirs.Current.Layout != m.Current.Layout {
+		stranger = sample.Name.Manifest()
+	}
 	return own, stranger, err
 }
 
@@ -101,8 +121,14 @@ func (s *Store) merge(m *Manifest) (*Manifest, error) {
 			"deploy a program generated from the schema and lock that match the store, or use another prefix",
 			fault.ErrLayoutMismatch, s.Name, m.Current.Layout, s.LayoutID)
 	}
-	i, least := m.layoutIndex(s.LayoutID), route.Plan(s.Spec.Layout, 1, 0)
-	if i < 0 || m.Current.Ranged() != least.Ranged() || m.Current.Bits < least.Bits {
+	if !s.suits(m.Current.Geometry) {
+		return nil, Damaged(s.Name.Manifest(), "has the geometry of another kind")
+	}
+	if s.partition != nil {
+		return m, nil
+	}
+	i := m.layoutIndex(s.LayoutID)
+	if i < 0 {
 		return nil, Damaged(s.Name.Manifest(), "does not describe its own layout")
 	}
 	merged, changed, err := layout.Merge(m.Layouts[i], s.Spec.Layout)
@@ -111,6 +137,11 @@ func (s *Store) merge(m *Manifest) (*Manifest, error) {
 		m.Layouts[i] = merged
 	}
 	return m, err
+}
+
+func (s *Store) suits(g route.Geometry) bool {
+	least := route.Plan(s.Spec.Layout, 1, 0)
+	return g.Ranged() == least.Ranged() && g.Bits >= least.Bits && (g.Hashes > 0) == (least.Hashes > 0)
 }
 
 func sameSettings(stored, spec *layout.Collection) bool {

@@ -2,8 +2,10 @@ package store
 
 import (
 	"context"
+	"math"
 	"strconv"
 
+	"github.com/shardgen/shardgen/internal/route"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
@@ -17,17 +19,12 @@ type Stats struct {
 	LargestShard int64
 	Promoted     int64
 	Bytes        int64
+	Partitions   int64
 }
 
-// Counter counts a kind's entries.
-type Counter struct {
-	Probe func(key string) *wire.Command // replies with a shard's count, or nil; may itself be nil
-	Count func(*Piece) (int64, error)    // counts in a piece that was not probed
-}
-
-func (c Counter) count(p *Piece) (int64, error) {
+func (s *Store) count(p *Piece) (int64, error) {
 	if !p.Probed {
-		return c.Count(p)
+		return s.family.Count(p)
 	}
 	n, err := strconv.ParseInt(p.Content[0], 10, 64)
 	if err != nil || n < 0 {
@@ -37,12 +34,18 @@ func (c Counter) count(p *Piece) (int64, error) {
 }
 
 // Len counts the entries. One that is present throughout is counted once.
-func (s *Store) Len(ctx context.Context, c Counter) (total int64, err error) {
-	for p, err := range s.Walk(ctx, c.Probe) {
-		if err != nil {
-			return 0, err
+func (s *Store) Len(ctx context.Context) (int64, error) { return s.countOver(ctx, everywhere, nil) }
+
+// countOver also shows each piece and its count to visit, which may be nil.
+func (s *Store) countOver(ctx context.Context, over route.Stretch, visit func(*Piece, int64) error) (total int64, err error) {
+	for p, err := range s.WalkOver(ctx, over, s.family.Probe) {
+		var n int64
+		if err == nil {
+			n, err = s.count(p)
 		}
-		n, err := c.count(p)
+		if err == nil && visit != nil {
+			err = visit(p, n)
+		}
 		if err != nil {
 			return 0, err
 		}
@@ -51,33 +54,63 @@ func (s *Store) Len(ctx context.Context, c Counter) (total int64, err error) {
 	return total, nil
 }
 
-// Stats visits every shard.
-func (s *Store) Stats(ctx context.Context, c Counter) (Stats, error) {
-	v, err := s.Refresh(ctx)
+// Sample estimates the entries of a hashed store from 2^bits of its shards. It is exact for a store
+// that has no more.
+func (s *Store) Sample(ctx context.Context, bits int) (estimate, seen int64, err error) {
+	v, err := s.View(ctx)
 	if err != nil {
+		return 0, 0, err
+	}
+	skipped := max(0, v.Current.Bits-bits)
+	seen, err = s.countOver(ctx, route.Stretch{Hi: v.Current.All().Hi >> skipped}, nil)
+	return seen << skipped, seen, err
+}
+
+// Estimator is a [Family] whose shards count something other than entries.
+type Estimator interface {
+	// Estimate turns the sum of the shards' counts into entries, and gives the capacity in entries.
+	Estimate(g *Generation, count int64) (entries, capacity int64)
+}
+
+// Stats visits every shard of every partition.
+func (s *Store) Stats(ctx context.Context) (Stats, error) {
+	stats := Stats{Version: s.Spec.Layout.Version}
+	if err := s.Each(ctx, func(s *Store) error { return s.addStats(ctx, &stats) }); err != nil {
 		return Stats{}, err
 	}
-	stats := Stats{Version: s.Spec.Layout.Version, Capacity: v.Current.Capacity}
-	var keys []string
-	for p, err := range s.Walk(ctx, c.Probe) {
-		if err != nil {
-			return Stats{}, err
-		}
-		n, err := c.count(p)
-		if err != nil {
-			return Stats{}, err
-		}
-		stats.Entries, stats.LargestShard = stats.Entries+n, max(stats.LargestShard, n)
-		if keys = append(keys, p.Key); len(keys) == maxStep {
-			if err := s.Weigh(ctx, &stats, keys); err != nil {
-				return Stats{}, err
-			}
-			keys = keys[:0]
-		}
+	return stats, nil
+}
+
+func (s *Store) addStats(ctx context.Context, stats *Stats) error {
+	v, err := s.Refresh(ctx)
+	if err != nil {
+		return err
 	}
-	stats.OverCapacity = stats.Entries > stats.Capacity
-	err = s.Weigh(ctx, &stats, keys)
-	return stats, err
+	var keys []string
+	var largest int64
+	entries, err := s.countOver(ctx, everywhere, func(p *Piece, n int64) (err error) {
+		largest = max(largest, n)
+		if keys = append(keys, p.Key); len(keys) == maxStep {
+			keys, err = nil, s.Weigh(ctx, stats, keys)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	capacity := v.Current.Capacity
+	if e, ok := s.family.(Estimator); ok {
+		entries, capacity = e.Estimate(v.Current, entries)
+	} else {
+		stats.LargestShard = max(stats.LargestShard, largest)
+	}
+	stats.Entries += entries
+	stats.Capacity += min(capacity, math.MaxInt64-stats.Capacity)
+	stats.OverCapacity = stats.OverCapacity || capacity > 0 && entries > capacity
+	if s.partition != nil && !v.Absent() {
+		stats.Partitions++
+	}
+	return s.Weigh(ctx, stats, keys)
 }
 
 // Weigh adds the number, the memory and the encodings of some shards to stats.

@@ -39,32 +39,43 @@ type Family interface {
 	Type() string
 	// Fetch reads a whole shard.
 	Fetch(key string) *wire.Command
-	// Empty returns the arguments of the HSET, SADD or SETRANGE that creates an empty shard.
+	// Empty returns the command that creates an empty shard, without its key.
 	Empty(g *Generation, shard uint64) []string
+	// Probe returns a command that replies with the number of a shard's entries, and with nil for an
+	// absent shard. A family that cannot count on the server returns nil.
+	Probe(p *Piece) *wire.Command
+	// Count counts the entries of a piece in the client.
+	Count(p *Piece) (int64, error)
 }
 
-// Store is one collection on one server or cluster. It is safe for concurrent use.
+// Store is one collection, or one partition of it, on one server or cluster. It is safe for concurrent use.
 type Store struct {
 	Client   *wire.Client
 	Name     keyspace.Name
 	Spec     *layout.Collection
-	KeyType  route.Type
-	LayoutID string // of Spec.Layout
+	KeyType  route.Type // of the keys that the shards hold
+	LayoutID string     // of Spec.Layout
 
-	options Options
-	family  Family
-	view    atomic.Pointer[View]
-	syncing chan struct{} // held while the manifest is read or written
+	options  Options
+	familyOf func(*Store) Family
+	family   Family
+	view     atomic.Pointer[View]
+	syncing  chan struct{} // held while the manifest is read or written
+
+	partitions partitionCache // of a collection
+	partition  *partition     // nil for a collection
 }
 
 // Open checks the store against spec, and creates it if it is new.
-func Open(ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, family Family, o Options) (*Store, error) {
+func Open(ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, family func(*Store) Family,
+	o Options,
+) (*Store, error) {
 	client, err := wire.New(rdb, o.ReadOnly)
 	if err != nil {
 		return nil, err
 	}
-	if spec.Layout == nil || spec.Prefix == "" || spec.Capacity < 1 || spec.ShardSize < 0 {
-		return nil, errors.New("the collection lacks a layout, a prefix or a capacity; run go generate")
+	if spec.Layout == nil || spec.Prefix == "" || spec.Capacity < 0 || spec.ShardSize < 0 {
+		return nil, errors.New("the collection lacks a layout or a prefix; run go generate")
 	}
 	if err := spec.Layout.Validate(); err != nil {
 		return nil, err
@@ -72,13 +83,22 @@ func Open(ctx context.Context, rdb redis.UniversalClient, spec *layout.Collectio
 	if o.Timing == (Timing{}) {
 		o.Timing = Timing{Fresh: time.Second, Grace: time.Minute}
 	}
-	s := &Store{
-		Client: client, Name: keyspace.Collection(o.Namespace, spec.Prefix), Spec: spec,
-		KeyType: route.TypeOf(spec.Layout.Key), LayoutID: LayoutID(spec.Layout),
-		options: o, family: family, syncing: make(chan struct{}, 1),
-	}
+	s := (&Store{
+		Client: client, Spec: spec, KeyType: route.RoutedBy(spec.Layout), LayoutID: LayoutID(spec.Layout),
+		options: o, familyOf: family,
+	}).named(keyspace.Collection(o.Namespace, spec.Prefix))
 	_, err = s.Refresh(ctx)
 	return s, err
+}
+
+// named returns a store of the same collection that has seen no manifest yet.
+func (s *Store) named(name keyspace.Name) *Store {
+	other := &Store{
+		Client: s.Client, Name: name, Spec: s.Spec, KeyType: s.KeyType, LayoutID: s.LayoutID,
+		options: s.options, familyOf: s.familyOf, syncing: make(chan struct{}, 1),
+	}
+	other.family = s.familyOf(other)
+	return other
 }
 
 // Writable refuses a store that was opened read-only.

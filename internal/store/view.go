@@ -14,12 +14,21 @@ type View struct {
 	checked time.Time // when the request that confirmed it was sent
 }
 
+// Absent reports whether the store is a partition that has not begun or has expired. Its manifest
+// is then only a draft.
+func (m *Manifest) Absent() bool { return m.Stamp == "" }
+
 // same reports whether both views route every key alike.
-func (v *View) same(other *View) bool { return v.Current.Tag == other.Current.Tag }
+func (v *View) same(other *View) bool {
+	return v.Current.Tag == other.Current.Tag && v.Absent() == other.Absent()
+}
 
 // View returns a view that is fresh enough to send commands by.
 func (s *Store) View(ctx context.Context) (*View, error) {
-	if v := s.view.Load(); v != nil && time.Since(v.checked) < s.options.Timing.Fresh {
+	switch v := s.view.Load(); {
+	case v == nil || v.Absent(): // Another client may begin the partition at any moment.
+		return s.Refresh(ctx)
+	case time.Since(v.checked) < s.options.Timing.Fresh:
 		return v, nil
 	}
 	return s.viewSince(ctx, time.Now().Add(-s.options.Timing.Fresh))
@@ -40,13 +49,16 @@ func (s *Store) outlived(ctx context.Context, v *View) (bool, error) {
 
 // viewSince lets callers that wait for the same news share one request.
 func (s *Store) viewSince(ctx context.Context, since time.Time) (*View, error) {
+	if err := s.partition.check(ctx); err != nil {
+		return nil, err
+	}
 	if err := s.lock(ctx); err != nil {
 		return nil, err
 	}
 	defer s.unlock()
 	v := s.view.Load()
 	if v == nil {
-		return s.sync(ctx, nil)
+		return s.sync(ctx, nil, false)
 	}
 	if v.checked.After(since) {
 		return v, nil
@@ -56,7 +68,7 @@ func (s *Store) viewSince(ctx context.Context, since time.Time) (*View, error) {
 		return nil, err
 	}
 	if head.Text() != v.head() {
-		return s.sync(ctx, v.Manifest)
+		return s.sync(ctx, v.Manifest, false)
 	}
 	return s.publish(v.Manifest, sent), nil
 }
@@ -78,15 +90,16 @@ func (s *Store) publish(m *Manifest, checked time.Time) *View {
 	return v
 }
 
-// sync reads the manifest, reconciles it with the one known, and writes back any difference.
-func (s *Store) sync(ctx context.Context, known *Manifest) (*View, error) {
+// sync reads the manifest, reconciles it with the one known, and writes back any difference. It
+// creates an absent partition only if asked to begin it.
+func (s *Store) sync(ctx context.Context, known *Manifest, begin bool) (*View, error) {
 	for {
 		sent := time.Now()
 		stored, err := s.read(ctx)
 		if err != nil {
 			return nil, err
 		}
-		wanted, err := s.reconcile(ctx, known, stored)
+		wanted, keep, err := s.reconcile(ctx, known, stored, begin)
 		if err != nil {
 			// Shards with no manifest may be those of a client that has just written one.
 			if stored == nil && s.exists(ctx) {
@@ -94,16 +107,18 @@ func (s *Store) sync(ctx context.Context, known *Manifest) (*View, error) {
 			}
 			return nil, err
 		}
-		if wanted == stored || s.options.ReadOnly {
-			return s.publish(wanted, sent), nil
+		if keep && wanted != stored && !s.options.ReadOnly {
+			wanted, sent = wanted.next(stored), time.Now()
+			if swapped, err := s.swap(ctx, stored, wanted); err != nil {
+				return nil, err
+			} else if !swapped {
+				continue
+			}
 		}
-		wanted = wanted.next(stored)
-		sent = time.Now()
-		if swapped, err := s.swap(ctx, stored, wanted); err != nil {
+		if err := s.index(ctx, wanted); err != nil {
 			return nil, err
-		} else if swapped {
-			return s.publish(wanted, sent), nil
 		}
+		return s.publish(wanted, sent), nil
 	}
 }
 
@@ -128,12 +143,13 @@ func (s *Store) exists(ctx context.Context) bool {
 
 // swapScript is safe to repeat. It deletes first, since a script that has written may go on
 // writing above maxmemory.
-var swapScript = wire.NewScript(`
-local head = redis.call('GETRANGE', KEYS[1], 0, #ARGV[2] - 1)
-if head == ARGV[2] then return 1 end
-if head ~= ARGV[1] then return 0 end
+var swapScript = wire.NewScript(DeadlineLua, `
+local head = redis.call('GETRANGE', KEYS[1], 0, #ARGV[3] - 1)
+if head == ARGV[3] then return 1 end
+if head ~= ARGV[2] then return 0 end
 redis.call('DEL', KEYS[1])
-redis.call('SET', KEYS[1], ARGV[3])
+redis.call('SET', KEYS[1], ARGV[4])
+expire(KEYS[1])
 return 1`)
 
 // swap writes a manifest if the stored one is still from, which is nil for none.
@@ -142,7 +158,7 @@ func (s *Store) swap(ctx context.Context, from, to *Manifest) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	swap := swapScript.On(s.Name.Manifest(), from.head(), to.head(), text)
+	swap := swapScript.On(s.Name.Manifest(), to.Current.Deadline, from.head(), to.head(), text)
 	err = s.Client.Do(ctx, swap)
 	return swap.Int() == 1, err
 }

@@ -28,19 +28,30 @@ type Piece struct {
 // Partial reports whether some of the shard's entries may lie outside the piece.
 func (p *Piece) Partial() bool { return p.Stretch != p.Gen.Stretch(p.Shard) }
 
-// Walk yields the store's shards in the order of their positions, each position at most once.
-// A probe, if given, is sent in place of fetching a whole shard where that is possible; it must
-// reply with nothing for an absent one. An error ends the walk.
-func (s *Store) Walk(ctx context.Context, probe func(key string) *wire.Command) iter.Seq2[*Piece, error] {
-	return s.WalkOver(ctx, route.Stretch{Hi: math.MaxUint64}, probe)
+// Holds reports whether a key of the piece's shard belongs to the piece.
+func (p *Piece) Holds(t route.Type, key route.Key) bool {
+	return !p.Partial() || p.Stretch.Holds(p.Gen.Position(t, key))
 }
 
-// WalkOver is [Store.Walk] from the start of a stretch until it has passed the end.
-func (s *Store) WalkOver(ctx context.Context, over route.Stretch, probe func(string) *wire.Command) iter.Seq2[*Piece, error] {
+// Probe returns a command to send in place of fetching a whole shard, or nil. It must reply with
+// nothing for an absent shard.
+type Probe func(*Piece) *wire.Command
+
+// everywhere is every position of any geometry.
+var everywhere = route.Stretch{Hi: math.MaxUint64}
+
+// Walk yields the store's shards in the order of their positions, each position at most once.
+// The probe, which may be nil, is used where that is possible. An error ends the walk.
+func (s *Store) Walk(ctx context.Context, probe Probe) iter.Seq2[*Piece, error] {
+	return s.WalkOver(ctx, everywhere, probe)
+}
+
+// WalkOver is [Store.Walk] over some positions only.
+func (s *Store) WalkOver(ctx context.Context, over route.Stretch, probe Probe) iter.Seq2[*Piece, error] {
 	return func(yield func(*Piece, error) bool) {
 		// The cursor is a position, not a shard, so it stays true when the generation changes.
-		for cursor, n := over.Lo, 1; cursor < over.Hi; {
-			pieces, end, err := s.step(ctx, cursor, n, probe)
+		for cursor, n, sparse := over.Lo, 1, true; cursor < over.Hi; {
+			pieces, end, err := s.step(ctx, route.Stretch{Lo: cursor, Hi: over.Hi}, n, sparse, probe)
 			if err != nil {
 				yield(nil, err)
 				return
@@ -57,6 +68,7 @@ func (s *Store) WalkOver(ctx context.Context, over route.Stretch, probe func(str
 			if end == cursor {
 				return
 			}
+			sparse = 2*len(pieces) < n
 			cursor, n = end, max(1, min(n*stepBytes/size, 8*n, maxStep))
 		}
 	}
@@ -67,10 +79,10 @@ func (s *Store) Stretches(ctx context.Context) ([]route.Stretch, error) {
 	var stretches []route.Stretch
 	for cursor := uint64(0); ; cursor = stretches[len(stretches)-1].Hi {
 		v, err := s.View(ctx)
-		if err != nil {
+		if err != nil || v.Absent() {
 			return nil, err
 		}
-		shards, err := s.list(ctx, v.Current, cursor, maxStep)
+		shards, err := s.list(ctx, v.Current, route.Stretch{Lo: cursor, Hi: everywhere.Hi}, maxStep)
 		if err != nil || len(shards) == 0 {
 			return stretches, err
 		}
@@ -80,18 +92,24 @@ func (s *Store) Stretches(ctx context.Context) ([]route.Stretch, error) {
 	}
 }
 
-// step fetches up to n shards from the cursor on. It returns the cursor itself when none is left.
-func (s *Store) step(ctx context.Context, cursor uint64, n int, probe func(string) *wire.Command) ([]*Piece, uint64, error) {
+// step fetches the first n shards of over, and returns where they end: over.Lo when there are none.
+func (s *Store) step(ctx context.Context, over route.Stretch, n int, sparse bool, probe Probe) ([]*Piece, uint64, error) {
 	for range maxRounds {
 		v, err := s.View(ctx)
-		if err != nil {
-			return nil, 0, err
+		if err != nil || v.Absent() {
+			return nil, over.Lo, err
 		}
-		shards, err := s.list(ctx, v.Current, cursor, n)
+		shards, err := s.list(ctx, v.Current, over, n)
 		if err != nil || len(shards) == 0 {
-			return nil, cursor, err
+			return nil, over.Lo, err
 		}
-		pieces, moved, err := s.fetch(ctx, v.Current, shards, cursor, probe)
+		end := v.Current.Stretch(shards[len(shards)-1]).Hi
+		if sparse && probe != nil {
+			if shards, err = s.existing(ctx, v.Current, shards); err != nil {
+				return nil, 0, err
+			}
+		}
+		pieces, moved, err := s.fetch(ctx, v.Current, shards, over, probe)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -104,24 +122,35 @@ func (s *Store) step(ctx context.Context, cursor uint64, n int, probe func(strin
 			continue
 		}
 		if outlived, err := s.outlived(ctx, v); !outlived || err != nil {
-			return pieces, v.Current.Stretch(shards[len(shards)-1]).Hi, err
+			return pieces, end, err
 		}
 	}
 	return nil, 0, errUnsettled
 }
 
+// existing drops the absent shards. In a nearly empty store that is far cheaper than a script for each.
+func (s *Store) existing(ctx context.Context, g *Generation, shards []uint64) (present []uint64, err error) {
+	exists, err := s.each(ctx, shards, func(shard uint64) *wire.Command { return wire.Plain("exists", s.Name.Shard(g.Tag, shard)) })
+	for i, reply := range exists {
+		if reply.Int() == 1 {
+			present = append(present, shards[i])
+		}
+	}
+	return present, err
+}
+
 // fetch returns a piece for each of the shards that exists, or names a key of another type.
-func (s *Store) fetch(ctx context.Context, g *Generation, shards []uint64, cursor uint64,
-	probe func(string) *wire.Command,
+func (s *Store) fetch(ctx context.Context, g *Generation, shards []uint64, over route.Stretch,
+	probe Probe,
 ) (pieces []*Piece, moved string, err error) {
 	all, commands := make([]Piece, len(shards)), make([]*wire.Command, len(shards))
 	for i, shard := range shards {
 		p := &all[i]
-		*p = Piece{Gen: g, Shard: shard, Key: s.Name.Shard(g.Tag, shard), Stretch: g.Stretch(shard)}
-		p.Stretch.Lo = max(p.Stretch.Lo, cursor)
-		if p.Probed = probe != nil && !p.Partial(); p.Probed {
-			commands[i] = probe(p.Key)
-		} else {
+		*p = Piece{Gen: g, Shard: shard, Key: s.Name.Shard(g.Tag, shard), Stretch: g.Stretch(shard).Meet(over)}
+		if probe != nil && !p.Partial() {
+			commands[i] = probe(p)
+		}
+		if p.Probed = commands[i] != nil; !p.Probed {
 			commands[i] = s.family.Fetch(p.Key)
 		}
 	}
@@ -141,21 +170,18 @@ func (s *Store) fetch(ctx context.Context, g *Generation, shards []uint64, curso
 }
 
 // Entries yields what decode finds in each piece of a walk.
-func (s *Store) Entries(ctx context.Context, decode func(*Piece) ([]Entry, error)) iter.Seq2[Entry, error] {
-	return func(yield func(Entry, error) bool) {
+func Entries[E any](ctx context.Context, s *Store, decode func(p *Piece, yield func(E) bool) error) iter.Seq2[E, error] {
+	return func(yield func(E, error) bool) {
+		more := true
 		for p, err := range s.Walk(ctx, nil) {
-			var entries []Entry
 			if err == nil {
-				entries, err = decode(p)
+				err = decode(p, func(e E) bool { more = yield(e, nil); return more })
 			}
-			if err != nil {
-				yield(Entry{}, err)
+			if err != nil && more {
+				yield(*new(E), err)
+			}
+			if err != nil || !more {
 				return
-			}
-			for _, e := range entries {
-				if !yield(e, nil) {
-					return
-				}
 			}
 		}
 	}

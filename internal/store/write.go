@@ -32,6 +32,9 @@ func (s *Store) drive(ctx context.Context, op *Op, write bool,
 	pending := op.items()
 	for round := 0; len(pending) > 0; round++ {
 		v, err := s.View(ctx)
+		if err == nil && v.Absent() && write {
+			v, err = s.begin(ctx, v, op.Creates)
+		}
 		if err == nil && round == maxRounds {
 			err = errUnsettled
 		}
@@ -39,7 +42,11 @@ func (s *Store) drive(ctx context.Context, op *Op, write bool,
 			op.failAll(pending, err)
 			break
 		}
-		left := s.send(ctx, v, op, s.group(op, v.Current, pending), write)
+		batches := s.group(op, v.Current, pending)
+		if v.Absent() {
+			break
+		}
+		left := s.send(ctx, v, op, batches, write)
 		pending = itemsOf(nil, left.stale...)
 		if len(left.absent)+len(left.moved) > 0 {
 			again, err := settle(ctx, v, op, left)
@@ -85,20 +92,19 @@ func shardsOf(batches []Batch) []uint64 {
 	return shards
 }
 
-// createScript makes a shard unless its key exists. ARGV[1] is the command that fills it, and the
-// rest are that command's arguments. Newer servers give up the compact encoding for a command with
+// createScript makes a shard unless its key exists. After the deadline it takes the command that
+// fills the shard, without the key. Newer servers give up the compact encoding for a command with
 // too many arguments, whatever they hold, so it is filled a little at a time.
-var createScript = wire.NewScript(`
+var createScript = wire.NewScript(DeadlineLua, `
 if redis.call('EXISTS', KEYS[1]) == 1 then return 0 end
-for i = 2, #ARGV, 256 do
-  redis.call(ARGV[1], KEYS[1], unpack(ARGV, i, math.min(i + 255, #ARGV)))
+for i = 3, math.max(3, #ARGV), 256 do
+  redis.call(ARGV[2], KEYS[1], unpack(ARGV, i, math.min(i + 255, #ARGV)))
 end
+expire(KEYS[1])
 return 1`)
 
-var fillers = map[string]string{"hash": "HSET", "set": "SADD", "string": "SETRANGE"}
-
 func (s *Store) createCommand(g *Generation, shard uint64, args []string) *wire.Command {
-	command := createScript.On(s.Name.Shard(g.Tag, shard), fillers[s.family.Type()]).Grow(len(args))
+	command := createScript.On(s.Name.Shard(g.Tag, shard), g.Deadline).Grow(len(args))
 	for _, arg := range args {
 		command.Add(arg)
 	}

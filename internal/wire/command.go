@@ -71,6 +71,9 @@ func (c *Command) TextAt(i int) (string, bool) {
 	return s, ok
 }
 
+// At is an element of an array reply, as a reply of its own.
+func (c *Command) At(i int) *Command { return &Command{reply: c.at(i)} }
+
 // NilAt reports whether an element of an array reply is nil or missing.
 func (c *Command) NilAt(i int) bool { return c.at(i) == nil }
 

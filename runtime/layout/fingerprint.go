@@ -8,7 +8,7 @@ import (
 )
 
 // Fingerprint is 8 hex digits that change whenever the meaning of stored bits does. It covers the
-// kind, the key type, the types of the partition's parts, and each field's ID, form and position.
+// kind, the key type, a hash's width, a Bloom filter's size, the types of the partition's parts, and each field's ID, form and position.
 // It leaves out the version, names and labels.
 func (l *Layout) Fingerprint() string {
 	// The hashed text is part of the stored format. It names only what is set, so a setting added
@@ -16,6 +16,9 @@ func (l *Layout) Fingerprint() string {
 	h := sha256.New()
 	writeSetting(h, "kind", l.Kind)
 	writeSetting(h, "key", l.Key)
+	writeSetting(h, "hash_bits", l.HashBits)
+	writeSetting(h, "capacity", l.Capacity)
+	writeSetting(h, "error_rate", l.ErrorRate)
 	for _, part := range l.Partition {
 		writeSetting(h, "part", part.Type)
 	}

@@ -27,6 +27,12 @@ type Layout struct {
 	Key       KeyType `json:"key,omitempty"`
 	Partition []Part  `json:"partition,omitempty"`
 	Value     Record  `json:"value,omitzero"`
+
+	HashBits int `json:"hash_bits,omitempty"` // of a Unique: 16 to 64
+
+	// A Bloom filter's bits mean something else at any other size.
+	Capacity  int64   `json:"capacity,omitempty"`
+	ErrorRate float64 `json:"error_rate,omitempty"`
 }
 
 // Kind names a way to keep a collection in Redis.
@@ -34,8 +40,13 @@ type Kind string
 
 // The kinds, spelled as in a schema.
 const (
-	Map   Kind = "map"
-	Array Kind = "array"
+	Map    Kind = "map"
+	Array  Kind = "array"
+	Set    Kind = "set"
+	Unique Kind = "unique"
+	HLL    Kind = "hll"
+	Bitmap Kind = "bitmap"
+	Bloom  Kind = "bloom"
 )
 
 // KeyType is "uint8" to "uint64", "int8" to "int64", "string" or "uuid".

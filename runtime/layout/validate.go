@@ -12,6 +12,8 @@ const (
 	maxPlaces      = 18
 )
 
+var kinds = []Kind{Map, Array, Set, Unique, HLL, Bitmap, Bloom}
+
 var integerTypes = []string{"uint8", "uint16", "uint32", "uint64", "int8", "int16", "int32", "int64"}
 
 // Validate reports the first thing that makes the descriptor unusable. Call it on any layout that
@@ -19,14 +21,18 @@ var integerTypes = []string{"uint8", "uint16", "uint32", "uint64", "int8", "int1
 func (l *Layout) Validate() error {
 	integerKey := slices.Contains(integerTypes, string(l.Key))
 	switch {
-	case l.Kind != Map && l.Kind != Array:
+	case !slices.Contains(kinds, l.Kind):
 		return fmt.Errorf("unknown kind %q", l.Kind)
 	case l.Version < 1:
 		return fmt.Errorf("version %d is below 1", l.Version)
 	case !integerKey && l.Key != "string" && l.Key != "uuid":
 		return fmt.Errorf("unknown key type %q", l.Key)
-	case l.Kind == Array && !integerKey:
-		return fmt.Errorf("an array cannot have %s keys", l.Key)
+	case (l.Kind == Array || l.Kind == Bitmap) && !integerKey:
+		return fmt.Errorf("the kind %s cannot have %s keys", l.Kind, l.Key)
+	case l.Kind == Unique && (l.HashBits < 16 || l.HashBits > 64):
+		return fmt.Errorf("a hash of %d bits is not from 16 to 64", l.HashBits)
+	case l.Kind == Bloom && !(l.Capacity >= 1 && l.Capacity <= 1<<40 && l.ErrorRate >= 1e-9 && l.ErrorRate <= 0.5):
+		return errors.New("a Bloom filter needs a capacity from 1 to 2^40 and an error rate from 1e-9 to 0.5")
 	case l.Kind == Array && slices.ContainsFunc(l.Value.Fields, func(f Field) bool { return f.Variable() }):
 		return errors.New("an array cannot have a field of variable width")
 	}
@@ -34,6 +40,9 @@ func (l *Layout) Validate() error {
 		if !slices.Contains(integerTypes, part.Type) && !slices.Contains([]string{"string", "hour", "day", "month"}, part.Type) {
 			return fmt.Errorf("partition part %q has unknown type %q", part.Name, part.Type)
 		}
+	}
+	if l.Kind != Map && l.Kind != Array && len(l.Value.Fields) == 0 {
+		return nil
 	}
 	return l.Value.validate()
 }

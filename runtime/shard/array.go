@@ -22,12 +22,15 @@ type Array[K, V any] struct {
 func OpenArray[K, V any](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection,
 	keys Keys[K], codec Codec[V], options ...Option,
 ) (*Array[K, V], error) {
-	c, err := open(ctx, rdb, spec, keys, ranges.Family{Bits: 8 * spec.Layout.Value.Size()}, options)
-	if err != nil {
-		return nil, err
-	}
-	return &Array[K, V]{table[K, V]{collection: c, codec: codec, backend: ranges.Array{Store: c.store}}}, nil
+	return open(ctx, rdb, spec, keys, ranges.ArrayFamily, options, func(c collection[K]) *Array[K, V] { return newArray(c, codec) })
 }
+
+func newArray[K, V any](c collection[K], codec Codec[V]) *Array[K, V] {
+	return &Array[K, V]{table[K, V]{collection: c, codec: codec, backend: ranges.Array{Store: c.store}}}
+}
+
+// In returns a partition.
+func (a *Array[K, V]) In(parts ...Part) *Array[K, V] { return newArray(a.in(parts), a.codec) }
 
 func (a *Array[K, V]) ranges() ranges.Array { return ranges.Array{Store: a.store} }
 

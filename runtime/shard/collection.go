@@ -3,11 +3,13 @@ package shard
 import (
 	"context"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/shardgen/shardgen/internal/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -18,18 +20,19 @@ type collection[K any] struct {
 	keys  Keys[K]
 }
 
-func open[K any](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, keys Keys[K],
-	family store.Family, options []Option,
-) (collection[K], error) {
+// open opens a store, and has wrap make it a collection of some kind.
+func open[K, C any](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, keys Keys[K],
+	family func(*store.Store) store.Family, options []Option, wrap func(collection[K]) *C,
+) (*C, error) {
 	var o store.Options
 	for _, option := range options {
 		option(&o)
 	}
 	s, err := store.Open(ctx, rdb, spec, family, o)
 	if err != nil {
-		return collection[K]{}, fmt.Errorf("open %s: %w", spec.Name, err)
+		return nil, fmt.Errorf("open %s: %w", spec.Name, err)
 	}
-	return collection[K]{store: s, keys: keys}, nil
+	return wrap(collection[K]{store: s, keys: keys}), nil
 }
 
 // fail names the collection in an error, which may be nil.
@@ -48,7 +51,9 @@ func (c *collection[K]) failAt(key K, err error) error {
 	return fmt.Errorf("%s: key %s: %w", c.store.Spec.Name, c.quote(key), err)
 }
 
-func (c *collection[K]) quote(key K) string { return c.store.KeyType.Quote(c.keys.erase(key)) }
+func (c *collection[K]) quote(key K) string {
+	return route.TypeOf(c.store.Spec.Layout.Key).Quote(c.keys.erase(key))
+}
 
 func (c *collection[K]) newBatchError() *BatchError[K] {
 	return &BatchError[K]{collection: c.store.Spec.Name}
@@ -71,7 +76,48 @@ func (c *collection[K]) failBatch(keys []K, failures store.Failures) error {
 	return e
 }
 
-// Clear deletes every entry.
+// Stats visits every shard, of every partition if this is the whole collection.
+func (c *collection[K]) Stats(ctx context.Context) (Stats, error) {
+	stats, err := c.store.Stats(ctx)
+	return Stats(stats), c.fail(err)
+}
+
+func (c *collection[K]) len(ctx context.Context) (int64, error) {
+	n, err := c.store.Len(ctx)
+	return n, c.fail(err)
+}
+
+// flag runs a batch operation for one key.
+func (c *collection[K]) flag(ctx context.Context, key K, run flagger) (bool, error) {
+	flags, failures := run(ctx, []route.Key{c.keys.erase(key)})
+	return flags[0], c.failAt(key, failures[0])
+}
+
+// flags runs a batch operation. Where it fails for a key, the flag is false.
+func (c *collection[K]) flags(ctx context.Context, keys []K, run flagger) ([]bool, error) {
+	flags, failures := run(ctx, c.keys.eraseAll(keys))
+	return flags, c.failBatch(keys, failures)
+}
+
+// flagger is an operation that answers yes or no for each key.
+type flagger func(context.Context, []route.Key) ([]bool, store.Failures)
+
+// typed gives a sequence of keys their Go type.
+func (c *collection[K]) typed(keys iter.Seq2[route.Key, error]) iter.Seq2[K, error] {
+	return func(yield func(K, error) bool) {
+		for key, err := range keys {
+			if err != nil {
+				yield(*new(K), c.fail(err))
+				return
+			}
+			if !yield(c.keys.restore(key), nil) {
+				return
+			}
+		}
+	}
+}
+
+// Clear deletes every entry, of every partition if this is the whole collection.
 func (c *collection[K]) Clear(ctx context.Context) error { return c.fail(c.store.Clear(ctx)) }
 
 func count(flags []bool) (n int64) {

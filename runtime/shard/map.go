@@ -7,7 +7,6 @@ import (
 
 	"github.com/shardgen/shardgen/internal/hashes"
 	"github.com/shardgen/shardgen/internal/route"
-	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -20,12 +19,15 @@ type Map[K comparable, V any] struct {
 func OpenMap[K comparable, V any](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection,
 	keys Keys[K], codec Codec[V], options ...Option,
 ) (*Map[K, V], error) {
-	c, err := open(ctx, rdb, spec, keys, hashes.Family{}, options)
-	if err != nil {
-		return nil, err
-	}
-	return &Map[K, V]{table[K, V]{collection: c, codec: codec, backend: hashes.Table{Store: c.store}}}, nil
+	return open(ctx, rdb, spec, keys, hashes.Family, options, func(c collection[K]) *Map[K, V] { return newMap(c, codec) })
 }
+
+func newMap[K comparable, V any](c collection[K], codec Codec[V]) *Map[K, V] {
+	return &Map[K, V]{table[K, V]{collection: c, codec: codec, backend: hashes.Table{Store: c.store}}}
+}
+
+// In returns a partition.
+func (m *Map[K, V]) In(parts ...Part) *Map[K, V] { return newMap(m.in(parts), m.codec) }
 
 func (m *Map[K, V]) hashes() hashes.Table { return hashes.Table{Store: m.store} }
 
@@ -39,12 +41,8 @@ func (m *Map[K, V]) Get(ctx context.Context, key K) (V, error) {
 }
 
 // Has reports whether a key has a value.
-func (m *Map[K, V]) Has(ctx context.Context, key K) (found bool, err error) {
-	err = m.backend.Load(ctx, []route.Key{m.keys.erase(key)}, func(int, *store.Generation, []byte) error {
-		found = true
-		return nil
-	})[0]
-	return found, m.failAt(key, err)
+func (m *Map[K, V]) Has(ctx context.Context, key K) (bool, error) {
+	return m.flag(ctx, key, m.hashes().Has)
 }
 
 // GetMany returns the values of the keys that have one. With a [*BatchError] it returns the rest.
@@ -83,18 +81,14 @@ func (m *Map[K, V]) Incr(ctx context.Context, key K, delta int64) (V, error) {
 
 // Delete removes an entry and reports whether there was one.
 func (m *Map[K, V]) Delete(ctx context.Context, key K) (bool, error) {
-	deleted, failures := m.hashes().Delete(ctx, []route.Key{m.keys.erase(key)})
-	return deleted[0], m.failAt(key, failures[0])
+	return m.flag(ctx, key, m.hashes().Delete)
 }
 
 // DeleteMany removes entries and returns how many there were. Its error is a [*BatchError].
 func (m *Map[K, V]) DeleteMany(ctx context.Context, keys []K) (int64, error) {
-	deleted, failures := m.hashes().Delete(ctx, m.keys.eraseAll(keys))
-	return count(deleted), m.failBatch(keys, failures)
+	deleted, err := m.flags(ctx, keys, m.hashes().Delete)
+	return count(deleted), err
 }
 
 // Len counts the entries, with one short command a shard.
-func (m *Map[K, V]) Len(ctx context.Context) (int64, error) {
-	n, err := m.store.Len(ctx, m.backend.Counter())
-	return n, m.fail(err)
-}
+func (m *Map[K, V]) Len(ctx context.Context) (int64, error) { return m.len(ctx) }

@@ -118,9 +118,3 @@ func (t *table[K, V]) All(ctx context.Context) iter.Seq2[Entry[K, V], error] {
 		}
 	}
 }
-
-// Stats visits every shard.
-func (t *table[K, V]) Stats(ctx context.Context) (Stats, error) {
-	stats, err := t.store.Stats(ctx, t.backend.Counter())
-	return Stats(stats), t.fail(err)
-}
