@@ -27,7 +27,7 @@ type Schema struct {
 	LockName  string   // "geo.lock.yaml", in the schema's folder
 	Lock      []byte   // what that file should now hold
 	LockIsNew bool     // there was no lock to read
-	Warnings  []string // each "file:line:col: message"
+	Warnings  []string // each "file:line:col: warning: message"
 }
 
 // Key is the type of a collection's keys.
@@ -42,11 +42,13 @@ type Collection struct {
 	Name  string // of the repository's struct type
 	Doc   []string
 	Key   *Key
-	Value *Record // one of Schema.Records, or a bare one that belongs to this collection alone
+	Value *Record // one of Schema.Records, or a bare one that belongs to this collection alone; nil for a kind without values
+
+	Partition *Partition // nil when the collection has none
 
 	Spec        layout.Collection // ready for the runtime; Spec.Layout is the current layout
 	Fingerprint string
-	Samples     []Sample   // of the current layout
+	Samples     []Sample   // of the current layout; none without a Value
 	Older       []*Version // oldest first
 
 	OpenFunc         string // OpenCities
@@ -60,6 +62,27 @@ type Collection struct {
 
 	// Accessors are an array's methods for single fields, in the order of Value.Fields.
 	Accessors []Accessor
+}
+
+// Partition is how a collection is split. The kind's methods then belong to the type called Name.
+type Partition struct {
+	Name      string // VisitorsPartition
+	Interface string // VisitorsPartitionRepository
+	KeyStruct string // VisitorsKey, with a field for each part
+	Parts     []Part // in the order of Spec.Layout.Partition; never empty
+}
+
+// Part is one coordinate of a partition.
+type Part struct {
+	// Param is its parameter of In: "site". It is no keyword, predeclared name, imported package,
+	// package-level name, "ctx" or single letter, so a receiver of one letter is always free.
+	Param string
+	Field string // of the key struct: "Site"
+	Doc   []string
+	Type  string // as in layout.Part: "string", an integer type, "hour", "day" or "month"
+	// Key gives the Go type of a string or an integer, named or plain. It is nil for a time part,
+	// whose Go type is time.Time.
+	Key *Key
 }
 
 // Accessor names the methods of an array for one field. A method that does not apply has no name.
