@@ -125,13 +125,15 @@ func (b builder) record(r *recordDecl) {
 }
 
 func (b builder) collection(d *collectionDecl) {
-	if d.value.bare() {
-		b.record(d.value)
-	}
 	out, last := d.out, d.locked.Last()
 	current := *last.Layout
-	current.Value = d.value.out.Layout
-	out.Key, out.Value, out.Spec = d.key, d.value.out, d.spec
+	if d.value != nil {
+		if d.value.bare() {
+			b.record(d.value)
+		}
+		out.Value, current.Value = d.value.out, d.value.out.Layout
+	}
+	out.Key, out.Spec = d.key, d.spec
 	out.Spec.Name, out.Spec.Prefix, out.Spec.Layout = d.goName, last.Prefix, &current
 	out.Fingerprint, out.Samples = current.Fingerprint(), samplesOf(last)
 	out.PinField = pinField(out.Pin, out.Fingerprint)
@@ -144,33 +146,9 @@ func (b builder) collection(d *collectionDecl) {
 }
 
 func samplesOf(v *lock.Version) []model.Sample {
-	fields := v.Layout.Value.Fields
-	samples := make([]model.Sample, len(v.Samples))
-	for i, s := range v.Samples {
-		samples[i].Bytes = s.Bytes
-		for j := range fields {
-			f, value := &fields[j], model.Value{FieldID: fields[j].ID}
-			for _, e := range lock.Elements(f, s.Values[j]) {
-				if f.Parent != 0 && e.Uint != 0 {
-					parent := slices.IndexFunc(fields, func(p layout.Field) bool { return p.ID == f.Parent })
-					e.Uint |= s.Values[parent].Uint << f.Bits
-				}
-				value.Elems = append(value.Elems, elemOf(f, e))
-			}
-			samples[i].Values = append(samples[i].Values, value)
-		}
+	var samples []model.Sample
+	for _, s := range v.Samples {
+		samples = append(samples, model.Sample{Bytes: s.Bytes})
 	}
 	return samples
-}
-
-func elemOf(f *layout.Field, v layout.Value) model.Elem {
-	switch {
-	case f.Type == layout.Bool:
-		return model.Elem{Bool: v.Uint == 1}
-	case f.Type == layout.Float || f.Type == layout.Decimal:
-		return model.Elem{Float: lock.Number(f, v)}
-	case v.Bytes != "":
-		return model.Elem{Bytes: []byte(v.Bytes)}
-	}
-	return model.Elem{Uint: v.Uint, Int: v.Int, Time: v.Time}
 }

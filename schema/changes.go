@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -36,7 +37,15 @@ func (n namer) changes(old, next *lock.Version) string {
 	differ("the prefix", fmt.Sprintf("%q", old.Prefix), fmt.Sprintf("%q", next.Prefix))
 	differ("the kind", string(old.Layout.Kind), string(next.Layout.Kind))
 	differ("the key", string(old.Layout.Key), string(next.Layout.Key))
-	all = append(all, n.valueChanges(&old.Layout.Value, &next.Layout.Value)...)
+	if was, is := old.Layout, next.Layout; was.Kind == is.Kind {
+		differ("bits", fmt.Sprint(was.HashBits), fmt.Sprint(is.HashBits))
+		differ("the capacity", fmt.Sprint(was.Capacity), fmt.Sprint(is.Capacity))
+		differ("error_rate", fmt.Sprint(was.ErrorRate), fmt.Sprint(is.ErrorRate))
+	}
+	all = append(all, partitionChanges(old.Layout.Partition, next.Layout.Partition)...)
+	if len(old.Layout.Value.Fields) > 0 && len(next.Layout.Value.Fields) > 0 {
+		all = append(all, n.valueChanges(&old.Layout.Value, &next.Layout.Value)...)
+	}
 	if was, is := old.Layout.Fingerprint(), next.Layout.Fingerprint(); len(all) == 0 {
 		differ("the fingerprint", was, is)
 	}
@@ -45,6 +54,38 @@ func (n namer) changes(old, next *lock.Version) string {
 		all = append(all[:most-1], fmt.Sprintf("%d more fields differ", len(all)-most+1))
 	}
 	return strings.Join(all, ", and ")
+}
+
+// partitionChanges goes by names too, since the fingerprint does not show two parts of one type
+// changing places.
+func partitionChanges(old, next []layout.Part) []string {
+	// A rename adds the old name to the history, and nothing else changes the history.
+	same := func(was, is layout.Part) bool {
+		kept := was.Name == is.Name && slices.Equal(was.Was, is.Was)
+		return was.Type == is.Type && (kept || slices.Equal(append(slices.Clone(was.Was), was.Name), is.Was))
+	}
+	if slices.EqualFunc(old, next, same) {
+		return nil
+	}
+	change := fmt.Sprintf("the partition was %s and is now %s", partsForm(old), partsForm(next))
+	for i, was := range old {
+		stays := func(is layout.Part) bool { return is.Name == was.Name || slices.Contains(is.Was, was.Name) }
+		if len(old) == len(next) && was.Type == next[i].Type && !slices.ContainsFunc(next, stays) {
+			return []string{change + renameHint(was.Name)}
+		}
+	}
+	return []string{change}
+}
+
+func partsForm(parts []layout.Part) string {
+	if len(parts) == 0 {
+		return "absent"
+	}
+	var forms []string
+	for _, p := range parts {
+		forms = append(forms, p.Name+": "+p.Type)
+	}
+	return "{" + strings.Join(forms, ", ") + "}"
 }
 
 func (n namer) valueChanges(old, next *layout.Record) []string {

@@ -3,6 +3,7 @@ package schema
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/shardgen/shardgen/internal/model"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -17,7 +18,9 @@ type collectionDecl struct {
 	versionPos source.Pos
 	prefix     word // as typed; the text is empty when the schema gives none
 	key        *model.Key
-	value      *recordDecl
+	value      *recordDecl // nil for a kind without values
+	parts      []*partDecl
+	form       layout.Layout     // the settings of its kind that are part of the layout
 	spec       layout.Collection // the settings that are not part of the layout
 
 	locked *lock.Collection
@@ -46,7 +49,10 @@ func (c *checker) readCollection(pair source.Pair) *collectionDecl {
 		d.value = c.valueOf(o.Key("value"), o.Need("value", "uint32"))
 		d.bad = d.bad || d.value.bad
 	}
-	d.kind.read(d, o)
+	if d.kind.read != nil {
+		d.kind.read(d, o)
+	}
+	c.readPartition(d, o)
 	return d
 }
 
@@ -68,7 +74,7 @@ func (c *checker) readKind(d *collectionDecl, pair source.Pair) *kind {
 	if !ok || kinds[name] != nil {
 		return kinds[name]
 	}
-	if advice := kindAdvice[name]; advice != "" {
+	if advice := kindAdvice[strings.ToLower(name)]; advice != "" {
 		n.Errorf("unknown kind %q; %s", name, advice)
 		return nil
 	}

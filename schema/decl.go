@@ -95,7 +95,7 @@ func (c *checker) declare(noun string, name *source.Node) decl {
 	switch why := unfitName(d.text); {
 	case why != "":
 		name.Errorf("%s %s", &d, why)
-	case builtin && noun != "field" && noun != "collection":
+	case builtin && noun != "field" && noun != "collection" && noun != "part":
 		name.Errorf("%s has the name of a built-in type; choose another", &d)
 	default:
 		d.goName = exported(d.text)

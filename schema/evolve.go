@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/lock"
@@ -26,14 +27,14 @@ func (c *checker) evolve() {
 		}
 	}
 	for _, d := range c.collections.all {
-		if !d.bad && d.value.sound() {
+		if !d.bad && (d.value == nil || d.value.sound()) {
 			ev.collection(d)
 		}
 	}
 	for _, locked := range c.lock.Collections {
 		if ev.heirs[locked] == nil && !locked.Removed {
 			locked.Removed = true
-			c.warnings.Addf(source.Start(c.path), "collection %q has left the schema, and its data stays under the prefix %q; if it was renamed, restore the lock and add `was: %s`",
+			c.warnf(source.Start(c.path), "collection %q has left the schema, and its data stays under the prefix %q; if it was renamed, restore the lock and add `was: %s`",
 				locked.Name, locked.Last().Prefix, locked.Name)
 		}
 	}
@@ -50,20 +51,33 @@ type evolution struct {
 
 func (ev *evolution) collection(d *collectionDecl) {
 	prefix, ok := ev.settlePrefix(d)
-	if !ok || !ev.fits(d) {
+	if !ok || d.value != nil && !ev.fits(d) {
 		return
+	}
+	next := &lock.Version{Prefix: prefix, Layout: ev.layoutOf(d)}
+	switch {
+	case d.bad:
+	case len(d.locked.Versions) == 0 || d.version > d.locked.Last().Layout.Version:
+		ev.addVersion(d, next)
+	default:
+		ev.keepVersion(d, next)
+	}
+	adopt(&d.locked.History, &d.decl)
+}
+
+// layoutOf returns the layout of d in the form that the lock holds. It may find d bad.
+func (ev *evolution) layoutOf(d *collectionDecl) *layout.Layout {
+	l := d.form
+	l.Kind, l.Version, l.Key, l.Partition = d.kind.name, d.version, d.key.Type, ev.lockedParts(d)
+	if d.value == nil {
+		return &l
 	}
 	if d.value.bare() {
 		d.value.fields[0].form.ID = 1
 		d.value.pack("")
 	}
-	next := &lock.Version{Prefix: prefix, Layout: &layout.Layout{Kind: d.kind.name, Version: d.version, Key: d.key.Type, Value: d.value.locked}}
-	if len(d.locked.Versions) == 0 || d.version > d.locked.Last().Layout.Version {
-		ev.addVersion(d, next)
-	} else {
-		ev.keepVersion(d, next)
-	}
-	adopt(&d.locked.History, &d.decl)
+	l.Value = d.value.locked
+	return &l
 }
 
 // settlePrefix also gives d an entry in the lock. A new collection that takes the prefix of one that
@@ -118,14 +132,31 @@ func (c *checker) lockTooLarge() {
 }
 
 func (ev *evolution) addVersion(d *collectionDecl, next *lock.Version) {
-	var err error
-	if next.Samples, err = lock.NewSamples(&next.Layout.Value); err != nil {
-		ev.report.Addf(d.pos, "%s cannot be stored: %v", d, err)
+	if d.value != nil {
+		var err error
+		if next.Samples, err = lock.NewSamples(&next.Layout.Value); err != nil {
+			ev.report.Addf(d.pos, "%s cannot be stored: %v", d, err)
+		}
 	}
-	if len(d.locked.Versions) > 0 && d.locked.Last().Prefix != next.Prefix {
-		ev.warnings.Addf(d.versionPos, "%s v%d does not see the data under its former prefix %q", d.text, d.version, d.locked.Last().Prefix)
+	switch {
+	case len(d.locked.Versions) == 0:
+	case stranded(d.locked.Last(), next) != "":
+		ev.warnf(d.versionPos, "%s v%d cannot open a store of v%d, since %s", d.text, d.version, d.locked.Last().Layout.Version, stranded(d.locked.Last(), next))
+	case d.locked.Last().Prefix != next.Prefix:
+		ev.warnf(d.versionPos, "%s v%d does not see the data under its former prefix %q", d.text, d.version, d.locked.Last().Prefix)
 	}
 	d.locked.Versions = append(d.locked.Versions, next)
+}
+
+// stranded says why the data of old would stand in the way of next, and what to do. It is empty
+// when the data can migrate or lies elsewhere.
+func stranded(old, next *lock.Version) string {
+	for _, kind := range []layout.Kind{old.Layout.Kind, next.Layout.Kind} {
+		if old.Prefix == next.Prefix && !kinds[string(kind)].migrates {
+			return fmt.Sprintf("the kind %s does not migrate: set a new `prefix`, or delete the old data with `shardgen drop %s`", kind, old.Prefix)
+		}
+	}
+	return ""
 }
 
 // keepVersion holds d to its locked layout, in which only names may change.
@@ -134,11 +165,16 @@ func (ev *evolution) keepVersion(d *collectionDecl, next *lock.Version) {
 	version, changes := last.Layout.Version, ev.changes(last, next)
 	takesOver := d.locked.Name != d.text && len(d.was) == 0
 	switch {
+	case takesOver && (changes != "" || d.version < version) && stranded(last, next) != "":
+		ev.report.Addf(cmp.Or(d.prefix.pos, d.pos), "the prefix %q may still hold the data of collection %q, in its layout v%d; set another with `prefix:`, or delete that data with `shardgen drop` and raise version to %d",
+			next.Prefix, d.locked.Name, version, version+1)
 	case takesOver && (changes != "" || d.version < version):
 		ev.report.Addf(cmp.Or(d.prefix.pos, d.pos), "the prefix %q may still hold the data of collection %q, in its layout v%d; set another with `prefix:`, or raise version to %d to take that data over",
 			next.Prefix, d.locked.Name, version, version+1)
 	case d.version < version:
 		ev.report.Addf(d.versionPos, "%s is at version %d in the lock, and a version never goes down; use %d, or %d for a changed layout", d.text, version, version, version+1)
+	case changes != "" && stranded(last, next) != "":
+		ev.report.Addf(d.versionPos, "%s v%d is locked, but %s; undo the change, or raise version to %d and start afresh, since %s", d.text, version, changes, version+1, stranded(last, next))
 	case changes != "":
 		ev.report.Addf(d.versionPos, "%s v%d is locked, but %s; raise version to %d, or undo the change", d.text, version, changes, version+1)
 	default:

@@ -24,4 +24,12 @@ const (
 	maxMapShardSize = 384
 	maxArrayRecord  = 4096
 	maxArrayShard   = 1 << 20 // bytes
+
+	maxBitmapShard   = 8 * maxArrayShard // ids
+	maxBloomCapacity = 1 << 40
+	minErrorRate     = 1e-9
+	maxErrorRate     = 0.5
+
+	maxParts = 8
+	maxDays  = 36_500 // in a duration
 )

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -59,23 +58,9 @@ collections:
 	if s == nil {
 		t.Fatal(problems)
 	}
-	values := func(fields ...[]model.Elem) (all []model.Value) {
-		for i, elems := range fields {
-			all = append(all, model.Value{FieldID: i + 1, Elems: elems})
-		}
-		return all
-	}
-	type e = []model.Elem
 	want := []model.Sample{
-		{ // 01 001 00 1000 1000 01011 01, then padding
-			Bytes:  []byte{0b01001001, 0b00010000, 0b10110100},
-			Values: values(e{{Uint: 1}}, e{{Uint: 1<<3 | 1}}, nil, e{{Int: -8}, {Int: -8}}, e{{Float: -1.5}}, e{{Time: time.Unix(0, 0)}}, e{{}}),
-		},
-		{ // 11 111 11 0111 0111 01010 11, then padding
-			Bytes: []byte{0b11111110, 0b11101110, 0b10101100, 'z', 'z'},
-			Values: values(e{{Uint: 3}}, e{{Uint: 3<<3 | 7}}, e{{Bool: true}}, e{{Int: 7}, {Int: 7}}, e{{Float: 1}},
-				e{{Time: time.Unix(2*86400, 0)}}, e{{Bytes: []byte("zz")}}),
-		},
+		{Bytes: []byte{0b01001001, 0b00010000, 0b10110100}},           // 01 001 00 1000 1000 01011 01, then padding
+		{Bytes: []byte{0b11111110, 0b11101110, 0b10101100, 'z', 'z'}}, // 11 111 11 0111 0111 01010 11, then padding
 	}
 	if diff := cmp.Diff(want, s.Collections[0].Samples[:2]); diff != "" {
 		t.Error(diff)

@@ -120,6 +120,9 @@ func (c *checker) nameCollection(pkg *scope, d *collectionDecl) *model.Collectio
 		SpecVar:          model.Helper(name, "spec"),
 		CodecVar:         model.Helper(name, "codec"),
 	}
+	if len(d.parts) > 0 {
+		d.out.Partition = c.namePartition(pkg, d)
+	}
 	if d.version > 0 {
 		d.out.Pin = claim(pinName(name, d.version))
 	}

@@ -5,6 +5,7 @@ import (
 	"go/build"
 	"go/token"
 	"io"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -20,11 +21,16 @@ func (c *checker) readPackage(o *source.Object) {
 		}
 		pos, c.out.Doc = n.Pos, docOf(o.Key("package"))
 	}
+	if name == "" {
+		if beside, err := build.ImportDir(filepath.Dir(c.path), 0); err == nil {
+			name = beside.Name
+		}
+	}
 	switch {
 	case name == "":
 		// A lock that exists and gave no package is damaged, and has been reported.
 		if o.Sound && c.out.LockIsNew {
-			c.report.Addf(pos, "the schema needs a package, such as `package: store`, unless it is run by go generate")
+			c.report.Addf(pos, "the schema needs a package, such as `package: store`, unless it is run by go generate or lies among the Go files of one package")
 		}
 	case token.IsKeyword(name):
 		c.report.Addf(pos, "package %q is a Go keyword; choose another name", name)

@@ -31,7 +31,8 @@ func (p Problems) Error() string { return strings.Join(p, "\n") }
 type Option func(*checker)
 
 // DefaultPackage gives the Go package of a schema that names none; under go generate, pass
-// $GOPACKAGE. Without it, or when name is empty, such a schema keeps the package in its lock.
+// $GOPACKAGE. Without it, or when name is empty, such a schema keeps the package in its lock,
+// or else takes that of the Go files beside it.
 func DefaultPackage(name string) Option {
 	return func(c *checker) { c.defaultPackage = name }
 }
@@ -75,6 +76,10 @@ func newChecker(path string) *checker {
 		lock:     &lock.Lock{},
 		out:      &model.Schema{Source: name, Base: base, LockName: base + ".lock.yaml"},
 	}
+}
+
+func (c *checker) warnf(pos source.Pos, format string, args ...any) {
+	c.warnings.Addf(pos, "warning: "+format, args...)
 }
 
 func (c *checker) lockPath() string { return filepath.Join(filepath.Dir(c.path), c.out.LockName) }

@@ -116,7 +116,7 @@ func TestWorkingDirectoryDoesNotMatter(t *testing.T) {
 func TestPackage(t *testing.T) {
 	const nameless = "keys: {K: uint8}"
 	f := newFolder(t)
-	if _, got := f.load(t, nameless); got != "s.yaml:1:1: the schema needs a package, such as `package: store`, unless it is run by go generate" {
+	if _, got := f.load(t, nameless); got != "s.yaml:1:1: the schema needs a package, such as `package: store`, unless it is run by go generate or lies among the Go files of one package" {
 		t.Error(got)
 	}
 	f.generate(t, "package: locked\n"+nameless)

@@ -1,10 +1,6 @@
 package model
 
-import (
-	"time"
-
-	"github.com/shardgen/shardgen/runtime/layout"
-)
+import "github.com/shardgen/shardgen/runtime/layout"
 
 // Enum is a named set of labels.
 type Enum struct {
@@ -63,25 +59,5 @@ type Field struct {
 	WidthConst  string // LocationCountryWidth; likewise
 }
 
-// Sample is a value and its stored bytes, frozen when its layout version was first locked.
-type Sample struct {
-	Bytes  []byte
-	Values []Value // one for each field, in stored order
-}
-
-// Value is the content of one field.
-type Value struct {
-	FieldID int
-	// Elems has Count items, or one for a field with no count. It is nil for an absent optional.
-	Elems []Elem
-}
-
-// Elem is one element of a field, as decoding gives it. The field's type says which member is set.
-type Elem struct {
-	Bool  bool
-	Uint  uint64    // uint; for an enum its Go value, parent included
-	Int   int64     // int
-	Float float64   // float and decimal; finite
-	Time  time.Time // in UTC, or the zero time
-	Bytes []byte    // string (without padding), bytes and uuid; nil when empty
-}
+// Sample is a stored value, frozen when its layout version was first locked.
+type Sample struct{ Bytes []byte }

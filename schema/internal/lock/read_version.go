@@ -3,6 +3,7 @@ package lock
 import (
 	"encoding/hex"
 	"math"
+	"strconv"
 
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/source"
@@ -24,18 +25,20 @@ func (r *reader) collection(n *source.Node) *Collection {
 }
 
 func (r *reader) version(n *source.Node, previous int) *Version {
-	o := object(n, "version", "fingerprint", "prefix", "kind", "key", "record", "fields", "samples")
+	o := object(n, "version", "fingerprint", "prefix", "kind", "key", "record", "hash_bits", "capacity", "error_rate", "partition", "fields", "samples")
 	l := &layout.Layout{
 		Version: o.number(required, "version", previous+1, MaxVersion),
 		Kind:    layout.Kind(o.text(required, "kind")),
 		Key:     layout.KeyType(o.text(optional, "key")),
 		Value:   layout.Record{Name: o.text(optional, "record")},
 	}
-	for _, item := range o.items(required, "fields") {
+	readSettings(o, l)
+	hasValue := presence(l.Kind == layout.Map || l.Kind == layout.Array)
+	for _, item := range o.items(hasValue, "fields") {
 		l.Value.Fields = append(l.Value.Fields, r.field(item))
 	}
 	v := &Version{Prefix: o.text(required, "prefix"), Layout: l}
-	fingerprint, samples := o.text(required, "fingerprint"), o.items(required, "samples")
+	fingerprint, samples := o.text(required, "fingerprint"), o.items(hasValue, "samples")
 	if !r.intact() {
 		return v
 	}
@@ -52,6 +55,23 @@ func (r *reader) version(n *source.Node, previous int) *Version {
 		}
 	}
 	return v
+}
+
+// readSettings reads what a layout has beside its key and value. Validate judges the ranges.
+func readSettings(o mapping, l *layout.Layout) {
+	l.HashBits = o.number(optional, "hash_bits", 1, maxNumber)
+	l.Capacity, _ = o.Get("capacity").Int("capacity", 1, math.MaxInt64)
+	if text := o.text(optional, "error_rate"); text != "" {
+		var err error
+		if l.ErrorRate, err = strconv.ParseFloat(text, 64); err != nil {
+			o.Get("error_rate").Errorf("error_rate is not a number")
+		}
+	}
+	for _, item := range o.items(optional, "partition") {
+		part := object(item, "name", "was", "type")
+		h := part.history()
+		l.Partition = append(l.Partition, layout.Part{Name: h.Name, Was: h.Was, Type: part.text(required, "type")})
+	}
 }
 
 func (r *reader) field(n *source.Node) layout.Field {

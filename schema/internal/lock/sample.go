@@ -109,8 +109,8 @@ func (p picker) bytes(f *layout.Field) string {
 	return string(data)
 }
 
-// Elements returns the elements of a field's value: none when it is absent, else one or Count.
-func Elements(f *layout.Field, v layout.Value) []layout.Value {
+// elements returns the elements of a field's value: none when it is absent, else one or Count.
+func elements(f *layout.Field, v layout.Value) []layout.Value {
 	switch {
 	case f.Optional && !v.Present:
 		return nil
@@ -120,8 +120,8 @@ func Elements(f *layout.Field, v layout.Value) []layout.Value {
 	return v.Items
 }
 
-// Number returns the value of a float or decimal element.
-func Number(f *layout.Field, v layout.Value) float64 {
+// number returns the value of a float or decimal element.
+func number(f *layout.Field, v layout.Value) float64 {
 	switch {
 	case f.Type == layout.Decimal:
 		return float64(v.Int) / math.Pow10(f.Places)
@@ -137,7 +137,7 @@ func valueText(f *layout.Field, v layout.Value) string {
 		return "absent"
 	}
 	var texts []string
-	for _, e := range Elements(f, v) {
+	for _, e := range elements(f, v) {
 		texts = append(texts, elementText(f, e))
 	}
 	return strings.Join(texts, " ")
@@ -152,7 +152,7 @@ func elementText(f *layout.Field, v layout.Value) string {
 	case layout.Int:
 		return strconv.FormatInt(v.Int, 10)
 	case layout.Float, layout.Decimal:
-		return strconv.FormatFloat(Number(f, v), 'f', -1, 64)
+		return strconv.FormatFloat(number(f, v), 'f', -1, 64)
 	case layout.Time:
 		return v.Time.Format(time.RFC3339Nano)
 	case layout.String:

@@ -68,22 +68,37 @@ func (w *writer) collection(c *Collection) {
 	w.heading(settings{}.history(&c.History))
 	w.line("    versions:")
 	for _, v := range c.Versions {
-		l := v.Layout
-		head := settings{}.number("version", int64(l.Version)).text("fingerprint", l.Fingerprint()).
-			text("prefix", v.Prefix).text("kind", string(l.Kind)).text("key", string(l.Key)).text("record", l.Value.Name)
-		w.line("      - %s", strings.Join(head, "\n        "))
-		w.line("        fields:")
-		for i := range l.Value.Fields {
-			w.line("          - %s", fieldSettings(&l.Value.Fields[i]))
+		w.version(v)
+	}
+}
+
+func (w *writer) version(v *Version) {
+	l := v.Layout
+	head := settings{}.number("version", int64(l.Version)).text("fingerprint", l.Fingerprint()).
+		text("prefix", v.Prefix).text("kind", string(l.Kind)).text("key", string(l.Key)).text("record", l.Value.Name).
+		number("hash_bits", int64(l.HashBits)).number("capacity", l.Capacity).
+		with(l.ErrorRate != 0, "error_rate", strconv.FormatFloat(l.ErrorRate, 'f', -1, 64))
+	w.line("      - %s", strings.Join(head, "\n        "))
+	if len(l.Partition) > 0 {
+		w.line("        partition:")
+	}
+	for _, p := range l.Partition {
+		w.line("          - %s", settings{}.history(&History{Name: p.Name, Was: p.Was}).text("type", p.Type))
+	}
+	if len(l.Value.Fields) == 0 {
+		return
+	}
+	w.line("        fields:")
+	for i := range l.Value.Fields {
+		w.line("          - %s", fieldSettings(&l.Value.Fields[i]))
+	}
+	w.line("        samples:")
+	for _, s := range v.Samples {
+		texts := make([]string, len(s.Values))
+		for i, value := range s.Values {
+			texts[i] = valueText(&l.Value.Fields[i], value)
 		}
-		w.line("        samples:")
-		for _, s := range v.Samples {
-			texts := make([]string, len(s.Values))
-			for i, value := range s.Values {
-				texts[i] = valueText(&l.Value.Fields[i], value)
-			}
-			w.line(`          - {bytes: "%x", values: %s}`, s.Bytes, list(texts))
-		}
+		w.line(`          - {bytes: "%x", values: %s}`, s.Bytes, list(texts))
 	}
 }
 

@@ -1,0 +1,50 @@
+package schema
+
+import (
+	"go/doc"
+	"go/token"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/shardgen/shardgen/internal/model"
+)
+
+func (c *checker) namePartition(pkg *scope, d *collectionDecl) *model.Partition {
+	out := &model.Partition{
+		Name:      pkg.claim(&d.decl, d.goName+"Partition"),
+		Interface: pkg.claim(&d.decl, d.goName+"PartitionRepository"),
+		KeyStruct: pkg.claim(&d.decl, d.goName+"Key"),
+	}
+	fields, taken := newScope(&c.report, out.KeyStruct), slices.Clone(generatedWords)
+	for _, p := range d.parts {
+		if p.goName == "" {
+			continue
+		}
+		param := paramName(p.goName, taken)
+		taken = append(taken, param)
+		out.Parts = append(out.Parts, model.Part{Param: param, Field: fields.claim(&p.decl, p.goName), Doc: p.doc, Type: p.typ, Key: p.key})
+	}
+	return out
+}
+
+// generatedWords are the packages and the parameters that generated code may name beside a part.
+var generatedWords = []string{
+	"binary", "bytes", "context", "errors", "fmt", "gentest", "iter", "layout", "math", "redis", "shard",
+	"shardtest", "slices", "strings", "testing", "time", "uuid", "ctx", "err", "opts", "rdb",
+}
+
+// paramName turns URLPath into urlPath. Callers never spell a parameter, so one whose name is in use
+// gets an underscore and is no error.
+func paramName(field string, taken []string) string {
+	first, _, _ := strings.Cut(snakeCase(field), "_")
+	name := first + string([]rune(field)[utf8.RuneCountInString(first):])
+	for token.IsKeyword(name) || doc.IsPredeclared(name) || slices.Contains(taken, name) || utf8.RuneCountInString(name) == 1 {
+		name += "_"
+	}
+	// A few capitals have no small form, and would shadow a type.
+	if token.IsExported(name) {
+		return "p_" + name
+	}
+	return name
+}

@@ -1,0 +1,112 @@
+package schema
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/shardgen/shardgen/internal/model"
+	"github.com/shardgen/shardgen/runtime/layout"
+	"github.com/shardgen/shardgen/schema/internal/lock"
+	"github.com/shardgen/shardgen/schema/internal/source"
+)
+
+// partDecl is one coordinate of a partition.
+type partDecl struct {
+	decl
+	typ string     // as in layout.Part
+	key *model.Key // nil for a time part
+}
+
+var timeParts = []string{"hour", "day", "month"}
+
+func (p *partDecl) isTime() bool { return slices.Contains(timeParts, p.typ) }
+
+const partTypesInWords = "string, uint8 to uint64, int8 to int64, hour, day, month or a name under `keys:`"
+
+// readPartition reads partition and retention, which every kind takes.
+func (c *checker) readPartition(d *collectionDecl, o *source.Object) {
+	before := c.report.Len()
+	n := o.Get("partition")
+	pairs := n.Pairs("partition")
+	switch {
+	case len(pairs) > maxParts:
+		o.Key("partition").Errorf("the partition has %d parts, and the limit is %d; join some in one string", len(pairs), maxParts)
+		return
+	case n != nil && len(pairs) == 0 && c.report.Len() == before:
+		o.Key("partition").Errorf("the partition has no parts; give it one, such as `partition: {day: day}`, or leave it out")
+	}
+	var clock *partDecl
+	sound := o.Sound && c.report.Len() == before
+	for _, pair := range pairs {
+		p := c.readPart(pair)
+		d.parts, sound, d.bad = append(d.parts, p), sound && !p.bad, d.bad || p.bad
+		if p.isTime() && clock != nil {
+			pair.Key.Errorf("%s is a second time part, after %q; keep only the shorter, which already tells the longer", p, clock.text)
+		} else if p.isTime() {
+			clock = p
+		}
+	}
+	d.spec.Retention = readDuration(o.Get("retention"), "retention")
+	if o.Get("retention") != nil && clock == nil && sound {
+		o.Key("retention").Errorf("retention counts from the end of a partition's hour, day or month; add such a part, as in `partition: {day: day}`")
+	}
+}
+
+// readPart reads `type` or `{type: type, was: name}`.
+func (c *checker) readPart(pair source.Pair) *partDecl {
+	p := &partDecl{decl: c.declare("part", pair.Key)}
+	n := pair.Value
+	defer c.watch(&p.decl)()
+	if n.Shape == source.Mapping {
+		o := n.Object(pair.Key, p.String(), "type", "was")
+		n, p.was = o.Need("type", "string"), readWas(o.Get("was"))
+	}
+	c.resolvePart(p, n)
+	p.bad = p.bad || p.typ == ""
+	return p
+}
+
+func (c *checker) resolvePart(p *partDecl, n *source.Node) {
+	name, ok := n.Word("the type of " + p.String())
+	switch named := c.keys.byName[name]; {
+	case !ok:
+	case slices.Contains(timeParts, name):
+		p.typ = name
+	case slices.Contains(keyTypes, name) || named != nil:
+		if p.key = c.keyOf(n); p.key != nil && p.key.Type == "uuid" {
+			n.Errorf("a part cannot be a uuid; use string, and pass the uuid's text")
+		} else if p.key != nil {
+			p.typ = string(p.key.Type)
+		}
+	case name == "time" || otherNames[name] == "time" || name == "week" || name == "year" || name == "minute":
+		n.Errorf("%q is not a part type; time is split by hour, day or month", name)
+	case !c.partial:
+		advice := "use " + partTypesInWords
+		if _, builtin := builtinType(name); !builtin {
+			advice = c.report.Hint(name, concat(slices.Values(keyTypes), slices.Values(timeParts), maps.Keys(c.keys.byName)), advice)
+		}
+		n.Errorf("%s is not a part type; %s", source.Quote(name), advice)
+	}
+}
+
+// lockedParts gives each part of d the history of its namesake in the last locked version.
+func (c *checker) lockedParts(d *collectionDecl) []layout.Part {
+	defer c.watch(&d.decl)()
+	var entries []*lock.History
+	if len(d.locked.Versions) > 0 {
+		for _, old := range d.locked.Last().Layout.Partition {
+			entries = append(entries, &lock.History{Name: old.Name, Was: slices.Clone(old.Was)})
+		}
+	}
+	found := match(&c.report, d.parts, entries)
+	var parts []layout.Part
+	for _, p := range d.parts {
+		h := found[&p.decl]
+		if h == nil {
+			h = &lock.History{}
+		}
+		adopt(h, &p.decl)
+		parts = append(parts, layout.Part{Name: h.Name, Was: h.Was, Type: p.typ})
+	}
+	return parts
+}
