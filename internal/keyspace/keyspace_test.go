@@ -12,7 +12,7 @@ func TestFrozenNames(t *testing.T) {
 		{Collection("prod", "cities").Shard("abc234", 1<<64-1), "prod:cities::abc234:18446744073709551615"},
 		{Collection("", "cities").Manifest(), "cities::meta:manifest"},
 		{Collection("a:{b}*\x00", "é %_.-").Manifest(), "a%3A%7Bb%7D%2A%00:%C3%A9%20%25_.-::meta:manifest"},
-		{Collection("prod", "cities").Pattern(), "prod:cities::*"},
+		{Collection("prod", "cities").Pattern(), "prod:cities:*"},
 		{Collection("prod", "cities").String(), "prod:cities"},
 		{Escape(""), "%"},
 	} {
