@@ -17,8 +17,8 @@ func arrayMethods(c *model.Collection) []method {
 			"It calls change again if another writer got there first.", value.typ, key, changeParam(c)),
 		call("Delete", "zeroes the record at key and reports whether that changed it.", jen.Bool(), key),
 		call("GetMany", "returns the records at keys, in the same order.", jen.Index().Add(value.typ), keys),
-		setMany(c),
-		allEntries(c, "yields every record that is not zero, by ascending key. An error ends the sequence."),
+		setMany(c, value.typ),
+		allEntries(c, "yields every record that is not zero, by ascending key."),
 		call("MaxID", "returns the greatest key whose record is not zero, or [shard.ErrNotFound].", key.typ),
 	}
 	for _, a := range c.Accessors {
@@ -95,7 +95,7 @@ func (f arrayField) countBy() method {
 
 func (f arrayField) countByOf() method {
 	return call(f.CountByOf, "is "+f.CountBy+" over the records at keys alone.", f.counts(), keysParam(f.c)).
-		does(jen.Return(jen.Qual(shardPath, "CountByOf").Call(jen.Id("ctx"), receiverStore(), jen.Id("keys"), f.id(), f.picker())))
+		does(jen.Return(jen.Qual(shardPath, "CountByOf").Call(jen.Id("ctx"), receiverStore(), jen.Id("keys"), f.picker())))
 }
 
 func (f arrayField) counts() jen.Code { return jen.Map(fieldType(f.Field)).Int64() }

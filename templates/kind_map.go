@@ -18,10 +18,10 @@ func mapMethods(c *model.Collection) []method {
 		call("Delete", "removes key and reports whether it was there.", jen.Bool(), key),
 		call("Has", "reports whether key has a value.", jen.Bool(), key),
 		call("GetMany", "returns the values of those keys that have one.", jen.Map(key.typ).Add(value.typ), keys),
-		setMany(c),
+		setMany(c, value.typ),
 		call("DeleteMany", "removes keys and returns how many were there.", jen.Int64(), keys),
 		call("Len", "returns the number of entries.", jen.Int64()),
-		allEntries(c, "yields every entry, in no particular order. An error ends the sequence."),
+		allEntries(c, "yields every entry, in no particular order."),
 	}
 	if isCounter(c.Value) {
 		methods = append(methods, call("Incr", "adds delta to the value of key, starting from zero, and returns the sum.\n"+overflowDoc,

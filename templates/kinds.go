@@ -14,21 +14,28 @@ type kind struct {
 	store   string
 	summary string // completes "Cities is ..."
 	methods func(*model.Collection) []method
+	// combinations, which may be nil, lists the methods that take several partitions.
+	combinations func(*model.Collection) []method
 }
 
 func kindOf(c *model.Collection) kind {
 	return map[layout.Kind]kind{
-		layout.Map:   {"Map", "a map kept in small Redis hashes", mapMethods},
-		layout.Array: {"Array", "an array of fixed-width records packed into Redis strings", arrayMethods},
+		layout.Map:    {"Map", "a map kept in small Redis hashes", mapMethods, nil},
+		layout.Array:  {"Array", "an array of fixed-width records packed into Redis strings", arrayMethods, nil},
+		layout.Set:    {"Set", "an exact set kept in small Redis keys", setMethods, nil},
+		layout.Unique: {"Unique", "a count of distinct keys, by a hash of each", uniqueMethods, nil},
+		layout.HLL:    {"HLL", "a HyperLogLog estimate of distinct keys", hllMethods, hllCombinations},
+		layout.Bitmap: {"Bitmap", "a bitmap with a flag for each key", bitmapMethods, bitmapCombinations},
+		layout.Bloom:  {"Bloom", "a Bloom filter kept in Redis strings", bloomMethods, nil},
 	}[c.Spec.Layout.Kind]
 }
 
-// methodsOf lists the kind's own methods, then those that every kind has.
-func methodsOf(c *model.Collection) []method {
-	return append(kindOf(c).methods(c),
-		call("Clear", "deletes everything in the collection.", nil),
-		call("Stats", "reports the collection's shards and how full they are.", jen.Qual(shardPath, "Stats")),
-	)
+// commonMethods are those of every kind. The scope is what they cover: "the collection".
+func commonMethods(scope string) []method {
+	return []method{
+		call("Clear", "deletes everything in "+scope+".", nil),
+		call("Stats", "reports the shards of "+scope+" and how full they are.", jen.Qual(shardPath, "Stats")),
+	}
 }
 
 func keyParam(c *model.Collection) param { return param{"key", keyType(c.Key)} }
@@ -43,15 +50,18 @@ func changeParam(c *model.Collection) param {
 
 func deltaParam() param { return param{"delta", jen.Int64()} }
 
-func setMany(c *model.Collection) method {
-	entries := param{"entries", jen.Qual("iter", "Seq2").Types(keyType(c.Key), valueType(c.Value))}
+func setMany(c *model.Collection, value jen.Code) method {
+	entries := param{"entries", jen.Qual("iter", "Seq2").Types(keyType(c.Key), value)}
 	return call("SetMany", "stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.", nil, entries)
 }
 
 func allEntries(c *model.Collection, doc string) method {
-	entry := jen.Qual(shardPath, "Entry").Types(keyType(c.Key), valueType(c.Value))
+	return all(jen.Qual(shardPath, "Entry").Types(keyType(c.Key), valueType(c.Value)), doc)
+}
+
+func all(item jen.Code, doc string) method {
 	return method{
-		name: "All", doc: doc, params: []param{contextParam()},
-		results: []jen.Code{jen.Qual("iter", "Seq2").Types(entry, jen.Error())},
+		name: "All", doc: doc + " An error ends the sequence.", params: []param{contextParam()},
+		results: []jen.Code{jen.Qual("iter", "Seq2").Types(item, jen.Error())},
 	}
 }

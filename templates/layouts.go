@@ -21,7 +21,9 @@ func emitLayouts(f *jen.File, s *model.Schema) {
 		for _, old := range c.Older {
 			f.Var().Id(old.LayoutVar).Op("=").Add(labelVars{}.layout(old.Layout)).Line()
 		}
-		emitCodec(f, c)
+		if c.Value != nil {
+			emitCodec(f, c)
+		}
 	}
 	for _, e := range s.Enums {
 		parent := jen.Nil()
@@ -47,6 +49,9 @@ type labelVars map[*layout.Labels]string
 
 func labelVarsOf(r *model.Record) labelVars {
 	vars := labelVars{}
+	if r == nil {
+		return vars
+	}
 	for _, f := range r.Fields {
 		if f.Enum != nil {
 			vars[f.Enum.Layout] = f.Enum.LabelsVar
@@ -68,10 +73,17 @@ func (vars labelVars) layout(l *layout.Layout) jen.Code {
 	for _, p := range l.Partition {
 		parts = append(parts, jen.Values(textMember("Name", p.Name), textsMember("Was", p.Was), textMember("Type", p.Type)))
 	}
+	var value, errorRate jen.Code
+	if len(l.Value.Fields) > 0 {
+		value = member("Value", vars.record(&l.Value))
+	}
+	if l.ErrorRate != 0 {
+		errorRate = member("ErrorRate", jen.Lit(l.ErrorRate))
+	}
 	return jen.Op("&").Add(inLayout("Layout")).Add(oneALine(
 		textMember("Kind", string(l.Kind)), numberMember("Version", l.Version), textMember("Key", string(l.Key)),
-		listMember("Partition", "Part", parts),
-		member("Value", vars.record(&l.Value)),
+		listMember("Partition", "Part", parts), value,
+		numberMember("HashBits", l.HashBits), numberMember("Capacity", l.Capacity), errorRate,
 	))
 }
 

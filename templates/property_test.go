@@ -93,7 +93,7 @@ func agreementTest(s *model.Schema) string {
 		check(r.Name)
 	}
 	for _, c := range s.Collections {
-		if c.Value.Bare() {
+		if c.Value != nil && c.Value.Bare() {
 			check(c.Name)
 		}
 	}

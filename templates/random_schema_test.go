@@ -9,6 +9,7 @@ import (
 var (
 	awkwardFields = strings.Fields(`type ctx err v dst src out b i ok w0 code data rest len func range layout shard time
 		math key value id user_id url x1 größe nil true error valid size offset string`)
+	awkwardParts   = strings.Fields(`r p a t ctx key store stores partitions in time shard type string uint64 nil day user_id größe`)
 	hopelessFields = strings.Fields(`marshal_binary _ 9lives`)
 	awkwardLabels  = strings.Fields(`NO ON NULL 007 01 1 A+ Curaçao N/A true 東京 a"b x\y */a #2 %d type Unknown yes 1e3 0x1F`)
 	awkwardTypes   = strings.Fields(`Time Context Error Reader Value Key Type Layout Shard Optional Codec Test Size Main
@@ -28,6 +29,7 @@ type schemaWriter struct {
 	plain       []string // enums
 	child       string   // an enum by plain[0]
 	nextElement int
+	partTypes   []string // all but those of time
 }
 
 func randomSchema(seed uint64) string {
@@ -40,6 +42,7 @@ func randomSchema(seed uint64) string {
 	for i, typ := range []string{w.pick(integerKeys), "uuid", "string"} {
 		w.line(1, "%s: %s", keys[i], typ)
 	}
+	w.partTypes = append([]string{"string", "string", keys[0], keys[0], keys[2], keys[2]}, integerKeys...)
 	w.enums()
 
 	w.line(0, "records:")
@@ -53,6 +56,12 @@ func randomSchema(seed uint64) string {
 	w.collection("map", keys[2], variable)
 	w.collection("map", w.pick(integerKeys), w.fixedType())
 	w.collection("map", w.pick([]string{"string", "uuid"}), w.pick([]string{w.variableType(), w.fixedType()}))
+	anyKey := append([]string{"string", "uuid", keys[0], keys[1], keys[2]}, integerKeys...)
+	w.keyed("set", w.pick(anyKey), "capacity: 50_000_000")
+	w.keyed("unique", w.pick(anyKey), fmt.Sprintf("capacity: 1_000_000_000, bits: %d", 40+w.IntN(25)))
+	w.keyed("hll", w.pick(anyKey))
+	w.keyed("bitmap", w.pick(integerKeys), fmt.Sprint("capacity: ", 1+w.IntN(100)))
+	w.keyed("bloom", w.pick(anyKey), fmt.Sprint("capacity: ", 1<<w.IntN(41)), "error_rate: "+w.pick([]string{"1e-9", "0.1%", "0.01", "0.5"}))
 	return w.String()
 }
 
@@ -176,5 +185,27 @@ func (w *schemaWriter) element() string {
 }
 
 func (w *schemaWriter) collection(kind, key, value string) {
-	w.line(1, "%s: {kind: %s, version: %d, key: %s, value: %s, capacity: %d}", w.name(), kind, 1+w.IntN(3), key, value, 3+w.IntN(100))
+	w.keyed(kind, key, "value: "+value, fmt.Sprint("capacity: ", 3+w.IntN(100)))
+}
+
+// keyed writes a collection of any kind, half the time with partitions.
+func (w *schemaWriter) keyed(kind, key string, settings ...string) {
+	if w.IntN(2) == 0 {
+		settings = append(settings, w.partition())
+	}
+	settings = append(settings, fmt.Sprint("version: ", 1+w.IntN(3)))
+	w.line(1, "%s: {kind: %s, key: %s, %s}", w.name(), kind, key, strings.Join(settings, ", "))
+}
+
+func (w *schemaWriter) partition() string {
+	parts, retention := w.some(awkwardParts, 1+w.IntN(3)), ""
+	timed := w.IntN(len(parts) + 1)
+	for i := range parts {
+		typ := w.pick(w.partTypes)
+		if i == timed {
+			typ, retention = w.pick([]string{"hour", "day", "month"}), w.pick([]string{"", ", retention: 1h", ", retention: 35d"})
+		}
+		parts[i] += ": " + typ
+	}
+	return "partition: {" + strings.Join(parts, ", ") + "}" + retention
 }

@@ -11,10 +11,14 @@ import (
 
 func emitRepositories(f *jen.File, s *model.Schema) {
 	for _, c := range s.Collections {
-		methods := methodsOf(c)
 		emitPins(f, c)
-		emitInterface(f, c, methods)
-		emitRepository(f, c)
+		if c.Partition != nil {
+			emitPartitioned(f, c)
+			continue
+		}
+		methods := append(kindOf(c).methods(c), commonMethods("the collection")...)
+		emitInterface(f, c.Interface, mockDoc(c.Name), c.Name, methods)
+		emitRepository(f, c, kindOf(c).summary)
 		emitOpen(f, c)
 		emitMethods(f, c.Name, methods)
 	}
@@ -36,32 +40,48 @@ func pinType(c *model.Collection) jen.Code {
 	return jen.Id("struct").Values(jen.Id(c.PinField).Struct())
 }
 
-func emitInterface(f *jen.File, c *model.Collection, methods []method) {
-	declare(f, fmt.Sprintf("%s has the methods of [%s], so that a mock can stand in for it.", c.Interface, c.Name),
-		jen.Type().Id(c.Interface).InterfaceFunc(func(g *jen.Group) {
+func mockDoc(implementation string) string {
+	return "has the methods of [" + implementation + "], so that a mock can stand in for it."
+}
+
+func emitInterface(f *jen.File, name, doc, implementation string, methods []method) {
+	declare(f, name+" "+doc,
+		jen.Type().Id(name).InterfaceFunc(func(g *jen.Group) {
 			for _, m := range methods {
 				g.Add(m.signature())
 			}
 		}))
-	f.Var().Id("_").Id(c.Interface).Op("=").Parens(jen.Op("*").Id(c.Name)).Call(jen.Nil()).Line()
+	f.Var().Id("_").Id(name).Op("=").Parens(jen.Op("*").Id(implementation)).Call(jen.Nil()).Line()
 }
 
-func emitRepository(f *jen.File, c *model.Collection) {
-	k := kindOf(c)
-	doc := fmt.Sprintf("%s is %s.\nGet one from [%s]. It is safe for concurrent use.", c.Name, k.summary, c.OpenFunc)
+func emitRepository(f *jen.File, c *model.Collection, summary string) {
+	doc := fmt.Sprintf("%s is %s.\nGet one from [%s]. It is safe for concurrent use.", c.Name, summary, c.OpenFunc)
 	if len(c.Doc) > 0 {
 		doc = strings.Join(c.Doc, "\n") + "\n\n" + doc
 	}
-	declare(f, doc, jen.Type().Id(c.Name).Struct(
-		jen.Id("store").Op("*").Qual(shardPath, k.store).Types(keyType(c.Key), valueType(c.Value)),
-	))
+	declare(f, doc, storeStruct(c.Name, c))
+}
+
+func storeStruct(name string, c *model.Collection) jen.Code {
+	return jen.Type().Id(name).Struct(jen.Id("store").Add(storeType(c)))
+}
+
+func storeType(c *model.Collection) jen.Code {
+	types := []jen.Code{keyType(c.Key)}
+	if c.Value != nil {
+		types = append(types, valueType(c.Value))
+	}
+	return jen.Op("*").Qual(shardPath, kindOf(c).store).Types(types...)
 }
 
 func emitOpen(f *jen.File, c *model.Collection) {
 	doc := fmt.Sprintf("%s opens the collection, and creates it if it is new. Pass [%s] as the pin.\n"+
 		"If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].", c.OpenFunc, c.Pin)
-	open := jen.Qual(shardPath, "Open"+kindOf(c).store).Call(
-		jen.Id("ctx"), jen.Id("rdb"), jen.Id(c.SpecVar), keyCodec(c.Key), jen.Id(c.CodecVar), jen.Id("opts").Op("..."))
+	args := []jen.Code{jen.Id("ctx"), jen.Id("rdb"), jen.Id(c.SpecVar), keyCodec(c.Key)}
+	if c.Value != nil {
+		args = append(args, jen.Id(c.CodecVar))
+	}
+	open := jen.Qual(shardPath, "Open"+kindOf(c).store).Call(append(args, jen.Id("opts").Op("..."))...)
 	declare(f, doc, jen.Func().Id(c.OpenFunc).Params(
 		jen.Id("ctx").Qual("context", "Context"),
 		jen.Id("rdb").Qual(redisPath, "UniversalClient"),

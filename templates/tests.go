@@ -18,7 +18,7 @@ func emitTests(f *jen.File, s *model.Schema) error {
 		emitCodecTests(f, r.Name, r, descriptorOf(s, r))
 	}
 	for _, c := range s.Collections {
-		if c.Value.Bare() {
+		if c.Value != nil && c.Value.Bare() {
 			emitCodecTests(f, c.Name, c.Value, descriptorOf(s, c.Value))
 		}
 		if err := emitLayoutTests(f, c); err != nil {
@@ -53,22 +53,41 @@ func emitTest(f *jen.File, owner, aspect string, body ...jen.Code) {
 	f.Func().Id(model.TestName(owner, aspect)).Params(jen.Id("t").Op("*").Qual("testing", "T")).Block(body...).Line()
 }
 
+// gentest calls a function of that package, with t first.
+func gentest(name string, args ...jen.Code) jen.Code {
+	return jen.Qual(gentestPath, name).Call(append([]jen.Code{jen.Id("t")}, args...)...)
+}
+
+func testContext() jen.Code { return jen.Id("t").Dot("Context").Call() }
+
 func emitRepositoryTest(f *jen.File, c *model.Collection) {
-	check := func(name string, args ...jen.Code) jen.Code {
-		return jen.Qual(gentestPath, name).Call(append([]jen.Code{jen.Id("t"), jen.Id("r"), checkedCodec(c)}, args...)...)
+	var shrink jen.Code
+	if slices.Contains([]layout.Kind{layout.Map, layout.Set, layout.Unique}, c.Spec.Layout.Kind) {
+		shrink = gentest("Shrink", jen.Op("&").Id(c.SpecVar))
 	}
+	opened, partitions := "r", []jen.Code(nil)
+	if c.Partition != nil {
+		opened, partitions = "whole", partitionChecks(c)
+	}
+	client := jen.Qual(shardtestPath, "New").Call(jen.Id("t"))
+	open := []jen.Code{
+		shrink,
+		jen.List(jen.Id(opened), jen.Err()).Op(":=").Id(c.OpenFunc).Call(testContext(), client, jen.Id(c.Pin)),
+		jen.If(jen.Err().Op("!=").Nil()).Block(jen.Id("t").Dot("Fatal").Call(jen.Err())),
+	}
+	emitTest(f, c.Name, "Repository", slices.Concat(open, partitions, kindChecks(c), combinationChecks(c))...)
+}
+
+// kindChecks exercise the kind's methods on r, which is empty.
+func kindChecks(c *model.Collection) []jen.Code {
+	subject := []jen.Code{jen.Id("r")}
+	if c.Value != nil {
+		subject = append(subject, checkedCodec(c))
+	}
+	check := func(name string, args ...jen.Code) jen.Code { return gentest(name, slices.Concat(subject, args)...) }
 	of := func(method string) jen.Code { return jen.Id("r").Dot(method) }
 
-	client := jen.Qual(shardtestPath, "New").Call(jen.Id("t"))
-	if c.Spec.Layout.Kind == layout.Map {
-		client = jen.Qual(gentestPath, "WithSmallMap").Call(jen.Id("t"), jen.Id(c.SpecVar), keyCodec(c.Key), jen.Id(c.CodecVar))
-	}
-	body := []jen.Code{
-		jen.Id("rdb").Op(":=").Add(client),
-		jen.List(jen.Id("r"), jen.Err()).Op(":=").Id(c.OpenFunc).Call(jen.Id("t").Dot("Context").Call(), jen.Id("rdb"), jen.Id(c.Pin)),
-		jen.If(jen.Err().Op("!=").Nil()).Block(jen.Id("t").Dot("Fatal").Call(jen.Err())),
-		check("Check"+kindOf(c).store, testKeys(c)...),
-	}
+	body := []jen.Code{check("Check"+kindOf(c).store, testKeys(c)...)}
 	if c.Spec.Layout.Kind == layout.Map && isCounter(c.Value) {
 		body = append(body, check("CheckIncr", number(c.Value.Fields[0].Layout.ID), of("Incr")))
 	}
@@ -84,23 +103,29 @@ func emitRepositoryTest(f *jen.File, c *model.Collection) {
 			body = append(body, check("CheckCounts", field.picker(), of(a.CountBy), of(a.CountByOf)))
 		}
 	}
-	emitTest(f, c.Name, "Repository", body...)
+	return body
 }
 
 // testKeys lists distinct keys at the edges of what the collection takes. Integers ascend.
 func testKeys(c *model.Collection) []jen.Code {
-	keys := string(c.Key.Type)
-	switch {
-	case keys == "string":
+	if kind := c.Spec.Layout.Kind; kind != layout.Array && kind != layout.Bitmap {
+		return edgeKeys(c.Key)
+	}
+	var ids []jen.Code
+	for _, id := range slices.Compact([]int64{0, min(1, c.Spec.Capacity-1), c.Spec.Capacity - 1}) {
+		ids = append(ids, number(id))
+	}
+	return ids
+}
+
+// edgeKeys lists three distinct values of a key type.
+func edgeKeys(k *model.Key) []jen.Code {
+	keys := string(k.Type)
+	switch keys {
+	case "string":
 		return []jen.Code{jen.Lit(""), jen.Lit("a:{b}*\x00"), jen.Lit("a key that is longer than the 64 bytes that a compact hash allows a field")}
-	case keys == "uuid":
-		return []jen.Code{keyType(c.Key).Values(), keyType(c.Key).Values(jen.Id("15: 1")), keyType(c.Key).Values(jen.Id("0: 255"))}
-	case c.Spec.Layout.Kind == layout.Array:
-		var ids []jen.Code
-		for _, id := range slices.Compact([]int64{0, min(1, c.Spec.Capacity-1), c.Spec.Capacity - 1}) {
-			ids = append(ids, number(id))
-		}
-		return ids
+	case "uuid":
+		return []jen.Code{keyType(k).Values(), keyType(k).Values(jen.Id("15: 1")), keyType(k).Values(jen.Id("0: 255"))}
 	}
 	bits, _ := strconv.Atoi(strings.TrimLeft(keys, "uint")) // the model has only the eight integer types left
 	if strings.HasPrefix(keys, "u") {

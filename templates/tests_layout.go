@@ -19,7 +19,11 @@ func emitLayoutTests(f *jen.File, c *model.Collection) error {
 		}
 	}
 	current := &model.Version{Layout: c.Spec.Layout, Fingerprint: c.Fingerprint, Samples: c.Samples}
-	return emitLayoutTest(f, c, checkedCodec(c).Dot("CheckLayout"), jen.Id(c.SpecVar).Dot("Layout"), current)
+	check := jen.Qual(gentestPath, "CheckLayout")
+	if c.Value != nil {
+		check = checkedCodec(c).Dot("CheckLayout")
+	}
+	return emitLayoutTest(f, c, check, jen.Id(c.SpecVar).Dot("Layout"), current)
 }
 
 func emitLayoutTest(f *jen.File, c *model.Collection, check *jen.Statement, descriptor jen.Code, v *model.Version) error {
@@ -38,8 +42,11 @@ func emitLayoutTest(f *jen.File, c *model.Collection, check *jen.Statement, desc
 			}),
 		))
 	}
-	emitTest(f, c.Name, fmt.Sprint("LayoutV", v.Layout.Version),
-		check.Call(jen.Id("t"), descriptor, jen.Lit(v.Fingerprint), jen.Index().Qual(gentestPath, "Sample").Add(oneALine(samples...))))
+	list := jen.Nil()
+	if len(samples) > 0 {
+		list = jen.Index().Qual(gentestPath, "Sample").Add(oneALine(samples...))
+	}
+	emitTest(f, c.Name, fmt.Sprint("LayoutV", v.Layout.Version), check.Call(jen.Id("t"), descriptor, jen.Lit(v.Fingerprint), list))
 	return nil
 }
 

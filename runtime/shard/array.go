@@ -122,7 +122,7 @@ func CountBy[K, V any, E comparable](ctx context.Context, a *Array[K, V], fieldI
 }
 
 // CountByOf is [CountBy] over some ids, each counted as often as it is listed. It is for generated code.
-func CountByOf[K, V any, E comparable](ctx context.Context, a *Array[K, V], ids []K, _ int, pick func(V) E) (map[E]int64, error) {
+func CountByOf[K, V any, E comparable](ctx context.Context, a *Array[K, V], ids []K, pick func(V) E) (map[E]int64, error) {
 	counts := map[E]int64{}
 	for chunk := range slices.Chunk(ids, chunkItems) {
 		values, found, err := a.getMany(ctx, chunk)

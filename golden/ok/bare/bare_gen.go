@@ -183,7 +183,7 @@ func (r *Views) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Views) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -288,7 +288,7 @@ func (r *Names) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Names) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -393,7 +393,7 @@ func (r *Levels) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Levels) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -487,7 +487,7 @@ func (r *Balances) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Balances) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -578,7 +578,7 @@ func (r *Plans) CountByValue(ctx context.Context) (map[Plan]int64, error) {
 
 // CountByValueOf is CountByValue over the records at keys alone.
 func (r *Plans) CountByValueOf(ctx context.Context, keys []uint64) (map[Plan]int64, error) {
-	return shard.CountByOf(ctx, r.store, keys, 1, func(v Plan) Plan { return v })
+	return shard.CountByOf(ctx, r.store, keys, func(v Plan) Plan { return v })
 }
 
 // Clear deletes everything in the collection.
@@ -586,7 +586,7 @@ func (r *Plans) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Plans) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -677,7 +677,7 @@ func (r *Switch) CountByValue(ctx context.Context) (map[bool]int64, error) {
 
 // CountByValueOf is CountByValue over the records at keys alone.
 func (r *Switch) CountByValueOf(ctx context.Context, keys []int8) (map[bool]int64, error) {
-	return shard.CountByOf(ctx, r.store, keys, 1, func(v bool) bool { return v })
+	return shard.CountByOf(ctx, r.store, keys, func(v bool) bool { return v })
 }
 
 // Clear deletes everything in the collection.
@@ -685,7 +685,7 @@ func (r *Switch) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Switch) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }

@@ -38,8 +38,8 @@ func TestViews_LayoutV1(t *testing.T) {
 }
 
 func TestViews_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Views_spec, shard.TextKeys[Slug](), _Views_codec)
-	r, err := OpenViews(t.Context(), rdb, ViewsV1)
+	gentest.Shrink(t, &_Views_spec)
+	r, err := OpenViews(t.Context(), shardtest.New(t), ViewsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,8 +74,8 @@ func TestNames_LayoutV1(t *testing.T) {
 }
 
 func TestNames_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Names_spec, shard.IntKeys[int64](), _Names_codec)
-	r, err := OpenNames(t.Context(), rdb, NamesV1)
+	gentest.Shrink(t, &_Names_spec)
+	r, err := OpenNames(t.Context(), shardtest.New(t), NamesV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -112,8 +112,8 @@ func TestLevels_LayoutV1(t *testing.T) {
 }
 
 func TestLevels_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Levels_spec, shard.UUIDKeys[Device](), _Levels_codec)
-	r, err := OpenLevels(t.Context(), rdb, LevelsV1)
+	gentest.Shrink(t, &_Levels_spec)
+	r, err := OpenLevels(t.Context(), shardtest.New(t), LevelsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -147,8 +147,7 @@ func TestBalances_LayoutV1(t *testing.T) {
 }
 
 func TestBalances_Repository(t *testing.T) {
-	rdb := shardtest.New(t)
-	r, err := OpenBalances(t.Context(), rdb, BalancesV1)
+	r, err := OpenBalances(t.Context(), shardtest.New(t), BalancesV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -183,8 +182,7 @@ func TestPlans_LayoutV1(t *testing.T) {
 }
 
 func TestPlans_Repository(t *testing.T) {
-	rdb := shardtest.New(t)
-	r, err := OpenPlans(t.Context(), rdb, PlansV1)
+	r, err := OpenPlans(t.Context(), shardtest.New(t), PlansV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -219,8 +217,7 @@ func TestSwitch_LayoutV1(t *testing.T) {
 }
 
 func TestSwitch_Repository(t *testing.T) {
-	rdb := shardtest.New(t)
-	r, err := OpenSwitch(t.Context(), rdb, SwitchV1)
+	r, err := OpenSwitch(t.Context(), shardtest.New(t), SwitchV1)
 	if err != nil {
 		t.Fatal(err)
 	}

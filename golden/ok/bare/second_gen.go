@@ -124,7 +124,7 @@ func (r *Likes) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Likes) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }

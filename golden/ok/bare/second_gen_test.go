@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/shardgen/shardgen/runtime/layout"
-	"github.com/shardgen/shardgen/runtime/shard"
+	"github.com/shardgen/shardgen/runtime/shardtest"
 	"github.com/shardgen/shardgen/runtime/shardtest/gentest"
 )
 
@@ -37,8 +37,8 @@ func TestLikes_LayoutV1(t *testing.T) {
 }
 
 func TestLikes_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Likes_spec, shard.TextKeys[string](), _Likes_codec)
-	r, err := OpenLikes(t.Context(), rdb, LikesV1)
+	gentest.Shrink(t, &_Likes_spec)
+	r, err := OpenLikes(t.Context(), shardtest.New(t), LikesV1)
 	if err != nil {
 		t.Fatal(err)
 	}

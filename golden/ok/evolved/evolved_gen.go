@@ -227,7 +227,7 @@ func (r *Accounts) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Accounts) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/shardgen/shardgen/runtime/layout"
-	"github.com/shardgen/shardgen/runtime/shard"
+	"github.com/shardgen/shardgen/runtime/shardtest"
 	"github.com/shardgen/shardgen/runtime/shardtest/gentest"
 )
 
@@ -47,8 +47,8 @@ func TestAccounts_LayoutV2(t *testing.T) {
 }
 
 func TestAccounts_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Accounts_spec, shard.IntKeys[uint64](), _Accounts_codec)
-	r, err := OpenAccounts(t.Context(), rdb, AccountsV2)
+	gentest.Shrink(t, &_Accounts_spec)
+	r, err := OpenAccounts(t.Context(), shardtest.New(t), AccountsV2)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -552,7 +552,7 @@ func (r *Rows) CountByFlag(ctx context.Context) (map[bool]int64, error) {
 
 // CountByFlagOf is CountByFlag over the records at keys alone.
 func (r *Rows) CountByFlagOf(ctx context.Context, keys []int32) (map[bool]int64, error) {
-	return shard.CountByOf(ctx, r.store, keys, 1, func(v Fixed) bool { return v.Flag })
+	return shard.CountByOf(ctx, r.store, keys, func(v Fixed) bool { return v.Flag })
 }
 
 // GetSmall returns the Small at key.
@@ -733,7 +733,7 @@ func (r *Rows) CountBySize(ctx context.Context) (map[Size]int64, error) {
 
 // CountBySizeOf is CountBySize over the records at keys alone.
 func (r *Rows) CountBySizeOf(ctx context.Context, keys []int32) (map[Size]int64, error) {
-	return shard.CountByOf(ctx, r.store, keys, 12, func(v Fixed) Size { return v.Size })
+	return shard.CountByOf(ctx, r.store, keys, func(v Fixed) Size { return v.Size })
 }
 
 // GetCode returns the Code at key.
@@ -806,7 +806,7 @@ func (r *Rows) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Rows) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -911,7 +911,7 @@ func (r *Documents) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Documents) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }

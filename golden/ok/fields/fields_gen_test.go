@@ -8,7 +8,6 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/shardgen/shardgen/runtime/layout"
-	"github.com/shardgen/shardgen/runtime/shard"
 	"github.com/shardgen/shardgen/runtime/shardtest"
 	"github.com/shardgen/shardgen/runtime/shardtest/gentest"
 )
@@ -113,8 +112,7 @@ func TestRows_LayoutV1(t *testing.T) {
 }
 
 func TestRows_Repository(t *testing.T) {
-	rdb := shardtest.New(t)
-	r, err := OpenRows(t.Context(), rdb, RowsV1)
+	r, err := OpenRows(t.Context(), shardtest.New(t), RowsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -153,8 +151,8 @@ func TestDocuments_LayoutV1(t *testing.T) {
 }
 
 func TestDocuments_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Documents_spec, shard.UUIDKeys[uuid.UUID](), _Documents_codec)
-	r, err := OpenDocuments(t.Context(), rdb, DocumentsV1)
+	gentest.Shrink(t, &_Documents_spec)
+	r, err := OpenDocuments(t.Context(), shardtest.New(t), DocumentsV1)
 	if err != nil {
 		t.Fatal(err)
 	}

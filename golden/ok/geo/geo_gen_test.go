@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/shardgen/shardgen/runtime/layout"
-	"github.com/shardgen/shardgen/runtime/shard"
 	"github.com/shardgen/shardgen/runtime/shardtest"
 	"github.com/shardgen/shardgen/runtime/shardtest/gentest"
 )
@@ -61,8 +60,8 @@ func TestCities_LayoutV1(t *testing.T) {
 }
 
 func TestCities_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Cities_spec, shard.IntKeys[CityID](), _Cities_codec)
-	r, err := OpenCities(t.Context(), rdb, CitiesV1)
+	gentest.Shrink(t, &_Cities_spec)
+	r, err := OpenCities(t.Context(), shardtest.New(t), CitiesV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -78,8 +77,7 @@ func TestLocations_LayoutV1(t *testing.T) {
 }
 
 func TestLocations_Repository(t *testing.T) {
-	rdb := shardtest.New(t)
-	r, err := OpenLocations(t.Context(), rdb, LocationsV1)
+	r, err := OpenLocations(t.Context(), shardtest.New(t), LocationsV1)
 	if err != nil {
 		t.Fatal(err)
 	}

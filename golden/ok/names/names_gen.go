@@ -286,7 +286,7 @@ func (r *Store) CountByType(ctx context.Context) (map[Label]int64, error) {
 
 // CountByTypeOf is CountByType over the records at keys alone.
 func (r *Store) CountByTypeOf(ctx context.Context, keys []uint16) (map[Label]int64, error) {
-	return shard.CountByOf(ctx, r.store, keys, 1, func(v Awkward) Label { return v.Type })
+	return shard.CountByOf(ctx, r.store, keys, func(v Awkward) Label { return v.Type })
 }
 
 // GetCtx returns the Ctx at key.
@@ -329,7 +329,7 @@ func (r *Store) CountByErr(ctx context.Context) (map[bool]int64, error) {
 
 // CountByErrOf is CountByErr over the records at keys alone.
 func (r *Store) CountByErrOf(ctx context.Context, keys []uint16) (map[bool]int64, error) {
-	return shard.CountByOf(ctx, r.store, keys, 3, func(v Awkward) bool { return v.Err })
+	return shard.CountByOf(ctx, r.store, keys, func(v Awkward) bool { return v.Err })
 }
 
 // GetKey returns the Key at key.
@@ -352,7 +352,7 @@ func (r *Store) CountByKey(ctx context.Context) (map[Quiet]int64, error) {
 
 // CountByKeyOf is CountByKey over the records at keys alone.
 func (r *Store) CountByKeyOf(ctx context.Context, keys []uint16) (map[Quiet]int64, error) {
-	return shard.CountByOf(ctx, r.store, keys, 4, func(v Awkward) Quiet { return v.Key })
+	return shard.CountByOf(ctx, r.store, keys, func(v Awkward) Quiet { return v.Key })
 }
 
 // GetValue returns the Value at key.
@@ -380,7 +380,7 @@ func (r *Store) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Store) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }

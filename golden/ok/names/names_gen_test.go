@@ -41,8 +41,7 @@ func TestStore_LayoutV1(t *testing.T) {
 }
 
 func TestStore_Repository(t *testing.T) {
-	rdb := shardtest.New(t)
-	r, err := OpenStore(t.Context(), rdb, StoreV1)
+	r, err := OpenStore(t.Context(), shardtest.New(t), StoreV1)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -66,6 +66,9 @@ type Sample struct {
 func CheckLayout(t testing.TB, l *layout.Layout, fingerprint string, samples []Sample) {
 	t.Helper()
 	wantEqual(t, "the fingerprint", l.Fingerprint(), fingerprint)
+	if len(samples) == 0 {
+		return // a kind without values
+	}
 	reference := referenceCodec(t, &l.Value)
 	for _, s := range samples {
 		in, err := reference.Parse(s.Fields)

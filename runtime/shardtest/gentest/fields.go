@@ -66,7 +66,7 @@ func CheckCounts[K, E comparable, V any](t testing.TB, r Store[K, V], c Codec[V]
 ) {
 	t.Helper()
 	var key K
-	ctx, full := t.Context(), c.Build(fullRecord(c.Record))
+	ctx, full := t.Context(), c.Full()
 	must(t, "Set", r.Set(ctx, key, full))
 	want := map[E]int64{pick(full): 1}
 	expect(t, "counting every record", want)(countBy(ctx))

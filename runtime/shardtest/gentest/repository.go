@@ -7,23 +7,18 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/redis/go-redis/v9"
-
-	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
-	"github.com/shardgen/shardgen/runtime/shardtest"
 )
 
 // Store is what generated maps and arrays have in common.
 type Store[K comparable, V any] interface {
+	Collection
 	Get(ctx context.Context, key K) (V, error)
 	Set(ctx context.Context, key K, value V) error
 	Update(ctx context.Context, key K, change func(*V) error) (V, error)
 	Delete(ctx context.Context, key K) (bool, error)
 	SetMany(ctx context.Context, entries iter.Seq2[K, V]) error
 	All(ctx context.Context) iter.Seq2[shard.Entry[K, V], error]
-	Clear(ctx context.Context) error
-	Stats(ctx context.Context) (shard.Stats, error)
 }
 
 // Map is a generated repository of the kind map.
@@ -43,17 +38,6 @@ type Array[K comparable, V any] interface {
 	MaxID(ctx context.Context) (K, error)
 }
 
-// WithSmallMap returns a client of a new server that holds the map in a few shards. Opening it keeps
-// that geometry, so a test that visits every shard takes no longer for a greater capacity.
-func WithSmallMap[K comparable, V any](t testing.TB, spec *layout.Collection, keys shard.Keys[K], codec shard.Codec[V]) *redis.Client {
-	t.Helper()
-	rdb, small := shardtest.New(t), *spec
-	small.Capacity, small.ShardSize = min(spec.Capacity, 100), 0
-	_, err := shard.OpenMap(t.Context(), rdb, &small, keys, codec)
-	must(t, "creating the map", err)
-	return rdb
-}
-
 // CheckMap exercises an empty map at distinct keys, and leaves it empty.
 func CheckMap[K comparable, V any](t testing.TB, r Map[K, V], c Codec[V], keys ...K) {
 	t.Helper()
@@ -70,7 +54,7 @@ func CheckMap[K comparable, V any](t testing.TB, r Map[K, V], c Codec[V], keys .
 	expect(t, "DeleteMany", int64(len(keys)))(r.DeleteMany(ctx, keys))
 	expect(t, "Has after DeleteMany", false)(r.Has(ctx, first))
 	expect(t, "SetIfAbsent of an absent key", true)(r.SetIfAbsent(ctx, first, want[first]))
-	checkClear(t, r)
+	checkClear(t, r, 1)
 }
 
 // CheckArray exercises an empty array at ascending keys, and leaves it empty.
@@ -89,13 +73,13 @@ func CheckArray[K comparable, V any](t testing.TB, r Array[K, V], c Codec[V], ke
 	maps.DeleteFunc(want, func(_ K, v V) bool { return reflect.DeepEqual(v, zero) })
 	expect(t, "All", want)(collect(r.All(ctx)))
 	expect(t, "MaxID", last)(r.MaxID(ctx))
-	checkClear(t, r)
+	checkClear(t, r, len(want))
 }
 
 // checkWrites leaves a value at each key, of which the last is not zero, and returns them.
 func checkWrites[K comparable, V any](t testing.TB, r Store[K, V], c Codec[V], keys []K) map[K]V {
 	t.Helper()
-	ctx, last, full := t.Context(), keys[len(keys)-1], c.Build(fullRecord(c.Record))
+	ctx, last, full := t.Context(), keys[len(keys)-1], c.Full()
 	must(t, "Set", r.Set(ctx, last, full))
 	expect(t, "Get", full)(r.Get(ctx, last))
 	expect(t, "Delete", true)(r.Delete(ctx, last))
@@ -116,14 +100,6 @@ func checkWrites[K comparable, V any](t testing.TB, r Store[K, V], c Codec[V], k
 		wantError(t, "Set of a value past a bound", r.Set(ctx, last, c.Build(in)), shard.ErrOutOfRange)
 	}
 	return want
-}
-
-func checkClear[K comparable, V any](t testing.TB, r Store[K, V]) {
-	t.Helper()
-	_, err := r.Stats(t.Context())
-	must(t, "Stats", err)
-	must(t, "Clear", r.Clear(t.Context()))
-	expect(t, "All after Clear", map[K]V{})(collect(r.All(t.Context())))
 }
 
 func collect[K comparable, V any](entries iter.Seq2[shard.Entry[K, V], error]) (map[K]V, error) {

@@ -49,6 +49,9 @@ func boundaryRecords(r *layout.Record) [][]layout.Value {
 
 func recordsPastBounds(r *layout.Record) [][]layout.Value { return alone(r, pastBounds) }
 
+// Full returns a value of which no field is zero.
+func (c Codec[V]) Full() V { return c.Build(fullRecord(c.Record)) }
+
 // fullRecord has no field that is zero.
 func fullRecord(r *layout.Record) []layout.Value {
 	in := make([]layout.Value, len(r.Fields))
