@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -132,12 +133,21 @@ func summary(s *model.Schema) string {
 			out = append(out, "  "+v.Pin+":"+fieldsSummary(v.Layout))
 		}
 		out = append(out, "  "+c.Pin+":"+fieldsSummary(c.Spec.Layout))
+		if c.Spec.Retention != 0 {
+			out = append(out, "  kept for "+c.Spec.Retention.String())
+		}
 	}
 	return strings.Join(append(out, s.Warnings...), "\n")
 }
 
 func fieldsSummary(l *layout.Layout) string {
 	var text string
+	if len(l.Value.Fields) == 0 {
+		text = fmt.Sprintf(" %s bits=%d capacity=%d rate=%g;", l.Kind, l.HashBits, l.Capacity, l.ErrorRate)
+	}
+	for _, p := range l.Partition {
+		text += fmt.Sprintf(" by %s %s;", strings.Join(slices.Concat(p.Was, []string{p.Name}), ">"), p.Type)
+	}
 	for _, f := range l.Value.Fields {
 		text += fmt.Sprintf(" #%d %s @%d+%d", f.ID, strings.Join(append(f.Was[:len(f.Was):len(f.Was)], f.Name), ">"), f.Offset, f.Width())
 		if f.Min != 0 || f.Max != 0 {

@@ -2,10 +2,12 @@ package schema
 
 import (
 	"cmp"
+	"fmt"
 	"math/bits"
 	"slices"
 
 	"github.com/shardgen/shardgen/schema/internal/lock"
+	"github.com/shardgen/shardgen/schema/internal/source"
 )
 
 // evolveEnums gives every label its code, parents first.
@@ -42,8 +44,12 @@ func (c *checker) evolveEnum(e *enumDecl, locked *lock.Enum, ids idSet) {
 	adopt(&locked.History, &e.decl)
 
 	tables := map[uint32]*lock.Table{}
+	live := map[*lock.History]bool{} // of the labels locked before this edit
 	for _, t := range locked.Tables {
 		tables[t.Parent] = t
+		for _, label := range t.Labels {
+			live[label] = !label.Removed
+		}
 		removeAll(t.Labels)
 	}
 	for _, t := range e.tables {
@@ -58,6 +64,35 @@ func (c *checker) evolveEnum(e *enumDecl, locked *lock.Enum, ids idSet) {
 		}
 	}
 	slices.SortFunc(locked.Tables, func(a, b *lock.Table) int { return cmp.Compare(a.Parent, b.Parent) })
+	for _, t := range locked.Tables {
+		c.warnOfRetired(e, t, live)
+	}
+}
+
+// warnOfRetired tells of the labels that this edit takes from one table.
+func (c *checker) warnOfRetired(e *enumDecl, t *lock.Table, live map[*lock.History]bool) {
+	var retired, added []string
+	for _, label := range t.Labels {
+		if wasLive, known := live[label]; !known {
+			added = append(added, source.Quote(label.Name))
+		} else if wasLive && label.Removed {
+			retired = append(retired, source.Quote(label.Name))
+		}
+	}
+	if len(retired) == 0 {
+		return
+	}
+	what, hint := "the label "+retired[0], ""
+	if len(retired) > 1 {
+		what = fmt.Sprintf("%d labels, among them %s", len(retired), retired[0])
+	}
+	if e.parent != nil {
+		what += " under " + source.Quote(e.parent.locked.Tables[0].Labels[t.Parent-1].Name)
+	}
+	if len(added) > 0 {
+		hint = fmt.Sprintf("; for a rename, restore the lock and write {label: %s, was: %s}", added[0], retired[0])
+	}
+	c.warnf(e.pos, "%s retires %s: stored values keep their code, and are no longer Known%s", e, what, hint)
 }
 
 func (t *tableDecl) parentCode() uint32 {

@@ -145,6 +145,8 @@ func (c *checker) resolveType(f *fieldDecl, n *source.Node) (fieldType, bool) {
 		n.Errorf("%s is a record, and records do not nest; copy its fields here, or merge them with <<", quoted)
 	case c.keys.byName[name] != nil:
 		n.Errorf("%s is a key type, which a field cannot have; use the type that it stands for", quoted)
+	case strings.HasPrefix(name, "*"):
+		n.Errorf("unknown type %s; for a value that may be absent, write {type: %.64s, optional: true}", quoted, name[1:])
 	case integerType.MatchString(name):
 		n.Errorf("unknown type %s; integers state their bits, from uint1 to uint64 and from int2 to int64", quoted)
 	case otherNames[name] != "":

@@ -119,6 +119,10 @@ func TestPackage(t *testing.T) {
 	if _, got := f.load(t, nameless); got != "s.yaml:1:1: the schema needs a package, such as `package: store`, unless it is run by go generate or lies among the Go files of one package" {
 		t.Error(got)
 	}
+	f.write(t, "doc.go", "package beside")
+	if s, problems := f.load(t, nameless); s == nil || s.Package != "beside" {
+		t.Errorf("want the package of the folder: %+v %s", s, problems)
+	}
 	f.generate(t, "package: locked\n"+nameless)
 	for _, c := range []struct{ schema, byDefault, want string }{
 		{nameless, "", "locked"}, {nameless, "given", "given"}, {"package: own\n" + nameless, "given", "own"},

@@ -147,8 +147,8 @@ func TestRefusalsSayWhatFits(t *testing.T) {
 		{positive, "0.9", "0.9 is out of range: want 1.0 to 5.0", true},
 		{negative, "-9", "-9 is out of range: want -50 to -10", true},
 		{days, "1970-01-12T00:00:00Z", "1970-01-12T00:00:00Z is out of range: want 1969-12-30T00:00:00Z to 1970-01-11T00:00:00Z", true},
-		{country, "no", `"no" is out of range: Country has no such label`, true},
-		{country, "#16", `"#16" is out of range: Country has no such label`, true},
+		{country, "no", `Country has no label "no"; did you mean "NO"?`, true},
+		{country, "#16", `Country has no label "#16"`, true},
 		{word, "four", "a length of 4 bytes is out of range: want at most 3", true},
 		{word, "a\x00", "text that ends in a NUL is out of range: a string of fixed size is padded with NULs", true},
 		{sized(layout.Bytes, 16), "ff", "a length of 1 bytes is out of range: want 2", true},
@@ -199,7 +199,7 @@ func TestAChildIsReadUnderItsParent(t *testing.T) {
 		}
 	}
 	for _, state := range []string{"ON", "CA/ON"} {
-		want := `Location.state: "` + state + `" is out of range: State has no such label under Country US`
+		want := `Location.state: State has no label "` + state + `" under Country US`
 		if _, err := encodeText(codec, "US", state); err == nil || err.Error() != want {
 			t.Errorf("%s gave %v; want %s", state, err, want)
 		}
@@ -277,5 +277,13 @@ func TestOnlyZeroItselfFitsOutsideADecimalsRange(t *testing.T) {
 		if _, ok := layout.DecimalCode(v, 100, 100, 999900); ok != want {
 			t.Errorf("%v fits from 1 to 9999: %v, want %v", v, ok, want)
 		}
+	}
+	for text, want := range map[string]bool{"0": true, "-0.000": true, "0.04": false, "-0.04": false, "0.96": true} {
+		if _, err := encodeText(bare(t, positive), text); (err == nil) != want || !want && !errors.Is(err, fault.ErrOutOfRange) {
+			t.Errorf("%s in a range from 1 to 5: %v", text, err)
+		}
+	}
+	if _, err := encodeText(bare(t, latitude), "0.004"); err != nil {
+		t.Errorf("a range that holds zero: %v", err)
 	}
 }

@@ -2,11 +2,8 @@ package layout
 
 import (
 	"cmp"
-	"fmt"
 	"strconv"
 	"strings"
-
-	"github.com/shardgen/shardgen/internal/fault"
 )
 
 // Dictionary is for generated code. It turns an enum's values into text and back, and is safe for
@@ -41,14 +38,6 @@ func (d *Dictionary) Lookup(parent uint64, label string) (uint64, error) {
 		return parent<<d.bits | code, nil
 	}
 	return 0, d.noLabel(parent, label)
-}
-
-func (d *Dictionary) noLabel(parent uint64, label string) error {
-	under := ""
-	if d.parent != nil && parent != 0 {
-		under = fmt.Sprintf(" under %s %s", d.parent.name, d.parent.Text(parent))
-	}
-	return fmt.Errorf("%q is %w: %s has no such label%s", label, fault.ErrOutOfRange, d.name, under)
 }
 
 // Text returns the text of v, which [Dictionary.Value] reads back if v fits the enum's bits.

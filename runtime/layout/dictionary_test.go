@@ -22,6 +22,22 @@ func TestDictionaryTexts(t *testing.T) {
 	}
 }
 
+func TestAnUnknownLabelNamesItsNearMatch(t *testing.T) {
+	d := layout.NewDictionary(states(), 8, layout.NewDictionary(countries(), 8, nil))
+	_, whole := d.Value("us/wa")
+	_, own := d.Lookup(3, " wa")
+	_, elsewhere := d.Lookup(3, "on")
+	for want, err := range map[string]error{
+		`State has no label "us/wa"; did you mean "US/WA"?`:             whole,
+		`State has no label " wa" under Country US; did you mean "WA"?`: own,
+		`State has no label "on" under Country US`:                      elsewhere,
+	} {
+		if !errors.Is(err, fault.ErrOutOfRange) || err.Error() != want {
+			t.Errorf("got %v; want %s", err, want)
+		}
+	}
+}
+
 func TestARetiredLabelIsReadButNotKnown(t *testing.T) {
 	d := layout.NewDictionary(&layout.Labels{Name: "Plan", Tables: []layout.Table{
 		{Labels: []string{"gold", "free", "gold"}, Retired: []uint32{1, 2}},

@@ -66,6 +66,9 @@ func (f *codecField) parseElement(text string, parent uint64) (v Value, err erro
 		v.Uint, err = parseFloat(text, f.Bits)
 	case Decimal:
 		v.Int, err = parseDecimal(text, f.Places)
+		if err == nil && v.Int == 0 && !f.mayRoundToZero(text) {
+			return v, fmt.Errorf("%s is %w: want %s", text, fault.ErrOutOfRange, f.Range())
+		}
 	case Time:
 		v.Time, err = time.Parse(time.RFC3339, text)
 		v.Time = v.Time.UTC()
@@ -139,6 +142,13 @@ func pow10(n int) *big.Rat { return new(big.Rat).SetInt64(int64(math.Pow10(n))) 
 func formatDecimal(n int64, places int) string {
 	x := new(big.Rat).SetInt64(n)
 	return x.Quo(x, pow10(places)).FloatString(places)
+}
+
+// mayRoundToZero holds a well-formed number to the rule of [DecimalCode]: outside the range only zero
+// itself fits.
+func (f *codecField) mayRoundToZero(number string) bool {
+	x, _ := strconv.ParseFloat(number, 64)
+	return x == 0 || f.Min <= 0 && f.Max >= 0
 }
 
 // parseDecimal rounds half away from zero, with no float in between.

@@ -36,15 +36,30 @@ func (l *Layout) Validate() error {
 	case l.Kind == Array && slices.ContainsFunc(l.Value.Fields, func(f Field) bool { return f.Variable() }):
 		return errors.New("an array cannot have a field of variable width")
 	}
-	for _, part := range l.Partition {
-		if !slices.Contains(integerTypes, part.Type) && !slices.Contains([]string{"string", "hour", "day", "month"}, part.Type) {
-			return fmt.Errorf("partition part %q has unknown type %q", part.Name, part.Type)
-		}
+	if err := validateParts(l.Partition); err != nil {
+		return err
 	}
 	if l.Kind != Map && l.Kind != Array && len(l.Value.Fields) == 0 {
 		return nil
 	}
 	return l.Value.validate()
+}
+
+func validateParts(parts []Part) error {
+	names, timed := map[string]bool{}, false
+	for _, part := range parts {
+		isTime := slices.Contains([]string{"hour", "day", "month"}, part.Type)
+		switch {
+		case !isTime && part.Type != "string" && !slices.Contains(integerTypes, part.Type):
+			return fmt.Errorf("partition part %q has unknown type %q", part.Name, part.Type)
+		case part.Name == "" || names[part.Name]:
+			return fmt.Errorf("partition part %q: each part needs a name of its own", part.Name)
+		case isTime && timed:
+			return fmt.Errorf("partition part %q is a second time part", part.Name)
+		}
+		names[part.Name], timed = true, timed || isTime
+	}
+	return nil
 }
 
 func (r *Record) validate() error {

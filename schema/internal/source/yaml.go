@@ -55,7 +55,8 @@ func (r *Report) syntax(f *File, err error) {
 	line, _ := strconv.Atoi(parts[1])
 	message := parts[2]
 	if anchor := unknownAnchor.FindStringSubmatch(message); anchor != nil {
-		r.Addf(f.find("*"+anchor[1]), "no anchor &%s is defined above; put text that starts with * in quotes", anchor[1])
+		r.Addf(f.find("*"+anchor[1]), "no anchor &%s is defined above; put text that starts with * in quotes, "+
+			"or for a field that may be absent, write {type: %[1]s, optional: true}", anchor[1])
 		return
 	}
 	if strings.HasPrefix(message, "exceeded max depth") {
