@@ -8,24 +8,32 @@ import (
 	"github.com/shardgen/shardgen/internal/gotest"
 )
 
-// A fault is a wrong edit of ok/geo's code, and the generated test that must notice it.
+// A fault is a wrong edit of a case's code, and the generated test that must notice it.
 type fault struct{ from, to, test string }
 
 func TestGeneratedTestsFailOnWrongCode(t *testing.T) {
-	faults := []fault{
+	checkFaults(t, "geo", []fault{
 		{"uint64(v.Population) << 31", "uint64(v.Population) << 30", "TestCity_RoundTrips"},
 		{"v.Population > 33554431", "v.Population > 33554432", "TestCity_Refusals"},
 		{`"CA", "DE", "NO", "US"`, `"DE", "CA", "NO", "US"`, "TestCities_LayoutV1"},
 		{"v.Country = Country(value >> 8)", "", "TestLocations_Repository"},
-	}
+	})
+	checkFaults(t, "partitions", []fault{
+		{"r.store.Intersect(", "r.store.Union(", "TestActive_Repository"},
+		{"shard.Part{Text: site}", "shard.Part{}", "TestVisitors_Repository"},
+	})
+}
+
+func checkFaults(t *testing.T, name string, faults []fault) {
+	t.Helper()
 	m := gotest.New(t)
-	must(t, os.CopyFS(m.File("geo"), os.DirFS("ok/geo")))
-	a := app{m, t}
-	code := m.Read("geo/geo_gen.go")
+	must(t, os.CopyFS(m.File(name), os.DirFS("ok/"+name)))
+	a, file := app{m, t}, name+"/"+name+"_gen.go"
+	code := m.Read(file)
 	for _, f := range faults {
-		m.Write("geo/geo_gen.go", code)
-		a.edit("geo/geo_gen.go", f.from, f.to)
-		if out := a.refuses("test", "-vet=off", "-run="+f.test, "./geo"); !strings.Contains(out, "--- FAIL: "+f.test) {
+		m.Write(file, code)
+		a.edit(file, f.from, f.to)
+		if out := a.refuses("test", "-vet=off", "-run="+f.test, "./"+name); !strings.Contains(out, "--- FAIL: "+f.test) {
 			t.Errorf("with %q for %q, %s did not fail:\n%s", f.to, f.from, f.test, out)
 		}
 	}
