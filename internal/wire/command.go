@@ -91,9 +91,9 @@ func (c *Command) Texts() []string {
 	switch reply := c.reply.(type) {
 	case nil:
 	case []any:
-		texts = make([]string, len(reply))
-		for i, element := range reply {
-			texts[i] = text(element)
+		texts = make([]string, 0, len(reply))
+		for _, element := range reply {
+			texts = append(texts, text(element))
 		}
 	case map[any]any:
 		texts = make([]string, 0, 2*len(reply))

@@ -41,8 +41,6 @@ func (c *Client) Scan(ctx context.Context, pattern string, limit int, visit func
 	}
 	// Behind a wrapper only the iterator reaches every master, and it cannot be bounded.
 	keys := c.rdb.Scan(ctx, 0, pattern, scanPage).Iterator()
-	for more && keys.Next(ctx) {
-		more = visit(keys.Val())
-	}
+	keys.Vals(ctx)(visit)
 	return keys.Err()
 }
