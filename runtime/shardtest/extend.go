@@ -24,8 +24,8 @@ const (
 	lockScript    = "return redis.call('" + lockedCommand + "', ARGV[1])"
 )
 
-// A command is one that miniredis lacks, built from those that it has. It
-// returns its reply in RESP.
+// A command is one that miniredis lacks or gets wrong, built from those that it
+// has. It returns its reply in RESP.
 type command func(call caller, args []string) string
 
 // A caller runs one of miniredis's own commands.
@@ -35,6 +35,8 @@ var commands = map[string]command{
 	"BITFIELD":    func(call caller, args []string) string { return bitfield(call, args, false) },
 	"BITFIELD_RO": func(call caller, args []string) string { return bitfield(call, args, true) },
 	"OBJECT":      objectEncoding,
+	"PFADD":       createHLL,
+	"PFCOUNT":     countUnion,
 }
 
 // An extension sees every command before miniredis does.
@@ -81,7 +83,9 @@ func (e *extension) intercept(p *server.Peer, name string, args ...string) bool 
 		}
 	}
 	switch {
-	case name == "OBJECT" && len(args) == 2 && strings.EqualFold(args[0], "ENCODING"):
+	case name == "OBJECT" && len(args) == 2 && strings.EqualFold(args[0], "ENCODING"),
+		name == "PFADD" && len(args) == 1,
+		name == "PFCOUNT" && len(args) > 1:
 		e.serve(p, name, args)
 	case name == "EVAL_RO" || name == "EVALSHA_RO":
 		// miniredis takes TIME for a write, and would refuse it.

@@ -4,8 +4,9 @@
 //	cities, err := geo.OpenCities(ctx, shardtest.New(t), geo.CitiesV1)
 //
 // The server is miniredis with what the repositories need added to it: BITFIELD
-// and BITFIELD_RO, OBJECT ENCODING, and keys that expire by the real clock. The
-// additions are atomic, and work directly, in MULTI and from Lua.
+// and BITFIELD_RO, OBJECT ENCODING, PFADD of no element, PFCOUNT of a union, and
+// keys that expire by the real clock. The additions are atomic, and work
+// directly, in MULTI and from Lua.
 //
 // It differs from a real server in ways that a test may notice:
 //
@@ -13,6 +14,8 @@
 //   - MEMORY USAGE answers, but its figure says nothing about Redis.
 //   - OBJECT ENCODING judges what a key holds now, by the default limits of Redis
 //     7.0. A real key that once outgrew its compact encoding never returns to it.
+//   - A HyperLogLog is as accurate as Redis's, but its estimates are not the same
+//     numbers, and GET cannot read it. So use a plain client, not a cluster's.
 //   - EVAL_RO and EVALSHA_RO do not stop a script from writing.
 package shardtest
 
