@@ -86,5 +86,8 @@ func (r *registers) estimate() int64 {
 		x *= x
 		empty += x * weight
 	}
-	return int64(math.Round(size * size / (2 * math.Ln2) / (sum + size*empty)))
+	if n := math.Round(size * size / (2 * math.Ln2) / (sum + size*empty)); n < math.MaxInt64 {
+		return int64(n)
+	}
+	return math.MaxInt64
 }
