@@ -133,12 +133,15 @@ func (s Set) keys(p *store.Piece, yield func(route.Key) bool) error {
 		if member == marker {
 			continue
 		}
+		// Only the spelling that Redis takes for an integer is ours: "007" would repeat the key of "7".
+		var digits [20]byte
 		rest, err := strconv.ParseInt(member, 10, 64)
+		canonical := err == nil && string(strconv.AppendInt(digits[:0], rest, 10)) == member
 		if rest < 0 {
 			rest++
 		}
 		id, ok := s.KeyType.Join(rest, p.Shard, p.Gen.Bits)
-		if err != nil || !ok {
+		if !canonical || !ok {
 			return store.Damaged(p.Key, "holds the foreign member "+strconv.Quote(member))
 		}
 		if key := (route.Key{Int: id}); p.Holds(s.KeyType, key) && !yield(key) {
