@@ -87,21 +87,25 @@ func ParsePartition(l *layout.Layout, name string) (parts []Part, err error) {
 	parts = make([]Part, len(texts))
 	for i, text := range texts {
 		kind := l.Partition[i].Type
+		integer := route.TypeOf(layout.KeyType(kind))
 		switch p, isTime := periods[kind]; {
 		case isTime:
 			parts[i].Time, err = time.Parse(p.format, text)
 		case kind == "string":
 			parts[i].Text, err = keyspace.Unescape(text)
-		case route.TypeOf(layout.KeyType(kind)).Signed:
+		case integer.Signed:
 			var n int64
-			n, err = strconv.ParseInt(text, 10, 64)
+			n, err = strconv.ParseInt(text, 10, integer.Bits)
 			parts[i].Int = uint64(n)
 		default:
-			parts[i].Int, err = strconv.ParseUint(text, 10, 64)
+			parts[i].Int, err = strconv.ParseUint(text, 10, integer.Bits)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("the partition %q: %w", name, err)
 		}
+	}
+	if again, _ := partitionName(l, parts); again != name {
+		return nil, fmt.Errorf("the partition %q is not spelled as in a key", name)
 	}
 	return parts, nil
 }
