@@ -4,7 +4,6 @@ package hll
 
 import (
 	"context"
-	"errors"
 
 	"github.com/shardgen/shardgen/internal/route"
 	"github.com/shardgen/shardgen/internal/store"
@@ -14,12 +13,9 @@ import (
 // batchLimit keeps a command under a millisecond while the server's encoding is still sparse.
 const batchLimit = 256
 
-const guard = `if redis.call('EXISTS', KEYS[1]) == 0 then return false end`
-
-var (
-	addScript = wire.NewScript(guard, `return redis.call('PFADD', KEYS[1], unpack(ARGV))`)
-	lenScript = wire.NewReadScript(guard, `return redis.call('PFCOUNT', KEYS[1])`)
-)
+var addScript = wire.NewScript(`
+if redis.call('EXISTS', KEYS[1]) == 0 then return false end
+return redis.call('PFADD', KEYS[1], unpack(ARGV))`)
 
 // Counter reads and writes a HyperLogLog.
 type Counter struct{ *store.Store }
@@ -36,11 +32,18 @@ func (Counter) Fetch(key string) *wire.Command { return wire.Plain("get", key) }
 // Empty implements [store.Family].
 func (Counter) Empty(*store.Generation, uint64) []string { return []string{"PFADD"} }
 
-// Probe implements [store.Family].
-func (Counter) Probe(p *store.Piece) *wire.Command { return lenScript.On(p.Key) }
+// Probe implements [store.Family]. PFCOUNT will not do: alone it takes an absent key for an empty
+// one, and since it caches its result in the key, Redis 7.0 refuses it in a read-only script.
+func (Counter) Probe(*store.Piece) *wire.Command { return nil }
 
-// Count implements [store.Family]. The one shard is always whole, so it is always probed.
-func (Counter) Count(*store.Piece) (int64, error) { return 0, errors.ErrUnsupported }
+// Count implements [store.Family].
+func (Counter) Count(p *store.Piece) (int64, error) {
+	r := new(registers)
+	if !r.merge(p.Content[0]) {
+		return 0, store.Damaged(p.Key, "is not a HyperLogLog")
+	}
+	return r.estimate(), nil
+}
 
 // Add counts keys.
 func (c Counter) Add(ctx context.Context, keys []route.Key) store.Failures {
