@@ -13,6 +13,10 @@ import (
 // A collection's index is a ZSET of its partitions' names, scored by deadline or 0. A writer lists a
 // partition after its manifest exists and before it writes to it.
 
+// complete is in an index that lists every partition. One without it was lost, and perhaps begun
+// again by a writer. No partition has this name.
+const complete = ""
+
 // indexScript takes a deadline and a name. A new partition also removes some that have expired. A
 // listed one writes nothing, so that reads go on at maxmemory.
 var indexScript = wire.NewScript(`
@@ -35,16 +39,61 @@ func (s *Store) index(ctx context.Context, m *Manifest) error {
 
 // listed reports which of the partitions are in the index.
 func (s *Store) listed(ctx context.Context, names ...string) ([]bool, error) {
-	scores := wire.Plain("zmscore", s.indexKey())
+	scores := wire.Plain("zmscore", s.indexKey(), complete)
 	for _, name := range names {
 		scores.Add(name)
 	}
 	err := s.Client.Do(ctx, scores)
+	var found map[string]int64
+	if err == nil && scores.NilAt(0) {
+		found, err = s.rebuildIndex(ctx, 0)
+	}
 	listed := make([]bool, len(names))
-	for i := range listed {
-		listed[i] = !scores.NilAt(i)
+	for i, name := range names {
+		_, ok := found[name]
+		listed[i] = ok || !scores.NilAt(i+1)
 	}
 	return listed, err
+}
+
+// rebuildIndex scans for the partitions that have any key, lists them unless s is read-only, and
+// returns their deadlines. The limit is that of [wire.Client.Scan].
+func (s *Store) rebuildIndex(ctx context.Context, limit int) (map[string]int64, error) {
+	s = s.Root()
+	examples := map[string]string{}
+	err := s.Client.Scan(ctx, s.Name.Pattern(), limit, func(key string) bool {
+		if name, _, _, ok := s.Name.Split(key); ok && name != "" {
+			examples[name] = key
+		}
+		return true
+	})
+	if err != nil {
+		return nil, err
+	}
+	names := slices.Collect(maps.Keys(examples))
+	commands := make([]*wire.Command, len(names))
+	for i, name := range names {
+		commands[i] = wire.Plain("pexpiretime", examples[name])
+	}
+	if err := s.Client.Do(ctx, commands...); err != nil {
+		return nil, err
+	}
+	const gone = -2
+	deadlines := map[string]int64{}
+	var entries []*wire.Command
+	for i, name := range names {
+		if at := commands[i].Int(); at != gone {
+			deadlines[name] = max(0, at)
+			entries = append(entries, indexScript.On(s.indexKey(), deadlines[name], name))
+		}
+	}
+	if s.options.ReadOnly {
+		return deadlines, nil
+	}
+	if err := s.Client.Do(ctx, entries...); err != nil {
+		return nil, err
+	}
+	return deadlines, s.Client.Do(ctx, indexScript.On(s.indexKey(), 0, complete))
 }
 
 // Partitions returns the parts of each partition that has begun and not expired, in the order of
@@ -72,6 +121,16 @@ func (s *Store) Partitions(ctx context.Context) ([][]Part, error) {
 			break
 		}
 	}
+	if !live[complete] {
+		found, err := s.rebuildIndex(ctx, 0)
+		if err != nil {
+			return nil, err
+		}
+		for name := range found {
+			live[name] = true
+		}
+	}
+	delete(live, complete)
 	partitions := make([][]Part, 0, len(live))
 	for _, name := range slices.Sorted(maps.Keys(live)) {
 		parts, err := ParsePartition(s.Spec.Layout, name)

@@ -57,7 +57,10 @@ func (s *Store) create(ctx context.Context) (*Manifest, error) {
 	case s.options.ReadOnly:
 		return nil, fmt.Errorf("%w: there is no %s; check the namespace, or open it for writing once",
 			fault.ErrNotFound, s.Name.Manifest())
-	case own || s.Partitioned():
+	case s.Partitioned():
+		_, err = s.rebuildIndex(ctx, surveyKeys)
+		return m, err
+	case own:
 		return m, nil
 	}
 	return m, s.createDirectory(ctx, m.Current)
