@@ -17,10 +17,11 @@ import (
 
 func TestMain(m *testing.M) { redistest.Main(m) }
 
-// open calls a generated Open function, whatever its pin.
-func open[R, Pin any](t *testing.T, rdb redis.UniversalClient,
-	opener func(context.Context, redis.UniversalClient, Pin, ...shard.Option) (R, error), options ...shard.Option,
-) R {
+// An opener is a generated Open function.
+type opener[R, Pin any] = func(context.Context, redis.UniversalClient, Pin, ...shard.Option) (R, error)
+
+// open calls an opener, whatever its pin.
+func open[R, Pin any](t *testing.T, rdb redis.UniversalClient, opener opener[R, Pin], options ...shard.Option) R {
 	t.Helper()
 	var pin Pin
 	repository, err := opener(t.Context(), rdb, pin, options...)

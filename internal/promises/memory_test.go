@@ -17,6 +17,12 @@ import (
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
+// measurable starts a server without a slow log, whose size would depend on how busy the machine is.
+func measurable(t *testing.T) *redis.Client {
+	t.Helper()
+	return redistest.Start(t, "--slowlog-log-slower-than", "-1").Client()
+}
+
 func expectMemory(t *testing.T, used, entries int64, limit float64, stats func(context.Context) (shard.Stats, error)) {
 	t.Helper()
 	s, err := stats(t.Context())
@@ -30,7 +36,7 @@ func expectMemory(t *testing.T, used, entries int64, limit float64, stats func(c
 
 func TestMemoryOfDenseIDs(t *testing.T) {
 	const entries = 1_000_000
-	rdb := redistest.Start(t).Client()
+	rdb := measurable(t)
 	var scores *Scores
 	used := redistest.UsedMemory(t, rdb, func() {
 		scores = open(t, rdb, OpenScores)
@@ -47,7 +53,7 @@ func TestMemoryOfDenseIDs(t *testing.T) {
 func TestMemoryOfTwoByteRecords(t *testing.T) {
 	// Runs of ids arrive in a random order. Single ids would show no more, and take ten times as long.
 	const entries, run = 8_000_000, 32
-	rdb := redistest.Start(t).Client()
+	rdb := measurable(t)
 	var visits *Visits
 	used := redistest.UsedMemory(t, rdb, func() {
 		visits = open(t, rdb, OpenVisits)

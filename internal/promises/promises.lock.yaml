@@ -20,6 +20,48 @@ records:
       - {id: 2, name: "count"}
 
 collections:
+  - name: "Active"
+    versions:
+      - version: 1
+        fingerprint: "5637c15b"
+        prefix: "active"
+        kind: "bitmap"
+        key: "uint64"
+        partition:
+          - {name: "day", type: "day"}
+  - name: "Badges"
+    versions:
+      - version: 1
+        fingerprint: "6088e303"
+        prefix: "badges"
+        kind: "set"
+        key: "uint64"
+  - name: "Callers"
+    versions:
+      - version: 1
+        fingerprint: "a338a021"
+        prefix: "callers"
+        kind: "unique"
+        key: "uint64"
+        hash_bits: 64
+  - name: "Daily"
+    versions:
+      - version: 1
+        fingerprint: "4a45583f"
+        prefix: "daily"
+        kind: "unique"
+        key: "uint64"
+        hash_bits: 64
+        partition:
+          - {name: "site", type: "string"}
+          - {name: "day", type: "day"}
+  - name: "Debts"
+    versions:
+      - version: 1
+        fingerprint: "303ea6fe"
+        prefix: "debts"
+        kind: "set"
+        key: "int64"
   - name: "Devices"
     versions:
       - version: 1
@@ -33,6 +75,36 @@ collections:
           - {bytes: "000000", values: ["0"]}
           - {bytes: "ffffff", values: ["16777215"]}
           - {bytes: "eef510", values: ["15660304"]}
+  - name: "Flags"
+    versions:
+      - version: 1
+        fingerprint: "7548e526"
+        prefix: "flags"
+        kind: "bitmap"
+        key: "uint64"
+  - name: "Glimpses"
+    versions:
+      - version: 1
+        fingerprint: "a1cea48b"
+        prefix: "glimpses"
+        kind: "unique"
+        key: "uuid"
+        hash_bits: 44
+  - name: "Guests"
+    versions:
+      - version: 1
+        fingerprint: "166036c1"
+        prefix: "guests"
+        kind: "unique"
+        key: "uuid"
+        hash_bits: 64
+  - name: "Members"
+    versions:
+      - version: 1
+        fingerprint: "6088e303"
+        prefix: "members"
+        kind: "set"
+        key: "uint64"
   - name: "Notes"
     versions:
       - version: 1
@@ -59,6 +131,16 @@ collections:
           - {bytes: "000000", values: ["0"]}
           - {bytes: "ffffff", values: ["16777215"]}
           - {bytes: "eef510", values: ["15660304"]}
+  - name: "Pairs"
+    versions:
+      - version: 1
+        fingerprint: "26bcf761"
+        prefix: "pairs"
+        kind: "set"
+        key: "uint64"
+        partition:
+          - {name: "owner", type: "string"}
+          - {name: "site", type: "string"}
   - name: "Scores"
     versions:
       - version: 1
@@ -87,6 +169,27 @@ collections:
           - {bytes: "0100", values: ["1", "0"]}
           - {bytes: "ffff", values: ["255", "255"]}
           - {bytes: "336c", values: ["51", "108"]}
+  - name: "Sketch"
+    versions:
+      - version: 1
+        fingerprint: "1aa9fb65"
+        prefix: "sketch"
+        kind: "hll"
+        key: "uuid"
+  - name: "Tags"
+    versions:
+      - version: 1
+        fingerprint: "a5ad430b"
+        prefix: "tags"
+        kind: "set"
+        key: "string"
+  - name: "Tickets"
+    versions:
+      - version: 1
+        fingerprint: "732f54de"
+        prefix: "tickets"
+        kind: "set"
+        key: "uuid"
   - name: "Totals"
     versions:
       - version: 1

@@ -25,3 +25,21 @@ collections:
   Totals: {kind: map, version: 1, key: uint64, value: int64, capacity: 1024, shard_size: 1}
   Seats: {kind: array, version: 1, key: uint64, value: Visit, capacity: 100_000, shard_size: 200}
   Notes: {kind: map, version: 1, key: string, value: {type: string, max: 400}, capacity: 100}
+
+  # These are measured, or filled to their capacity.
+  Guests: {kind: unique, version: 1, key: uuid, capacity: 1_000_000}
+  Glimpses: {kind: unique, version: 1, key: uuid, capacity: 1_000_000, bits: 44}
+  Members: {kind: set, version: 1, key: uint64, capacity: 1_000_000}
+  Tickets: {kind: set, version: 1, key: uuid, capacity: 1_000_000}
+  Sketch: {kind: hll, version: 1, key: uuid}
+  Flags: {kind: bitmap, version: 1, key: uint64, capacity: 200_000_000_000}
+
+  # These are small.
+  Debts: {kind: set, version: 1, key: int64, capacity: 100}
+  Badges: {kind: set, version: 1, key: uint64, capacity: 100}
+  Tags: {kind: set, version: 1, key: string, capacity: 1000}
+  Callers: {kind: unique, version: 1, key: uint64, capacity: 1000}
+
+  Daily: {kind: unique, version: 1, key: uint64, capacity: 5000, partition: {site: string, day: day}}
+  Pairs: {kind: set, version: 1, key: uint64, capacity: 100, partition: {owner: string, site: string}}
+  Active: {kind: bitmap, version: 1, key: uint64, capacity: 100_000, shard_size: 4096, partition: {day: day}}

@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/redis/go-redis/v9"
@@ -216,7 +217,7 @@ func (r *Scores) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Scores) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -325,7 +326,7 @@ func (r *Visits) CountByCountry(ctx context.Context) (map[Country]int64, error) 
 
 // CountByCountryOf is CountByCountry over the records at keys alone.
 func (r *Visits) CountByCountryOf(ctx context.Context, keys []uint64) (map[Country]int64, error) {
-	return shard.CountByOf(ctx, r.store, keys, 1, func(v Visit) Country { return v.Country })
+	return shard.CountByOf(ctx, r.store, keys, func(v Visit) Country { return v.Country })
 }
 
 // GetCount returns the Count at key.
@@ -353,7 +354,7 @@ func (r *Visits) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Visits) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -467,7 +468,7 @@ func (r *Numbers) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Numbers) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -579,7 +580,7 @@ func (r *Devices) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Devices) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -691,7 +692,7 @@ func (r *Words) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Words) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -805,7 +806,7 @@ func (r *Totals) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Totals) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -914,7 +915,7 @@ func (r *Seats) CountByCountry(ctx context.Context) (map[Country]int64, error) {
 
 // CountByCountryOf is CountByCountry over the records at keys alone.
 func (r *Seats) CountByCountryOf(ctx context.Context, keys []uint64) (map[Country]int64, error) {
-	return shard.CountByOf(ctx, r.store, keys, 1, func(v Visit) Country { return v.Country })
+	return shard.CountByOf(ctx, r.store, keys, func(v Visit) Country { return v.Country })
 }
 
 // GetCount returns the Count at key.
@@ -942,7 +943,7 @@ func (r *Seats) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Seats) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -1047,8 +1048,1198 @@ func (r *Notes) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Notes) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// GuestsV1 is the pin that [OpenGuests] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var GuestsV1 struct{ GuestsV1x166036c1 struct{} }
+
+// GuestsRepository has the methods of [Guests], so that a mock can stand in for it.
+type GuestsRepository interface {
+	Add(ctx context.Context, key uuid.UUID) (bool, error)
+	Has(ctx context.Context, key uuid.UUID) (bool, error)
+	AddMany(ctx context.Context, keys []uuid.UUID) ([]bool, error)
+	HasMany(ctx context.Context, keys []uuid.UUID) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	EstimateLen(ctx context.Context) (int64, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ GuestsRepository = (*Guests)(nil)
+
+// These are measured, or filled to their capacity.
+//
+// Guests is a count of distinct keys, by a hash of each.
+// Get one from [OpenGuests]. It is safe for concurrent use.
+type Guests struct {
+	store *shard.Unique[uuid.UUID]
+}
+
+// OpenGuests opens the collection, and creates it if it is new. Pass [GuestsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenGuests(ctx context.Context, rdb redis.UniversalClient, pin struct{ GuestsV1x166036c1 struct{} }, opts ...shard.Option) (*Guests, error) {
+	store, err := shard.OpenUnique(ctx, rdb, _Guests_spec, shard.UUIDKeys[uuid.UUID](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Guests{store: store}, nil
+}
+
+// Add counts key and reports whether its hash was new.
+func (r *Guests) Add(ctx context.Context, key uuid.UUID) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether a key with this hash was added.
+func (r *Guests) Has(ctx context.Context, key uuid.UUID) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *Guests) AddMany(ctx context.Context, keys []uuid.UUID) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *Guests) HasMany(ctx context.Context, keys []uuid.UUID) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// Len returns the number of distinct hashes.
+func (r *Guests) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// EstimateLen infers Len from a few of the shards.
+func (r *Guests) EstimateLen(ctx context.Context) (int64, error) {
+	return r.store.EstimateLen(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Guests) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Guests) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// GlimpsesV1 is the pin that [OpenGlimpses] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var GlimpsesV1 struct{ GlimpsesV1xa1cea48b struct{} }
+
+// GlimpsesRepository has the methods of [Glimpses], so that a mock can stand in for it.
+type GlimpsesRepository interface {
+	Add(ctx context.Context, key uuid.UUID) (bool, error)
+	Has(ctx context.Context, key uuid.UUID) (bool, error)
+	AddMany(ctx context.Context, keys []uuid.UUID) ([]bool, error)
+	HasMany(ctx context.Context, keys []uuid.UUID) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	EstimateLen(ctx context.Context) (int64, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ GlimpsesRepository = (*Glimpses)(nil)
+
+// Glimpses is a count of distinct keys, by a hash of each.
+// Get one from [OpenGlimpses]. It is safe for concurrent use.
+type Glimpses struct {
+	store *shard.Unique[uuid.UUID]
+}
+
+// OpenGlimpses opens the collection, and creates it if it is new. Pass [GlimpsesV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenGlimpses(ctx context.Context, rdb redis.UniversalClient, pin struct{ GlimpsesV1xa1cea48b struct{} }, opts ...shard.Option) (*Glimpses, error) {
+	store, err := shard.OpenUnique(ctx, rdb, _Glimpses_spec, shard.UUIDKeys[uuid.UUID](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Glimpses{store: store}, nil
+}
+
+// Add counts key and reports whether its hash was new.
+func (r *Glimpses) Add(ctx context.Context, key uuid.UUID) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether a key with this hash was added.
+func (r *Glimpses) Has(ctx context.Context, key uuid.UUID) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *Glimpses) AddMany(ctx context.Context, keys []uuid.UUID) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *Glimpses) HasMany(ctx context.Context, keys []uuid.UUID) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// Len returns the number of distinct hashes.
+func (r *Glimpses) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// EstimateLen infers Len from a few of the shards.
+func (r *Glimpses) EstimateLen(ctx context.Context) (int64, error) {
+	return r.store.EstimateLen(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Glimpses) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Glimpses) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// MembersV1 is the pin that [OpenMembers] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var MembersV1 struct{ MembersV1x6088e303 struct{} }
+
+// MembersRepository has the methods of [Members], so that a mock can stand in for it.
+type MembersRepository interface {
+	Add(ctx context.Context, key uint64) (bool, error)
+	Has(ctx context.Context, key uint64) (bool, error)
+	AddMany(ctx context.Context, keys []uint64) ([]bool, error)
+	HasMany(ctx context.Context, keys []uint64) ([]bool, error)
+	Remove(ctx context.Context, key uint64) (bool, error)
+	RemoveMany(ctx context.Context, keys []uint64) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[uint64, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ MembersRepository = (*Members)(nil)
+
+// Members is an exact set kept in small Redis keys.
+// Get one from [OpenMembers]. It is safe for concurrent use.
+type Members struct {
+	store *shard.Set[uint64]
+}
+
+// OpenMembers opens the collection, and creates it if it is new. Pass [MembersV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenMembers(ctx context.Context, rdb redis.UniversalClient, pin struct{ MembersV1x6088e303 struct{} }, opts ...shard.Option) (*Members, error) {
+	store, err := shard.OpenSet(ctx, rdb, _Members_spec, shard.IntKeys[uint64](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Members{store: store}, nil
+}
+
+// Add adds key and reports whether it was new.
+func (r *Members) Add(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether key is a member.
+func (r *Members) Has(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *Members) AddMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *Members) HasMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// Remove removes key and reports whether it was a member.
+func (r *Members) Remove(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Remove(ctx, key)
+}
+
+// RemoveMany is Remove for each of keys, with the answers in the same order.
+func (r *Members) RemoveMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.RemoveMany(ctx, keys)
+}
+
+// Len returns the number of members.
+func (r *Members) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every member, in no particular order. An error ends the sequence.
+func (r *Members) All(ctx context.Context) iter.Seq2[uint64, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Members) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Members) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// TicketsV1 is the pin that [OpenTickets] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var TicketsV1 struct{ TicketsV1x732f54de struct{} }
+
+// TicketsRepository has the methods of [Tickets], so that a mock can stand in for it.
+type TicketsRepository interface {
+	Add(ctx context.Context, key uuid.UUID) (bool, error)
+	Has(ctx context.Context, key uuid.UUID) (bool, error)
+	AddMany(ctx context.Context, keys []uuid.UUID) ([]bool, error)
+	HasMany(ctx context.Context, keys []uuid.UUID) ([]bool, error)
+	Remove(ctx context.Context, key uuid.UUID) (bool, error)
+	RemoveMany(ctx context.Context, keys []uuid.UUID) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[uuid.UUID, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ TicketsRepository = (*Tickets)(nil)
+
+// Tickets is an exact set kept in small Redis keys.
+// Get one from [OpenTickets]. It is safe for concurrent use.
+type Tickets struct {
+	store *shard.Set[uuid.UUID]
+}
+
+// OpenTickets opens the collection, and creates it if it is new. Pass [TicketsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenTickets(ctx context.Context, rdb redis.UniversalClient, pin struct{ TicketsV1x732f54de struct{} }, opts ...shard.Option) (*Tickets, error) {
+	store, err := shard.OpenSet(ctx, rdb, _Tickets_spec, shard.UUIDKeys[uuid.UUID](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Tickets{store: store}, nil
+}
+
+// Add adds key and reports whether it was new.
+func (r *Tickets) Add(ctx context.Context, key uuid.UUID) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether key is a member.
+func (r *Tickets) Has(ctx context.Context, key uuid.UUID) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *Tickets) AddMany(ctx context.Context, keys []uuid.UUID) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *Tickets) HasMany(ctx context.Context, keys []uuid.UUID) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// Remove removes key and reports whether it was a member.
+func (r *Tickets) Remove(ctx context.Context, key uuid.UUID) (bool, error) {
+	return r.store.Remove(ctx, key)
+}
+
+// RemoveMany is Remove for each of keys, with the answers in the same order.
+func (r *Tickets) RemoveMany(ctx context.Context, keys []uuid.UUID) ([]bool, error) {
+	return r.store.RemoveMany(ctx, keys)
+}
+
+// Len returns the number of members.
+func (r *Tickets) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every member, in no particular order. An error ends the sequence.
+func (r *Tickets) All(ctx context.Context) iter.Seq2[uuid.UUID, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Tickets) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Tickets) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// SketchV1 is the pin that [OpenSketch] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var SketchV1 struct{ SketchV1x1aa9fb65 struct{} }
+
+// SketchRepository has the methods of [Sketch], so that a mock can stand in for it.
+type SketchRepository interface {
+	Add(ctx context.Context, key uuid.UUID) error
+	AddMany(ctx context.Context, keys []uuid.UUID) error
+	Len(ctx context.Context) (int64, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ SketchRepository = (*Sketch)(nil)
+
+// Sketch is a HyperLogLog estimate of distinct keys.
+// Get one from [OpenSketch]. It is safe for concurrent use.
+type Sketch struct {
+	store *shard.HLL[uuid.UUID]
+}
+
+// OpenSketch opens the collection, and creates it if it is new. Pass [SketchV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenSketch(ctx context.Context, rdb redis.UniversalClient, pin struct{ SketchV1x1aa9fb65 struct{} }, opts ...shard.Option) (*Sketch, error) {
+	store, err := shard.OpenHLL(ctx, rdb, _Sketch_spec, shard.UUIDKeys[uuid.UUID](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Sketch{store: store}, nil
+}
+
+// Add counts key.
+func (r *Sketch) Add(ctx context.Context, key uuid.UUID) error {
+	return r.store.Add(ctx, key)
+}
+
+// AddMany counts keys.
+func (r *Sketch) AddMany(ctx context.Context, keys []uuid.UUID) error {
+	return r.store.AddMany(ctx, keys)
+}
+
+// Len estimates the number of distinct keys, with a standard error of 0.81%.
+func (r *Sketch) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Sketch) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Sketch) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// FlagsV1 is the pin that [OpenFlags] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var FlagsV1 struct{ FlagsV1x7548e526 struct{} }
+
+// FlagsRepository has the methods of [Flags], so that a mock can stand in for it.
+type FlagsRepository interface {
+	Set(ctx context.Context, key uint64, value bool) error
+	Get(ctx context.Context, key uint64) (bool, error)
+	SetMany(ctx context.Context, entries iter.Seq2[uint64, bool]) error
+	GetMany(ctx context.Context, keys []uint64) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[uint64, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ FlagsRepository = (*Flags)(nil)
+
+// Flags is a bitmap with a flag for each key.
+// Get one from [OpenFlags]. It is safe for concurrent use.
+type Flags struct {
+	store *shard.Bitmap[uint64]
+}
+
+// OpenFlags opens the collection, and creates it if it is new. Pass [FlagsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenFlags(ctx context.Context, rdb redis.UniversalClient, pin struct{ FlagsV1x7548e526 struct{} }, opts ...shard.Option) (*Flags, error) {
+	store, err := shard.OpenBitmap(ctx, rdb, _Flags_spec, shard.IntKeys[uint64](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Flags{store: store}, nil
+}
+
+// Set sets the flag of key.
+func (r *Flags) Set(ctx context.Context, key uint64, value bool) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// Get returns the flag of key, which is false until it is set.
+func (r *Flags) Get(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Get(ctx, key)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *Flags) SetMany(ctx context.Context, entries iter.Seq2[uint64, bool]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// GetMany is Get for each of keys, with the answers in the same order.
+func (r *Flags) GetMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// Len returns the number of flags that are true.
+func (r *Flags) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields the keys whose flags are true, ascending. An error ends the sequence.
+func (r *Flags) All(ctx context.Context) iter.Seq2[uint64, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Flags) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Flags) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// DebtsV1 is the pin that [OpenDebts] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var DebtsV1 struct{ DebtsV1x303ea6fe struct{} }
+
+// DebtsRepository has the methods of [Debts], so that a mock can stand in for it.
+type DebtsRepository interface {
+	Add(ctx context.Context, key int64) (bool, error)
+	Has(ctx context.Context, key int64) (bool, error)
+	AddMany(ctx context.Context, keys []int64) ([]bool, error)
+	HasMany(ctx context.Context, keys []int64) ([]bool, error)
+	Remove(ctx context.Context, key int64) (bool, error)
+	RemoveMany(ctx context.Context, keys []int64) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[int64, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ DebtsRepository = (*Debts)(nil)
+
+// These are small.
+//
+// Debts is an exact set kept in small Redis keys.
+// Get one from [OpenDebts]. It is safe for concurrent use.
+type Debts struct {
+	store *shard.Set[int64]
+}
+
+// OpenDebts opens the collection, and creates it if it is new. Pass [DebtsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenDebts(ctx context.Context, rdb redis.UniversalClient, pin struct{ DebtsV1x303ea6fe struct{} }, opts ...shard.Option) (*Debts, error) {
+	store, err := shard.OpenSet(ctx, rdb, _Debts_spec, shard.IntKeys[int64](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Debts{store: store}, nil
+}
+
+// Add adds key and reports whether it was new.
+func (r *Debts) Add(ctx context.Context, key int64) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether key is a member.
+func (r *Debts) Has(ctx context.Context, key int64) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *Debts) AddMany(ctx context.Context, keys []int64) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *Debts) HasMany(ctx context.Context, keys []int64) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// Remove removes key and reports whether it was a member.
+func (r *Debts) Remove(ctx context.Context, key int64) (bool, error) {
+	return r.store.Remove(ctx, key)
+}
+
+// RemoveMany is Remove for each of keys, with the answers in the same order.
+func (r *Debts) RemoveMany(ctx context.Context, keys []int64) ([]bool, error) {
+	return r.store.RemoveMany(ctx, keys)
+}
+
+// Len returns the number of members.
+func (r *Debts) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every member, in no particular order. An error ends the sequence.
+func (r *Debts) All(ctx context.Context) iter.Seq2[int64, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Debts) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Debts) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// BadgesV1 is the pin that [OpenBadges] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var BadgesV1 struct{ BadgesV1x6088e303 struct{} }
+
+// BadgesRepository has the methods of [Badges], so that a mock can stand in for it.
+type BadgesRepository interface {
+	Add(ctx context.Context, key uint64) (bool, error)
+	Has(ctx context.Context, key uint64) (bool, error)
+	AddMany(ctx context.Context, keys []uint64) ([]bool, error)
+	HasMany(ctx context.Context, keys []uint64) ([]bool, error)
+	Remove(ctx context.Context, key uint64) (bool, error)
+	RemoveMany(ctx context.Context, keys []uint64) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[uint64, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ BadgesRepository = (*Badges)(nil)
+
+// Badges is an exact set kept in small Redis keys.
+// Get one from [OpenBadges]. It is safe for concurrent use.
+type Badges struct {
+	store *shard.Set[uint64]
+}
+
+// OpenBadges opens the collection, and creates it if it is new. Pass [BadgesV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenBadges(ctx context.Context, rdb redis.UniversalClient, pin struct{ BadgesV1x6088e303 struct{} }, opts ...shard.Option) (*Badges, error) {
+	store, err := shard.OpenSet(ctx, rdb, _Badges_spec, shard.IntKeys[uint64](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Badges{store: store}, nil
+}
+
+// Add adds key and reports whether it was new.
+func (r *Badges) Add(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether key is a member.
+func (r *Badges) Has(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *Badges) AddMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *Badges) HasMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// Remove removes key and reports whether it was a member.
+func (r *Badges) Remove(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Remove(ctx, key)
+}
+
+// RemoveMany is Remove for each of keys, with the answers in the same order.
+func (r *Badges) RemoveMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.RemoveMany(ctx, keys)
+}
+
+// Len returns the number of members.
+func (r *Badges) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every member, in no particular order. An error ends the sequence.
+func (r *Badges) All(ctx context.Context) iter.Seq2[uint64, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Badges) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Badges) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// TagsV1 is the pin that [OpenTags] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var TagsV1 struct{ TagsV1xa5ad430b struct{} }
+
+// TagsRepository has the methods of [Tags], so that a mock can stand in for it.
+type TagsRepository interface {
+	Add(ctx context.Context, key string) (bool, error)
+	Has(ctx context.Context, key string) (bool, error)
+	AddMany(ctx context.Context, keys []string) ([]bool, error)
+	HasMany(ctx context.Context, keys []string) ([]bool, error)
+	Remove(ctx context.Context, key string) (bool, error)
+	RemoveMany(ctx context.Context, keys []string) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[string, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ TagsRepository = (*Tags)(nil)
+
+// Tags is an exact set kept in small Redis keys.
+// Get one from [OpenTags]. It is safe for concurrent use.
+type Tags struct {
+	store *shard.Set[string]
+}
+
+// OpenTags opens the collection, and creates it if it is new. Pass [TagsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenTags(ctx context.Context, rdb redis.UniversalClient, pin struct{ TagsV1xa5ad430b struct{} }, opts ...shard.Option) (*Tags, error) {
+	store, err := shard.OpenSet(ctx, rdb, _Tags_spec, shard.TextKeys[string](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Tags{store: store}, nil
+}
+
+// Add adds key and reports whether it was new.
+func (r *Tags) Add(ctx context.Context, key string) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether key is a member.
+func (r *Tags) Has(ctx context.Context, key string) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *Tags) AddMany(ctx context.Context, keys []string) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *Tags) HasMany(ctx context.Context, keys []string) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// Remove removes key and reports whether it was a member.
+func (r *Tags) Remove(ctx context.Context, key string) (bool, error) {
+	return r.store.Remove(ctx, key)
+}
+
+// RemoveMany is Remove for each of keys, with the answers in the same order.
+func (r *Tags) RemoveMany(ctx context.Context, keys []string) ([]bool, error) {
+	return r.store.RemoveMany(ctx, keys)
+}
+
+// Len returns the number of members.
+func (r *Tags) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every member, in no particular order. An error ends the sequence.
+func (r *Tags) All(ctx context.Context) iter.Seq2[string, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Tags) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Tags) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// CallersV1 is the pin that [OpenCallers] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var CallersV1 struct{ CallersV1xa338a021 struct{} }
+
+// CallersRepository has the methods of [Callers], so that a mock can stand in for it.
+type CallersRepository interface {
+	Add(ctx context.Context, key uint64) (bool, error)
+	Has(ctx context.Context, key uint64) (bool, error)
+	AddMany(ctx context.Context, keys []uint64) ([]bool, error)
+	HasMany(ctx context.Context, keys []uint64) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	EstimateLen(ctx context.Context) (int64, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ CallersRepository = (*Callers)(nil)
+
+// Callers is a count of distinct keys, by a hash of each.
+// Get one from [OpenCallers]. It is safe for concurrent use.
+type Callers struct {
+	store *shard.Unique[uint64]
+}
+
+// OpenCallers opens the collection, and creates it if it is new. Pass [CallersV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenCallers(ctx context.Context, rdb redis.UniversalClient, pin struct{ CallersV1xa338a021 struct{} }, opts ...shard.Option) (*Callers, error) {
+	store, err := shard.OpenUnique(ctx, rdb, _Callers_spec, shard.IntKeys[uint64](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Callers{store: store}, nil
+}
+
+// Add counts key and reports whether its hash was new.
+func (r *Callers) Add(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether a key with this hash was added.
+func (r *Callers) Has(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *Callers) AddMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *Callers) HasMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// Len returns the number of distinct hashes.
+func (r *Callers) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// EstimateLen infers Len from a few of the shards.
+func (r *Callers) EstimateLen(ctx context.Context) (int64, error) {
+	return r.store.EstimateLen(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Callers) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Callers) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// DailyV1 is the pin that [OpenDaily] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var DailyV1 struct{ DailyV1x4a45583f struct{} }
+
+// DailyRepository is [Daily] for code that a mock may serve. It reaches partitions by Partition,
+// because a mock cannot make what In returns.
+type DailyRepository interface {
+	Partition(key DailyKey) DailyPartitionRepository
+	Partitions(ctx context.Context) ([]DailyKey, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ DailyRepository = (*Daily)(nil)
+
+// Daily is split into partitions, each a count of distinct keys, by a hash of each.
+// Get one from [OpenDaily]. It is safe for concurrent use.
+type Daily struct {
+	store *shard.Unique[uint64]
+}
+
+// OpenDaily opens the collection, and creates it if it is new. Pass [DailyV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenDaily(ctx context.Context, rdb redis.UniversalClient, pin struct{ DailyV1x4a45583f struct{} }, opts ...shard.Option) (*Daily, error) {
+	store, err := shard.OpenUnique(ctx, rdb, _Daily_spec, shard.IntKeys[uint64](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Daily{store: store}, nil
+}
+
+// In returns a partition, without asking Redis. It reads as empty until it is written to.
+// Any time within one day in UTC gives the same partition.
+func (r *Daily) In(site string, day time.Time) *DailyPartition {
+	return &DailyPartition{store: r.store.In(shard.Part{Text: site}, shard.Part{Time: day})}
+}
+
+// Partition is In for a key, such as one from Partitions.
+func (r *Daily) Partition(key DailyKey) DailyPartitionRepository {
+	return r.In(key.Site, key.Day)
+}
+
+// Partitions lists the partitions that have been written to and have not expired.
+func (r *Daily) Partitions(ctx context.Context) ([]DailyKey, error) {
+	return shard.Partitions(ctx, r.store, func(p []shard.Part) DailyKey {
+		return DailyKey{Site: p[0].Text, Day: p[1].Time}
+	})
+}
+
+// Clear deletes everything in every partition.
+func (r *Daily) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of every partition and how full they are.
+func (r *Daily) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// DailyKey names a partition of [Daily].
+type DailyKey struct {
+	Site string
+	Day  time.Time
+}
+
+// DailyPartitionRepository has the methods of [DailyPartition], so that a mock can stand in for it.
+type DailyPartitionRepository interface {
+	Add(ctx context.Context, key uint64) (bool, error)
+	Has(ctx context.Context, key uint64) (bool, error)
+	AddMany(ctx context.Context, keys []uint64) ([]bool, error)
+	HasMany(ctx context.Context, keys []uint64) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	EstimateLen(ctx context.Context) (int64, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ DailyPartitionRepository = (*DailyPartition)(nil)
+
+// DailyPartition is one partition, from [Daily.In]. It is safe for concurrent use.
+type DailyPartition struct {
+	store *shard.Unique[uint64]
+}
+
+// Add counts key and reports whether its hash was new.
+func (r *DailyPartition) Add(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether a key with this hash was added.
+func (r *DailyPartition) Has(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *DailyPartition) AddMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *DailyPartition) HasMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// Len returns the number of distinct hashes.
+func (r *DailyPartition) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// EstimateLen infers Len from a few of the shards.
+func (r *DailyPartition) EstimateLen(ctx context.Context) (int64, error) {
+	return r.store.EstimateLen(ctx)
+}
+
+// Clear deletes everything in the partition.
+func (r *DailyPartition) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the partition and how full they are.
+func (r *DailyPartition) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// PairsV1 is the pin that [OpenPairs] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var PairsV1 struct{ PairsV1x26bcf761 struct{} }
+
+// PairsRepository is [Pairs] for code that a mock may serve. It reaches partitions by Partition,
+// because a mock cannot make what In returns.
+type PairsRepository interface {
+	Partition(key PairsKey) PairsPartitionRepository
+	Partitions(ctx context.Context) ([]PairsKey, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ PairsRepository = (*Pairs)(nil)
+
+// Pairs is split into partitions, each an exact set kept in small Redis keys.
+// Get one from [OpenPairs]. It is safe for concurrent use.
+type Pairs struct {
+	store *shard.Set[uint64]
+}
+
+// OpenPairs opens the collection, and creates it if it is new. Pass [PairsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenPairs(ctx context.Context, rdb redis.UniversalClient, pin struct{ PairsV1x26bcf761 struct{} }, opts ...shard.Option) (*Pairs, error) {
+	store, err := shard.OpenSet(ctx, rdb, _Pairs_spec, shard.IntKeys[uint64](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Pairs{store: store}, nil
+}
+
+// In returns a partition, without asking Redis. It reads as empty until it is written to.
+func (r *Pairs) In(owner string, site string) *PairsPartition {
+	return &PairsPartition{store: r.store.In(shard.Part{Text: owner}, shard.Part{Text: site})}
+}
+
+// Partition is In for a key, such as one from Partitions.
+func (r *Pairs) Partition(key PairsKey) PairsPartitionRepository {
+	return r.In(key.Owner, key.Site)
+}
+
+// Partitions lists the partitions that have been written to and have not expired.
+func (r *Pairs) Partitions(ctx context.Context) ([]PairsKey, error) {
+	return shard.Partitions(ctx, r.store, func(p []shard.Part) PairsKey {
+		return PairsKey{Owner: p[0].Text, Site: p[1].Text}
+	})
+}
+
+// Clear deletes everything in every partition.
+func (r *Pairs) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of every partition and how full they are.
+func (r *Pairs) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// PairsKey names a partition of [Pairs].
+type PairsKey struct {
+	Owner string
+	Site  string
+}
+
+// PairsPartitionRepository has the methods of [PairsPartition], so that a mock can stand in for it.
+type PairsPartitionRepository interface {
+	Add(ctx context.Context, key uint64) (bool, error)
+	Has(ctx context.Context, key uint64) (bool, error)
+	AddMany(ctx context.Context, keys []uint64) ([]bool, error)
+	HasMany(ctx context.Context, keys []uint64) ([]bool, error)
+	Remove(ctx context.Context, key uint64) (bool, error)
+	RemoveMany(ctx context.Context, keys []uint64) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[uint64, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ PairsPartitionRepository = (*PairsPartition)(nil)
+
+// PairsPartition is one partition, from [Pairs.In]. It is safe for concurrent use.
+type PairsPartition struct {
+	store *shard.Set[uint64]
+}
+
+// Add adds key and reports whether it was new.
+func (r *PairsPartition) Add(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether key is a member.
+func (r *PairsPartition) Has(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *PairsPartition) AddMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *PairsPartition) HasMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// Remove removes key and reports whether it was a member.
+func (r *PairsPartition) Remove(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Remove(ctx, key)
+}
+
+// RemoveMany is Remove for each of keys, with the answers in the same order.
+func (r *PairsPartition) RemoveMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.RemoveMany(ctx, keys)
+}
+
+// Len returns the number of members.
+func (r *PairsPartition) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every member, in no particular order. An error ends the sequence.
+func (r *PairsPartition) All(ctx context.Context) iter.Seq2[uint64, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the partition.
+func (r *PairsPartition) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the partition and how full they are.
+func (r *PairsPartition) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// ActiveV1 is the pin that [OpenActive] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var ActiveV1 struct{ ActiveV1x5637c15b struct{} }
+
+// ActiveRepository is [Active] for code that a mock may serve. It reaches partitions by Partition,
+// because a mock cannot make what In returns.
+type ActiveRepository interface {
+	Partition(key ActiveKey) ActivePartitionRepository
+	Partitions(ctx context.Context) ([]ActiveKey, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ ActiveRepository = (*Active)(nil)
+
+// Active is split into partitions, each a bitmap with a flag for each key.
+// Get one from [OpenActive]. It is safe for concurrent use.
+type Active struct {
+	store *shard.Bitmap[uint64]
+}
+
+// OpenActive opens the collection, and creates it if it is new. Pass [ActiveV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenActive(ctx context.Context, rdb redis.UniversalClient, pin struct{ ActiveV1x5637c15b struct{} }, opts ...shard.Option) (*Active, error) {
+	store, err := shard.OpenBitmap(ctx, rdb, _Active_spec, shard.IntKeys[uint64](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Active{store: store}, nil
+}
+
+// In returns a partition, without asking Redis. It reads as empty until it is written to.
+// Any time within one day in UTC gives the same partition.
+func (r *Active) In(day time.Time) *ActivePartition {
+	return &ActivePartition{store: r.store.In(shard.Part{Time: day})}
+}
+
+// Union is the keys that are set in any of the partitions.
+func (r *Active) Union(partitions ...*ActivePartition) shard.IDSet[uint64] {
+	return r.store.Union(_Active_stores(partitions...)...)
+}
+
+// Intersect is the keys that are set in all of the partitions.
+func (r *Active) Intersect(partitions ...*ActivePartition) shard.IDSet[uint64] {
+	return r.store.Intersect(_Active_stores(partitions...)...)
+}
+
+// Difference is the keys that are set in the first partition and in none of the others.
+func (r *Active) Difference(partitions ...*ActivePartition) shard.IDSet[uint64] {
+	return r.store.Difference(_Active_stores(partitions...)...)
+}
+
+// Partition is In for a key, such as one from Partitions.
+func (r *Active) Partition(key ActiveKey) ActivePartitionRepository {
+	return r.In(key.Day)
+}
+
+// Partitions lists the partitions that have been written to and have not expired.
+func (r *Active) Partitions(ctx context.Context) ([]ActiveKey, error) {
+	return shard.Partitions(ctx, r.store, func(p []shard.Part) ActiveKey {
+		return ActiveKey{Day: p[0].Time}
+	})
+}
+
+// Clear deletes everything in every partition.
+func (r *Active) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of every partition and how full they are.
+func (r *Active) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+func _Active_stores(partitions ...*ActivePartition) (stores []*shard.Bitmap[uint64]) {
+	for _, p := range partitions {
+		stores = append(stores, p.store)
+	}
+	return stores
+}
+
+// ActiveKey names a partition of [Active].
+type ActiveKey struct {
+	Day time.Time
+}
+
+// ActivePartitionRepository has the methods of [ActivePartition], so that a mock can stand in for it.
+type ActivePartitionRepository interface {
+	Set(ctx context.Context, key uint64, value bool) error
+	Get(ctx context.Context, key uint64) (bool, error)
+	SetMany(ctx context.Context, entries iter.Seq2[uint64, bool]) error
+	GetMany(ctx context.Context, keys []uint64) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[uint64, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ ActivePartitionRepository = (*ActivePartition)(nil)
+
+// ActivePartition is one partition, from [Active.In]. It is safe for concurrent use.
+type ActivePartition struct {
+	store *shard.Bitmap[uint64]
+}
+
+// Set sets the flag of key.
+func (r *ActivePartition) Set(ctx context.Context, key uint64, value bool) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// Get returns the flag of key, which is false until it is set.
+func (r *ActivePartition) Get(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Get(ctx, key)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *ActivePartition) SetMany(ctx context.Context, entries iter.Seq2[uint64, bool]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// GetMany is Get for each of keys, with the answers in the same order.
+func (r *ActivePartition) GetMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// Len returns the number of flags that are true.
+func (r *ActivePartition) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields the keys whose flags are true, ascending. An error ends the sequence.
+func (r *ActivePartition) All(ctx context.Context) iter.Seq2[uint64, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the partition.
+func (r *ActivePartition) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the partition and how full they are.
+func (r *ActivePartition) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
@@ -1354,6 +2545,242 @@ func _Notes_decode(src []byte) (string, error) {
 	}
 	v = string(src)
 	return v, nil
+}
+
+// The identity of the stored layout of [Guests].
+const (
+	GuestsLayoutVersion     = 1
+	GuestsLayoutFingerprint = "166036c1"
+)
+
+var _Guests_spec = &layout.Collection{
+	Name:     "Guests",
+	Prefix:   "guests",
+	Capacity: 1000000,
+	Layout: &layout.Layout{
+		Kind:     "unique",
+		Version:  1,
+		Key:      "uuid",
+		HashBits: 64,
+	},
+}
+
+// The identity of the stored layout of [Glimpses].
+const (
+	GlimpsesLayoutVersion     = 1
+	GlimpsesLayoutFingerprint = "a1cea48b"
+)
+
+var _Glimpses_spec = &layout.Collection{
+	Name:     "Glimpses",
+	Prefix:   "glimpses",
+	Capacity: 1000000,
+	Layout: &layout.Layout{
+		Kind:     "unique",
+		Version:  1,
+		Key:      "uuid",
+		HashBits: 44,
+	},
+}
+
+// The identity of the stored layout of [Members].
+const (
+	MembersLayoutVersion     = 1
+	MembersLayoutFingerprint = "6088e303"
+)
+
+var _Members_spec = &layout.Collection{
+	Name:     "Members",
+	Prefix:   "members",
+	Capacity: 1000000,
+	Layout: &layout.Layout{
+		Kind:    "set",
+		Version: 1,
+		Key:     "uint64",
+	},
+}
+
+// The identity of the stored layout of [Tickets].
+const (
+	TicketsLayoutVersion     = 1
+	TicketsLayoutFingerprint = "732f54de"
+)
+
+var _Tickets_spec = &layout.Collection{
+	Name:     "Tickets",
+	Prefix:   "tickets",
+	Capacity: 1000000,
+	Layout: &layout.Layout{
+		Kind:    "set",
+		Version: 1,
+		Key:     "uuid",
+	},
+}
+
+// The identity of the stored layout of [Sketch].
+const (
+	SketchLayoutVersion     = 1
+	SketchLayoutFingerprint = "1aa9fb65"
+)
+
+var _Sketch_spec = &layout.Collection{
+	Name:   "Sketch",
+	Prefix: "sketch",
+	Layout: &layout.Layout{
+		Kind:    "hll",
+		Version: 1,
+		Key:     "uuid",
+	},
+}
+
+// The identity of the stored layout of [Flags].
+const (
+	FlagsLayoutVersion     = 1
+	FlagsLayoutFingerprint = "7548e526"
+)
+
+var _Flags_spec = &layout.Collection{
+	Name:     "Flags",
+	Prefix:   "flags",
+	Capacity: 200000000000,
+	Layout: &layout.Layout{
+		Kind:    "bitmap",
+		Version: 1,
+		Key:     "uint64",
+	},
+}
+
+// The identity of the stored layout of [Debts].
+const (
+	DebtsLayoutVersion     = 1
+	DebtsLayoutFingerprint = "303ea6fe"
+)
+
+var _Debts_spec = &layout.Collection{
+	Name:     "Debts",
+	Prefix:   "debts",
+	Capacity: 100,
+	Layout: &layout.Layout{
+		Kind:    "set",
+		Version: 1,
+		Key:     "int64",
+	},
+}
+
+// The identity of the stored layout of [Badges].
+const (
+	BadgesLayoutVersion     = 1
+	BadgesLayoutFingerprint = "6088e303"
+)
+
+var _Badges_spec = &layout.Collection{
+	Name:     "Badges",
+	Prefix:   "badges",
+	Capacity: 100,
+	Layout: &layout.Layout{
+		Kind:    "set",
+		Version: 1,
+		Key:     "uint64",
+	},
+}
+
+// The identity of the stored layout of [Tags].
+const (
+	TagsLayoutVersion     = 1
+	TagsLayoutFingerprint = "a5ad430b"
+)
+
+var _Tags_spec = &layout.Collection{
+	Name:     "Tags",
+	Prefix:   "tags",
+	Capacity: 1000,
+	Layout: &layout.Layout{
+		Kind:    "set",
+		Version: 1,
+		Key:     "string",
+	},
+}
+
+// The identity of the stored layout of [Callers].
+const (
+	CallersLayoutVersion     = 1
+	CallersLayoutFingerprint = "a338a021"
+)
+
+var _Callers_spec = &layout.Collection{
+	Name:     "Callers",
+	Prefix:   "callers",
+	Capacity: 1000,
+	Layout: &layout.Layout{
+		Kind:     "unique",
+		Version:  1,
+		Key:      "uint64",
+		HashBits: 64,
+	},
+}
+
+// The identity of the stored layout of [Daily].
+const (
+	DailyLayoutVersion     = 1
+	DailyLayoutFingerprint = "4a45583f"
+)
+
+var _Daily_spec = &layout.Collection{
+	Name:     "Daily",
+	Prefix:   "daily",
+	Capacity: 5000,
+	Layout: &layout.Layout{
+		Kind:    "unique",
+		Version: 1,
+		Key:     "uint64",
+		Partition: []layout.Part{
+			{Name: "site", Type: "string"},
+			{Name: "day", Type: "day"},
+		},
+		HashBits: 64,
+	},
+}
+
+// The identity of the stored layout of [Pairs].
+const (
+	PairsLayoutVersion     = 1
+	PairsLayoutFingerprint = "26bcf761"
+)
+
+var _Pairs_spec = &layout.Collection{
+	Name:     "Pairs",
+	Prefix:   "pairs",
+	Capacity: 100,
+	Layout: &layout.Layout{
+		Kind:    "set",
+		Version: 1,
+		Key:     "uint64",
+		Partition: []layout.Part{
+			{Name: "owner", Type: "string"},
+			{Name: "site", Type: "string"},
+		},
+	},
+}
+
+// The identity of the stored layout of [Active].
+const (
+	ActiveLayoutVersion     = 1
+	ActiveLayoutFingerprint = "5637c15b"
+)
+
+var _Active_spec = &layout.Collection{
+	Name:      "Active",
+	Prefix:    "active",
+	Capacity:  100000,
+	ShardSize: 4096,
+	Layout: &layout.Layout{
+		Kind:    "bitmap",
+		Version: 1,
+		Key:     "uint64",
+		Partition: []layout.Part{
+			{Name: "day", Type: "day"},
+		},
+	},
 }
 
 var _Country_codes = layout.NewDictionary(_Country_labels, 8, nil)

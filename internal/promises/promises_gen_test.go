@@ -7,7 +7,6 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/shardgen/shardgen/runtime/layout"
-	"github.com/shardgen/shardgen/runtime/shard"
 	"github.com/shardgen/shardgen/runtime/shardtest"
 	"github.com/shardgen/shardgen/runtime/shardtest/gentest"
 )
@@ -58,8 +57,8 @@ func TestScores_LayoutV1(t *testing.T) {
 }
 
 func TestScores_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Scores_spec, shard.IntKeys[uint64](), _Scores_codec)
-	r, err := OpenScores(t.Context(), rdb, ScoresV1)
+	gentest.Shrink(t, &_Scores_spec)
+	r, err := OpenScores(t.Context(), shardtest.New(t), ScoresV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,8 +75,7 @@ func TestVisits_LayoutV1(t *testing.T) {
 }
 
 func TestVisits_Repository(t *testing.T) {
-	rdb := shardtest.New(t)
-	r, err := OpenVisits(t.Context(), rdb, VisitsV1)
+	r, err := OpenVisits(t.Context(), shardtest.New(t), VisitsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -115,8 +113,8 @@ func TestNumbers_LayoutV1(t *testing.T) {
 }
 
 func TestNumbers_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Numbers_spec, shard.IntKeys[uint64](), _Numbers_codec)
-	r, err := OpenNumbers(t.Context(), rdb, NumbersV1)
+	gentest.Shrink(t, &_Numbers_spec)
+	r, err := OpenNumbers(t.Context(), shardtest.New(t), NumbersV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -151,8 +149,8 @@ func TestDevices_LayoutV1(t *testing.T) {
 }
 
 func TestDevices_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Devices_spec, shard.UUIDKeys[uuid.UUID](), _Devices_codec)
-	r, err := OpenDevices(t.Context(), rdb, DevicesV1)
+	gentest.Shrink(t, &_Devices_spec)
+	r, err := OpenDevices(t.Context(), shardtest.New(t), DevicesV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -187,8 +185,8 @@ func TestWords_LayoutV1(t *testing.T) {
 }
 
 func TestWords_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Words_spec, shard.TextKeys[string](), _Words_codec)
-	r, err := OpenWords(t.Context(), rdb, WordsV1)
+	gentest.Shrink(t, &_Words_spec)
+	r, err := OpenWords(t.Context(), shardtest.New(t), WordsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -223,8 +221,8 @@ func TestTotals_LayoutV1(t *testing.T) {
 }
 
 func TestTotals_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Totals_spec, shard.IntKeys[uint64](), _Totals_codec)
-	r, err := OpenTotals(t.Context(), rdb, TotalsV1)
+	gentest.Shrink(t, &_Totals_spec)
+	r, err := OpenTotals(t.Context(), shardtest.New(t), TotalsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -241,8 +239,7 @@ func TestSeats_LayoutV1(t *testing.T) {
 }
 
 func TestSeats_Repository(t *testing.T) {
-	rdb := shardtest.New(t)
-	r, err := OpenSeats(t.Context(), rdb, SeatsV1)
+	r, err := OpenSeats(t.Context(), shardtest.New(t), SeatsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -280,10 +277,194 @@ func TestNotes_LayoutV1(t *testing.T) {
 }
 
 func TestNotes_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Notes_spec, shard.TextKeys[string](), _Notes_codec)
-	r, err := OpenNotes(t.Context(), rdb, NotesV1)
+	gentest.Shrink(t, &_Notes_spec)
+	r, err := OpenNotes(t.Context(), shardtest.New(t), NotesV1)
 	if err != nil {
 		t.Fatal(err)
 	}
 	gentest.CheckMap(t, r, _Notes_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+}
+
+func TestGuests_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Guests_spec.Layout, "166036c1", nil)
+}
+
+func TestGuests_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Guests_spec)
+	r, err := OpenGuests(t.Context(), shardtest.New(t), GuestsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckUnique(t, r, uuid.UUID{}, uuid.UUID{15: 1}, uuid.UUID{0: 255})
+}
+
+func TestGlimpses_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Glimpses_spec.Layout, "a1cea48b", nil)
+}
+
+func TestGlimpses_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Glimpses_spec)
+	r, err := OpenGlimpses(t.Context(), shardtest.New(t), GlimpsesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckUnique(t, r, uuid.UUID{}, uuid.UUID{15: 1}, uuid.UUID{0: 255})
+}
+
+func TestMembers_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Members_spec.Layout, "6088e303", nil)
+}
+
+func TestMembers_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Members_spec)
+	r, err := OpenMembers(t.Context(), shardtest.New(t), MembersV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckSet(t, r, 0, 1, 18446744073709551615)
+}
+
+func TestTickets_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Tickets_spec.Layout, "732f54de", nil)
+}
+
+func TestTickets_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Tickets_spec)
+	r, err := OpenTickets(t.Context(), shardtest.New(t), TicketsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckSet(t, r, uuid.UUID{}, uuid.UUID{15: 1}, uuid.UUID{0: 255})
+}
+
+func TestSketch_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Sketch_spec.Layout, "1aa9fb65", nil)
+}
+
+func TestSketch_Repository(t *testing.T) {
+	r, err := OpenSketch(t.Context(), shardtest.New(t), SketchV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckHLL(t, r, uuid.UUID{}, uuid.UUID{15: 1}, uuid.UUID{0: 255})
+}
+
+func TestFlags_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Flags_spec.Layout, "7548e526", nil)
+}
+
+func TestFlags_Repository(t *testing.T) {
+	r, err := OpenFlags(t.Context(), shardtest.New(t), FlagsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckBitmap(t, r, 0, 1, 199999999999)
+}
+
+func TestDebts_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Debts_spec.Layout, "303ea6fe", nil)
+}
+
+func TestDebts_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Debts_spec)
+	r, err := OpenDebts(t.Context(), shardtest.New(t), DebtsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckSet(t, r, -9223372036854775808, 0, 9223372036854775807)
+}
+
+func TestBadges_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Badges_spec.Layout, "6088e303", nil)
+}
+
+func TestBadges_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Badges_spec)
+	r, err := OpenBadges(t.Context(), shardtest.New(t), BadgesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckSet(t, r, 0, 1, 18446744073709551615)
+}
+
+func TestTags_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Tags_spec.Layout, "a5ad430b", nil)
+}
+
+func TestTags_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Tags_spec)
+	r, err := OpenTags(t.Context(), shardtest.New(t), TagsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckSet(t, r, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+}
+
+func TestCallers_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Callers_spec.Layout, "a338a021", nil)
+}
+
+func TestCallers_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Callers_spec)
+	r, err := OpenCallers(t.Context(), shardtest.New(t), CallersV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckUnique(t, r, 0, 1, 18446744073709551615)
+}
+
+func TestDaily_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Daily_spec.Layout, "4a45583f", nil)
+}
+
+func TestDaily_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Daily_spec)
+	whole, err := OpenDaily(t.Context(), shardtest.New(t), DailyV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b := DailyKey{Site: "", Day: gentest.Period("day", 0)}, DailyKey{Site: "a:{b}*\x00", Day: gentest.Period("day", 2)}
+	gentest.CheckPartitions(t, whole, a, b, func(p DailyPartitionRepository) error {
+		_, err := p.Add(t.Context(), 0)
+		return err
+	})
+	r := whole.In(a.Site, a.Day)
+	gentest.CheckUnique(t, r, 0, 1, 18446744073709551615)
+}
+
+func TestPairs_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Pairs_spec.Layout, "26bcf761", nil)
+}
+
+func TestPairs_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Pairs_spec)
+	whole, err := OpenPairs(t.Context(), shardtest.New(t), PairsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b := PairsKey{Owner: "", Site: "a:{b}*\x00"}, PairsKey{Owner: "a:{b}*\x00", Site: ""}
+	gentest.CheckPartitions(t, whole, a, b, func(p PairsPartitionRepository) error {
+		_, err := p.Add(t.Context(), 0)
+		return err
+	})
+	r := whole.In(a.Owner, a.Site)
+	gentest.CheckSet(t, r, 0, 1, 18446744073709551615)
+}
+
+func TestActive_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Active_spec.Layout, "5637c15b", nil)
+}
+
+func TestActive_Repository(t *testing.T) {
+	whole, err := OpenActive(t.Context(), shardtest.New(t), ActiveV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b := ActiveKey{Day: gentest.Period("day", 0)}, ActiveKey{Day: gentest.Period("day", 2)}
+	gentest.CheckPartitions(t, whole, a, b, func(p ActivePartitionRepository) error {
+		return p.Set(t.Context(), 0, true)
+	})
+	r := whole.In(a.Day)
+	gentest.CheckBitmap(t, r, 0, 1, 99999)
+	gentest.CheckCombinations(t, whole.Union, whole.Intersect, whole.Difference, r, whole.In(b.Day))
 }
