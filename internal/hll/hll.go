@@ -4,6 +4,7 @@ package hll
 
 import (
 	"context"
+	"errors"
 
 	"github.com/shardgen/shardgen/internal/route"
 	"github.com/shardgen/shardgen/internal/store"
@@ -32,18 +33,12 @@ func (Counter) Fetch(key string) *wire.Command { return wire.Plain("get", key) }
 // Empty implements [store.Family].
 func (Counter) Empty(*store.Generation, uint64) []string { return []string{"PFADD"} }
 
-// Probe implements [store.Family]. PFCOUNT will not do: alone it takes an absent key for an empty
-// one, and since it caches its result in the key, Redis 7.0 refuses it in a read-only script.
-func (Counter) Probe(*store.Piece) *wire.Command { return nil }
+// Probe implements [store.Family]. PFCOUNT caches its result in the key, so Redis 7.0 refuses it in a
+// read-only script. It replies 0 for an absent key, but a walk checks that its first shard exists.
+func (Counter) Probe(p *store.Piece) *wire.Command { return wire.Plain("pfcount", p.Key) }
 
-// Count implements [store.Family].
-func (Counter) Count(p *store.Piece) (int64, error) {
-	r := new(registers)
-	if !r.merge(p.Content[0]) {
-		return 0, store.Damaged(p.Key, "is not a HyperLogLog")
-	}
-	return r.estimate(), nil
-}
+// Count implements [store.Family]. The one shard is always whole, so it is always probed.
+func (Counter) Count(*store.Piece) (int64, error) { return 0, errors.ErrUnsupported }
 
 // Add counts keys.
 func (c Counter) Add(ctx context.Context, keys []route.Key) store.Failures {

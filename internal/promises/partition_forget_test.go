@@ -93,6 +93,7 @@ func TestReadingPartitionsWritesNothing(t *testing.T) {
 		writers := openKinds(t, rdb, 0)
 		for _, k := range writers {
 			k.at("shop", monday).fill(t, 10)
+			k.at("shop", monday).expect(t, k.prefix, 10) // The server caches an hll's count in its key.
 		}
 		unchanged := func(by string, read func()) {
 			before := dump(t, rdb)
