@@ -45,16 +45,26 @@ func arrayMachine[K int16 | uint64, V any](r *run, repo arrayRepository[K, V], m
 	return machine
 }
 
-func TestArrayOfIntegers(t *testing.T) {
+type levels interface {
+	arrayRepository[int16, int16]
+	Incr(context.Context, int16, int64) (int16, error)
+}
+
+func levelsKind[R levels](r *run) func(R) machine {
 	id := func(r *run) int16 { return int16(pick(r, 0, 295, 595, 990) + r.IntN(10)) }
 	value := func(r *run) int16 { return pick(r, 0, -2048, 2047, int16(r.IntN(4096)-2048)) }
-	isZero := func(v int16) bool { return v == 0 }
-	conform(t, tableSubject(id, value, isZero, func(r *run, m *tableModel[int16, int16], o []shard.Option) machine {
-		repo := got(OpenLevels(r.ctx, r.rdb, LevelsV1, o...)).must(r)
+	m := newTable(r, id, value, func(v int16) bool { return v == 0 })
+	return func(repo R) machine {
 		machine := arrayMachine(r, repo, m, -1, 1000, math.MinInt16)
 		machine.steps["Incr"] = incrStep(r, m, repo.Incr, -2048, 2047)
 		return machine
-	}))
+	}
+}
+
+func TestArrayOfIntegers(t *testing.T) { conform(t, whole(OpenLevels, LevelsV1, levelsKind[*Levels])) }
+
+func TestPartitionedArray(t *testing.T) {
+	conform(t, daily(OpenDailyLevels, DailyLevelsV1, levelsKind[*DailyLevelsPartition]))
 }
 
 var places = []Cell{

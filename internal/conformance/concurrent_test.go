@@ -2,6 +2,9 @@ package conformance
 
 import (
 	"context"
+	"math"
+	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -10,10 +13,10 @@ import (
 	"github.com/shardgen/shardgen/internal/redistest"
 )
 
-// everywhere runs a test that needs no model on every kind of server.
+// everywhere runs a test on every kind of server.
 func everywhere(t *testing.T, test func(r *run)) {
 	redistest.Each(t, func(t *testing.T, rdb redis.UniversalClient) {
-		test(&run{T: t, ctx: t.Context(), rdb: rdb, step: "the result"})
+		test(&run{T: t, Rand: rand.New(rand.NewPCG(1, 2)), ctx: t.Context(), rdb: rdb, step: "the result"})
 	})
 }
 
@@ -80,5 +83,56 @@ func TestLongRecordsAreNeverTorn(t *testing.T) {
 			return err
 		})
 		got(notes.Len(r.ctx)).is(r, 1)
+	})
+}
+
+// raceToAdd has 32 goroutines on two clients add the same keys, singly and in batches.
+func raceToAdd[R members[K], K comparable](r *run, open func() R, keys []K) {
+	clients, told := []R{open(), open()}, make([][]bool, 32)
+	jobs := make([]func(context.Context, int) error, len(told))
+	for g := range jobs {
+		jobs[g] = func(ctx context.Context, _ int) (err error) {
+			repo, single := clients[g%2], make([]bool, 4)
+			for i := 0; i < len(single) && err == nil; i++ {
+				single[i], err = repo.Add(ctx, keys[i])
+			}
+			if err == nil {
+				told[g], err = repo.AddMany(ctx, keys[len(single):])
+			}
+			told[g] = append(single, told[g]...)
+			return err
+		}
+	}
+	r.together(1, jobs...)
+	for i, key := range keys {
+		winners := 0
+		for _, flags := range told {
+			if flags[i] {
+				winners++
+			}
+		}
+		if winners != 1 {
+			r.Errorf("%d goroutines were told that %v is new", winners, key)
+		}
+	}
+	stats := got(clients[0].Stats(r.ctx)).must(r)
+	got([]int64{stats.Entries, stats.Promoted}, nil).is(r, []int64{int64(len(keys)), 0})
+}
+
+func TestExactlyOneAdderIsToldNew(t *testing.T) {
+	ids, texts, devices := []uint64{0, 1 << 63, math.MaxUint64}, []string{""}, []Device{{}}
+	for i := range 90 {
+		ids = append(ids, uint64(i+1))
+		texts = append(texts, strings.Repeat("k", i+1))
+		devices = append(devices, Device{15: byte(i + 1)})
+	}
+	everywhere(t, func(r *run) {
+		raceToAdd(r, func() *Serials { return got(OpenSerials(r.ctx, r.rdb, SerialsV1)).must(r) }, ids)
+		raceToAdd(r, func() *Words { return got(OpenWords(r.ctx, r.rdb, WordsV1)).must(r) }, texts)
+		raceToAdd(r, func() *Readers { return got(OpenReaders(r.ctx, r.rdb, ReadersV1)).must(r) }, texts)
+		// Here the goroutines also race to begin the partition.
+		raceToAdd(r, func() *DailyReadersPartition {
+			return got(OpenDailyReaders(r.ctx, r.rdb, DailyReadersV1)).must(r).In("a", today)
+		}, devices)
 	})
 }

@@ -56,17 +56,13 @@ func tableSubject[K comparable, V any](key func(*run) K, value func(*run) V, isZ
 	open func(*run, *tableModel[K, V], []shard.Option) machine,
 ) subject {
 	return func(r *run) func(...shard.Option) machine {
-		m := &tableModel[K, V]{
-			entries: map[K]V{}, isZero: isZero,
-			key: func() K { return key(r) }, value: func() V { return value(r) },
-		}
+		m := newTable(r, key, value, isZero)
 		return func(options ...shard.Option) machine { return open(r, m, options) }
 	}
 }
 
 func TestMapOfRecordsByInteger(t *testing.T) {
-	key := func(r *run) Account { return Account(signed(r)) }
-	conform(t, tableSubject(key, note, nil, func(r *run, m *tableModel[Account, Note], o []shard.Option) machine {
+	conform(t, tableSubject(account, note, nil, func(r *run, m *tableModel[Account, Note], o []shard.Option) machine {
 		return mapMachine(r, got(OpenNotes(r.ctx, r.rdb, NotesV1, o...)).must(r), m)
 	}))
 }
@@ -78,9 +74,8 @@ func TestMapOfRecordsByText(t *testing.T) {
 }
 
 func TestMapOfWideRecordsByUUID(t *testing.T) {
-	key := func(r *run) Device { return uuid16(r) }
 	value := func(r *run) Wide { return Wide{Parts: [16]int64{signed(r), 7: signed(r), 15: signed(r)}} }
-	conform(t, tableSubject(key, value, nil, func(r *run, m *tableModel[Device, Wide], o []shard.Option) machine {
+	conform(t, tableSubject(device, value, nil, func(r *run, m *tableModel[Device, Wide], o []shard.Option) machine {
 		return mapMachine(r, got(OpenWides(r.ctx, r.rdb, WidesV1, o...)).must(r), m)
 	}))
 }
@@ -108,5 +103,12 @@ func TestMapOfSignedCounters(t *testing.T) {
 		machine := mapMachine(r, repo, m)
 		machine.steps["Incr"] = incrStep(r, m, repo.Incr, math.MinInt64, math.MaxInt64)
 		return machine
+	}))
+}
+
+func TestPartitionedMap(t *testing.T) {
+	conform(t, daily(OpenDailyNotes, DailyNotesV1, func(r *run) func(*DailyNotesPartition) machine {
+		m := newTable(r, text, note, nil)
+		return func(repo *DailyNotesPartition) machine { return mapMachine(r, repo, m) }
 	}))
 }

@@ -59,6 +59,13 @@ records:
       - {id: 1, name: "parts"}
 
 collections:
+  - name: "Accounts"
+    versions:
+      - version: 1
+        fingerprint: "303ea6fe"
+        prefix: "accounts"
+        kind: "set"
+        key: "int64"
   - name: "Balances"
     versions:
       - version: 1
@@ -72,6 +79,14 @@ collections:
           - {bytes: "8000000000000000", values: ["-9223372036854775808"]}
           - {bytes: "7fffffffffffffff", values: ["9223372036854775807"]}
           - {bytes: "44f5a58656eef510", values: ["4969059760275911952"]}
+  - name: "Buyers"
+    versions:
+      - version: 1
+        fingerprint: "8359388c"
+        prefix: "buyers"
+        kind: "unique"
+        key: "uint64"
+        hash_bits: 16
   - name: "Cells"
     versions:
       - version: 1
@@ -92,6 +107,118 @@ collections:
           - {bytes: "116000000000000000010000000000000000", values: ["false", "1", "1", "1", "-16", "0", "-9223372036854775808"]}
           - {bytes: "ffdffffffffffffffffefffffffffffffffe", values: ["true", "7", "15", "3", "15", "18446744073709551615", "9223372036854775807"]}
           - {bytes: "64c01518daff1a90b579fff46f008539a4f2", values: ["false", "6", "4", "3", "0", "760102831717374652", "-1627825847348615"]}
+  - name: "DailyAccounts"
+    versions:
+      - version: 1
+        fingerprint: "3bdcd78e"
+        prefix: "daily_accounts"
+        kind: "set"
+        key: "int64"
+        partition:
+          - {name: "site", type: "string"}
+          - {name: "day", type: "day"}
+  - name: "DailyFlags"
+    versions:
+      - version: 1
+        fingerprint: "33c62150"
+        prefix: "daily_flags"
+        kind: "bitmap"
+        key: "uint64"
+        partition:
+          - {name: "site", type: "string"}
+          - {name: "day", type: "day"}
+  - name: "DailyLevels"
+    versions:
+      - version: 1
+        fingerprint: "a6392e3a"
+        prefix: "daily_levels"
+        kind: "array"
+        key: "int16"
+        partition:
+          - {name: "site", type: "string"}
+          - {name: "day", type: "day"}
+        fields:
+          - {id: 1, name: "value", type: "int", bits: 12}
+        samples:
+          - {bytes: "8000", values: ["-2048"]}
+          - {bytes: "7ff0", values: ["2047"]}
+          - {bytes: "d100", values: ["-752"]}
+  - name: "DailyLinks"
+    versions:
+      - version: 1
+        fingerprint: "23cae935"
+        prefix: "daily_links"
+        kind: "bloom"
+        key: "string"
+        capacity: 100
+        error_rate: 0.01
+        partition:
+          - {name: "site", type: "string"}
+          - {name: "day", type: "day"}
+  - name: "DailyNotes"
+    versions:
+      - version: 1
+        fingerprint: "10c154df"
+        prefix: "daily_notes"
+        kind: "map"
+        key: "string"
+        record: "Note"
+        partition:
+          - {name: "site", type: "string"}
+          - {name: "day", type: "day"}
+        fields:
+          - {id: 1, name: "serial", type: "uint", bits: 64}
+          - {id: 2, name: "title", type: "string", max: 40}
+          - {id: 3, name: "body", type: "bytes", max: 600}
+        samples:
+          - {bytes: "000000000000000000", values: ["0", "''", "0x"]}
+          - {bytes: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", values: ["18446744073709551615", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff"]}
+          - {bytes: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", values: ["14192431797130687760", "'kqiadyncnmvjepvcvgz'", "0x"]}
+  - name: "DailyReach"
+    versions:
+      - version: 1
+        fingerprint: "d90efa25"
+        prefix: "daily_reach"
+        kind: "hll"
+        key: "uint64"
+        partition:
+          - {name: "site", type: "string"}
+          - {name: "day", type: "day"}
+  - name: "DailyReaders"
+    versions:
+      - version: 1
+        fingerprint: "d8931459"
+        prefix: "daily_readers"
+        kind: "unique"
+        key: "uuid"
+        hash_bits: 64
+        partition:
+          - {name: "site", type: "string"}
+          - {name: "day", type: "day"}
+  - name: "DailyWords"
+    versions:
+      - version: 1
+        fingerprint: "6268411c"
+        prefix: "daily_words"
+        kind: "set"
+        key: "string"
+        partition:
+          - {name: "site", type: "string"}
+          - {name: "day", type: "day"}
+  - name: "Devices"
+    versions:
+      - version: 1
+        fingerprint: "732f54de"
+        prefix: "devices"
+        kind: "set"
+        key: "uuid"
+  - name: "Flags"
+    versions:
+      - version: 1
+        fingerprint: "7548e526"
+        prefix: "flags"
+        kind: "bitmap"
+        key: "uint64"
   - name: "Levels"
     versions:
       - version: 1
@@ -105,6 +232,15 @@ collections:
           - {bytes: "8000", values: ["-2048"]}
           - {bytes: "7ff0", values: ["2047"]}
           - {bytes: "d100", values: ["-752"]}
+  - name: "Links"
+    versions:
+      - version: 1
+        fingerprint: "27cb4b87"
+        prefix: "links"
+        kind: "bloom"
+        key: "string"
+        capacity: 100
+        error_rate: 0.01
   - name: "Notes"
     versions:
       - version: 1
@@ -121,6 +257,15 @@ collections:
           - {bytes: "000000000000000000", values: ["0", "''", "0x"]}
           - {bytes: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", values: ["18446744073709551615", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff"]}
           - {bytes: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", values: ["14192431797130687760", "'kqiadyncnmvjepvcvgz'", "0x"]}
+  - name: "Orders"
+    versions:
+      - version: 1
+        fingerprint: "45c511b1"
+        prefix: "orders"
+        kind: "bloom"
+        key: "int64"
+        capacity: 50000
+        error_rate: 0.001
   - name: "Pages"
     versions:
       - version: 1
@@ -137,6 +282,35 @@ collections:
           - {bytes: "000000000000000000", values: ["0", "''", "0x"]}
           - {bytes: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", values: ["18446744073709551615", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff"]}
           - {bytes: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", values: ["14192431797130687760", "'kqiadyncnmvjepvcvgz'", "0x"]}
+  - name: "Reach"
+    versions:
+      - version: 1
+        fingerprint: "85cb3fa7"
+        prefix: "reach"
+        kind: "hll"
+        key: "uint64"
+  - name: "Readers"
+    versions:
+      - version: 1
+        fingerprint: "e42ae923"
+        prefix: "readers"
+        kind: "unique"
+        key: "string"
+        hash_bits: 64
+  - name: "Searches"
+    versions:
+      - version: 1
+        fingerprint: "f544a0c2"
+        prefix: "searches"
+        kind: "hll"
+        key: "string"
+  - name: "Serials"
+    versions:
+      - version: 1
+        fingerprint: "6088e303"
+        prefix: "serials"
+        kind: "set"
+        key: "uint64"
   - name: "Texts"
     versions:
       - version: 1
@@ -177,5 +351,12 @@ collections:
           - {bytes: "8000000000000000800000000000000080000000000000008000000000000000800000000000000080000000000000008000000000000000800000000000000080000000000000008000000000000000800000000000000080000000000000008000000000000000800000000000000080000000000000008000000000000000", values: ["-9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808"]}
           - {bytes: "7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff7fffffffffffffff", values: ["9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807"]}
           - {bytes: "44f5a58656eef5101dcec3ad077dec6c48d04605312f80884bedc0dcb63ac19abbf98798cae979508a8c6d7f8d485abcfffa3780429cd279f30ad2626b1c2f8ea1ff2330f4a0ad99af0901a1947094b029735a3cfbe36ceff1ddb0a01a12c84a70e53e77a78453bb9f173e9663be1e9de57651da3ac4115e48987376b65a157b", values: ["4969059760275911952 2147869220224756844 5246770554000605320 5471241176507662746 -4901737629106996912 -8463269205137401156 -1627825847348615 -933702652580319346 -6773656621372363367 -5834130048789998416 2986830195847294191 -1018463739037169590 8134976985547166651 -6983043881575244131 -1912250994041548450 5231057920893523323"]}
+  - name: "Words"
+    versions:
+      - version: 1
+        fingerprint: "a5ad430b"
+        prefix: "words"
+        kind: "set"
+        key: "string"
 
 end: true

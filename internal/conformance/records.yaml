@@ -52,3 +52,24 @@ collections:
   Balances: {kind: map, version: 1, key: string, value: int64, capacity: 100}
   Cells: {kind: array, version: 1, key: uint64, value: Cell, capacity: 9_223_372_036_854_775_807, shard_size: 500}
   Levels: {kind: array, version: 1, key: int16, value: int12, capacity: 1000, shard_size: 300}
+
+  Accounts: {kind: set, version: 1, key: Account, capacity: 100, shard_size: 16}
+  Serials: {kind: set, version: 1, key: uint64, capacity: 100}
+  Words: {kind: set, version: 1, key: string, capacity: 100, shard_size: 16}
+  Devices: {kind: set, version: 1, key: Device, capacity: 100}
+  Readers: {kind: unique, version: 1, key: string, capacity: 100, shard_size: 16}
+  Buyers: {kind: unique, version: 1, key: uint64, capacity: 100, bits: 16}
+  Reach: {kind: hll, version: 1, key: uint64}
+  Searches: {kind: hll, version: 1, key: string}
+  Flags: {kind: bitmap, version: 1, key: uint64, capacity: 9_223_372_036_854_775_807, shard_size: 504}
+  Links: {kind: bloom, version: 1, key: string, capacity: 100, error_rate: 1%}
+  Orders: {kind: bloom, version: 1, key: Account, capacity: 50_000, error_rate: 0.001}
+
+  DailyNotes: {kind: map, version: 1, key: string, value: Note, capacity: 100, partition: &daily {site: string, day: day}, retention: 168h}
+  DailyLevels: {kind: array, version: 1, key: int16, value: int12, capacity: 1000, shard_size: 300, partition: *daily, retention: 168h}
+  DailyAccounts: {kind: set, version: 1, key: Account, capacity: 100, partition: *daily, retention: 168h}
+  DailyWords: {kind: set, version: 1, key: string, capacity: 100, partition: *daily, retention: 168h}
+  DailyReaders: {kind: unique, version: 1, key: Device, capacity: 100, partition: *daily, retention: 168h}
+  DailyReach: {kind: hll, version: 1, key: uint64, partition: *daily, retention: 168h}
+  DailyFlags: {kind: bitmap, version: 1, key: uint64, capacity: 9_223_372_036_854_775_807, shard_size: 504, partition: *daily, retention: 168h}
+  DailyLinks: {kind: bloom, version: 1, key: string, capacity: 100, error_rate: 1%, partition: *daily, retention: 168h}

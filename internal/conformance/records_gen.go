@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/redis/go-redis/v9"
@@ -484,7 +485,7 @@ func (r *Notes) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Notes) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -589,7 +590,7 @@ func (r *Pages) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Pages) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -694,7 +695,7 @@ func (r *Wides) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Wides) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -799,7 +800,7 @@ func (r *Texts) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Texts) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -911,7 +912,7 @@ func (r *Totals) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Totals) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -1023,7 +1024,7 @@ func (r *Balances) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Balances) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -1150,7 +1151,7 @@ func (r *Cells) CountByActive(ctx context.Context) (map[bool]int64, error) {
 
 // CountByActiveOf is CountByActive over the records at keys alone.
 func (r *Cells) CountByActiveOf(ctx context.Context, keys []uint64) (map[bool]int64, error) {
-	return shard.CountByOf(ctx, r.store, keys, 1, func(v Cell) bool { return v.Active })
+	return shard.CountByOf(ctx, r.store, keys, func(v Cell) bool { return v.Active })
 }
 
 // GetRegion returns the Region at key.
@@ -1175,7 +1176,7 @@ func (r *Cells) CountByRegion(ctx context.Context) (map[Region]int64, error) {
 
 // CountByRegionOf is CountByRegion over the records at keys alone.
 func (r *Cells) CountByRegionOf(ctx context.Context, keys []uint64) (map[Region]int64, error) {
-	return shard.CountByOf(ctx, r.store, keys, 2, func(v Cell) Region { return v.Region })
+	return shard.CountByOf(ctx, r.store, keys, func(v Cell) Region { return v.Region })
 }
 
 // GetTown returns the Town at key.
@@ -1200,7 +1201,7 @@ func (r *Cells) CountByTown(ctx context.Context) (map[Town]int64, error) {
 
 // CountByTownOf is CountByTown over the records at keys alone.
 func (r *Cells) CountByTownOf(ctx context.Context, keys []uint64) (map[Town]int64, error) {
-	return shard.CountByOf(ctx, r.store, keys, 3, func(v Cell) Town { return v.Town })
+	return shard.CountByOf(ctx, r.store, keys, func(v Cell) Town { return v.Town })
 }
 
 // GetClub returns the Club at key.
@@ -1225,7 +1226,7 @@ func (r *Cells) CountByClub(ctx context.Context) (map[Club]int64, error) {
 
 // CountByClubOf is CountByClub over the records at keys alone.
 func (r *Cells) CountByClubOf(ctx context.Context, keys []uint64) (map[Club]int64, error) {
-	return shard.CountByOf(ctx, r.store, keys, 4, func(v Cell) Club { return v.Club })
+	return shard.CountByOf(ctx, r.store, keys, func(v Cell) Club { return v.Club })
 }
 
 // GetLevel returns the Level at key.
@@ -1293,7 +1294,7 @@ func (r *Cells) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Cells) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -1387,8 +1388,1899 @@ func (r *Levels) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Levels) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// AccountsV1 is the pin that [OpenAccounts] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var AccountsV1 struct{ AccountsV1x303ea6fe struct{} }
+
+// AccountsRepository has the methods of [Accounts], so that a mock can stand in for it.
+type AccountsRepository interface {
+	Add(ctx context.Context, key Account) (bool, error)
+	Has(ctx context.Context, key Account) (bool, error)
+	AddMany(ctx context.Context, keys []Account) ([]bool, error)
+	HasMany(ctx context.Context, keys []Account) ([]bool, error)
+	Remove(ctx context.Context, key Account) (bool, error)
+	RemoveMany(ctx context.Context, keys []Account) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[Account, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ AccountsRepository = (*Accounts)(nil)
+
+// Accounts is an exact set kept in small Redis keys.
+// Get one from [OpenAccounts]. It is safe for concurrent use.
+type Accounts struct {
+	store *shard.Set[Account]
+}
+
+// OpenAccounts opens the collection, and creates it if it is new. Pass [AccountsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenAccounts(ctx context.Context, rdb redis.UniversalClient, pin struct{ AccountsV1x303ea6fe struct{} }, opts ...shard.Option) (*Accounts, error) {
+	store, err := shard.OpenSet(ctx, rdb, _Accounts_spec, shard.IntKeys[Account](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Accounts{store: store}, nil
+}
+
+// Add adds key and reports whether it was new.
+func (r *Accounts) Add(ctx context.Context, key Account) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether key is a member.
+func (r *Accounts) Has(ctx context.Context, key Account) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *Accounts) AddMany(ctx context.Context, keys []Account) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *Accounts) HasMany(ctx context.Context, keys []Account) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// Remove removes key and reports whether it was a member.
+func (r *Accounts) Remove(ctx context.Context, key Account) (bool, error) {
+	return r.store.Remove(ctx, key)
+}
+
+// RemoveMany is Remove for each of keys, with the answers in the same order.
+func (r *Accounts) RemoveMany(ctx context.Context, keys []Account) ([]bool, error) {
+	return r.store.RemoveMany(ctx, keys)
+}
+
+// Len returns the number of members.
+func (r *Accounts) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every member, in no particular order. An error ends the sequence.
+func (r *Accounts) All(ctx context.Context) iter.Seq2[Account, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Accounts) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Accounts) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// SerialsV1 is the pin that [OpenSerials] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var SerialsV1 struct{ SerialsV1x6088e303 struct{} }
+
+// SerialsRepository has the methods of [Serials], so that a mock can stand in for it.
+type SerialsRepository interface {
+	Add(ctx context.Context, key uint64) (bool, error)
+	Has(ctx context.Context, key uint64) (bool, error)
+	AddMany(ctx context.Context, keys []uint64) ([]bool, error)
+	HasMany(ctx context.Context, keys []uint64) ([]bool, error)
+	Remove(ctx context.Context, key uint64) (bool, error)
+	RemoveMany(ctx context.Context, keys []uint64) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[uint64, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ SerialsRepository = (*Serials)(nil)
+
+// Serials is an exact set kept in small Redis keys.
+// Get one from [OpenSerials]. It is safe for concurrent use.
+type Serials struct {
+	store *shard.Set[uint64]
+}
+
+// OpenSerials opens the collection, and creates it if it is new. Pass [SerialsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenSerials(ctx context.Context, rdb redis.UniversalClient, pin struct{ SerialsV1x6088e303 struct{} }, opts ...shard.Option) (*Serials, error) {
+	store, err := shard.OpenSet(ctx, rdb, _Serials_spec, shard.IntKeys[uint64](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Serials{store: store}, nil
+}
+
+// Add adds key and reports whether it was new.
+func (r *Serials) Add(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether key is a member.
+func (r *Serials) Has(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *Serials) AddMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *Serials) HasMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// Remove removes key and reports whether it was a member.
+func (r *Serials) Remove(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Remove(ctx, key)
+}
+
+// RemoveMany is Remove for each of keys, with the answers in the same order.
+func (r *Serials) RemoveMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.RemoveMany(ctx, keys)
+}
+
+// Len returns the number of members.
+func (r *Serials) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every member, in no particular order. An error ends the sequence.
+func (r *Serials) All(ctx context.Context) iter.Seq2[uint64, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Serials) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Serials) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// WordsV1 is the pin that [OpenWords] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var WordsV1 struct{ WordsV1xa5ad430b struct{} }
+
+// WordsRepository has the methods of [Words], so that a mock can stand in for it.
+type WordsRepository interface {
+	Add(ctx context.Context, key string) (bool, error)
+	Has(ctx context.Context, key string) (bool, error)
+	AddMany(ctx context.Context, keys []string) ([]bool, error)
+	HasMany(ctx context.Context, keys []string) ([]bool, error)
+	Remove(ctx context.Context, key string) (bool, error)
+	RemoveMany(ctx context.Context, keys []string) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[string, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ WordsRepository = (*Words)(nil)
+
+// Words is an exact set kept in small Redis keys.
+// Get one from [OpenWords]. It is safe for concurrent use.
+type Words struct {
+	store *shard.Set[string]
+}
+
+// OpenWords opens the collection, and creates it if it is new. Pass [WordsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenWords(ctx context.Context, rdb redis.UniversalClient, pin struct{ WordsV1xa5ad430b struct{} }, opts ...shard.Option) (*Words, error) {
+	store, err := shard.OpenSet(ctx, rdb, _Words_spec, shard.TextKeys[string](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Words{store: store}, nil
+}
+
+// Add adds key and reports whether it was new.
+func (r *Words) Add(ctx context.Context, key string) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether key is a member.
+func (r *Words) Has(ctx context.Context, key string) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *Words) AddMany(ctx context.Context, keys []string) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *Words) HasMany(ctx context.Context, keys []string) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// Remove removes key and reports whether it was a member.
+func (r *Words) Remove(ctx context.Context, key string) (bool, error) {
+	return r.store.Remove(ctx, key)
+}
+
+// RemoveMany is Remove for each of keys, with the answers in the same order.
+func (r *Words) RemoveMany(ctx context.Context, keys []string) ([]bool, error) {
+	return r.store.RemoveMany(ctx, keys)
+}
+
+// Len returns the number of members.
+func (r *Words) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every member, in no particular order. An error ends the sequence.
+func (r *Words) All(ctx context.Context) iter.Seq2[string, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Words) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Words) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// DevicesV1 is the pin that [OpenDevices] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var DevicesV1 struct{ DevicesV1x732f54de struct{} }
+
+// DevicesRepository has the methods of [Devices], so that a mock can stand in for it.
+type DevicesRepository interface {
+	Add(ctx context.Context, key Device) (bool, error)
+	Has(ctx context.Context, key Device) (bool, error)
+	AddMany(ctx context.Context, keys []Device) ([]bool, error)
+	HasMany(ctx context.Context, keys []Device) ([]bool, error)
+	Remove(ctx context.Context, key Device) (bool, error)
+	RemoveMany(ctx context.Context, keys []Device) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[Device, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ DevicesRepository = (*Devices)(nil)
+
+// Devices is an exact set kept in small Redis keys.
+// Get one from [OpenDevices]. It is safe for concurrent use.
+type Devices struct {
+	store *shard.Set[Device]
+}
+
+// OpenDevices opens the collection, and creates it if it is new. Pass [DevicesV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenDevices(ctx context.Context, rdb redis.UniversalClient, pin struct{ DevicesV1x732f54de struct{} }, opts ...shard.Option) (*Devices, error) {
+	store, err := shard.OpenSet(ctx, rdb, _Devices_spec, shard.UUIDKeys[Device](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Devices{store: store}, nil
+}
+
+// Add adds key and reports whether it was new.
+func (r *Devices) Add(ctx context.Context, key Device) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether key is a member.
+func (r *Devices) Has(ctx context.Context, key Device) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *Devices) AddMany(ctx context.Context, keys []Device) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *Devices) HasMany(ctx context.Context, keys []Device) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// Remove removes key and reports whether it was a member.
+func (r *Devices) Remove(ctx context.Context, key Device) (bool, error) {
+	return r.store.Remove(ctx, key)
+}
+
+// RemoveMany is Remove for each of keys, with the answers in the same order.
+func (r *Devices) RemoveMany(ctx context.Context, keys []Device) ([]bool, error) {
+	return r.store.RemoveMany(ctx, keys)
+}
+
+// Len returns the number of members.
+func (r *Devices) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every member, in no particular order. An error ends the sequence.
+func (r *Devices) All(ctx context.Context) iter.Seq2[Device, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Devices) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Devices) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// ReadersV1 is the pin that [OpenReaders] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var ReadersV1 struct{ ReadersV1xe42ae923 struct{} }
+
+// ReadersRepository has the methods of [Readers], so that a mock can stand in for it.
+type ReadersRepository interface {
+	Add(ctx context.Context, key string) (bool, error)
+	Has(ctx context.Context, key string) (bool, error)
+	AddMany(ctx context.Context, keys []string) ([]bool, error)
+	HasMany(ctx context.Context, keys []string) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	EstimateLen(ctx context.Context) (int64, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ ReadersRepository = (*Readers)(nil)
+
+// Readers is a count of distinct keys, by a hash of each.
+// Get one from [OpenReaders]. It is safe for concurrent use.
+type Readers struct {
+	store *shard.Unique[string]
+}
+
+// OpenReaders opens the collection, and creates it if it is new. Pass [ReadersV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenReaders(ctx context.Context, rdb redis.UniversalClient, pin struct{ ReadersV1xe42ae923 struct{} }, opts ...shard.Option) (*Readers, error) {
+	store, err := shard.OpenUnique(ctx, rdb, _Readers_spec, shard.TextKeys[string](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Readers{store: store}, nil
+}
+
+// Add counts key and reports whether its hash was new.
+func (r *Readers) Add(ctx context.Context, key string) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether a key with this hash was added.
+func (r *Readers) Has(ctx context.Context, key string) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *Readers) AddMany(ctx context.Context, keys []string) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *Readers) HasMany(ctx context.Context, keys []string) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// Len returns the number of distinct hashes.
+func (r *Readers) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// EstimateLen infers Len from a few of the shards.
+func (r *Readers) EstimateLen(ctx context.Context) (int64, error) {
+	return r.store.EstimateLen(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Readers) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Readers) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// BuyersV1 is the pin that [OpenBuyers] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var BuyersV1 struct{ BuyersV1x8359388c struct{} }
+
+// BuyersRepository has the methods of [Buyers], so that a mock can stand in for it.
+type BuyersRepository interface {
+	Add(ctx context.Context, key uint64) (bool, error)
+	Has(ctx context.Context, key uint64) (bool, error)
+	AddMany(ctx context.Context, keys []uint64) ([]bool, error)
+	HasMany(ctx context.Context, keys []uint64) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	EstimateLen(ctx context.Context) (int64, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ BuyersRepository = (*Buyers)(nil)
+
+// Buyers is a count of distinct keys, by a hash of each.
+// Get one from [OpenBuyers]. It is safe for concurrent use.
+type Buyers struct {
+	store *shard.Unique[uint64]
+}
+
+// OpenBuyers opens the collection, and creates it if it is new. Pass [BuyersV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenBuyers(ctx context.Context, rdb redis.UniversalClient, pin struct{ BuyersV1x8359388c struct{} }, opts ...shard.Option) (*Buyers, error) {
+	store, err := shard.OpenUnique(ctx, rdb, _Buyers_spec, shard.IntKeys[uint64](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Buyers{store: store}, nil
+}
+
+// Add counts key and reports whether its hash was new.
+func (r *Buyers) Add(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether a key with this hash was added.
+func (r *Buyers) Has(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *Buyers) AddMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *Buyers) HasMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// Len returns the number of distinct hashes.
+func (r *Buyers) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// EstimateLen infers Len from a few of the shards.
+func (r *Buyers) EstimateLen(ctx context.Context) (int64, error) {
+	return r.store.EstimateLen(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Buyers) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Buyers) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// ReachV1 is the pin that [OpenReach] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var ReachV1 struct{ ReachV1x85cb3fa7 struct{} }
+
+// ReachRepository has the methods of [Reach], so that a mock can stand in for it.
+type ReachRepository interface {
+	Add(ctx context.Context, key uint64) error
+	AddMany(ctx context.Context, keys []uint64) error
+	Len(ctx context.Context) (int64, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ ReachRepository = (*Reach)(nil)
+
+// Reach is a HyperLogLog estimate of distinct keys.
+// Get one from [OpenReach]. It is safe for concurrent use.
+type Reach struct {
+	store *shard.HLL[uint64]
+}
+
+// OpenReach opens the collection, and creates it if it is new. Pass [ReachV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenReach(ctx context.Context, rdb redis.UniversalClient, pin struct{ ReachV1x85cb3fa7 struct{} }, opts ...shard.Option) (*Reach, error) {
+	store, err := shard.OpenHLL(ctx, rdb, _Reach_spec, shard.IntKeys[uint64](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Reach{store: store}, nil
+}
+
+// Add counts key.
+func (r *Reach) Add(ctx context.Context, key uint64) error {
+	return r.store.Add(ctx, key)
+}
+
+// AddMany counts keys.
+func (r *Reach) AddMany(ctx context.Context, keys []uint64) error {
+	return r.store.AddMany(ctx, keys)
+}
+
+// Len estimates the number of distinct keys, with a standard error of 0.81%.
+func (r *Reach) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Reach) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Reach) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// SearchesV1 is the pin that [OpenSearches] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var SearchesV1 struct{ SearchesV1xf544a0c2 struct{} }
+
+// SearchesRepository has the methods of [Searches], so that a mock can stand in for it.
+type SearchesRepository interface {
+	Add(ctx context.Context, key string) error
+	AddMany(ctx context.Context, keys []string) error
+	Len(ctx context.Context) (int64, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ SearchesRepository = (*Searches)(nil)
+
+// Searches is a HyperLogLog estimate of distinct keys.
+// Get one from [OpenSearches]. It is safe for concurrent use.
+type Searches struct {
+	store *shard.HLL[string]
+}
+
+// OpenSearches opens the collection, and creates it if it is new. Pass [SearchesV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenSearches(ctx context.Context, rdb redis.UniversalClient, pin struct{ SearchesV1xf544a0c2 struct{} }, opts ...shard.Option) (*Searches, error) {
+	store, err := shard.OpenHLL(ctx, rdb, _Searches_spec, shard.TextKeys[string](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Searches{store: store}, nil
+}
+
+// Add counts key.
+func (r *Searches) Add(ctx context.Context, key string) error {
+	return r.store.Add(ctx, key)
+}
+
+// AddMany counts keys.
+func (r *Searches) AddMany(ctx context.Context, keys []string) error {
+	return r.store.AddMany(ctx, keys)
+}
+
+// Len estimates the number of distinct keys, with a standard error of 0.81%.
+func (r *Searches) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Searches) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Searches) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// FlagsV1 is the pin that [OpenFlags] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var FlagsV1 struct{ FlagsV1x7548e526 struct{} }
+
+// FlagsRepository has the methods of [Flags], so that a mock can stand in for it.
+type FlagsRepository interface {
+	Set(ctx context.Context, key uint64, value bool) error
+	Get(ctx context.Context, key uint64) (bool, error)
+	SetMany(ctx context.Context, entries iter.Seq2[uint64, bool]) error
+	GetMany(ctx context.Context, keys []uint64) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[uint64, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ FlagsRepository = (*Flags)(nil)
+
+// Flags is a bitmap with a flag for each key.
+// Get one from [OpenFlags]. It is safe for concurrent use.
+type Flags struct {
+	store *shard.Bitmap[uint64]
+}
+
+// OpenFlags opens the collection, and creates it if it is new. Pass [FlagsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenFlags(ctx context.Context, rdb redis.UniversalClient, pin struct{ FlagsV1x7548e526 struct{} }, opts ...shard.Option) (*Flags, error) {
+	store, err := shard.OpenBitmap(ctx, rdb, _Flags_spec, shard.IntKeys[uint64](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Flags{store: store}, nil
+}
+
+// Set sets the flag of key.
+func (r *Flags) Set(ctx context.Context, key uint64, value bool) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// Get returns the flag of key, which is false until it is set.
+func (r *Flags) Get(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Get(ctx, key)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *Flags) SetMany(ctx context.Context, entries iter.Seq2[uint64, bool]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// GetMany is Get for each of keys, with the answers in the same order.
+func (r *Flags) GetMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// Len returns the number of flags that are true.
+func (r *Flags) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields the keys whose flags are true, ascending. An error ends the sequence.
+func (r *Flags) All(ctx context.Context) iter.Seq2[uint64, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Flags) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Flags) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// LinksV1 is the pin that [OpenLinks] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var LinksV1 struct{ LinksV1x27cb4b87 struct{} }
+
+// LinksRepository has the methods of [Links], so that a mock can stand in for it.
+type LinksRepository interface {
+	Add(ctx context.Context, key string) (bool, error)
+	Has(ctx context.Context, key string) (bool, error)
+	AddMany(ctx context.Context, keys []string) ([]bool, error)
+	HasMany(ctx context.Context, keys []string) ([]bool, error)
+	EstimateLen(ctx context.Context) (int64, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ LinksRepository = (*Links)(nil)
+
+// Links is a Bloom filter kept in Redis strings.
+// Get one from [OpenLinks]. It is safe for concurrent use.
+type Links struct {
+	store *shard.Bloom[string]
+}
+
+// OpenLinks opens the collection, and creates it if it is new. Pass [LinksV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenLinks(ctx context.Context, rdb redis.UniversalClient, pin struct{ LinksV1x27cb4b87 struct{} }, opts ...shard.Option) (*Links, error) {
+	store, err := shard.OpenBloom(ctx, rdb, _Links_spec, shard.TextKeys[string](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Links{store: store}, nil
+}
+
+// Add adds key and reports whether it was certainly new.
+func (r *Links) Add(ctx context.Context, key string) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether key may have been added. False is certain.
+func (r *Links) Has(ctx context.Context, key string) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *Links) AddMany(ctx context.Context, keys []string) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *Links) HasMany(ctx context.Context, keys []string) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// EstimateLen infers the number of distinct keys from the bits that are set.
+func (r *Links) EstimateLen(ctx context.Context) (int64, error) {
+	return r.store.EstimateLen(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Links) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Links) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// OrdersV1 is the pin that [OpenOrders] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var OrdersV1 struct{ OrdersV1x45c511b1 struct{} }
+
+// OrdersRepository has the methods of [Orders], so that a mock can stand in for it.
+type OrdersRepository interface {
+	Add(ctx context.Context, key Account) (bool, error)
+	Has(ctx context.Context, key Account) (bool, error)
+	AddMany(ctx context.Context, keys []Account) ([]bool, error)
+	HasMany(ctx context.Context, keys []Account) ([]bool, error)
+	EstimateLen(ctx context.Context) (int64, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ OrdersRepository = (*Orders)(nil)
+
+// Orders is a Bloom filter kept in Redis strings.
+// Get one from [OpenOrders]. It is safe for concurrent use.
+type Orders struct {
+	store *shard.Bloom[Account]
+}
+
+// OpenOrders opens the collection, and creates it if it is new. Pass [OrdersV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenOrders(ctx context.Context, rdb redis.UniversalClient, pin struct{ OrdersV1x45c511b1 struct{} }, opts ...shard.Option) (*Orders, error) {
+	store, err := shard.OpenBloom(ctx, rdb, _Orders_spec, shard.IntKeys[Account](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Orders{store: store}, nil
+}
+
+// Add adds key and reports whether it was certainly new.
+func (r *Orders) Add(ctx context.Context, key Account) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether key may have been added. False is certain.
+func (r *Orders) Has(ctx context.Context, key Account) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *Orders) AddMany(ctx context.Context, keys []Account) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *Orders) HasMany(ctx context.Context, keys []Account) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// EstimateLen infers the number of distinct keys from the bits that are set.
+func (r *Orders) EstimateLen(ctx context.Context) (int64, error) {
+	return r.store.EstimateLen(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Orders) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Orders) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// DailyNotesV1 is the pin that [OpenDailyNotes] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var DailyNotesV1 struct{ DailyNotesV1x10c154df struct{} }
+
+// DailyNotesRepository is [DailyNotes] for code that a mock may serve. It reaches partitions by Partition,
+// because a mock cannot make what In returns.
+type DailyNotesRepository interface {
+	Partition(key DailyNotesKey) DailyNotesPartitionRepository
+	Partitions(ctx context.Context) ([]DailyNotesKey, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ DailyNotesRepository = (*DailyNotes)(nil)
+
+// DailyNotes is split into partitions, each a map kept in small Redis hashes.
+// Get one from [OpenDailyNotes]. It is safe for concurrent use.
+type DailyNotes struct {
+	store *shard.Map[string, Note]
+}
+
+// OpenDailyNotes opens the collection, and creates it if it is new. Pass [DailyNotesV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenDailyNotes(ctx context.Context, rdb redis.UniversalClient, pin struct{ DailyNotesV1x10c154df struct{} }, opts ...shard.Option) (*DailyNotes, error) {
+	store, err := shard.OpenMap(ctx, rdb, _DailyNotes_spec, shard.TextKeys[string](), _DailyNotes_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &DailyNotes{store: store}, nil
+}
+
+// In returns a partition, without asking Redis. It reads as empty until it is written to.
+// Any time within one day in UTC gives the same partition.
+func (r *DailyNotes) In(site string, day time.Time) *DailyNotesPartition {
+	return &DailyNotesPartition{store: r.store.In(shard.Part{Text: site}, shard.Part{Time: day})}
+}
+
+// Partition is In for a key, such as one from Partitions.
+func (r *DailyNotes) Partition(key DailyNotesKey) DailyNotesPartitionRepository {
+	return r.In(key.Site, key.Day)
+}
+
+// Partitions lists the partitions that have been written to and have not expired.
+func (r *DailyNotes) Partitions(ctx context.Context) ([]DailyNotesKey, error) {
+	return shard.Partitions(ctx, r.store, func(p []shard.Part) DailyNotesKey {
+		return DailyNotesKey{Site: p[0].Text, Day: p[1].Time}
+	})
+}
+
+// Clear deletes everything in every partition.
+func (r *DailyNotes) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of every partition and how full they are.
+func (r *DailyNotes) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// DailyNotesKey names a partition of [DailyNotes].
+type DailyNotesKey struct {
+	Site string
+	Day  time.Time
+}
+
+// DailyNotesPartitionRepository has the methods of [DailyNotesPartition], so that a mock can stand in for it.
+type DailyNotesPartitionRepository interface {
+	Get(ctx context.Context, key string) (Note, error)
+	Set(ctx context.Context, key string, value Note) error
+	SetIfAbsent(ctx context.Context, key string, value Note) (bool, error)
+	Update(ctx context.Context, key string, change func(*Note) error) (Note, error)
+	Delete(ctx context.Context, key string) (bool, error)
+	Has(ctx context.Context, key string) (bool, error)
+	GetMany(ctx context.Context, keys []string) (map[string]Note, error)
+	SetMany(ctx context.Context, entries iter.Seq2[string, Note]) error
+	DeleteMany(ctx context.Context, keys []string) (int64, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[string, Note], error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ DailyNotesPartitionRepository = (*DailyNotesPartition)(nil)
+
+// DailyNotesPartition is one partition, from [DailyNotes.In]. It is safe for concurrent use.
+type DailyNotesPartition struct {
+	store *shard.Map[string, Note]
+}
+
+// Get returns the value of key, or [shard.ErrNotFound].
+func (r *DailyNotesPartition) Get(ctx context.Context, key string) (Note, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores value under key.
+func (r *DailyNotesPartition) Set(ctx context.Context, key string, value Note) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// SetIfAbsent stores value unless key has one, and reports whether it did.
+func (r *DailyNotesPartition) SetIfAbsent(ctx context.Context, key string, value Note) (bool, error) {
+	return r.store.SetIfAbsent(ctx, key, value)
+}
+
+// Update applies change to the value of key atomically and returns the result, or
+// [shard.ErrNotFound]. It calls change again if another writer got there first.
+func (r *DailyNotesPartition) Update(ctx context.Context, key string, change func(*Note) error) (Note, error) {
+	return r.store.Update(ctx, key, change)
+}
+
+// Delete removes key and reports whether it was there.
+func (r *DailyNotesPartition) Delete(ctx context.Context, key string) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// Has reports whether key has a value.
+func (r *DailyNotesPartition) Has(ctx context.Context, key string) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// GetMany returns the values of those keys that have one.
+func (r *DailyNotesPartition) GetMany(ctx context.Context, keys []string) (map[string]Note, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *DailyNotesPartition) SetMany(ctx context.Context, entries iter.Seq2[string, Note]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// DeleteMany removes keys and returns how many were there.
+func (r *DailyNotesPartition) DeleteMany(ctx context.Context, keys []string) (int64, error) {
+	return r.store.DeleteMany(ctx, keys)
+}
+
+// Len returns the number of entries.
+func (r *DailyNotesPartition) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every entry, in no particular order. An error ends the sequence.
+func (r *DailyNotesPartition) All(ctx context.Context) iter.Seq2[shard.Entry[string, Note], error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the partition.
+func (r *DailyNotesPartition) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the partition and how full they are.
+func (r *DailyNotesPartition) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// DailyLevelsV1 is the pin that [OpenDailyLevels] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var DailyLevelsV1 struct{ DailyLevelsV1xa6392e3a struct{} }
+
+// DailyLevelsRepository is [DailyLevels] for code that a mock may serve. It reaches partitions by Partition,
+// because a mock cannot make what In returns.
+type DailyLevelsRepository interface {
+	Partition(key DailyLevelsKey) DailyLevelsPartitionRepository
+	Partitions(ctx context.Context) ([]DailyLevelsKey, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ DailyLevelsRepository = (*DailyLevels)(nil)
+
+// DailyLevels is split into partitions, each an array of fixed-width records packed into Redis strings.
+// Get one from [OpenDailyLevels]. It is safe for concurrent use.
+type DailyLevels struct {
+	store *shard.Array[int16, int16]
+}
+
+// OpenDailyLevels opens the collection, and creates it if it is new. Pass [DailyLevelsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenDailyLevels(ctx context.Context, rdb redis.UniversalClient, pin struct{ DailyLevelsV1xa6392e3a struct{} }, opts ...shard.Option) (*DailyLevels, error) {
+	store, err := shard.OpenArray(ctx, rdb, _DailyLevels_spec, shard.IntKeys[int16](), _DailyLevels_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &DailyLevels{store: store}, nil
+}
+
+// In returns a partition, without asking Redis. It reads as empty until it is written to.
+// Any time within one day in UTC gives the same partition.
+func (r *DailyLevels) In(site string, day time.Time) *DailyLevelsPartition {
+	return &DailyLevelsPartition{store: r.store.In(shard.Part{Text: site}, shard.Part{Time: day})}
+}
+
+// Partition is In for a key, such as one from Partitions.
+func (r *DailyLevels) Partition(key DailyLevelsKey) DailyLevelsPartitionRepository {
+	return r.In(key.Site, key.Day)
+}
+
+// Partitions lists the partitions that have been written to and have not expired.
+func (r *DailyLevels) Partitions(ctx context.Context) ([]DailyLevelsKey, error) {
+	return shard.Partitions(ctx, r.store, func(p []shard.Part) DailyLevelsKey {
+		return DailyLevelsKey{Site: p[0].Text, Day: p[1].Time}
+	})
+}
+
+// Clear deletes everything in every partition.
+func (r *DailyLevels) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of every partition and how full they are.
+func (r *DailyLevels) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// DailyLevelsKey names a partition of [DailyLevels].
+type DailyLevelsKey struct {
+	Site string
+	Day  time.Time
+}
+
+// DailyLevelsPartitionRepository has the methods of [DailyLevelsPartition], so that a mock can stand in for it.
+type DailyLevelsPartitionRepository interface {
+	Get(ctx context.Context, key int16) (int16, error)
+	Set(ctx context.Context, key int16, value int16) error
+	Update(ctx context.Context, key int16, change func(*int16) error) (int16, error)
+	Delete(ctx context.Context, key int16) (bool, error)
+	GetMany(ctx context.Context, keys []int16) ([]int16, error)
+	SetMany(ctx context.Context, entries iter.Seq2[int16, int16]) error
+	All(ctx context.Context) iter.Seq2[shard.Entry[int16, int16], error]
+	MaxID(ctx context.Context) (int16, error)
+	Incr(ctx context.Context, key int16, delta int64) (int16, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ DailyLevelsPartitionRepository = (*DailyLevelsPartition)(nil)
+
+// DailyLevelsPartition is one partition, from [DailyLevels.In]. It is safe for concurrent use.
+type DailyLevelsPartition struct {
+	store *shard.Array[int16, int16]
+}
+
+// Get returns the record at key, which is zero until it is set.
+func (r *DailyLevelsPartition) Get(ctx context.Context, key int16) (int16, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores value at key.
+func (r *DailyLevelsPartition) Set(ctx context.Context, key int16, value int16) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// Update applies change to the record at key atomically and returns the result.
+// It calls change again if another writer got there first.
+func (r *DailyLevelsPartition) Update(ctx context.Context, key int16, change func(*int16) error) (int16, error) {
+	return r.store.Update(ctx, key, change)
+}
+
+// Delete zeroes the record at key and reports whether that changed it.
+func (r *DailyLevelsPartition) Delete(ctx context.Context, key int16) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// GetMany returns the records at keys, in the same order.
+func (r *DailyLevelsPartition) GetMany(ctx context.Context, keys []int16) ([]int16, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *DailyLevelsPartition) SetMany(ctx context.Context, entries iter.Seq2[int16, int16]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// All yields every record that is not zero, by ascending key. An error ends the sequence.
+func (r *DailyLevelsPartition) All(ctx context.Context) iter.Seq2[shard.Entry[int16, int16], error] {
+	return r.store.All(ctx)
+}
+
+// MaxID returns the greatest key whose record is not zero, or [shard.ErrNotFound].
+func (r *DailyLevelsPartition) MaxID(ctx context.Context) (int16, error) {
+	return r.store.MaxID(ctx)
+}
+
+// Incr adds delta to the value at key and returns the sum.
+// A sum that does not fit is [shard.ErrOutOfRange], and changes nothing.
+func (r *DailyLevelsPartition) Incr(ctx context.Context, key int16, delta int64) (int16, error) {
+	return r.store.IncrField(ctx, key, 1, delta)
+}
+
+// Clear deletes everything in the partition.
+func (r *DailyLevelsPartition) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the partition and how full they are.
+func (r *DailyLevelsPartition) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// DailyAccountsV1 is the pin that [OpenDailyAccounts] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var DailyAccountsV1 struct{ DailyAccountsV1x3bdcd78e struct{} }
+
+// DailyAccountsRepository is [DailyAccounts] for code that a mock may serve. It reaches partitions by Partition,
+// because a mock cannot make what In returns.
+type DailyAccountsRepository interface {
+	Partition(key DailyAccountsKey) DailyAccountsPartitionRepository
+	Partitions(ctx context.Context) ([]DailyAccountsKey, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ DailyAccountsRepository = (*DailyAccounts)(nil)
+
+// DailyAccounts is split into partitions, each an exact set kept in small Redis keys.
+// Get one from [OpenDailyAccounts]. It is safe for concurrent use.
+type DailyAccounts struct {
+	store *shard.Set[Account]
+}
+
+// OpenDailyAccounts opens the collection, and creates it if it is new. Pass [DailyAccountsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenDailyAccounts(ctx context.Context, rdb redis.UniversalClient, pin struct{ DailyAccountsV1x3bdcd78e struct{} }, opts ...shard.Option) (*DailyAccounts, error) {
+	store, err := shard.OpenSet(ctx, rdb, _DailyAccounts_spec, shard.IntKeys[Account](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &DailyAccounts{store: store}, nil
+}
+
+// In returns a partition, without asking Redis. It reads as empty until it is written to.
+// Any time within one day in UTC gives the same partition.
+func (r *DailyAccounts) In(site string, day time.Time) *DailyAccountsPartition {
+	return &DailyAccountsPartition{store: r.store.In(shard.Part{Text: site}, shard.Part{Time: day})}
+}
+
+// Partition is In for a key, such as one from Partitions.
+func (r *DailyAccounts) Partition(key DailyAccountsKey) DailyAccountsPartitionRepository {
+	return r.In(key.Site, key.Day)
+}
+
+// Partitions lists the partitions that have been written to and have not expired.
+func (r *DailyAccounts) Partitions(ctx context.Context) ([]DailyAccountsKey, error) {
+	return shard.Partitions(ctx, r.store, func(p []shard.Part) DailyAccountsKey {
+		return DailyAccountsKey{Site: p[0].Text, Day: p[1].Time}
+	})
+}
+
+// Clear deletes everything in every partition.
+func (r *DailyAccounts) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of every partition and how full they are.
+func (r *DailyAccounts) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// DailyAccountsKey names a partition of [DailyAccounts].
+type DailyAccountsKey struct {
+	Site string
+	Day  time.Time
+}
+
+// DailyAccountsPartitionRepository has the methods of [DailyAccountsPartition], so that a mock can stand in for it.
+type DailyAccountsPartitionRepository interface {
+	Add(ctx context.Context, key Account) (bool, error)
+	Has(ctx context.Context, key Account) (bool, error)
+	AddMany(ctx context.Context, keys []Account) ([]bool, error)
+	HasMany(ctx context.Context, keys []Account) ([]bool, error)
+	Remove(ctx context.Context, key Account) (bool, error)
+	RemoveMany(ctx context.Context, keys []Account) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[Account, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ DailyAccountsPartitionRepository = (*DailyAccountsPartition)(nil)
+
+// DailyAccountsPartition is one partition, from [DailyAccounts.In]. It is safe for concurrent use.
+type DailyAccountsPartition struct {
+	store *shard.Set[Account]
+}
+
+// Add adds key and reports whether it was new.
+func (r *DailyAccountsPartition) Add(ctx context.Context, key Account) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether key is a member.
+func (r *DailyAccountsPartition) Has(ctx context.Context, key Account) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *DailyAccountsPartition) AddMany(ctx context.Context, keys []Account) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *DailyAccountsPartition) HasMany(ctx context.Context, keys []Account) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// Remove removes key and reports whether it was a member.
+func (r *DailyAccountsPartition) Remove(ctx context.Context, key Account) (bool, error) {
+	return r.store.Remove(ctx, key)
+}
+
+// RemoveMany is Remove for each of keys, with the answers in the same order.
+func (r *DailyAccountsPartition) RemoveMany(ctx context.Context, keys []Account) ([]bool, error) {
+	return r.store.RemoveMany(ctx, keys)
+}
+
+// Len returns the number of members.
+func (r *DailyAccountsPartition) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every member, in no particular order. An error ends the sequence.
+func (r *DailyAccountsPartition) All(ctx context.Context) iter.Seq2[Account, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the partition.
+func (r *DailyAccountsPartition) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the partition and how full they are.
+func (r *DailyAccountsPartition) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// DailyWordsV1 is the pin that [OpenDailyWords] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var DailyWordsV1 struct{ DailyWordsV1x6268411c struct{} }
+
+// DailyWordsRepository is [DailyWords] for code that a mock may serve. It reaches partitions by Partition,
+// because a mock cannot make what In returns.
+type DailyWordsRepository interface {
+	Partition(key DailyWordsKey) DailyWordsPartitionRepository
+	Partitions(ctx context.Context) ([]DailyWordsKey, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ DailyWordsRepository = (*DailyWords)(nil)
+
+// DailyWords is split into partitions, each an exact set kept in small Redis keys.
+// Get one from [OpenDailyWords]. It is safe for concurrent use.
+type DailyWords struct {
+	store *shard.Set[string]
+}
+
+// OpenDailyWords opens the collection, and creates it if it is new. Pass [DailyWordsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenDailyWords(ctx context.Context, rdb redis.UniversalClient, pin struct{ DailyWordsV1x6268411c struct{} }, opts ...shard.Option) (*DailyWords, error) {
+	store, err := shard.OpenSet(ctx, rdb, _DailyWords_spec, shard.TextKeys[string](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &DailyWords{store: store}, nil
+}
+
+// In returns a partition, without asking Redis. It reads as empty until it is written to.
+// Any time within one day in UTC gives the same partition.
+func (r *DailyWords) In(site string, day time.Time) *DailyWordsPartition {
+	return &DailyWordsPartition{store: r.store.In(shard.Part{Text: site}, shard.Part{Time: day})}
+}
+
+// Partition is In for a key, such as one from Partitions.
+func (r *DailyWords) Partition(key DailyWordsKey) DailyWordsPartitionRepository {
+	return r.In(key.Site, key.Day)
+}
+
+// Partitions lists the partitions that have been written to and have not expired.
+func (r *DailyWords) Partitions(ctx context.Context) ([]DailyWordsKey, error) {
+	return shard.Partitions(ctx, r.store, func(p []shard.Part) DailyWordsKey {
+		return DailyWordsKey{Site: p[0].Text, Day: p[1].Time}
+	})
+}
+
+// Clear deletes everything in every partition.
+func (r *DailyWords) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of every partition and how full they are.
+func (r *DailyWords) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// DailyWordsKey names a partition of [DailyWords].
+type DailyWordsKey struct {
+	Site string
+	Day  time.Time
+}
+
+// DailyWordsPartitionRepository has the methods of [DailyWordsPartition], so that a mock can stand in for it.
+type DailyWordsPartitionRepository interface {
+	Add(ctx context.Context, key string) (bool, error)
+	Has(ctx context.Context, key string) (bool, error)
+	AddMany(ctx context.Context, keys []string) ([]bool, error)
+	HasMany(ctx context.Context, keys []string) ([]bool, error)
+	Remove(ctx context.Context, key string) (bool, error)
+	RemoveMany(ctx context.Context, keys []string) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[string, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ DailyWordsPartitionRepository = (*DailyWordsPartition)(nil)
+
+// DailyWordsPartition is one partition, from [DailyWords.In]. It is safe for concurrent use.
+type DailyWordsPartition struct {
+	store *shard.Set[string]
+}
+
+// Add adds key and reports whether it was new.
+func (r *DailyWordsPartition) Add(ctx context.Context, key string) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether key is a member.
+func (r *DailyWordsPartition) Has(ctx context.Context, key string) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *DailyWordsPartition) AddMany(ctx context.Context, keys []string) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *DailyWordsPartition) HasMany(ctx context.Context, keys []string) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// Remove removes key and reports whether it was a member.
+func (r *DailyWordsPartition) Remove(ctx context.Context, key string) (bool, error) {
+	return r.store.Remove(ctx, key)
+}
+
+// RemoveMany is Remove for each of keys, with the answers in the same order.
+func (r *DailyWordsPartition) RemoveMany(ctx context.Context, keys []string) ([]bool, error) {
+	return r.store.RemoveMany(ctx, keys)
+}
+
+// Len returns the number of members.
+func (r *DailyWordsPartition) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every member, in no particular order. An error ends the sequence.
+func (r *DailyWordsPartition) All(ctx context.Context) iter.Seq2[string, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the partition.
+func (r *DailyWordsPartition) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the partition and how full they are.
+func (r *DailyWordsPartition) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// DailyReadersV1 is the pin that [OpenDailyReaders] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var DailyReadersV1 struct{ DailyReadersV1xd8931459 struct{} }
+
+// DailyReadersRepository is [DailyReaders] for code that a mock may serve. It reaches partitions by Partition,
+// because a mock cannot make what In returns.
+type DailyReadersRepository interface {
+	Partition(key DailyReadersKey) DailyReadersPartitionRepository
+	Partitions(ctx context.Context) ([]DailyReadersKey, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ DailyReadersRepository = (*DailyReaders)(nil)
+
+// DailyReaders is split into partitions, each a count of distinct keys, by a hash of each.
+// Get one from [OpenDailyReaders]. It is safe for concurrent use.
+type DailyReaders struct {
+	store *shard.Unique[Device]
+}
+
+// OpenDailyReaders opens the collection, and creates it if it is new. Pass [DailyReadersV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenDailyReaders(ctx context.Context, rdb redis.UniversalClient, pin struct{ DailyReadersV1xd8931459 struct{} }, opts ...shard.Option) (*DailyReaders, error) {
+	store, err := shard.OpenUnique(ctx, rdb, _DailyReaders_spec, shard.UUIDKeys[Device](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &DailyReaders{store: store}, nil
+}
+
+// In returns a partition, without asking Redis. It reads as empty until it is written to.
+// Any time within one day in UTC gives the same partition.
+func (r *DailyReaders) In(site string, day time.Time) *DailyReadersPartition {
+	return &DailyReadersPartition{store: r.store.In(shard.Part{Text: site}, shard.Part{Time: day})}
+}
+
+// Partition is In for a key, such as one from Partitions.
+func (r *DailyReaders) Partition(key DailyReadersKey) DailyReadersPartitionRepository {
+	return r.In(key.Site, key.Day)
+}
+
+// Partitions lists the partitions that have been written to and have not expired.
+func (r *DailyReaders) Partitions(ctx context.Context) ([]DailyReadersKey, error) {
+	return shard.Partitions(ctx, r.store, func(p []shard.Part) DailyReadersKey {
+		return DailyReadersKey{Site: p[0].Text, Day: p[1].Time}
+	})
+}
+
+// Clear deletes everything in every partition.
+func (r *DailyReaders) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of every partition and how full they are.
+func (r *DailyReaders) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// DailyReadersKey names a partition of [DailyReaders].
+type DailyReadersKey struct {
+	Site string
+	Day  time.Time
+}
+
+// DailyReadersPartitionRepository has the methods of [DailyReadersPartition], so that a mock can stand in for it.
+type DailyReadersPartitionRepository interface {
+	Add(ctx context.Context, key Device) (bool, error)
+	Has(ctx context.Context, key Device) (bool, error)
+	AddMany(ctx context.Context, keys []Device) ([]bool, error)
+	HasMany(ctx context.Context, keys []Device) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	EstimateLen(ctx context.Context) (int64, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ DailyReadersPartitionRepository = (*DailyReadersPartition)(nil)
+
+// DailyReadersPartition is one partition, from [DailyReaders.In]. It is safe for concurrent use.
+type DailyReadersPartition struct {
+	store *shard.Unique[Device]
+}
+
+// Add counts key and reports whether its hash was new.
+func (r *DailyReadersPartition) Add(ctx context.Context, key Device) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether a key with this hash was added.
+func (r *DailyReadersPartition) Has(ctx context.Context, key Device) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *DailyReadersPartition) AddMany(ctx context.Context, keys []Device) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *DailyReadersPartition) HasMany(ctx context.Context, keys []Device) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// Len returns the number of distinct hashes.
+func (r *DailyReadersPartition) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// EstimateLen infers Len from a few of the shards.
+func (r *DailyReadersPartition) EstimateLen(ctx context.Context) (int64, error) {
+	return r.store.EstimateLen(ctx)
+}
+
+// Clear deletes everything in the partition.
+func (r *DailyReadersPartition) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the partition and how full they are.
+func (r *DailyReadersPartition) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// DailyReachV1 is the pin that [OpenDailyReach] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var DailyReachV1 struct{ DailyReachV1xd90efa25 struct{} }
+
+// DailyReachRepository is [DailyReach] for code that a mock may serve. It reaches partitions by Partition,
+// because a mock cannot make what In returns.
+type DailyReachRepository interface {
+	Partition(key DailyReachKey) DailyReachPartitionRepository
+	Partitions(ctx context.Context) ([]DailyReachKey, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ DailyReachRepository = (*DailyReach)(nil)
+
+// DailyReach is split into partitions, each a HyperLogLog estimate of distinct keys.
+// Get one from [OpenDailyReach]. It is safe for concurrent use.
+type DailyReach struct {
+	store *shard.HLL[uint64]
+}
+
+// OpenDailyReach opens the collection, and creates it if it is new. Pass [DailyReachV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenDailyReach(ctx context.Context, rdb redis.UniversalClient, pin struct{ DailyReachV1xd90efa25 struct{} }, opts ...shard.Option) (*DailyReach, error) {
+	store, err := shard.OpenHLL(ctx, rdb, _DailyReach_spec, shard.IntKeys[uint64](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &DailyReach{store: store}, nil
+}
+
+// In returns a partition, without asking Redis. It reads as empty until it is written to.
+// Any time within one day in UTC gives the same partition.
+func (r *DailyReach) In(site string, day time.Time) *DailyReachPartition {
+	return &DailyReachPartition{store: r.store.In(shard.Part{Text: site}, shard.Part{Time: day})}
+}
+
+// Union takes partitions together, to count the keys that are in any.
+func (r *DailyReach) Union(partitions ...*DailyReachPartition) shard.HLLUnion {
+	return r.store.Union(_DailyReach_stores(partitions...)...)
+}
+
+// Partition is In for a key, such as one from Partitions.
+func (r *DailyReach) Partition(key DailyReachKey) DailyReachPartitionRepository {
+	return r.In(key.Site, key.Day)
+}
+
+// Partitions lists the partitions that have been written to and have not expired.
+func (r *DailyReach) Partitions(ctx context.Context) ([]DailyReachKey, error) {
+	return shard.Partitions(ctx, r.store, func(p []shard.Part) DailyReachKey {
+		return DailyReachKey{Site: p[0].Text, Day: p[1].Time}
+	})
+}
+
+// Clear deletes everything in every partition.
+func (r *DailyReach) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of every partition and how full they are.
+func (r *DailyReach) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+func _DailyReach_stores(partitions ...*DailyReachPartition) (stores []*shard.HLL[uint64]) {
+	for _, p := range partitions {
+		stores = append(stores, p.store)
+	}
+	return stores
+}
+
+// DailyReachKey names a partition of [DailyReach].
+type DailyReachKey struct {
+	Site string
+	Day  time.Time
+}
+
+// DailyReachPartitionRepository has the methods of [DailyReachPartition], so that a mock can stand in for it.
+type DailyReachPartitionRepository interface {
+	Add(ctx context.Context, key uint64) error
+	AddMany(ctx context.Context, keys []uint64) error
+	Len(ctx context.Context) (int64, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ DailyReachPartitionRepository = (*DailyReachPartition)(nil)
+
+// DailyReachPartition is one partition, from [DailyReach.In]. It is safe for concurrent use.
+type DailyReachPartition struct {
+	store *shard.HLL[uint64]
+}
+
+// Add counts key.
+func (r *DailyReachPartition) Add(ctx context.Context, key uint64) error {
+	return r.store.Add(ctx, key)
+}
+
+// AddMany counts keys.
+func (r *DailyReachPartition) AddMany(ctx context.Context, keys []uint64) error {
+	return r.store.AddMany(ctx, keys)
+}
+
+// Len estimates the number of distinct keys, with a standard error of 0.81%.
+func (r *DailyReachPartition) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// Clear deletes everything in the partition.
+func (r *DailyReachPartition) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the partition and how full they are.
+func (r *DailyReachPartition) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// DailyFlagsV1 is the pin that [OpenDailyFlags] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var DailyFlagsV1 struct{ DailyFlagsV1x33c62150 struct{} }
+
+// DailyFlagsRepository is [DailyFlags] for code that a mock may serve. It reaches partitions by Partition,
+// because a mock cannot make what In returns.
+type DailyFlagsRepository interface {
+	Partition(key DailyFlagsKey) DailyFlagsPartitionRepository
+	Partitions(ctx context.Context) ([]DailyFlagsKey, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ DailyFlagsRepository = (*DailyFlags)(nil)
+
+// DailyFlags is split into partitions, each a bitmap with a flag for each key.
+// Get one from [OpenDailyFlags]. It is safe for concurrent use.
+type DailyFlags struct {
+	store *shard.Bitmap[uint64]
+}
+
+// OpenDailyFlags opens the collection, and creates it if it is new. Pass [DailyFlagsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenDailyFlags(ctx context.Context, rdb redis.UniversalClient, pin struct{ DailyFlagsV1x33c62150 struct{} }, opts ...shard.Option) (*DailyFlags, error) {
+	store, err := shard.OpenBitmap(ctx, rdb, _DailyFlags_spec, shard.IntKeys[uint64](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &DailyFlags{store: store}, nil
+}
+
+// In returns a partition, without asking Redis. It reads as empty until it is written to.
+// Any time within one day in UTC gives the same partition.
+func (r *DailyFlags) In(site string, day time.Time) *DailyFlagsPartition {
+	return &DailyFlagsPartition{store: r.store.In(shard.Part{Text: site}, shard.Part{Time: day})}
+}
+
+// Union is the keys that are set in any of the partitions.
+func (r *DailyFlags) Union(partitions ...*DailyFlagsPartition) shard.IDSet[uint64] {
+	return r.store.Union(_DailyFlags_stores(partitions...)...)
+}
+
+// Intersect is the keys that are set in all of the partitions.
+func (r *DailyFlags) Intersect(partitions ...*DailyFlagsPartition) shard.IDSet[uint64] {
+	return r.store.Intersect(_DailyFlags_stores(partitions...)...)
+}
+
+// Difference is the keys that are set in the first partition and in none of the others.
+func (r *DailyFlags) Difference(partitions ...*DailyFlagsPartition) shard.IDSet[uint64] {
+	return r.store.Difference(_DailyFlags_stores(partitions...)...)
+}
+
+// Partition is In for a key, such as one from Partitions.
+func (r *DailyFlags) Partition(key DailyFlagsKey) DailyFlagsPartitionRepository {
+	return r.In(key.Site, key.Day)
+}
+
+// Partitions lists the partitions that have been written to and have not expired.
+func (r *DailyFlags) Partitions(ctx context.Context) ([]DailyFlagsKey, error) {
+	return shard.Partitions(ctx, r.store, func(p []shard.Part) DailyFlagsKey {
+		return DailyFlagsKey{Site: p[0].Text, Day: p[1].Time}
+	})
+}
+
+// Clear deletes everything in every partition.
+func (r *DailyFlags) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of every partition and how full they are.
+func (r *DailyFlags) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+func _DailyFlags_stores(partitions ...*DailyFlagsPartition) (stores []*shard.Bitmap[uint64]) {
+	for _, p := range partitions {
+		stores = append(stores, p.store)
+	}
+	return stores
+}
+
+// DailyFlagsKey names a partition of [DailyFlags].
+type DailyFlagsKey struct {
+	Site string
+	Day  time.Time
+}
+
+// DailyFlagsPartitionRepository has the methods of [DailyFlagsPartition], so that a mock can stand in for it.
+type DailyFlagsPartitionRepository interface {
+	Set(ctx context.Context, key uint64, value bool) error
+	Get(ctx context.Context, key uint64) (bool, error)
+	SetMany(ctx context.Context, entries iter.Seq2[uint64, bool]) error
+	GetMany(ctx context.Context, keys []uint64) ([]bool, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[uint64, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ DailyFlagsPartitionRepository = (*DailyFlagsPartition)(nil)
+
+// DailyFlagsPartition is one partition, from [DailyFlags.In]. It is safe for concurrent use.
+type DailyFlagsPartition struct {
+	store *shard.Bitmap[uint64]
+}
+
+// Set sets the flag of key.
+func (r *DailyFlagsPartition) Set(ctx context.Context, key uint64, value bool) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// Get returns the flag of key, which is false until it is set.
+func (r *DailyFlagsPartition) Get(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Get(ctx, key)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *DailyFlagsPartition) SetMany(ctx context.Context, entries iter.Seq2[uint64, bool]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// GetMany is Get for each of keys, with the answers in the same order.
+func (r *DailyFlagsPartition) GetMany(ctx context.Context, keys []uint64) ([]bool, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// Len returns the number of flags that are true.
+func (r *DailyFlagsPartition) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields the keys whose flags are true, ascending. An error ends the sequence.
+func (r *DailyFlagsPartition) All(ctx context.Context) iter.Seq2[uint64, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the partition.
+func (r *DailyFlagsPartition) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the partition and how full they are.
+func (r *DailyFlagsPartition) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// DailyLinksV1 is the pin that [OpenDailyLinks] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var DailyLinksV1 struct{ DailyLinksV1x23cae935 struct{} }
+
+// DailyLinksRepository is [DailyLinks] for code that a mock may serve. It reaches partitions by Partition,
+// because a mock cannot make what In returns.
+type DailyLinksRepository interface {
+	Partition(key DailyLinksKey) DailyLinksPartitionRepository
+	Partitions(ctx context.Context) ([]DailyLinksKey, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ DailyLinksRepository = (*DailyLinks)(nil)
+
+// DailyLinks is split into partitions, each a Bloom filter kept in Redis strings.
+// Get one from [OpenDailyLinks]. It is safe for concurrent use.
+type DailyLinks struct {
+	store *shard.Bloom[string]
+}
+
+// OpenDailyLinks opens the collection, and creates it if it is new. Pass [DailyLinksV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenDailyLinks(ctx context.Context, rdb redis.UniversalClient, pin struct{ DailyLinksV1x23cae935 struct{} }, opts ...shard.Option) (*DailyLinks, error) {
+	store, err := shard.OpenBloom(ctx, rdb, _DailyLinks_spec, shard.TextKeys[string](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &DailyLinks{store: store}, nil
+}
+
+// In returns a partition, without asking Redis. It reads as empty until it is written to.
+// Any time within one day in UTC gives the same partition.
+func (r *DailyLinks) In(site string, day time.Time) *DailyLinksPartition {
+	return &DailyLinksPartition{store: r.store.In(shard.Part{Text: site}, shard.Part{Time: day})}
+}
+
+// Partition is In for a key, such as one from Partitions.
+func (r *DailyLinks) Partition(key DailyLinksKey) DailyLinksPartitionRepository {
+	return r.In(key.Site, key.Day)
+}
+
+// Partitions lists the partitions that have been written to and have not expired.
+func (r *DailyLinks) Partitions(ctx context.Context) ([]DailyLinksKey, error) {
+	return shard.Partitions(ctx, r.store, func(p []shard.Part) DailyLinksKey {
+		return DailyLinksKey{Site: p[0].Text, Day: p[1].Time}
+	})
+}
+
+// Clear deletes everything in every partition.
+func (r *DailyLinks) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of every partition and how full they are.
+func (r *DailyLinks) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// DailyLinksKey names a partition of [DailyLinks].
+type DailyLinksKey struct {
+	Site string
+	Day  time.Time
+}
+
+// DailyLinksPartitionRepository has the methods of [DailyLinksPartition], so that a mock can stand in for it.
+type DailyLinksPartitionRepository interface {
+	Add(ctx context.Context, key string) (bool, error)
+	Has(ctx context.Context, key string) (bool, error)
+	AddMany(ctx context.Context, keys []string) ([]bool, error)
+	HasMany(ctx context.Context, keys []string) ([]bool, error)
+	EstimateLen(ctx context.Context) (int64, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+}
+
+var _ DailyLinksPartitionRepository = (*DailyLinksPartition)(nil)
+
+// DailyLinksPartition is one partition, from [DailyLinks.In]. It is safe for concurrent use.
+type DailyLinksPartition struct {
+	store *shard.Bloom[string]
+}
+
+// Add adds key and reports whether it was certainly new.
+func (r *DailyLinksPartition) Add(ctx context.Context, key string) (bool, error) {
+	return r.store.Add(ctx, key)
+}
+
+// Has reports whether key may have been added. False is certain.
+func (r *DailyLinksPartition) Has(ctx context.Context, key string) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// AddMany is Add for each of keys, with the answers in the same order.
+func (r *DailyLinksPartition) AddMany(ctx context.Context, keys []string) ([]bool, error) {
+	return r.store.AddMany(ctx, keys)
+}
+
+// HasMany is Has for each of keys, with the answers in the same order.
+func (r *DailyLinksPartition) HasMany(ctx context.Context, keys []string) ([]bool, error) {
+	return r.store.HasMany(ctx, keys)
+}
+
+// EstimateLen infers the number of distinct keys from the bits that are set.
+func (r *DailyLinksPartition) EstimateLen(ctx context.Context) (int64, error) {
+	return r.store.EstimateLen(ctx)
+}
+
+// Clear deletes everything in the partition.
+func (r *DailyLinksPartition) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the partition and how full they are.
+func (r *DailyLinksPartition) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
@@ -1660,6 +3552,417 @@ func _Levels_decode(src []byte) (int16, error) {
 	var v int16
 	v = int16(w0>>4) << 4 >> 4
 	return v, nil
+}
+
+// The identity of the stored layout of [Accounts].
+const (
+	AccountsLayoutVersion     = 1
+	AccountsLayoutFingerprint = "303ea6fe"
+)
+
+var _Accounts_spec = &layout.Collection{
+	Name:      "Accounts",
+	Prefix:    "accounts",
+	Capacity:  100,
+	ShardSize: 16,
+	Layout: &layout.Layout{
+		Kind:    "set",
+		Version: 1,
+		Key:     "int64",
+	},
+}
+
+// The identity of the stored layout of [Serials].
+const (
+	SerialsLayoutVersion     = 1
+	SerialsLayoutFingerprint = "6088e303"
+)
+
+var _Serials_spec = &layout.Collection{
+	Name:     "Serials",
+	Prefix:   "serials",
+	Capacity: 100,
+	Layout: &layout.Layout{
+		Kind:    "set",
+		Version: 1,
+		Key:     "uint64",
+	},
+}
+
+// The identity of the stored layout of [Words].
+const (
+	WordsLayoutVersion     = 1
+	WordsLayoutFingerprint = "a5ad430b"
+)
+
+var _Words_spec = &layout.Collection{
+	Name:      "Words",
+	Prefix:    "words",
+	Capacity:  100,
+	ShardSize: 16,
+	Layout: &layout.Layout{
+		Kind:    "set",
+		Version: 1,
+		Key:     "string",
+	},
+}
+
+// The identity of the stored layout of [Devices].
+const (
+	DevicesLayoutVersion     = 1
+	DevicesLayoutFingerprint = "732f54de"
+)
+
+var _Devices_spec = &layout.Collection{
+	Name:     "Devices",
+	Prefix:   "devices",
+	Capacity: 100,
+	Layout: &layout.Layout{
+		Kind:    "set",
+		Version: 1,
+		Key:     "uuid",
+	},
+}
+
+// The identity of the stored layout of [Readers].
+const (
+	ReadersLayoutVersion     = 1
+	ReadersLayoutFingerprint = "e42ae923"
+)
+
+var _Readers_spec = &layout.Collection{
+	Name:      "Readers",
+	Prefix:    "readers",
+	Capacity:  100,
+	ShardSize: 16,
+	Layout: &layout.Layout{
+		Kind:     "unique",
+		Version:  1,
+		Key:      "string",
+		HashBits: 64,
+	},
+}
+
+// The identity of the stored layout of [Buyers].
+const (
+	BuyersLayoutVersion     = 1
+	BuyersLayoutFingerprint = "8359388c"
+)
+
+var _Buyers_spec = &layout.Collection{
+	Name:     "Buyers",
+	Prefix:   "buyers",
+	Capacity: 100,
+	Layout: &layout.Layout{
+		Kind:     "unique",
+		Version:  1,
+		Key:      "uint64",
+		HashBits: 16,
+	},
+}
+
+// The identity of the stored layout of [Reach].
+const (
+	ReachLayoutVersion     = 1
+	ReachLayoutFingerprint = "85cb3fa7"
+)
+
+var _Reach_spec = &layout.Collection{
+	Name:   "Reach",
+	Prefix: "reach",
+	Layout: &layout.Layout{
+		Kind:    "hll",
+		Version: 1,
+		Key:     "uint64",
+	},
+}
+
+// The identity of the stored layout of [Searches].
+const (
+	SearchesLayoutVersion     = 1
+	SearchesLayoutFingerprint = "f544a0c2"
+)
+
+var _Searches_spec = &layout.Collection{
+	Name:   "Searches",
+	Prefix: "searches",
+	Layout: &layout.Layout{
+		Kind:    "hll",
+		Version: 1,
+		Key:     "string",
+	},
+}
+
+// The identity of the stored layout of [Flags].
+const (
+	FlagsLayoutVersion     = 1
+	FlagsLayoutFingerprint = "7548e526"
+)
+
+var _Flags_spec = &layout.Collection{
+	Name:      "Flags",
+	Prefix:    "flags",
+	Capacity:  9223372036854775807,
+	ShardSize: 504,
+	Layout: &layout.Layout{
+		Kind:    "bitmap",
+		Version: 1,
+		Key:     "uint64",
+	},
+}
+
+// The identity of the stored layout of [Links].
+const (
+	LinksLayoutVersion     = 1
+	LinksLayoutFingerprint = "27cb4b87"
+)
+
+var _Links_spec = &layout.Collection{
+	Name:     "Links",
+	Prefix:   "links",
+	Capacity: 100,
+	Layout: &layout.Layout{
+		Kind:      "bloom",
+		Version:   1,
+		Key:       "string",
+		Capacity:  100,
+		ErrorRate: 0.01,
+	},
+}
+
+// The identity of the stored layout of [Orders].
+const (
+	OrdersLayoutVersion     = 1
+	OrdersLayoutFingerprint = "45c511b1"
+)
+
+var _Orders_spec = &layout.Collection{
+	Name:     "Orders",
+	Prefix:   "orders",
+	Capacity: 50000,
+	Layout: &layout.Layout{
+		Kind:      "bloom",
+		Version:   1,
+		Key:       "int64",
+		Capacity:  50000,
+		ErrorRate: 0.001,
+	},
+}
+
+// The identity of the stored layout of [DailyNotes].
+const (
+	DailyNotesLayoutVersion     = 1
+	DailyNotesLayoutFingerprint = "10c154df"
+)
+
+var _DailyNotes_spec = &layout.Collection{
+	Name:      "DailyNotes",
+	Prefix:    "daily_notes",
+	Capacity:  100,
+	Retention: 604800000000000,
+	Layout: &layout.Layout{
+		Kind:    "map",
+		Version: 1,
+		Key:     "string",
+		Partition: []layout.Part{
+			{Name: "site", Type: "string"},
+			{Name: "day", Type: "day"},
+		},
+		Value: layout.Record{Name: "Note", Fields: []layout.Field{
+			{ID: 1, Name: "serial", Type: "uint", Bits: 64},
+			{ID: 2, Name: "title", Type: "string", Max: 40},
+			{ID: 3, Name: "body", Type: "bytes", Max: 600},
+		}},
+	},
+}
+
+var _DailyNotes_codec = shard.Codec[Note]{Append: _Note_append, Decode: _Note_decode}
+
+// The identity of the stored layout of [DailyLevels].
+const (
+	DailyLevelsLayoutVersion     = 1
+	DailyLevelsLayoutFingerprint = "a6392e3a"
+)
+
+var _DailyLevels_spec = &layout.Collection{
+	Name:      "DailyLevels",
+	Prefix:    "daily_levels",
+	Capacity:  1000,
+	ShardSize: 300,
+	Retention: 604800000000000,
+	Layout: &layout.Layout{
+		Kind:    "array",
+		Version: 1,
+		Key:     "int16",
+		Partition: []layout.Part{
+			{Name: "site", Type: "string"},
+			{Name: "day", Type: "day"},
+		},
+		Value: layout.Record{Fields: []layout.Field{
+			{ID: 1, Name: "value", Type: "int", Bits: 12},
+		}},
+	},
+}
+
+var _DailyLevels_codec = shard.Codec[int16]{Append: _DailyLevels_append, Decode: _DailyLevels_decode}
+
+func _DailyLevels_append(v int16, dst []byte) ([]byte, error) {
+	var w0 uint64
+	if v < -2048 || v > 2047 {
+		return dst, layout.OutOfRange("value", v, "-2048 to 2047")
+	}
+	w0 |= uint64(v) & 0xfff << 4
+	out, b := layout.Extend(dst, 2, 0)
+	binary.BigEndian.PutUint16(b[0:], uint16(w0))
+	return out, nil
+}
+
+func _DailyLevels_decode(src []byte) (int16, error) {
+	if len(src) != 2 {
+		return 0, layout.WrongSize("value", len(src))
+	}
+	if src[1]&0xf != 0 {
+		return 0, layout.Corrupt("value")
+	}
+	w0 := uint64(binary.BigEndian.Uint16(src[0:]))
+	var v int16
+	v = int16(w0>>4) << 4 >> 4
+	return v, nil
+}
+
+// The identity of the stored layout of [DailyAccounts].
+const (
+	DailyAccountsLayoutVersion     = 1
+	DailyAccountsLayoutFingerprint = "3bdcd78e"
+)
+
+var _DailyAccounts_spec = &layout.Collection{
+	Name:      "DailyAccounts",
+	Prefix:    "daily_accounts",
+	Capacity:  100,
+	Retention: 604800000000000,
+	Layout: &layout.Layout{
+		Kind:    "set",
+		Version: 1,
+		Key:     "int64",
+		Partition: []layout.Part{
+			{Name: "site", Type: "string"},
+			{Name: "day", Type: "day"},
+		},
+	},
+}
+
+// The identity of the stored layout of [DailyWords].
+const (
+	DailyWordsLayoutVersion     = 1
+	DailyWordsLayoutFingerprint = "6268411c"
+)
+
+var _DailyWords_spec = &layout.Collection{
+	Name:      "DailyWords",
+	Prefix:    "daily_words",
+	Capacity:  100,
+	Retention: 604800000000000,
+	Layout: &layout.Layout{
+		Kind:    "set",
+		Version: 1,
+		Key:     "string",
+		Partition: []layout.Part{
+			{Name: "site", Type: "string"},
+			{Name: "day", Type: "day"},
+		},
+	},
+}
+
+// The identity of the stored layout of [DailyReaders].
+const (
+	DailyReadersLayoutVersion     = 1
+	DailyReadersLayoutFingerprint = "d8931459"
+)
+
+var _DailyReaders_spec = &layout.Collection{
+	Name:      "DailyReaders",
+	Prefix:    "daily_readers",
+	Capacity:  100,
+	Retention: 604800000000000,
+	Layout: &layout.Layout{
+		Kind:    "unique",
+		Version: 1,
+		Key:     "uuid",
+		Partition: []layout.Part{
+			{Name: "site", Type: "string"},
+			{Name: "day", Type: "day"},
+		},
+		HashBits: 64,
+	},
+}
+
+// The identity of the stored layout of [DailyReach].
+const (
+	DailyReachLayoutVersion     = 1
+	DailyReachLayoutFingerprint = "d90efa25"
+)
+
+var _DailyReach_spec = &layout.Collection{
+	Name:      "DailyReach",
+	Prefix:    "daily_reach",
+	Retention: 604800000000000,
+	Layout: &layout.Layout{
+		Kind:    "hll",
+		Version: 1,
+		Key:     "uint64",
+		Partition: []layout.Part{
+			{Name: "site", Type: "string"},
+			{Name: "day", Type: "day"},
+		},
+	},
+}
+
+// The identity of the stored layout of [DailyFlags].
+const (
+	DailyFlagsLayoutVersion     = 1
+	DailyFlagsLayoutFingerprint = "33c62150"
+)
+
+var _DailyFlags_spec = &layout.Collection{
+	Name:      "DailyFlags",
+	Prefix:    "daily_flags",
+	Capacity:  9223372036854775807,
+	ShardSize: 504,
+	Retention: 604800000000000,
+	Layout: &layout.Layout{
+		Kind:    "bitmap",
+		Version: 1,
+		Key:     "uint64",
+		Partition: []layout.Part{
+			{Name: "site", Type: "string"},
+			{Name: "day", Type: "day"},
+		},
+	},
+}
+
+// The identity of the stored layout of [DailyLinks].
+const (
+	DailyLinksLayoutVersion     = 1
+	DailyLinksLayoutFingerprint = "23cae935"
+)
+
+var _DailyLinks_spec = &layout.Collection{
+	Name:      "DailyLinks",
+	Prefix:    "daily_links",
+	Capacity:  100,
+	Retention: 604800000000000,
+	Layout: &layout.Layout{
+		Kind:    "bloom",
+		Version: 1,
+		Key:     "string",
+		Partition: []layout.Part{
+			{Name: "site", Type: "string"},
+			{Name: "day", Type: "day"},
+		},
+		Capacity:  100,
+		ErrorRate: 0.01,
+	},
 }
 
 var _Region_codes = layout.NewDictionary(_Region_labels, 3, nil)

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/shardgen/shardgen/runtime/layout"
-	"github.com/shardgen/shardgen/runtime/shard"
 	"github.com/shardgen/shardgen/runtime/shardtest"
 	"github.com/shardgen/shardgen/runtime/shardtest/gentest"
 )
@@ -85,8 +84,8 @@ func TestNotes_LayoutV1(t *testing.T) {
 }
 
 func TestNotes_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Notes_spec, shard.IntKeys[Account](), _Notes_codec)
-	r, err := OpenNotes(t.Context(), rdb, NotesV1)
+	gentest.Shrink(t, &_Notes_spec)
+	r, err := OpenNotes(t.Context(), shardtest.New(t), NotesV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -102,8 +101,8 @@ func TestPages_LayoutV1(t *testing.T) {
 }
 
 func TestPages_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Pages_spec, shard.TextKeys[string](), _Pages_codec)
-	r, err := OpenPages(t.Context(), rdb, PagesV1)
+	gentest.Shrink(t, &_Pages_spec)
+	r, err := OpenPages(t.Context(), shardtest.New(t), PagesV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -119,8 +118,8 @@ func TestWides_LayoutV1(t *testing.T) {
 }
 
 func TestWides_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Wides_spec, shard.UUIDKeys[Device](), _Wides_codec)
-	r, err := OpenWides(t.Context(), rdb, WidesV1)
+	gentest.Shrink(t, &_Wides_spec)
+	r, err := OpenWides(t.Context(), shardtest.New(t), WidesV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -154,8 +153,8 @@ func TestTexts_LayoutV1(t *testing.T) {
 }
 
 func TestTexts_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Texts_spec, shard.IntKeys[int8](), _Texts_codec)
-	r, err := OpenTexts(t.Context(), rdb, TextsV1)
+	gentest.Shrink(t, &_Texts_spec)
+	r, err := OpenTexts(t.Context(), shardtest.New(t), TextsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -189,8 +188,8 @@ func TestTotals_LayoutV1(t *testing.T) {
 }
 
 func TestTotals_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Totals_spec, shard.IntKeys[uint64](), _Totals_codec)
-	r, err := OpenTotals(t.Context(), rdb, TotalsV1)
+	gentest.Shrink(t, &_Totals_spec)
+	r, err := OpenTotals(t.Context(), shardtest.New(t), TotalsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -225,8 +224,8 @@ func TestBalances_LayoutV1(t *testing.T) {
 }
 
 func TestBalances_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Balances_spec, shard.TextKeys[string](), _Balances_codec)
-	r, err := OpenBalances(t.Context(), rdb, BalancesV1)
+	gentest.Shrink(t, &_Balances_spec)
+	r, err := OpenBalances(t.Context(), shardtest.New(t), BalancesV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -243,8 +242,7 @@ func TestCells_LayoutV1(t *testing.T) {
 }
 
 func TestCells_Repository(t *testing.T) {
-	rdb := shardtest.New(t)
-	r, err := OpenCells(t.Context(), rdb, CellsV1)
+	r, err := OpenCells(t.Context(), shardtest.New(t), CellsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -292,11 +290,321 @@ func TestLevels_LayoutV1(t *testing.T) {
 }
 
 func TestLevels_Repository(t *testing.T) {
-	rdb := shardtest.New(t)
-	r, err := OpenLevels(t.Context(), rdb, LevelsV1)
+	r, err := OpenLevels(t.Context(), shardtest.New(t), LevelsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
 	gentest.CheckArray(t, r, _Levels_checked, 0, 1, 999)
 	gentest.CheckIncr(t, r, _Levels_checked, 1, r.Incr)
+}
+
+func TestAccounts_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Accounts_spec.Layout, "303ea6fe", nil)
+}
+
+func TestAccounts_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Accounts_spec)
+	r, err := OpenAccounts(t.Context(), shardtest.New(t), AccountsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckSet(t, r, -9223372036854775808, 0, 9223372036854775807)
+}
+
+func TestSerials_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Serials_spec.Layout, "6088e303", nil)
+}
+
+func TestSerials_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Serials_spec)
+	r, err := OpenSerials(t.Context(), shardtest.New(t), SerialsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckSet(t, r, 0, 1, 18446744073709551615)
+}
+
+func TestWords_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Words_spec.Layout, "a5ad430b", nil)
+}
+
+func TestWords_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Words_spec)
+	r, err := OpenWords(t.Context(), shardtest.New(t), WordsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckSet(t, r, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+}
+
+func TestDevices_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Devices_spec.Layout, "732f54de", nil)
+}
+
+func TestDevices_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Devices_spec)
+	r, err := OpenDevices(t.Context(), shardtest.New(t), DevicesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckSet(t, r, Device{}, Device{15: 1}, Device{0: 255})
+}
+
+func TestReaders_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Readers_spec.Layout, "e42ae923", nil)
+}
+
+func TestReaders_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Readers_spec)
+	r, err := OpenReaders(t.Context(), shardtest.New(t), ReadersV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckUnique(t, r, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+}
+
+func TestBuyers_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Buyers_spec.Layout, "8359388c", nil)
+}
+
+func TestBuyers_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Buyers_spec)
+	r, err := OpenBuyers(t.Context(), shardtest.New(t), BuyersV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckUnique(t, r, 0, 1, 18446744073709551615)
+}
+
+func TestReach_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Reach_spec.Layout, "85cb3fa7", nil)
+}
+
+func TestReach_Repository(t *testing.T) {
+	r, err := OpenReach(t.Context(), shardtest.New(t), ReachV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckHLL(t, r, 0, 1, 18446744073709551615)
+}
+
+func TestSearches_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Searches_spec.Layout, "f544a0c2", nil)
+}
+
+func TestSearches_Repository(t *testing.T) {
+	r, err := OpenSearches(t.Context(), shardtest.New(t), SearchesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckHLL(t, r, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+}
+
+func TestFlags_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Flags_spec.Layout, "7548e526", nil)
+}
+
+func TestFlags_Repository(t *testing.T) {
+	r, err := OpenFlags(t.Context(), shardtest.New(t), FlagsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckBitmap(t, r, 0, 1, 9223372036854775806)
+}
+
+func TestLinks_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Links_spec.Layout, "27cb4b87", nil)
+}
+
+func TestLinks_Repository(t *testing.T) {
+	r, err := OpenLinks(t.Context(), shardtest.New(t), LinksV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckBloom(t, r, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+}
+
+func TestOrders_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Orders_spec.Layout, "45c511b1", nil)
+}
+
+func TestOrders_Repository(t *testing.T) {
+	r, err := OpenOrders(t.Context(), shardtest.New(t), OrdersV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckBloom(t, r, -9223372036854775808, 0, 9223372036854775807)
+}
+
+func TestDailyNotes_LayoutV1(t *testing.T) {
+	_Note_checked.CheckLayout(t, _DailyNotes_spec.Layout, "10c154df", []gentest.Sample{
+		{Hex: "000000000000000000", Fields: []string{"0", "", ""}},
+		{Hex: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", Fields: []string{"18446744073709551615", "zzzzzzzzzzzzzzzzzzzz", "ffffffffffffffffffffffffffffffffffffffff"}},
+		{Hex: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", Fields: []string{"14192431797130687760", "kqiadyncnmvjepvcvgz", ""}},
+	})
+}
+
+func TestDailyNotes_Repository(t *testing.T) {
+	gentest.Shrink(t, &_DailyNotes_spec)
+	whole, err := OpenDailyNotes(t.Context(), shardtest.New(t), DailyNotesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b := DailyNotesKey{Site: "", Day: gentest.Period("day", 0)}, DailyNotesKey{Site: "a:{b}*\x00", Day: gentest.Period("day", 2)}
+	gentest.CheckPartitions(t, whole, a, b, func(p DailyNotesPartitionRepository) error {
+		return p.Set(t.Context(), "", _Note_checked.Full())
+	})
+	r := whole.In(a.Site, a.Day)
+	gentest.CheckMap(t, r, _Note_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+}
+
+var _DailyLevels_checked = gentest.Codec[int16]{
+	Record: &_DailyLevels_spec.Layout.Value,
+	Append: _DailyLevels_append,
+	Decode: _DailyLevels_decode,
+	Build: func(in []layout.Value) (v int16) {
+		v = int16(in[0].Int)
+		return v
+	},
+}
+
+func TestDailyLevels_RoundTrips(t *testing.T) {
+	_DailyLevels_checked.CheckRoundTrips(t)
+}
+
+func TestDailyLevels_Refusals(t *testing.T) {
+	_DailyLevels_checked.CheckRefusals(t)
+}
+
+func TestDailyLevels_LayoutV1(t *testing.T) {
+	_DailyLevels_checked.CheckLayout(t, _DailyLevels_spec.Layout, "a6392e3a", []gentest.Sample{
+		{Hex: "8000", Fields: []string{"-2048"}},
+		{Hex: "7ff0", Fields: []string{"2047"}},
+		{Hex: "d100", Fields: []string{"-752"}},
+	})
+}
+
+func TestDailyLevels_Repository(t *testing.T) {
+	whole, err := OpenDailyLevels(t.Context(), shardtest.New(t), DailyLevelsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b := DailyLevelsKey{Site: "", Day: gentest.Period("day", 0)}, DailyLevelsKey{Site: "a:{b}*\x00", Day: gentest.Period("day", 2)}
+	gentest.CheckPartitions(t, whole, a, b, func(p DailyLevelsPartitionRepository) error {
+		return p.Set(t.Context(), 0, _DailyLevels_checked.Full())
+	})
+	r := whole.In(a.Site, a.Day)
+	gentest.CheckArray(t, r, _DailyLevels_checked, 0, 1, 999)
+	gentest.CheckIncr(t, r, _DailyLevels_checked, 1, r.Incr)
+}
+
+func TestDailyAccounts_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _DailyAccounts_spec.Layout, "3bdcd78e", nil)
+}
+
+func TestDailyAccounts_Repository(t *testing.T) {
+	gentest.Shrink(t, &_DailyAccounts_spec)
+	whole, err := OpenDailyAccounts(t.Context(), shardtest.New(t), DailyAccountsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b := DailyAccountsKey{Site: "", Day: gentest.Period("day", 0)}, DailyAccountsKey{Site: "a:{b}*\x00", Day: gentest.Period("day", 2)}
+	gentest.CheckPartitions(t, whole, a, b, func(p DailyAccountsPartitionRepository) error {
+		_, err := p.Add(t.Context(), -9223372036854775808)
+		return err
+	})
+	r := whole.In(a.Site, a.Day)
+	gentest.CheckSet(t, r, -9223372036854775808, 0, 9223372036854775807)
+}
+
+func TestDailyWords_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _DailyWords_spec.Layout, "6268411c", nil)
+}
+
+func TestDailyWords_Repository(t *testing.T) {
+	gentest.Shrink(t, &_DailyWords_spec)
+	whole, err := OpenDailyWords(t.Context(), shardtest.New(t), DailyWordsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b := DailyWordsKey{Site: "", Day: gentest.Period("day", 0)}, DailyWordsKey{Site: "a:{b}*\x00", Day: gentest.Period("day", 2)}
+	gentest.CheckPartitions(t, whole, a, b, func(p DailyWordsPartitionRepository) error {
+		_, err := p.Add(t.Context(), "")
+		return err
+	})
+	r := whole.In(a.Site, a.Day)
+	gentest.CheckSet(t, r, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+}
+
+func TestDailyReaders_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _DailyReaders_spec.Layout, "d8931459", nil)
+}
+
+func TestDailyReaders_Repository(t *testing.T) {
+	gentest.Shrink(t, &_DailyReaders_spec)
+	whole, err := OpenDailyReaders(t.Context(), shardtest.New(t), DailyReadersV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b := DailyReadersKey{Site: "", Day: gentest.Period("day", 0)}, DailyReadersKey{Site: "a:{b}*\x00", Day: gentest.Period("day", 2)}
+	gentest.CheckPartitions(t, whole, a, b, func(p DailyReadersPartitionRepository) error {
+		_, err := p.Add(t.Context(), Device{})
+		return err
+	})
+	r := whole.In(a.Site, a.Day)
+	gentest.CheckUnique(t, r, Device{}, Device{15: 1}, Device{0: 255})
+}
+
+func TestDailyReach_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _DailyReach_spec.Layout, "d90efa25", nil)
+}
+
+func TestDailyReach_Repository(t *testing.T) {
+	whole, err := OpenDailyReach(t.Context(), shardtest.New(t), DailyReachV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b := DailyReachKey{Site: "", Day: gentest.Period("day", 0)}, DailyReachKey{Site: "a:{b}*\x00", Day: gentest.Period("day", 2)}
+	gentest.CheckPartitions(t, whole, a, b, func(p DailyReachPartitionRepository) error {
+		return p.Add(t.Context(), 0)
+	})
+	r := whole.In(a.Site, a.Day)
+	gentest.CheckHLL(t, r, 0, 1, 18446744073709551615)
+	gentest.CheckUnion(t, whole.Union, r, whole.In(b.Site, b.Day), 0, 1)
+}
+
+func TestDailyFlags_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _DailyFlags_spec.Layout, "33c62150", nil)
+}
+
+func TestDailyFlags_Repository(t *testing.T) {
+	whole, err := OpenDailyFlags(t.Context(), shardtest.New(t), DailyFlagsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b := DailyFlagsKey{Site: "", Day: gentest.Period("day", 0)}, DailyFlagsKey{Site: "a:{b}*\x00", Day: gentest.Period("day", 2)}
+	gentest.CheckPartitions(t, whole, a, b, func(p DailyFlagsPartitionRepository) error {
+		return p.Set(t.Context(), 0, true)
+	})
+	r := whole.In(a.Site, a.Day)
+	gentest.CheckBitmap(t, r, 0, 1, 9223372036854775806)
+	gentest.CheckCombinations(t, whole.Union, whole.Intersect, whole.Difference, r, whole.In(b.Site, b.Day))
+}
+
+func TestDailyLinks_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _DailyLinks_spec.Layout, "23cae935", nil)
+}
+
+func TestDailyLinks_Repository(t *testing.T) {
+	whole, err := OpenDailyLinks(t.Context(), shardtest.New(t), DailyLinksV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b := DailyLinksKey{Site: "", Day: gentest.Period("day", 0)}, DailyLinksKey{Site: "a:{b}*\x00", Day: gentest.Period("day", 2)}
+	gentest.CheckPartitions(t, whole, a, b, func(p DailyLinksPartitionRepository) error {
+		_, err := p.Add(t.Context(), "")
+		return err
+	})
+	r := whole.In(a.Site, a.Day)
+	gentest.CheckBloom(t, r, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"iter"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -21,6 +22,28 @@ func TestMain(m *testing.M) { redistest.Main(m) }
 // subject starts an empty model of one collection, and returns a function that opens the collection
 // and ties it to that model.
 type subject func(r *run) func(options ...shard.Option) machine
+
+// kind starts an empty model, and returns a function that ties a repository or a partition to it.
+type kind[R any] func(r *run) func(R) machine
+
+// opener is a generated Open function.
+type opener[V, R any] = func(context.Context, redis.UniversalClient, V, ...shard.Option) (R, error)
+
+// whole makes a subject of a collection that has no partitions.
+func whole[V, R any](open opener[V, R], version V, k kind[R]) subject {
+	return func(r *run) func(...shard.Option) machine {
+		tie := k(r)
+		return func(options ...shard.Option) machine {
+			return tie(got(open(r.ctx, r.rdb, version, options...)).must(r))
+		}
+	}
+}
+
+// collection is what every repository and every partition has.
+type collection interface {
+	Clear(context.Context) error
+	Stats(context.Context) (shard.Stats, error)
+}
 
 // machine is an open repository beside its model. Each function works on both.
 type machine struct {
@@ -95,6 +118,14 @@ func (r *run) fails(err, want error) {
 	r.Helper()
 	if !errors.Is(err, want) {
 		r.Fatalf("%s: error = %v, want %v", r.step, err, want)
+	}
+}
+
+// near allows a count to be off by a share of the true one, rounded up.
+func (r *run) near(count, want int64, tolerance float64) {
+	r.Helper()
+	if math.Abs(float64(count-want)) > math.Ceil(tolerance*float64(want)) {
+		r.Fatalf("%s: count = %d, want %d within %v%%", r.step, count, want, 100*tolerance)
 	}
 }
 

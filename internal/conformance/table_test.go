@@ -10,14 +10,13 @@ import (
 
 // table is what the repositories of maps and arrays share.
 type table[K, V any] interface {
+	collection
 	Get(context.Context, K) (V, error)
 	Set(context.Context, K, V) error
 	Update(context.Context, K, func(*V) error) (V, error)
 	Delete(context.Context, K) (bool, error)
 	SetMany(context.Context, iter.Seq2[K, V]) error
 	All(context.Context) iter.Seq2[shard.Entry[K, V], error]
-	Clear(context.Context) error
-	Stats(context.Context) (shard.Stats, error)
 }
 
 // tableModel is the model of a map or an array, and its supply of keys and values.
@@ -26,6 +25,13 @@ type tableModel[K comparable, V any] struct {
 	key     func() K
 	value   func() V
 	isZero  func(V) bool // of an array, where a zero record is no entry; nil for a map
+}
+
+func newTable[K comparable, V any](r *run, key func(*run) K, value func(*run) V, isZero func(V) bool) *tableModel[K, V] {
+	return &tableModel[K, V]{
+		entries: map[K]V{}, isZero: isZero,
+		key: func() K { return key(r) }, value: func() V { return value(r) },
+	}
 }
 
 func (m *tableModel[K, V]) set(key K, value V) {
