@@ -386,7 +386,7 @@ func (r *Cities) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Cities) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
@@ -491,7 +491,7 @@ func (r *Places) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Places) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }

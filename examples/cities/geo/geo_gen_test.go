@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/shardgen/shardgen/runtime/layout"
-	"github.com/shardgen/shardgen/runtime/shard"
+	"github.com/shardgen/shardgen/runtime/shardtest"
 	"github.com/shardgen/shardgen/runtime/shardtest/gentest"
 )
 
@@ -63,8 +63,8 @@ func TestCities_LayoutV1(t *testing.T) {
 }
 
 func TestCities_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Cities_spec, shard.IntKeys[CityID](), _Cities_codec)
-	r, err := OpenCities(t.Context(), rdb, CitiesV1)
+	gentest.Shrink(t, &_Cities_spec)
+	r, err := OpenCities(t.Context(), shardtest.New(t), CitiesV1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -80,8 +80,8 @@ func TestPlaces_LayoutV1(t *testing.T) {
 }
 
 func TestPlaces_Repository(t *testing.T) {
-	rdb := gentest.WithSmallMap(t, _Places_spec, shard.IntKeys[CityID](), _Places_codec)
-	r, err := OpenPlaces(t.Context(), rdb, PlacesV1)
+	gentest.Shrink(t, &_Places_spec)
+	r, err := OpenPlaces(t.Context(), shardtest.New(t), PlacesV1)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -576,7 +576,7 @@ func (r *Locations) CountByCountry(ctx context.Context) (map[Country]int64, erro
 
 // CountByCountryOf is CountByCountry over the records at keys alone.
 func (r *Locations) CountByCountryOf(ctx context.Context, keys []UserID) (map[Country]int64, error) {
-	return shard.CountByOf(ctx, r.store, keys, 1, func(v Location) Country { return v.Country })
+	return shard.CountByOf(ctx, r.store, keys, func(v Location) Country { return v.Country })
 }
 
 // GetState returns the State at key.
@@ -601,7 +601,7 @@ func (r *Locations) CountByState(ctx context.Context) (map[State]int64, error) {
 
 // CountByStateOf is CountByState over the records at keys alone.
 func (r *Locations) CountByStateOf(ctx context.Context, keys []UserID) (map[State]int64, error) {
-	return shard.CountByOf(ctx, r.store, keys, 2, func(v Location) State { return v.State })
+	return shard.CountByOf(ctx, r.store, keys, func(v Location) State { return v.State })
 }
 
 // Clear deletes everything in the collection.
@@ -609,7 +609,7 @@ func (r *Locations) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
 }
 
-// Stats reports the collection's shards and how full they are.
+// Stats reports the shards of the collection and how full they are.
 func (r *Locations) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }

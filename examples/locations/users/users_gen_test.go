@@ -39,8 +39,7 @@ func TestLocations_LayoutV1(t *testing.T) {
 }
 
 func TestLocations_Repository(t *testing.T) {
-	rdb := shardtest.New(t)
-	r, err := OpenLocations(t.Context(), rdb, LocationsV1)
+	r, err := OpenLocations(t.Context(), shardtest.New(t), LocationsV1)
 	if err != nil {
 		t.Fatal(err)
 	}
