@@ -8,8 +8,10 @@
 //	"s" text      a text key of up to 57 bytes
 //	"h" digest    a longer one, whose length and text go in front of its record
 //	"+2:" field   a piece: the second further part of that field's value
+//	"+"           where entries expire: when a write should next look for expired ones
 //
-// A value or piece of exactly 64 bytes continues in the next piece, which may be empty.
+// Where entries expire, a value starts with its deadline: five big-endian bytes that count
+// hundredths of a second since 1970. A value or piece of exactly 64 bytes continues in the next piece, which may be empty.
 package hashes
 
 import (
@@ -22,10 +24,13 @@ import (
 	"github.com/shardgen/shardgen/internal/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
+	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 const (
 	marker = ""
+
+	tick = 10 // milliseconds
 
 	// longestText leaves room in a field for its kind byte and the longest piece prefix, "+9999:".
 	longestText = route.FieldBytes - 7
@@ -87,7 +92,7 @@ func recordOf(key route.Key, value string) ([]byte, error) {
 }
 
 // entries decodes a whole shard. Its error completes a sentence about the shard.
-func entries(t route.Type, g *store.Generation, shard uint64, content []string) ([]store.Entry, error) {
+func entries(t route.Type, g *store.Generation, shard uint64, content []string, expires bool) ([]store.Entry, error) {
 	var pieces map[string]string
 	marked := false
 	for i := 0; i+1 < len(content); i += 2 {
@@ -113,11 +118,19 @@ func entries(t route.Type, g *store.Generation, shard uint64, content []string) 
 		if !ok {
 			return nil, errTorn
 		}
+		var deadline int64
+		if expires {
+			if len(value) < route.DeadlineBytes {
+				return nil, errors.New("holds a value without its deadline")
+			}
+			deadline = tick * int64(layout.GetBits(wire.Bytes(value), 0, 8*route.DeadlineBytes))
+			value = value[route.DeadlineBytes:]
+		}
 		key, record, ok := keyOf(t, g, shard, content[i], value)
 		if !ok {
 			return nil, errors.New("holds the foreign field " + strconv.Quote(content[i]))
 		}
-		all = append(all, store.Entry{Key: key, Value: wire.Bytes(record), Gen: g})
+		all = append(all, store.Entry{Key: key, Value: wire.Bytes(record), Gen: g, Deadline: deadline})
 	}
 	return all, nil
 }
@@ -165,7 +178,7 @@ func keyOf(t route.Type, g *store.Generation, shard uint64, field, value string)
 }
 
 // Family tells a store about hash shards.
-func Family(s *store.Store) store.Family { return Table{s} }
+func Family(s *store.Store) store.Family { return Table{Store: s} }
 
 // Type implements [store.Family].
 func (Table) Type() string { return "hash" }

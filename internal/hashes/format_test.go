@@ -63,12 +63,12 @@ func FuzzEntryComesBackWholeOrNotAtAll(f *testing.F) {
 		if slices.ContainsFunc(fields, func(s string) bool { return len(s) > route.FieldBytes }) {
 			t.Errorf("%q does not fit a listpack", fields)
 		}
-		all, err := entries(typ, generation, shard, fields)
+		all, err := entries(typ, generation, shard, fields, false)
 		if err != nil || len(all) != 1 || all[0].Key != key || !bytes.Equal(all[0].Value, record) {
 			t.Fatalf("got %+v, %v", all, err)
 		}
 		for i := 0; i < len(fields); i += 2 {
-			if all, _ := entries(typ, generation, shard, slices.Delete(slices.Clone(fields), i, i+2)); len(all) > 0 {
+			if all, _ := entries(typ, generation, shard, slices.Delete(slices.Clone(fields, false), i, i+2)); len(all) > 0 {
 				t.Errorf("without the field %q there is still %+v", fields[i], all)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/shardgen/shardgen/internal/route"
 	"github.com/shardgen/shardgen/internal/store"
@@ -16,7 +17,10 @@ import (
 const batchLimit = 128
 
 // Table reads and writes the records of a store of hash shards.
-type Table struct{ *store.Store }
+type Table struct {
+	*store.Store
+	TTL time.Duration // of what it writes, where entries expire; 0 for the collection's
+}
 
 // Load calls found for each key that has a record.
 func (t Table) Load(ctx context.Context, keys []route.Key, found store.Found) store.Failures {
@@ -25,8 +29,7 @@ func (t Table) Load(ctx context.Context, keys []route.Key, found store.Found) st
 		sync.Mutex
 		items []int
 	}
-	whole := t.Spec.Layout.Value.Size() >= route.FieldBytes
-	op := t.reader(keys, nil, whole, found, func(item int) {
+	op := t.reader(keys, nil, t.Spec.Layout.Value.Size() >= route.FieldBytes, found, func(item int) {
 		long.Lock()
 		defer long.Unlock()
 		long.items = append(long.items, item)
@@ -40,9 +43,10 @@ func (t Table) Load(ctx context.Context, keys []route.Key, found store.Found) st
 
 func (t Table) reader(keys []route.Key, items []int, whole bool, found store.Found, continues func(item int)) *store.Op {
 	op := &store.Op{Keys: keys, Items: items, Limit: batchLimit}
+	scripted := func(b store.Batch) bool { return whole || t.LayoutOf(b.Gen).Expires }
 	op.Command = func(b store.Batch) *wire.Command {
-		if whole {
-			return t.withFields(getScript.On(b.Key), b, keys)
+		if scripted(b) {
+			return t.timed(b, t.withFields(t.scripts(b).get.On(b.Key), b, keys))
 		}
 		return t.withFields(wire.Plain("hmget", b.Key, marker), b, keys)
 	}
@@ -58,7 +62,7 @@ func (t Table) reader(keys []route.Key, items []int, whole bool, found store.Fou
 				return store.Damaged(b.Key, errUnmarked.Error())
 			case !ok:
 				op.Fail(item, store.Damaged(b.Key, errTorn.Error()))
-			case !whole && len(value) == route.FieldBytes:
+			case len(value) == route.FieldBytes && !scripted(b):
 				continues(item)
 			default:
 				if record, err := recordOf(keys[item], value); err != nil {
@@ -94,18 +98,25 @@ func (t Table) All(ctx context.Context) iter.Seq2[store.Entry, error] {
 }
 
 func (t Table) entriesOf(p *store.Piece) ([]store.Entry, error) {
-	all, err := entries(t.KeyType, p.Gen, p.Shard, p.Content)
+	all, err := entries(t.KeyType, p.Gen, p.Shard, p.Content, t.LayoutOf(p.Gen).Expires)
 	if err != nil {
 		return nil, store.Damaged(p.Key, err.Error())
 	}
-	if p.Partial() {
-		all = slices.DeleteFunc(all, func(e store.Entry) bool { return !p.Holds(t.KeyType, e.Key) })
+	if p.Partial() || p.Now != 0 {
+		all = slices.DeleteFunc(all, func(e store.Entry) bool {
+			return e.Deadline != 0 && e.Deadline <= p.Now || !p.Holds(t.KeyType, e.Key)
+		})
 	}
 	return all, nil
 }
 
 // Probe implements [store.Family].
-func (Table) Probe(p *store.Piece) *wire.Command { return lenScript.On(p.Key) }
+func (t Table) Probe(p *store.Piece) *wire.Command {
+	if t.LayoutOf(p.Gen).Expires {
+		return nil
+	}
+	return lenScript.On(p.Key)
+}
 
 // Count implements [store.Family].
 func (t Table) Count(p *store.Piece) (int64, error) {

@@ -53,49 +53,86 @@ local function remove(field)
   return removed
 end`
 
-const putEach = `
-for i = 1, #ARGV, 2 do put(ARGV[i], ARGV[i + 1]) end
+// lastingLua defines load and fresh for entries that do not expire. Load is like get, and also
+// returns the bytes to put in front of the entry's next value. Fresh is those bytes for a new entry.
+const lastingLua = `
+local fresh = ''
+local function load(field) return get(field), '' end`
+
+// scripts are those of one form of shard.
+type scripts struct {
+	// get answers like an HMGET of the marker and some fields, with whole values.
+	get *wire.Script
+	// put takes fields and values. So does putShort, which is faster but needs values under 64 bytes.
+	put, putShort *wire.Script
+	// swap takes for each entry its field, '1' or '0' for whether it should exist, the value that it
+	// should then have, and its new value.
+	swap   *wire.Script
+	delete *wire.Script
+	// add takes a step, a field, and the value of a zero record. It replies 0 on overflow.
+	add *wire.Script
+}
+
+// newScripts builds them from Lua that defines load and fresh, that starts a write, and that may
+// finish a short put early.
+func newScripts(load, tidy, shortcut string) *scripts {
+	writer := func(parts ...string) *wire.Script {
+		return wire.NewScript(append([]string{guard, getLua, putLua, load, tidy}, parts...)...)
+	}
+	const put = `
+for i = 1, #ARGV, 2 do put(ARGV[i], fresh .. ARGV[i + 1]) end
 return 1`
-
-var (
-	// putScript takes fields and values. putShortScript does too, when all values are under 64 bytes.
-	putScript      = wire.NewScript(guard, putLua, putEach)
-	putShortScript = wire.NewScript(guard, `if pieces == '0' then return redis.call('HSET', key, unpack(ARGV)) end`,
-		putLua, putEach)
-
-	// getScript answers like an HMGET of the marker and the fields, with whole values.
-	getScript = wire.NewReadScript(guard, getLua, `
+	return &scripts{
+		get: wire.NewReadScript(guard, getLua, load, `
 local values = {pieces}
-for i = 1, #ARGV do values[i + 1] = get(ARGV[i]) end
-return values`)
-
-	// swapScript takes for each entry its field, '1' or '0' for whether it should exist, the value
-	// that it should then have, and its new value.
-	swapScript = wire.NewScript(guard, getLua, putLua, `
+for i = 1, #ARGV do values[i + 1] = load(ARGV[i]) end
+return values`),
+		put:      writer(put),
+		putShort: wire.NewScript(guard, shortcut, getLua, putLua, load, tidy, put),
+		swap: writer(`
 local flags = ''
 for i = 1, #ARGV, 4 do
-  if get(ARGV[i]) == (ARGV[i + 1] == '1' and ARGV[i + 2]) then
-    put(ARGV[i], ARGV[i + 3])
+  local value, head = load(ARGV[i])
+  if value == (ARGV[i + 1] == '1' and ARGV[i + 2]) then
+    put(ARGV[i], head .. ARGV[i + 3])
     flags = flags .. '1'
   else
     flags = flags .. '0'
   end
 end
-return flags`)
-
-	deleteScript = wire.NewScript(guard, putLua, `
+return flags`),
+		delete: writer(`
 local flags = ''
-for i = 1, #ARGV do flags = flags .. remove(ARGV[i]) end
-return flags`)
-
-	// addScript takes a step, a field, and the value of a zero record. It replies 0 on overflow.
-	addScript = wire.NewScript(guard, getLua, putLua, counter.Lua, `
-local value = get(ARGV[6]) or ARGV[7]
+for i = 1, #ARGV do
+  local live = fresh == '' or load(ARGV[i])
+  flags = flags .. (remove(ARGV[i]) == 1 and live and '1' or '0')
+end
+return flags`),
+		add: writer(counter.Lua, `
+local value, head = load(ARGV[6])
+value = value or ARGV[7]
 if value == 0 or #value ~= #ARGV[7] then return redis.error_reply('CORRUPT ' .. key .. ' holds a value of the wrong length') end
 value = add(value)
 if not value then return 0 end
-put(ARGV[6], value)
-return {value}`)
+put(ARGV[6], head .. value)
+return {value}`),
+	}
+}
+
+var (
+	lasting = newScripts(lastingLua, "", `if pieces == '0' then return redis.call('HSET', key, unpack(ARGV)) end`)
 
 	lenScript = wire.NewReadScript(guard, `return redis.call('HLEN', key) - 1 - pieces`)
+
+	// decimalScript takes a field, what its value starts with, the bounds for the old number, and the
+	// increment in two halves, each of which is exact in Lua. It replies with a list of the sum, or
+	// with an empty one.
+	decimalScript = wire.NewScript(guard, getLua, putLua, `
+local value = get(ARGV[1]) or ARGV[2] .. '0'
+local n = value ~= 0 and tonumber(string.sub(value, #ARGV[2] + 1))
+if not n then return redis.error_reply('CORRUPT ' .. key .. ' holds a value that is not a number') end
+if n < tonumber(ARGV[3]) or n > tonumber(ARGV[4]) then return {} end
+n = n + ARGV[5] + ARGV[6]
+put(ARGV[1], ARGV[2] .. string.format('%.0f', n))
+return {n}`)
 )

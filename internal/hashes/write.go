@@ -15,17 +15,17 @@ func (t Table) Put(ctx context.Context, keys []route.Key, records [][]byte) stor
 	return t.Write(ctx, &store.Op{
 		Keys: keys, Items: route.Distinct(keys, true), Limit: limitFor(keys, records), Creates: true,
 		Command: func(b store.Batch) *wire.Command {
-			script := putShortScript
+			script := t.scripts(b).putShort
 			if slices.ContainsFunc(b.Items, func(item int) bool {
 				return len(records[item]) >= route.FieldBytes || len(keys[item].Text) > longestText
 			}) {
-				script = putScript
+				script = t.scripts(b).put
 			}
 			command := script.On(b.Key).Grow(2 * len(b.Items))
 			for _, item := range b.Items {
 				command.Add(field(t.KeyType, b.Gen, keys[item]), seal(keys[item], records[item]))
 			}
-			return command
+			return t.timed(b, command)
 		},
 	})
 }
@@ -47,12 +47,12 @@ func (t Table) Swap(ctx context.Context, keys []route.Key, from, to [][]byte) ([
 		Keys: keys, Items: route.Distinct(keys, false), Limit: limitFor(keys, to),
 		Creates: true, Reply: store.Flags(swapped),
 		Command: func(b store.Batch) *wire.Command {
-			command := swapScript.On(b.Key).Grow(4 * len(b.Items))
+			command := t.scripts(b).swap.On(b.Key).Grow(4 * len(b.Items))
 			for _, item := range b.Items {
 				key := keys[item]
 				command.Add(field(t.KeyType, b.Gen, key), from[item] != nil, seal(key, from[item]), seal(key, to[item]))
 			}
-			return command
+			return t.timed(b, command)
 		},
 	})
 }
@@ -62,7 +62,9 @@ func (t Table) Delete(ctx context.Context, keys []route.Key) ([]bool, store.Fail
 	deleted := make([]bool, len(keys))
 	return deleted, t.Write(ctx, &store.Op{
 		Keys: keys, Items: route.Distinct(keys, false), Limit: batchLimit, Reply: store.Flags(deleted),
-		Command: func(b store.Batch) *wire.Command { return t.withFields(deleteScript.On(b.Key), b, keys) },
+		Command: func(b store.Batch) *wire.Command {
+			return t.timed(b, t.withFields(t.scripts(b).delete.On(b.Key), b, keys))
+		},
 	})
 }
 
@@ -73,7 +75,7 @@ func (t Table) Add(ctx context.Context, key route.Key, step counter.Step) (recor
 	err = t.Write(ctx, &store.Op{
 		Keys: []route.Key{key}, Creates: true,
 		Command: func(b store.Batch) *wire.Command {
-			return step.Args(addScript.On(b.Key), len(zero)-size).Add(field(t.KeyType, b.Gen, key), zero)
+			return t.timed(b, step.Args(t.scripts(b).add.On(b.Key), len(zero)-size).Add(field(t.KeyType, b.Gen, key), zero))
 		},
 		Reply: func(_ store.Batch, reply *wire.Command) (err error) {
 			record, err = step.Result(reply, size)
@@ -81,4 +83,24 @@ func (t Table) Add(ctx context.Context, key route.Key, step counter.Step) (recor
 		},
 	})[0]
 	return record, err
+}
+
+// AddDecimal adds to a record that is an integer in decimal, which starts as zero. It reports false,
+// and changes nothing, if the sum's magnitude would pass limit, which is at most 2^53.
+func (t Table) AddDecimal(ctx context.Context, key route.Key, delta, limit int64) (sum int64, fits bool, err error) {
+	if delta < -2*limit || delta > 2*limit {
+		return 0, false, t.Writable()
+	}
+	err = t.Write(ctx, &store.Op{
+		Keys: []route.Key{key}, Creates: true,
+		Command: func(b store.Batch) *wire.Command {
+			return decimalScript.On(b.Key, field(t.KeyType, b.Gen, key), seal(key, nil),
+				max(-limit, -limit-delta), min(limit, limit-delta), delta/2, delta-delta/2)
+		},
+		Reply: func(_ store.Batch, reply *wire.Command) error {
+			sum, fits = reply.IntAt(0), reply.Len() == 1
+			return nil
+		},
+	})[0]
+	return sum, fits, err
 }

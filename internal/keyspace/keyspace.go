@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // Meta is the tag of the keys that outlive every generation. No generation's tag has its length.
@@ -43,6 +45,11 @@ func (n Name) Key(tag, leaf string) string {
 func (n Name) Shard(tag string, shard uint64) string {
 	var digits [20]byte
 	return n.collection + n.partition + ":" + tag + ":" + string(strconv.AppendUint(digits[:0], shard, 10))
+}
+
+// Together is like [Name.Key], for keys that must share a cluster slot.
+func (n Name) Together(tag, leaf string) string {
+	return n.Key(tag, "{"+strconv.FormatUint(xxhash.Sum64String(n.Key(tag, ""))>>32, 36)+"}"+leaf)
 }
 
 // Manifest names the key that describes the others.

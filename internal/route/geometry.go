@@ -21,7 +21,8 @@ type Geometry struct {
 	Capacity int64 `json:"capacity,omitempty"`
 	Bits     int   `json:"shard_bits,omitempty"`
 	Span     int64 `json:"shard_span,omitempty"`
-	Hashes   int   `json:"hashes,omitempty"` // of a Bloom filter, whose ids are its bits: how many an item sets
+	Hashes   int   `json:"hashes,omitempty"`  // of a Bloom filter, whose ids are its bits: how many an item sets
+	Segment  int64 `json:"segment,omitempty"` // of a list: the items a segment
 }
 
 // Stretch is the positions from Lo up to but not including Hi.

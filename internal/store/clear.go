@@ -20,7 +20,14 @@ func (s *Store) clear(ctx context.Context) error {
 	if err != nil || v.Absent() {
 		return err
 	}
-	g := v.Current
+	if c, ok := s.family.(Clearer); ok {
+		return c.Clear(ctx, v.Current)
+	}
+	return s.DeleteShards(ctx, v.Current)
+}
+
+// DeleteShards deletes the numbered shards of a generation.
+func (s *Store) DeleteShards(ctx context.Context, g *Generation) error {
 	for cursor := uint64(0); ; {
 		shards, err := s.list(ctx, g, route.Stretch{Lo: cursor, Hi: everywhere.Hi}, maxStep)
 		if err != nil || len(shards) == 0 {

@@ -62,7 +62,8 @@ func (s *Store) rebuildIndex(ctx context.Context, limit int) (map[string]int64, 
 	s = s.Root()
 	examples := map[string]string{}
 	err := s.Client.Scan(ctx, s.Name.Pattern(), limit, func(key string) bool {
-		if name, _, _, ok := s.Name.Split(key); ok && name != "" {
+		// Other keys than the manifest may expire before their partition.
+		if name, tag, _, ok := s.Name.Split(key); ok && name != "" && (examples[name] == "" || tag == keyspace.Meta) {
 			examples[name] = key
 		}
 		return true

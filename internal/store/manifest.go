@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/shardgen/shardgen/internal/fault"
 	"github.com/shardgen/shardgen/internal/route"
@@ -30,6 +31,10 @@ type Manifest struct {
 	Stamp    string `json:"stamp"` // random, and new with each write
 	Store    string `json:"store"` // random, and kept for the life of the store
 	Revision int64  `json:"revision"`
+
+	// Grace is how long keys outlast their replacement. It is fixed when the store is created, since
+	// every client relies on it.
+	Grace time.Duration `json:"grace,omitempty"`
 
 	// Current holds the data. A partitioned collection's own has no shards: it is the pattern for
 	// new partitions, each of which has a manifest without settings or layouts.
@@ -116,6 +121,9 @@ func (m *Manifest) validate(text string) error {
 	if head := m.head(); m.Format != format || len(head) != headLength || !strings.HasPrefix(text, head) {
 		return errors.New("it does not start with a format and a stamp")
 	}
+	if m.Grace < 0 {
+		return errors.New("its grace period is negative")
+	}
 	for _, l := range m.Layouts {
 		if l == nil {
 			return errors.New("a layout is null")
@@ -132,7 +140,7 @@ func (g *Generation) validate() error {
 	case g == nil || len(g.Tag) != tagLength || strings.Trim(g.Tag, "abcdefghijklmnopqrstuvwxyz234567") != "":
 		return errors.New("a generation has no proper tag")
 	case g.Bits < 0 || g.Bits > route.MaxBits || g.Span < 0 || g.Span > 1<<32 || g.Ranged() && g.Capacity < 1,
-		g.Hashes < 0 || g.Hashes > route.MaxHashes:
+		g.Segment < 0 || g.Hashes < 0 || g.Hashes > route.MaxHashes:
 		return fmt.Errorf("generation %s has an impossible geometry", g.Tag)
 	}
 	return nil

@@ -137,6 +137,8 @@ type Entry struct {
 	Key   route.Key
 	Value []byte
 	Gen   *Generation // whose layout Value is in
+
+	Deadline int64 // in Unix milliseconds, or 0
 }
 
 // Found receives an item's stored record, which it must not change. It may be called concurrently

@@ -159,7 +159,7 @@ func (s *Store) Now(ctx context.Context) (int64, error) {
 func (s *Store) missingPartition(ctx context.Context, known *Manifest, begin bool) (m *Manifest, keep bool, err error) {
 	if known != nil && !known.Absent() {
 		if expired, err := s.expired(ctx, known.Current); err != nil || expired {
-			return &Manifest{Current: known.Current}, false, err
+			return &Manifest{Current: known.Current, Grace: known.Grace}, false, err
 		}
 		m, err = s.restore(ctx, known)
 		return m, true, err
@@ -187,11 +187,12 @@ func (s *Store) missingPartition(ctx context.Context, known *Manifest, begin boo
 			return m, own, err
 		}
 	}
-	return m, true, s.createDirectory(ctx, m.Current)
+	return m, true, s.found(ctx, m.Current)
 }
 
 func (s *Store) draftPartition(capacity int64) *Manifest {
 	m := s.draft(capacity)
+	m.Grace = s.Root().view.Load().Grace
 	if i, period := timePart(s.Spec.Layout); i >= 0 && s.Spec.Retention > 0 {
 		m.Current.Deadline = max(1, period.start(s.partition.parts[i].Time, 1).Add(s.Spec.Retention).UnixMilli())
 	}

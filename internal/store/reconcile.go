@@ -47,7 +47,7 @@ func (s *Store) draft(capacity int64) *Manifest {
 
 func (s *Store) create(ctx context.Context) (*Manifest, error) {
 	m := s.draft(s.Spec.Capacity)
-	m.Layouts = []*layout.Layout{s.Spec.Layout}
+	m.Grace, m.Layouts = s.options.Grace, []*layout.Layout{s.Spec.Layout}
 	own, stranger, err := s.survey(ctx, m)
 	switch {
 	case err != nil:
@@ -63,7 +63,7 @@ func (s *Store) create(ctx context.Context) (*Manifest, error) {
 	case own:
 		return m, nil
 	}
-	return m, s.createDirectory(ctx, m.Current)
+	return m, s.found(ctx, m.Current)
 }
 
 // restore puts back a lost manifest, unless the keys show that it is out of date.
@@ -144,7 +144,8 @@ func (s *Store) merge(m *Manifest) (*Manifest, error) {
 
 func (s *Store) suits(g route.Geometry) bool {
 	least := route.Plan(s.Spec.Layout, 1, 0)
-	return g.Ranged() == least.Ranged() && g.Bits >= least.Bits && (g.Hashes > 0) == (least.Hashes > 0)
+	return g.Ranged() == least.Ranged() && g.Bits >= least.Bits && (g.Hashes > 0) == (least.Hashes > 0) &&
+		(g.Segment > 0) == (least.Segment > 0)
 }
 
 func sameSettings(stored, spec *layout.Collection) bool {

@@ -66,12 +66,6 @@ func (s *Store) Sample(ctx context.Context, bits int) (estimate, seen int64, err
 	return seen << skipped, seen, err
 }
 
-// Estimator is a [Family] whose shards count something other than entries.
-type Estimator interface {
-	// Estimate turns the sum of the shards' counts into entries, and gives the capacity in entries.
-	Estimate(g *Generation, count int64) (entries, capacity int64)
-}
-
 // Stats visits every shard of every partition.
 func (s *Store) Stats(ctx context.Context) (Stats, error) {
 	stats := Stats{Version: s.Spec.Layout.Version}
@@ -85,6 +79,15 @@ func (s *Store) addStats(ctx context.Context, stats *Stats) error {
 	v, err := s.Refresh(ctx)
 	if err != nil {
 		return err
+	}
+	if s.partition != nil && !v.Absent() {
+		stats.Partitions++
+	}
+	if i, ok := s.family.(Inspector); ok {
+		if v.Absent() {
+			return nil
+		}
+		return i.Inspect(ctx, v.Current, stats)
 	}
 	var keys []string
 	var largest int64
@@ -107,9 +110,6 @@ func (s *Store) addStats(ctx context.Context, stats *Stats) error {
 	stats.Entries += entries
 	stats.Capacity += min(capacity, math.MaxInt64-stats.Capacity)
 	stats.OverCapacity = stats.OverCapacity || capacity > 0 && entries > capacity
-	if s.partition != nil && !v.Absent() {
-		stats.Partitions++
-	}
 	return s.Weigh(ctx, stats, keys)
 }
 

@@ -23,13 +23,7 @@ import (
 type Options struct {
 	Namespace string
 	ReadOnly  bool
-	Timing    Timing // the zero value is the one that all clients must share; tests shorten it
-}
-
-// Timing bounds how stale a client's knowledge of the manifest can be when it matters.
-type Timing struct {
-	Fresh time.Duration // a client rereads a manifest older than this before it sends
-	Grace time.Duration // a generation's keys outlast it by this; a reply slower than half is checked
+	Grace     time.Duration // 0 for the store's own, or the default
 }
 
 // Family is what the store must know about the inside of a kind's shards. A shard's content is what
@@ -80,9 +74,6 @@ func Open(ctx context.Context, rdb redis.UniversalClient, spec *layout.Collectio
 	if err := spec.Layout.Validate(); err != nil {
 		return nil, err
 	}
-	if o.Timing == (Timing{}) {
-		o.Timing = Timing{Fresh: time.Second, Grace: time.Minute}
-	}
 	s := (&Store{
 		Client: client, Spec: spec, KeyType: route.RoutedBy(spec.Layout), LayoutID: LayoutID(spec.Layout),
 		options: o, familyOf: family,
@@ -100,6 +91,12 @@ func (s *Store) named(name keyspace.Name) *Store {
 	other.family = s.familyOf(other)
 	return other
 }
+
+// Engine is the [Family] that was made for this store.
+func (s *Store) Engine() Family { return s.family }
+
+// LayoutOf returns the layout that a generation holds.
+func (s *Store) LayoutOf(*Generation) *layout.Layout { return s.Spec.Layout }
 
 // Writable refuses a store that was opened read-only.
 func (s *Store) Writable() error {

@@ -1,12 +1,21 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"time"
 
 	"github.com/shardgen/shardgen/internal/wire"
 )
+
+const defaultGrace = time.Minute
+
+func (m *Manifest) grace() time.Duration { return cmp.Or(m.Grace, defaultGrace) }
+
+// fresh is how long a client may go on sending without checking the manifest: far less than the
+// grace period.
+func (m *Manifest) fresh() time.Duration { return min(time.Second, m.grace()/16) }
 
 // View is the manifest as this client last saw it.
 type View struct {
@@ -25,13 +34,14 @@ func (v *View) same(other *View) bool {
 
 // View returns a view that is fresh enough to send commands by.
 func (s *Store) View(ctx context.Context) (*View, error) {
-	switch v := s.view.Load(); {
+	v := s.view.Load()
+	switch {
 	case v == nil || v.Absent(): // Another client may begin the partition at any moment.
 		return s.Refresh(ctx)
-	case time.Since(v.checked) < s.options.Timing.Fresh:
+	case time.Since(v.checked) < v.fresh():
 		return v, nil
 	}
-	return s.viewSince(ctx, time.Now().Add(-s.options.Timing.Fresh))
+	return s.viewSince(ctx, time.Now().Add(-v.fresh()))
 }
 
 // Refresh returns a view that was true at some moment during the call.
@@ -40,7 +50,7 @@ func (s *Store) Refresh(ctx context.Context) (*View, error) { return s.viewSince
 // outlived reports whether replies to commands sent by v must be distrusted: they took so long that
 // its generation may have been replaced and swept meanwhile, and it has been replaced.
 func (s *Store) outlived(ctx context.Context, v *View) (bool, error) {
-	if time.Since(v.checked) < s.options.Timing.Grace/2 {
+	if time.Since(v.checked) < v.grace()/2 {
 		return false, nil
 	}
 	fresh, err := s.Refresh(ctx)

@@ -23,6 +23,7 @@ type Piece struct {
 	Content []string
 	Stretch route.Stretch // the positions that belong to this piece; the walk meets others elsewhere
 	Probed  bool          // Content is the reply to the walk's probe, about the whole shard
+	Now     int64         // the server's time in Unix milliseconds, where entries expire
 }
 
 // Partial reports whether some of the shard's entries may lie outside the piece.
@@ -121,11 +122,28 @@ func (s *Store) step(ctx context.Context, over route.Stretch, n int, sparse bool
 			}
 			continue
 		}
+		if err := s.date(ctx, pieces); err != nil {
+			return nil, 0, err
+		}
 		if outlived, err := s.outlived(ctx, v); !outlived || err != nil {
 			return pieces, end, err
 		}
 	}
 	return nil, 0, errUnsettled
+}
+
+// date tells pieces the time if their entries expire.
+func (s *Store) date(ctx context.Context, pieces []*Piece) (err error) {
+	var now int64
+	for _, p := range pieces {
+		if now == 0 && s.LayoutOf(p.Gen).Expires {
+			if now, err = s.Now(ctx); err != nil {
+				return err
+			}
+		}
+		p.Now = now
+	}
+	return nil
 }
 
 // existing drops the absent shards. In a nearly empty store that is far cheaper than a script for each.

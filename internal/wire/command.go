@@ -141,6 +141,15 @@ func (s *Script) On(key string, args ...any) *Command {
 	return &Command{args: append(all, args...), script: s}
 }
 
+// OnAll returns a call of s on keys that share a cluster slot.
+func (s *Script) OnAll(keys []string, args ...any) *Command {
+	command := &Command{args: []any{s.verb, s.digest, len(keys)}, script: s}
+	for _, key := range keys {
+		command.Add(key)
+	}
+	return command.Add(args...)
+}
+
 // spell turns a call by digest into one by source, which also teaches the server the script.
 func (c *Command) spell() {
 	c.args[0], c.args[1] = strings.Replace(text(c.script.verb), "sha", "", 1), c.script.source

@@ -9,20 +9,25 @@ import (
 
 // Fingerprint is 8 hex digits that change whenever the meaning of stored bits does. It covers the
 // kind, the key type, a hash's width, a Bloom filter's size, the types of the partition's parts, and each field's ID, form and position.
-// It leaves out the version, names and labels.
+// It leaves out the version, names, labels and an object's properties.
 func (l *Layout) Fingerprint() string {
 	// The hashed text is part of the stored format. It names only what is set, so a setting added
 	// later changes no existing fingerprint.
 	h := sha256.New()
 	writeSetting(h, "kind", l.Kind)
 	writeSetting(h, "key", l.Key)
+	writeSetting(h, "expires", l.Expires)
 	writeSetting(h, "hash_bits", l.HashBits)
 	writeSetting(h, "capacity", l.Capacity)
 	writeSetting(h, "error_rate", l.ErrorRate)
 	for _, part := range l.Partition {
 		writeSetting(h, "part", part.Type)
 	}
-	for _, f := range l.Value.Fields {
+	fields := l.Value.Fields
+	if l.Kind == Object {
+		fields = nil // Each property is stored alone, under its ID, and [Merge] compares them.
+	}
+	for _, f := range fields {
 		writeSetting(h, "field", f.ID)
 		writeSetting(h, "type", f.Type)
 		writeSetting(h, "offset", f.Offset)

@@ -18,6 +18,11 @@ type Collection struct {
 	ShardSize int64 `json:"shard_size,omitempty"` // entries a shard; 0 asks for the default
 
 	Retention time.Duration `json:"retention,omitempty"` // counted from the end of a partition's time part
+	TTL       time.Duration `json:"ttl,omitempty"`       // of each entry of a Map, Blob or Object
+
+	ChunkSize int64 `json:"chunk_size,omitempty"` // of a Blob, in bytes; 0 asks for the default
+	MaxSize   int64 `json:"max_size,omitempty"`   // of a Blob, in bytes; 0 asks for the default
+	Keep      int64 `json:"keep,omitempty"`       // of a Ranking: how many of each end can be asked for
 }
 
 // Layout is one version of a collection's stored form.
@@ -28,7 +33,8 @@ type Layout struct {
 	Partition []Part  `json:"partition,omitempty"`
 	Value     Record  `json:"value,omitzero"`
 
-	HashBits int `json:"hash_bits,omitempty"` // of a Unique: 16 to 64
+	Expires  bool `json:"expires,omitempty"`   // of a Map: a deadline is stored with each value
+	HashBits int  `json:"hash_bits,omitempty"` // of a Unique: 16 to 64
 
 	// A Bloom filter's bits mean something else at any other size.
 	Capacity  int64   `json:"capacity,omitempty"`
@@ -40,13 +46,17 @@ type Kind string
 
 // The kinds, spelled as in a schema.
 const (
-	Map    Kind = "map"
-	Array  Kind = "array"
-	Set    Kind = "set"
-	Unique Kind = "unique"
-	HLL    Kind = "hll"
-	Bitmap Kind = "bitmap"
-	Bloom  Kind = "bloom"
+	Map     Kind = "map"
+	Array   Kind = "array"
+	Set     Kind = "set"
+	Unique  Kind = "unique"
+	HLL     Kind = "hll"
+	Bitmap  Kind = "bitmap"
+	Bloom   Kind = "bloom"
+	Blob    Kind = "blob"
+	Object  Kind = "object"
+	Ranking Kind = "ranking"
+	List    Kind = "list"
 )
 
 // KeyType is "uint8" to "uint64", "int8" to "int64", "string" or "uuid".

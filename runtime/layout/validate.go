@@ -12,7 +12,7 @@ const (
 	maxPlaces      = 18
 )
 
-var kinds = []Kind{Map, Array, Set, Unique, HLL, Bitmap, Bloom}
+var kinds = []Kind{Map, Array, Set, Unique, HLL, Bitmap, Bloom, Blob, Object, Ranking, List}
 
 var integerTypes = []string{"uint8", "uint16", "uint32", "uint64", "int8", "int16", "int32", "int64"}
 
@@ -25,7 +25,7 @@ func (l *Layout) Validate() error {
 		return fmt.Errorf("unknown kind %q", l.Kind)
 	case l.Version < 1:
 		return fmt.Errorf("version %d is below 1", l.Version)
-	case !integerKey && l.Key != "string" && l.Key != "uuid":
+	case l.Kind != List && !integerKey && l.Key != "string" && l.Key != "uuid":
 		return fmt.Errorf("unknown key type %q", l.Key)
 	case (l.Kind == Array || l.Kind == Bitmap) && !integerKey:
 		return fmt.Errorf("the kind %s cannot have %s keys", l.Kind, l.Key)
@@ -39,7 +39,7 @@ func (l *Layout) Validate() error {
 	if err := validateParts(l.Partition); err != nil {
 		return err
 	}
-	if l.Kind != Map && l.Kind != Array && len(l.Value.Fields) == 0 {
+	if !slices.Contains([]Kind{Map, Array, Object, List}, l.Kind) && len(l.Value.Fields) == 0 {
 		return nil
 	}
 	return l.Value.validate()

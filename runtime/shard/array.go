@@ -69,7 +69,7 @@ func (a *Array[K, V]) MaxID(ctx context.Context) (K, error) {
 func (a *Array[K, V]) SetField(ctx context.Context, id K, fieldID int, set func(*V)) error {
 	var value V
 	set(&value)
-	record, err := a.encode(value)
+	record, err := a.codec.encode(value)
 	if err != nil {
 		return a.failAt(id, err)
 	}

@@ -8,6 +8,9 @@ type Codec[V any] struct {
 	Decode func(src []byte) (V, error) // neither keeps nor changes src
 }
 
+// encode never returns nil bytes, which stand for no record.
+func (c Codec[V]) encode(value V) ([]byte, error) { return c.Append(value, make([]byte, 0, 32)) }
+
 // Keys tells a collection how to route its key type. It is for generated code.
 type Keys[K any] struct {
 	erase   func(K) route.Key

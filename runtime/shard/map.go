@@ -2,6 +2,8 @@ package shard
 
 import (
 	"context"
+	"fmt"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 
@@ -19,26 +21,20 @@ type Map[K comparable, V any] struct {
 func OpenMap[K comparable, V any](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection,
 	keys Keys[K], codec Codec[V], options ...Option,
 ) (*Map[K, V], error) {
-	return open(ctx, rdb, spec, keys, hashes.Family, options, func(c collection[K]) *Map[K, V] { return newMap(c, codec) })
+	return open(ctx, rdb, spec, keys, hashes.Family, options, func(c collection[K]) *Map[K, V] { return newMap(c, codec, 0) })
 }
 
-func newMap[K comparable, V any](c collection[K], codec Codec[V]) *Map[K, V] {
-	return &Map[K, V]{table[K, V]{collection: c, codec: codec, backend: hashes.Table{Store: c.store}}}
+func newMap[K comparable, V any](c collection[K], codec Codec[V], ttl time.Duration) *Map[K, V] {
+	return &Map[K, V]{table[K, V]{collection: c, codec: codec, backend: hashes.Table{Store: c.store, TTL: ttl}}}
 }
 
 // In returns a partition.
-func (m *Map[K, V]) In(parts ...Part) *Map[K, V] { return newMap(m.in(parts), m.codec) }
+func (m *Map[K, V]) In(parts ...Part) *Map[K, V] { return newMap(m.in(parts), m.codec, 0) }
 
 func (m *Map[K, V]) hashes() hashes.Table { return hashes.Table{Store: m.store} }
 
 // Get returns a key's value, or [ErrNotFound].
-func (m *Map[K, V]) Get(ctx context.Context, key K) (V, error) {
-	value, found, err := m.get(ctx, key)
-	if err == nil && !found {
-		err = m.failAt(key, ErrNotFound)
-	}
-	return value, err
-}
+func (m *Map[K, V]) Get(ctx context.Context, key K) (V, error) { return m.need(ctx, key) }
 
 // Has reports whether a key has a value.
 func (m *Map[K, V]) Has(ctx context.Context, key K) (bool, error) {
@@ -57,9 +53,17 @@ func (m *Map[K, V]) GetMany(ctx context.Context, keys []K) (map[K]V, error) {
 	return byKey, err
 }
 
+// SetFor stores a value that expires after ttl, in place of the collection's.
+func (m *Map[K, V]) SetFor(ctx context.Context, key K, value V, ttl time.Duration) error {
+	if ttl <= 0 || !m.store.Spec.Layout.Expires {
+		return m.failAt(key, fmt.Errorf("%w: cannot keep an entry for %v; that needs a positive time, and ttl in the schema", ErrOutOfRange, ttl))
+	}
+	return newMap(m.collection, m.codec, ttl).Set(ctx, key, value)
+}
+
 // SetIfAbsent stores a value unless the key has one, and reports whether it did.
 func (m *Map[K, V]) SetIfAbsent(ctx context.Context, key K, value V) (bool, error) {
-	record, err := m.encode(value)
+	record, err := m.codec.encode(value)
 	if err != nil {
 		return false, m.failAt(key, err)
 	}

@@ -1,6 +1,10 @@
 package shard
 
-import "github.com/shardgen/shardgen/internal/store"
+import (
+	"time"
+
+	"github.com/shardgen/shardgen/internal/store"
+)
 
 // Option changes how a collection is opened.
 type Option func(*store.Options)
@@ -16,4 +20,11 @@ func WithNamespace(namespace string) Option {
 // [ErrNotFound].
 func ReadOnly() Option {
 	return func(o *store.Options) { o.ReadOnly = true }
+}
+
+// WithGracePeriod changes how long replaced data stays for those who may still be using it, which is
+// a minute by default: the chunks of a blob's earlier or abandoned versions, and the traces of a move.
+// For moves every client must agree, so there it counts only when this Open creates the store.
+func WithGracePeriod(period time.Duration) Option {
+	return func(o *store.Options) { o.Grace = max(period, time.Millisecond) }
 }

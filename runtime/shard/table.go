@@ -27,6 +27,15 @@ func (t *table[K, V]) get(ctx context.Context, key K) (value V, found bool, err 
 	return value, found, t.failAt(key, err)
 }
 
+// need returns a key's value, or [ErrNotFound].
+func (t *table[K, V]) need(ctx context.Context, key K) (V, error) {
+	value, found, err := t.get(ctx, key)
+	if err == nil && !found {
+		err = t.failAt(key, ErrNotFound)
+	}
+	return value, err
+}
+
 // getMany returns the keys' values in order, and which of them have one.
 func (t *table[K, V]) getMany(ctx context.Context, keys []K) (values []V, found []bool, err error) {
 	values, found = make([]V, len(keys)), make([]bool, len(keys))
@@ -40,14 +49,9 @@ func (t *table[K, V]) getMany(ctx context.Context, keys []K) (values []V, found 
 	return values, found, t.failBatch(keys, failures)
 }
 
-// encode never returns nil bytes, which stand for no record.
-func (t *table[K, V]) encode(value V) ([]byte, error) {
-	return t.codec.Append(value, make([]byte, 0, 32))
-}
-
 // Set stores a value.
 func (t *table[K, V]) Set(ctx context.Context, key K, value V) error {
-	record, err := t.encode(value)
+	record, err := t.codec.encode(value)
 	if err == nil {
 		err = t.backend.Put(ctx, []route.Key{t.keys.erase(key)}, [][]byte{record})[0]
 	}
@@ -75,7 +79,7 @@ func (t *table[K, V]) update(ctx context.Context, key K, change func(*V) error, 
 		if refusal = change(&value); refusal != nil {
 			return nil, refusal
 		}
-		if record, err = t.encode(value); err == nil {
+		if record, err = t.codec.encode(value); err == nil {
 			value, err = t.codec.Decode(record) // as rounded
 		}
 		return record, err

@@ -1,0 +1,136 @@
+package shard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/shardgen/shardgen/internal/list"
+	"github.com/shardgen/shardgen/internal/wire"
+	"github.com/shardgen/shardgen/runtime/layout"
+)
+
+// List is a deque in bounded segments, all in one cluster slot. A pop whose reply is lost gives
+// [ErrOutcomeUnknown], and may have lost its items. It is for generated code.
+type List[V any] struct {
+	collection[struct{}]
+	codec Codec[V]
+	deque *list.Deque
+}
+
+// OpenList checks the store against spec, and creates it if it is new.
+func OpenList[V any](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, codec Codec[V], options ...Option) (*List[V], error) {
+	return open(ctx, rdb, spec, Keys[struct{}]{}, list.Family, options, func(c collection[struct{}]) *List[V] { return newList(c, codec) })
+}
+
+func newList[V any](c collection[struct{}], codec Codec[V]) *List[V] {
+	return &List[V]{c, codec, list.On(c.store)}
+}
+
+// In returns a partition.
+func (l *List[V]) In(parts ...Part) *List[V] { return newList(l.in(parts), l.codec) }
+
+// PushBack appends values. If one does not fit, none is pushed.
+func (l *List[V]) PushBack(ctx context.Context, values ...V) error {
+	return l.push(ctx, list.Back, values)
+}
+
+// PushFront puts each value in front in turn, so that the last ends up first.
+func (l *List[V]) PushFront(ctx context.Context, values ...V) error {
+	return l.push(ctx, list.Front, values)
+}
+
+func (l *List[V]) push(ctx context.Context, side list.Side, values []V) (err error) {
+	items := make([][]byte, len(values))
+	for i, value := range values {
+		if items[i], err = l.codec.encode(value); err != nil {
+			return l.fail(fmt.Errorf("value %d: %w", i, err))
+		}
+	}
+	return l.fail(l.deque.Push(ctx, side, items))
+}
+
+// PopFront removes and returns the first value, or gives [ErrNotFound].
+func (l *List[V]) PopFront(ctx context.Context) (V, error) { return l.popOne(ctx, list.Front) }
+
+// PopBack removes and returns the last value, or gives [ErrNotFound].
+func (l *List[V]) PopBack(ctx context.Context) (V, error) { return l.popOne(ctx, list.Back) }
+
+// PopFrontMany removes and returns up to n values, the first first. With an error it also returns
+// those that it had removed before.
+func (l *List[V]) PopFrontMany(ctx context.Context, n int) ([]V, error) {
+	return l.pop(ctx, list.Front, n)
+}
+
+// PopBackMany is like [List.PopFrontMany] from the back, the last first.
+func (l *List[V]) PopBackMany(ctx context.Context, n int) ([]V, error) {
+	return l.pop(ctx, list.Back, n)
+}
+
+// WaitPopFront is like [List.PopFront], but polls, at most a tenth of a second apart, until there is
+// a value or ctx ends. Ending ctx loses no value.
+func (l *List[V]) WaitPopFront(ctx context.Context) (V, error) { return l.waitPop(ctx, list.Front) }
+
+// WaitPopBack is like [List.WaitPopFront] from the back.
+func (l *List[V]) WaitPopBack(ctx context.Context) (V, error) { return l.waitPop(ctx, list.Back) }
+
+func (l *List[V]) pop(ctx context.Context, side list.Side, n int) ([]V, error) {
+	items, failure := l.deque.Pop(ctx, side, n)
+	values := make([]V, 0, len(items))
+	for _, item := range items {
+		if value, err := l.codec.Decode(wire.Bytes(item)); err != nil {
+			failure = errors.Join(failure, fmt.Errorf("the popped item %x: %w", item, err))
+		} else {
+			values = append(values, value)
+		}
+	}
+	return values, l.fail(failure)
+}
+
+func (l *List[V]) popOne(ctx context.Context, side list.Side) (value V, err error) {
+	values, err := l.pop(ctx, side, 1)
+	switch {
+	case len(values) == 1:
+		return values[0], nil
+	case err == nil:
+		err = l.fail(ErrNotFound)
+	}
+	return value, err
+}
+
+func (l *List[V]) waitPop(ctx context.Context, side list.Side) (V, error) {
+	for retry := new(wire.Backoff); ; {
+		value, err := l.popOne(ctx, side)
+		if !errors.Is(err, ErrNotFound) {
+			return value, err
+		}
+		if err := retry.Wait(ctx); err != nil {
+			return value, l.fail(err)
+		}
+	}
+}
+
+// Len counts the values.
+func (l *List[V]) Len(ctx context.Context) (int64, error) {
+	n, err := l.deque.Len(ctx)
+	return n, l.fail(err)
+}
+
+// All yields the values from front to back, a segment at a time. One that is present throughout
+// appears exactly once. An error is yielded last.
+func (l *List[V]) All(ctx context.Context) iter.Seq2[V, error] {
+	return func(yield func(V, error) bool) {
+		for item, err := range l.deque.All(ctx) {
+			var value V
+			if err == nil {
+				value, err = l.codec.Decode(wire.Bytes(item))
+			}
+			if !yield(value, l.fail(err)) || err != nil {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,84 @@
+package shard
+
+import (
+	"context"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/shardgen/shardgen/internal/hashes"
+	"github.com/shardgen/shardgen/runtime/layout"
+)
+
+// Object keeps each value in a small HASH of its own, one field a property. P is the type that names
+// the properties by their IDs. It is for generated code.
+type Object[K, V any, P ~int] struct {
+	collection[K]
+	codec Codec[V]
+}
+
+// OpenObject checks the store against spec, and creates it if it is new.
+func OpenObject[P ~int, K, V any](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection,
+	keys Keys[K], codec Codec[V], options ...Option,
+) (*Object[K, V, P], error) {
+	return open(ctx, rdb, spec, keys, hashes.ObjectFamily, options, func(c collection[K]) *Object[K, V, P] {
+		return &Object[K, V, P]{c, codec}
+	})
+}
+
+// In returns a partition.
+func (o *Object[K, V, P]) In(parts ...Part) *Object[K, V, P] {
+	return &Object[K, V, P]{o.in(parts), o.codec}
+}
+
+func (o *Object[K, V, P]) objects() hashes.Objects { return hashes.Objects{Store: o.store} }
+
+// Get returns a whole object, or [ErrNotFound].
+func (o *Object[K, V, P]) Get(ctx context.Context, key K) (V, error) { return o.get(ctx, key, nil) }
+
+// GetProperties returns an object of which only the given properties, and their parents, are filled in.
+func (o *Object[K, V, P]) GetProperties(ctx context.Context, key K, properties ...P) (V, error) {
+	return o.get(ctx, key, ids(properties))
+}
+
+func (o *Object[K, V, P]) get(ctx context.Context, key K, ids []int) (value V, err error) {
+	record, err := o.objects().Get(ctx, o.keys.erase(key), ids)
+	if err == nil {
+		value, err = o.codec.Decode(record)
+	}
+	return value, o.failAt(key, err)
+}
+
+// Set writes every property that this program knows, and renews the time to live.
+func (o *Object[K, V, P]) Set(ctx context.Context, key K, value V) error {
+	return o.set(ctx, key, value, nil)
+}
+
+// SetProperties writes the given properties of value in one step, and creates the object if need be.
+// A child enum that is not zero brings its parent along, and a parent zeroes the children that are not
+// given. The time to live keeps running.
+func (o *Object[K, V, P]) SetProperties(ctx context.Context, key K, value V, properties ...P) error {
+	return o.set(ctx, key, value, ids(properties))
+}
+
+func (o *Object[K, V, P]) set(ctx context.Context, key K, value V, ids []int) error {
+	record, err := o.codec.encode(value)
+	if err == nil {
+		err = o.objects().Set(ctx, o.keys.erase(key), record, ids)
+	}
+	return o.failAt(key, err)
+}
+
+// Delete removes an object and reports whether there was one.
+func (o *Object[K, V, P]) Delete(ctx context.Context, key K) (bool, error) {
+	deleted, err := o.objects().Delete(ctx, o.keys.erase(key))
+	return deleted, o.failAt(key, err)
+}
+
+// ids is never nil, which would choose every property.
+func ids[P ~int](properties []P) []int {
+	ids := make([]int, len(properties))
+	for i, p := range properties {
+		ids[i] = int(p)
+	}
+	return ids
+}
