@@ -41,7 +41,7 @@ type Key struct {
 type Collection struct {
 	Name  string // of the repository's struct type
 	Doc   []string
-	Key   *Key
+	Key   *Key    // nil for a list
 	Value *Record // one of Schema.Records, or a bare one that belongs to this collection alone; nil for a kind without values
 
 	Partition *Partition // nil when the collection has none
@@ -60,7 +60,10 @@ type Collection struct {
 	SpecVar          string // unexported, for the layout.Collection
 	CodecVar         string // unexported, for the shard.Codec
 
-	// Accessors are an array's methods for single fields, in the order of Value.Fields.
+	// PropertyType is the integer type that names an object's properties, UsersProperty. It is empty
+	// for any other kind.
+	PropertyType string
+	// Accessors are an array's or an object's methods for single fields, in the order of Value.Fields.
 	Accessors []Accessor
 }
 
@@ -85,11 +88,13 @@ type Part struct {
 	Key *Key
 }
 
-// Accessor names the methods of an array for one field. A method that does not apply has no name.
+// Accessor names the methods of an array or an object for one field. A method that does not apply
+// has no name: an object has only Get and Set.
 // The field of a bare value has no Get or Set, and its others are Incr, CountByValue and
 // CountByValueOf.
 type Accessor struct {
 	Field     *Field
+	Property  string // UsersAge, an object's constant of PropertyType, whose value is Field.Layout.ID
 	Get       string // GetLogins
 	Set       string // SetLogins
 	Incr      string // IncrLogins

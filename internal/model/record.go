@@ -59,5 +59,6 @@ type Field struct {
 	WidthConst  string // LocationCountryWidth; likewise
 }
 
-// Sample is a stored value, frozen when its layout version was first locked.
+// Sample is a stored value, frozen when its layout version was first locked. An object's is a whole
+// record of the layout's present properties, and is made anew when they change.
 type Sample struct{ Bytes []byte }
