@@ -128,11 +128,23 @@ func summary(s *model.Schema) string {
 		out = append(out, line)
 	}
 	for _, c := range s.Collections {
-		out = append(out, fmt.Sprintf("%s at %q, key %s%s", c.Name, c.Spec.Prefix, c.Key.Name, "("+c.Key.Type+")"))
+		key := "none"
+		if c.Key != nil {
+			key = fmt.Sprintf("%s(%s)", c.Key.Name, c.Key.Type)
+		}
+		out = append(out, fmt.Sprintf("%s at %q, key %s", c.Name, c.Spec.Prefix, key))
 		for _, v := range c.Older {
 			out = append(out, "  "+v.Pin+":"+fieldsSummary(v.Layout))
 		}
 		out = append(out, "  "+c.Pin+":"+fieldsSummary(c.Spec.Layout))
+		if s := c.Spec; s.TTL != 0 || s.ChunkSize != 0 || s.MaxSize != 0 || s.Keep != 0 {
+			out = append(out, fmt.Sprintf("  ttl=%s chunk=%d max=%d keep=%d", s.TTL, s.ChunkSize, s.MaxSize, s.Keep))
+		}
+		for _, a := range c.Accessors {
+			if a.Property != "" {
+				out = append(out, fmt.Sprintf("  %s %s=%d %s %s%s%s", c.PropertyType, a.Property, a.Field.Layout.ID, a.Get, a.Set, a.Incr, a.CountBy))
+			}
+		}
 		if c.Spec.Retention != 0 {
 			out = append(out, "  kept for "+c.Spec.Retention.String())
 		}
@@ -144,6 +156,9 @@ func fieldsSummary(l *layout.Layout) string {
 	var text string
 	if len(l.Value.Fields) == 0 {
 		text = fmt.Sprintf(" %s bits=%d capacity=%d rate=%g;", l.Kind, l.HashBits, l.Capacity, l.ErrorRate)
+	}
+	if l.Expires {
+		text += " expires;"
 	}
 	for _, p := range l.Partition {
 		text += fmt.Sprintf(" by %s %s;", strings.Join(slices.Concat(p.Was, []string{p.Name}), ">"), p.Type)

@@ -36,15 +36,21 @@ func (n namer) changes(old, next *lock.Version) string {
 	}
 	differ("the prefix", fmt.Sprintf("%q", old.Prefix), fmt.Sprintf("%q", next.Prefix))
 	differ("the kind", string(old.Layout.Kind), string(next.Layout.Kind))
-	differ("the key", string(old.Layout.Key), string(next.Layout.Key))
+	if was, is := old.Layout.Key, next.Layout.Key; was != "" && is != "" {
+		differ("the key", string(was), string(is))
+	}
 	if was, is := old.Layout, next.Layout; was.Kind == is.Kind {
+		differ("ttl", presence(was.Expires), presence(is.Expires))
 		differ("bits", fmt.Sprint(was.HashBits), fmt.Sprint(is.HashBits))
 		differ("the capacity", fmt.Sprint(was.Capacity), fmt.Sprint(is.Capacity))
 		differ("error_rate", fmt.Sprint(was.ErrorRate), fmt.Sprint(is.ErrorRate))
 	}
 	all = append(all, partitionChanges(old.Layout.Partition, next.Layout.Partition)...)
-	if len(old.Layout.Value.Fields) > 0 && len(next.Layout.Value.Fields) > 0 {
-		all = append(all, n.valueChanges(&old.Layout.Value, &next.Layout.Value)...)
+	switch was, is := &old.Layout.Value, &next.Layout.Value; {
+	case old.Layout.Kind == layout.Object && next.Layout.Kind == layout.Object && was.Name == is.Name:
+		all = append(all, n.propertyChanges(was, is)...)
+	case len(was.Fields) > 0 && len(is.Fields) > 0:
+		all = append(all, n.valueChanges(was, is)...)
 	}
 	if was, is := old.Layout.Fingerprint(), next.Layout.Fingerprint(); len(all) == 0 {
 		differ("the fingerprint", was, is)
@@ -54,6 +60,13 @@ func (n namer) changes(old, next *lock.Version) string {
 		all = append(all[:most-1], fmt.Sprintf("%d more fields differ", len(all)-most+1))
 	}
 	return strings.Join(all, ", and ")
+}
+
+func presence(set bool) string {
+	if set {
+		return "set"
+	}
+	return "absent"
 }
 
 // partitionChanges goes by names too, since the fingerprint does not show two parts of one type

@@ -68,7 +68,10 @@ func (ev *evolution) collection(d *collectionDecl) {
 // layoutOf returns the layout of d in the form that the lock holds. It may find d bad.
 func (ev *evolution) layoutOf(d *collectionDecl) *layout.Layout {
 	l := d.form
-	l.Kind, l.Version, l.Key, l.Partition = d.kind.name, d.version, d.key.Type, ev.lockedParts(d)
+	l.Kind, l.Version, l.Partition = d.kind.name, d.version, ev.lockedParts(d)
+	if d.key != nil {
+		l.Key = d.key.Type
+	}
 	if d.value == nil {
 		return &l
 	}
@@ -131,12 +134,16 @@ func (c *checker) lockTooLarge() {
 	c.report.Addf(source.Start(c.path), "the lock would be larger than the limit of %d MiB; split the schema", lock.MaxSize>>20)
 }
 
+func (ev *evolution) sample(d *collectionDecl, v *lock.Version) {
+	var err error
+	if v.Samples, err = lock.NewSamples(&v.Layout.Value); err != nil {
+		ev.report.Addf(d.pos, "%s cannot be stored: %v", d, err)
+	}
+}
+
 func (ev *evolution) addVersion(d *collectionDecl, next *lock.Version) {
 	if d.value != nil {
-		var err error
-		if next.Samples, err = lock.NewSamples(&next.Layout.Value); err != nil {
-			ev.report.Addf(d.pos, "%s cannot be stored: %v", d, err)
-		}
+		ev.sample(d, next)
 	}
 	switch {
 	case len(d.locked.Versions) == 0:
@@ -159,7 +166,8 @@ func stranded(old, next *lock.Version) string {
 	return ""
 }
 
-// keepVersion holds d to its locked layout, in which only names may change.
+// keepVersion holds d to its locked layout, in which only names, and an object's list of properties,
+// may change.
 func (ev *evolution) keepVersion(d *collectionDecl, next *lock.Version) {
 	last := d.locked.Last()
 	version, changes := last.Layout.Version, ev.changes(last, next)
@@ -173,10 +181,14 @@ func (ev *evolution) keepVersion(d *collectionDecl, next *lock.Version) {
 			next.Prefix, d.locked.Name, version, version+1)
 	case d.version < version:
 		ev.report.Addf(d.versionPos, "%s is at version %d in the lock, and a version never goes down; use %d, or %d for a changed layout", d.text, version, version, version+1)
+	case changes != "" && sameObject(last, next):
+		ev.report.Addf(d.versionPos, "%s v%d is locked, but %s; undo the change and add a property under a new name, or raise version to %d and start afresh, since %s", d.text, version, changes, version+1, stranded(last, next))
 	case changes != "" && stranded(last, next) != "":
 		ev.report.Addf(d.versionPos, "%s v%d is locked, but %s; undo the change, or raise version to %d and start afresh, since %s", d.text, version, changes, version+1, stranded(last, next))
 	case changes != "":
 		ev.report.Addf(d.versionPos, "%s v%d is locked, but %s; raise version to %d, or undo the change", d.text, version, changes, version+1)
+	case next.Layout.Kind == layout.Object:
+		ev.keepObject(d, next)
 	default:
 		last.Layout = next.Layout
 	}

@@ -19,7 +19,7 @@ const (
 	maxFieldSize = 1 << 20
 	maxRecord    = 1 << 20
 
-	maxMapRecord    = 16 << 10
+	maxValue        = 16 << 10 // of a map, an object or a list
 	maxMapCapacity  = 1 << 36
 	maxMapShardSize = 384
 	maxArrayRecord  = 4096
@@ -29,6 +29,13 @@ const (
 	maxBloomCapacity = 1 << 40
 	minErrorRate     = 1e-9
 	maxErrorRate     = 0.5
+
+	minChunkSize  = 1 << 10
+	maxChunkSize  = 8 << 20
+	maxBlobSize   = 1 << 40
+	maxProperties = 256
+	maxKeep       = 10_000
+	maxSegment    = 1 << 16 // items
 
 	maxParts = 8
 	maxDays  = 36_500 // in a duration

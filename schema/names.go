@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/shardgen/shardgen/internal/model"
@@ -141,6 +142,9 @@ func (c *checker) nameCollection(pkg *scope, d *collectionDecl) *model.Collectio
 	}
 	if d.kind != nil && d.kind.methods != nil && d.value.out != nil && len(d.value.fields) > 0 {
 		c.nameAccessors(d)
+		if d.kind.name == layout.Object && !d.value.bare() {
+			nameProperties(pkg, d)
+		}
 	}
 	return d.out
 }
@@ -165,7 +169,7 @@ func pinText(collection string, current int) string {
 }
 
 func (c *checker) nameAccessors(d *collectionDecl) {
-	methods := newScope(&c.report, d.goName, d.kind.methods...)
+	methods := newScope(&c.report, d.goName, slices.Concat(d.kind.methods, commonMethods)...)
 	for i, f := range d.value.fields {
 		a := model.Accessor{Field: d.value.out.Fields[i]}
 		name, incr := a.Field.Name, "Incr"
@@ -176,11 +180,21 @@ func (c *checker) nameAccessors(d *collectionDecl) {
 			a.Get, a.Set, incr = methods.claim(&f.decl, "Get"+name), methods.claim(&f.decl, "Set"+name), incr+name
 		}
 		switch single := f.form.Count == 0 && !f.form.Optional; {
+		case d.kind.name == layout.Object:
 		case single && (f.form.Type == layout.Uint || f.form.Type == layout.Int):
 			a.Incr = methods.claim(&f.decl, incr)
 		case single && (f.form.Type == layout.Enum || f.form.Type == layout.Bool):
 			a.CountBy, a.CountByOf = methods.claim(&f.decl, "CountBy"+name), methods.claim(&f.decl, "CountBy"+name+"Of")
 		}
 		d.out.Accessors = append(d.out.Accessors, a)
+	}
+}
+
+func nameProperties(pkg *scope, d *collectionDecl) {
+	d.out.PropertyType = pkg.claim(&d.decl, d.goName+"Property")
+	for i := range d.out.Accessors {
+		a := &d.out.Accessors[i]
+		f := d.value.fields[slices.Index(d.value.out.Fields, a.Field)]
+		a.Property = pkg.claim(&f.decl, d.goName+a.Field.Name)
 	}
 }

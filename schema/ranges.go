@@ -6,7 +6,6 @@ import (
 	"math/big"
 	"math/bits"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -26,26 +25,6 @@ func readLength(f *fieldDecl, s *fieldSettings) {
 	default:
 		s.lacks("max (a variable width) or size (a fixed one), in bytes", "max: 100")
 	}
-}
-
-var sizeWithUnit = regexp.MustCompile(`^([1-9][0-9]{0,8}) ?([KMG])iB$`)
-
-// readSize reads a number of bytes, such as 200 or 4KiB. It returns 0 after a problem.
-func readSize(n *source.Node, what string) int64 {
-	var size int64
-	if m := sizeWithUnit.FindStringSubmatch(n.Text); m != nil {
-		size, _ = strconv.ParseInt(m[1], 10, 64)
-		size <<= 10 * (1 + strings.Index("KMG", m[2]))
-	} else if strings.HasSuffix(strings.ToUpper(n.Text), "B") {
-		n.Errorf("%s must be a number of bytes, written like 200 or 4KiB, not %s", what, source.Quote(n.Text))
-	} else if size, _ = strconv.ParseInt(strings.ReplaceAll(n.Text, "_", ""), 10, 64); size <= maxFieldSize {
-		size, _ = n.Int(what, 1, maxFieldSize)
-	}
-	if size > maxFieldSize {
-		n.Errorf("%s is %d bytes, and the limit is %d; larger values belong in a blob", what, size, maxFieldSize)
-		return 0
-	}
-	return size
 }
 
 func readDecimal(f *fieldDecl, s *fieldSettings) {

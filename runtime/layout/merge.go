@@ -13,10 +13,13 @@ import (
 // of the other; a table may extend another. Any other difference is an error that wraps
 // ErrLayoutMismatch. The version and the names of types are stored's.
 //
+// Two objects give the union of their properties, packed afresh. An ID must have one form in both.
+// Where properties share a name, the highest ID keeps it and the others are called like "age#1".
+//
 // Neither argument is changed, but the result may share memory with both.
 func Merge(stored, program *Layout) (merged *Layout, changed bool, err error) {
 	s, p := stored.Fingerprint(), program.Fingerprint()
-	if s != p || len(stored.Partition) != len(program.Partition) || len(stored.Value.Fields) != len(program.Value.Fields) {
+	if s != p || len(stored.Partition) != len(program.Partition) || stored.Kind != Object && len(stored.Value.Fields) != len(program.Value.Fields) {
 		return nil, false, fmt.Errorf("%w: the store has fingerprint %s and this program %s", fault.ErrLayoutMismatch, s, p)
 	}
 	var m merger
@@ -28,11 +31,12 @@ func Merge(stored, program *Layout) (merged *Layout, changed bool, err error) {
 			return nil, false, conflict(fmt.Sprintf("partition part %d", i+1), part.Name, theirs.Name)
 		}
 	}
-	out.Value.Fields = slices.Clone(stored.Value.Fields)
-	for i := range out.Value.Fields {
-		if err := m.field(&out.Value.Fields[i], &program.Value.Fields[i]); err != nil {
-			return nil, false, err
-		}
+	mergeValue := m.fields
+	if stored.Kind == Object {
+		mergeValue = m.properties
+	}
+	if err := mergeValue(&out.Value, &program.Value); err != nil {
+		return nil, false, err
 	}
 	return &out, m.changed, nil
 }
@@ -54,6 +58,16 @@ func (m *merger) name(name *string, was *[]string, theirs string, theirsWas []st
 		*name, *was, m.changed = theirs, theirsWas, true
 	}
 	return oursFollows || theirsFollows
+}
+
+func (m *merger) fields(r, theirs *Record) error {
+	r.Fields = slices.Clone(r.Fields)
+	for i := range r.Fields {
+		if err := m.field(&r.Fields[i], &theirs.Fields[i]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (m *merger) field(f, theirs *Field) error {

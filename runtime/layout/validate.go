@@ -27,6 +27,12 @@ func (l *Layout) Validate() error {
 		return fmt.Errorf("version %d is below 1", l.Version)
 	case l.Kind != List && !integerKey && l.Key != "string" && l.Key != "uuid":
 		return fmt.Errorf("unknown key type %q", l.Key)
+	case l.Kind == List && l.Key != "":
+		return errors.New("a list has no key")
+	case l.Expires && l.Kind != Map:
+		return fmt.Errorf("the kind %s stores no deadline with its values", l.Kind)
+	case (l.Kind == Blob || l.Kind == Ranking) && len(l.Value.Fields) > 0:
+		return fmt.Errorf("the kind %s has no fields", l.Kind)
 	case (l.Kind == Array || l.Kind == Bitmap) && !integerKey:
 		return fmt.Errorf("the kind %s cannot have %s keys", l.Kind, l.Key)
 	case l.Kind == Unique && (l.HashBits < 16 || l.HashBits > 64):

@@ -25,7 +25,7 @@ func (r *reader) collection(n *source.Node) *Collection {
 }
 
 func (r *reader) version(n *source.Node, previous int) *Version {
-	o := object(n, "version", "fingerprint", "prefix", "kind", "key", "record", "hash_bits", "capacity", "error_rate", "partition", "fields", "samples")
+	o := object(n, "version", "fingerprint", "prefix", "kind", "key", "record", "expires", "hash_bits", "capacity", "error_rate", "partition", "fields", "samples")
 	l := &layout.Layout{
 		Version: o.number(required, "version", previous+1, MaxVersion),
 		Kind:    layout.Kind(o.text(required, "kind")),
@@ -33,7 +33,7 @@ func (r *reader) version(n *source.Node, previous int) *Version {
 		Value:   layout.Record{Name: o.text(optional, "record")},
 	}
 	readSettings(o, l)
-	hasValue := presence(l.Kind == layout.Map || l.Kind == layout.Array)
+	hasValue := presence(l.Kind == layout.Map || l.Kind == layout.Array || l.Kind == layout.Object || l.Kind == layout.List)
 	for _, item := range o.items(hasValue, "fields") {
 		l.Value.Fields = append(l.Value.Fields, r.field(item))
 	}
@@ -59,6 +59,7 @@ func (r *reader) version(n *source.Node, previous int) *Version {
 
 // readSettings reads what a layout has beside its key and value. Validate judges the ranges.
 func readSettings(o mapping, l *layout.Layout) {
+	l.Expires = o.Get("expires").Bool("expires", false)
 	l.HashBits = o.number(optional, "hash_bits", 1, maxNumber)
 	l.Capacity, _ = o.Get("capacity").Int("capacity", 1, math.MaxInt64)
 	if text := o.text(optional, "error_rate"); text != "" {

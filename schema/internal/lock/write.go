@@ -76,7 +76,7 @@ func (w *writer) version(v *Version) {
 	l := v.Layout
 	head := settings{}.number("version", int64(l.Version)).text("fingerprint", l.Fingerprint()).
 		text("prefix", v.Prefix).text("kind", string(l.Kind)).text("key", string(l.Key)).text("record", l.Value.Name).
-		number("hash_bits", int64(l.HashBits)).number("capacity", l.Capacity).
+		flag("expires", l.Expires).number("hash_bits", int64(l.HashBits)).number("capacity", l.Capacity).
 		with(l.ErrorRate != 0, "error_rate", strconv.FormatFloat(l.ErrorRate, 'f', -1, 64))
 	w.line("      - %s", strings.Join(head, "\n        "))
 	if len(l.Partition) > 0 {

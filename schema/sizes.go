@@ -1,0 +1,55 @@
+package schema
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/shardgen/shardgen/schema/internal/source"
+)
+
+var sizeWithUnit = regexp.MustCompile(`^([1-9][0-9]{0,8}) ?([KMG])iB$`)
+
+// readBytes reads a number of bytes, such as 200 or 4KiB, and leaves it to the caller to refuse one
+// above most. It returns 0 after a problem.
+func readBytes(n *source.Node, what string, least, most int64) int64 {
+	var size int64
+	if m := sizeWithUnit.FindStringSubmatch(n.Text); m != nil {
+		size, _ = strconv.ParseInt(m[1], 10, 64)
+		size <<= 10 * (1 + strings.Index("KMG", m[2]))
+	} else if strings.HasSuffix(strings.ToUpper(n.Text), "B") {
+		n.Errorf("%s must be a number of bytes, written like 200 or 4KiB, not %s", what, source.Quote(n.Text))
+	} else if size, _ = strconv.ParseInt(strings.ReplaceAll(n.Text, "_", ""), 10, 64); size <= most {
+		size, _ = n.Int(what, least, most)
+	}
+	return size
+}
+
+// readSize reads the size of a field. It returns 0 after a problem.
+func readSize(n *source.Node, what string) int64 {
+	size := readBytes(n, what, 1, maxFieldSize)
+	if size > maxFieldSize {
+		n.Errorf("%s is %d bytes, and the limit is %d; larger values belong in a blob", what, size, maxFieldSize)
+		return 0
+	}
+	return size
+}
+
+// readSizeWithin returns 0 for a size that is absent or wrong. Least is at most 1KiB, and most is
+// whole MiB.
+func readSizeWithin(n *source.Node, what string, least, most int64) int64 {
+	if n == nil {
+		return 0
+	}
+	size := readBytes(n, what, least, most)
+	if size <= most {
+		return size
+	}
+	limit := fmt.Sprint(most>>20, "MiB")
+	if most%(1<<30) == 0 {
+		limit = fmt.Sprint(most>>30, "GiB")
+	}
+	n.Errorf("%s must be at most %s, not %.40s", what, limit, n.Text)
+	return 0
+}
