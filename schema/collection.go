@@ -46,7 +46,11 @@ func (c *checker) readCollection(pair source.Pair) *collectionDecl {
 		d.bad = d.bad || d.key == nil
 	}
 	if slices.Contains(d.kind.settings, "value") {
-		d.value = c.valueOf(o.Key("value"), o.Need("value", "uint32"))
+		example := "uint32"
+		if d.kind.name == layout.Object {
+			example = "User"
+		}
+		d.value = c.valueOf(o.Key("value"), o.Need("value", example))
 		d.bad = d.bad || d.value.bad
 	}
 	if d.kind.read != nil {

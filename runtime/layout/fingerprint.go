@@ -8,7 +8,8 @@ import (
 )
 
 // Fingerprint is 8 hex digits that change whenever the meaning of stored bits does. It covers the
-// kind, the key type, a hash's width, a Bloom filter's size, the types of the partition's parts, and each field's ID, form and position.
+// kind, the key type, whether entries expire, a hash's width, a Bloom filter's size, the types of the
+// partition's parts, and each field's ID, form and position.
 // It leaves out the version, names, labels and an object's properties.
 func (l *Layout) Fingerprint() string {
 	// The hashed text is part of the stored format. It names only what is set, so a setting added

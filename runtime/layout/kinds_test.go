@@ -24,7 +24,7 @@ var (
 	dayPart  = layout.Part{Name: "day", Type: "day"}
 )
 
-func TestValidateKindsWithoutValues(t *testing.T) {
+func TestValidateKinds(t *testing.T) {
 	const bloomRange = "a Bloom filter needs a capacity from 1 to 2^40 and an error rate from 1e-9 to 0.5"
 	for i, c := range []struct {
 		layout *layout.Layout
@@ -36,6 +36,15 @@ func TestValidateKindsWithoutValues(t *testing.T) {
 		{bloom(0, 0.01), bloomRange}, {bloom(1<<40+1, 0.01), bloomRange},
 		{bloom(1, 0), bloomRange}, {bloom(1, 0.51), bloomRange}, {bloom(1, math.NaN()), bloomRange},
 		{&layout.Layout{Kind: layout.Bitmap, Version: 1, Key: "uuid"}, "the kind bitmap cannot have uuid keys"},
+		{&layout.Layout{Kind: layout.Blob, Version: 1, Key: "uuid"}, ""},
+		{&layout.Layout{Kind: layout.Ranking, Version: 1, Key: "string"}, ""},
+		{&layout.Layout{Kind: layout.List, Version: 1, Value: locations().Value}, ""},
+		{&layout.Layout{Kind: layout.Map, Version: 1, Key: "uuid", Value: locations().Value, Expires: true}, ""},
+		{&layout.Layout{Kind: layout.List, Version: 1}, "the value has no fields"},
+		{&layout.Layout{Kind: layout.Object, Version: 1, Key: "uuid"}, "the value has no fields"},
+		{&layout.Layout{Kind: layout.List, Version: 1, Key: "uuid"}, "a list has no key"},
+		{&layout.Layout{Kind: layout.Blob, Version: 1, Key: "uuid", Expires: true}, "the kind blob stores no deadline with its values"},
+		{&layout.Layout{Kind: layout.Ranking, Version: 1, Key: "uuid", Value: locations().Value}, "the kind ranking has no fields"},
 		{unique(64, sitePart, sitePart), `partition part "site": each part needs a name of its own`},
 		{unique(64, dayPart, layout.Part{Name: "h", Type: "hour"}), `partition part "h" is a second time part`},
 	} {
@@ -53,6 +62,9 @@ func TestLayoutsThatDifferInOneSettingDoNotMerge(t *testing.T) {
 	all := []*layout.Layout{
 		unique(64), unique(44), unique(64, dayPart), unique(64, sitePart, dayPart), unique(64, dayPart, sitePart),
 		bloom(1000, 0.01), bloom(1001, 0.01), bloom(1000, 0.011),
+		{Kind: layout.Map, Key: "uuid", Value: locations().Value}, {Kind: layout.Map, Key: "uuid", Value: locations().Value, Expires: true},
+		{Kind: layout.Object, Key: "uuid", Value: locations().Value}, {Kind: layout.Object, Key: "string", Value: locations().Value},
+		{Kind: layout.List, Value: locations().Value}, {Kind: layout.Blob, Key: "uuid"}, {Kind: layout.Ranking, Key: "uuid"},
 	}
 	for i, stored := range all {
 		for j, program := range all {
