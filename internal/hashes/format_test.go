@@ -68,7 +68,7 @@ func FuzzEntryComesBackWholeOrNotAtAll(f *testing.F) {
 			t.Fatalf("got %+v, %v", all, err)
 		}
 		for i := 0; i < len(fields); i += 2 {
-			if all, _ := entries(typ, generation, shard, slices.Delete(slices.Clone(fields, false), i, i+2)); len(all) > 0 {
+			if all, _ := entries(typ, generation, shard, slices.Delete(slices.Clone(fields), i, i+2), false); len(all) > 0 {
 				t.Errorf("without the field %q there is still %+v", fields[i], all)
 			}
 		}
