@@ -22,63 +22,22 @@ func arrayMethods(c *model.Collection) []method {
 		call("MaxID", "returns the greatest key whose record is not zero, or [shard.ErrNotFound].", key.typ),
 	}
 	for _, a := range c.Accessors {
-		f := arrayField{c, a}
+		f := arrayField{accessor{c, a}}
 		methods = append(methods, f.get(), f.set(), f.incr(), f.countBy(), f.countByOf())
 	}
 	return slices.DeleteFunc(methods, func(m method) bool { return m.name == "" })
 }
 
 // arrayField describes the methods for one field. Those that do not apply come out with no name.
-type arrayField struct {
-	c *model.Collection
-	model.Accessor
-}
-
-func (f arrayField) id() jen.Code { return jen.Lit(f.Field.Layout.ID) }
-
-// of selects the field in the record named v.
-func (f arrayField) of() *jen.Statement { return selectField(f.c.Value, f.Field) }
-
-func selectField(r *model.Record, f *model.Field) *jen.Statement {
-	if r.Bare() {
-		return jen.Id("v")
-	}
-	return jen.Id("v").Dot(f.Name)
-}
-
-func (f arrayField) noun() string {
-	if f.c.Value.Bare() {
-		return "value"
-	}
-	return f.Field.Name
-}
-
-// pickFrom calls a method of the runtime that returns a record, and returns the field of it.
-func (f arrayField) pickFrom(name string, args ...jen.Code) []jen.Code {
-	fetch := receiverStore().Dot(name).Call(append([]jen.Code{jen.Id("ctx"), jen.Id("key")}, args...)...)
-	if f.c.Value.Bare() {
-		return []jen.Code{jen.Return(fetch)}
-	}
-	return []jen.Code{jen.List(jen.Id("v"), jen.Err()).Op(":=").Add(fetch), jen.Return(f.of(), jen.Err())}
-}
+type arrayField struct{ accessor }
 
 func (f arrayField) get() method {
 	return call(f.Get, "returns the "+f.noun()+" at key.", fieldType(f.Field), keyParam(f.c)).does(f.pickFrom("Get")...)
 }
 
 func (f arrayField) set() method {
-	doc := "changes the " + f.noun() + " at key, atomically."
-	assign := []jen.Code{f.of().Op("=").Id("value")}
-	if parent := f.Field.Parent; parent != nil {
-		doc += "\nUnless value is zero, it also sets the " + parent.Name + " to which value belongs."
-		code := jen.Id("value").Op(">>").Lit(f.Field.Enum.Bits)
-		assign = append(assign, jen.Id("v").Dot(parent.Name).Op("=").Add(fieldType(parent)).Call(code))
-	}
-	for _, child := range f.Field.Children {
-		doc += "\nIt zeroes the " + child.Name + ", which depends on it."
-	}
-	set := jen.Func().Params(jen.Id("v").Op("*").Add(valueType(f.c.Value))).Block(assign...)
-	return call(f.Set, doc, nil, keyParam(f.c), param{"value", fieldType(f.Field)}).
+	set := jen.Func().Params(jen.Id("v").Op("*").Add(valueType(f.c.Value))).Block(f.assign()...)
+	return f.setter("changes the " + f.noun() + " at key, atomically.").
 		does(jen.Return(receiverStore().Dot("SetField").Call(jen.Id("ctx"), jen.Id("key"), f.id(), set)))
 }
 

@@ -23,6 +23,10 @@ func mapMethods(c *model.Collection) []method {
 		call("Len", "returns the number of entries.", jen.Int64()),
 		allEntries(c, "yields every entry, in no particular order."),
 	}
+	if c.Spec.Layout.Expires {
+		methods = append(methods, call("SetFor", "stores value under key until ttl has passed, in place of the schema's ttl.",
+			nil, key, value, param{name: "ttl", typ: jen.Qual("time", "Duration")}))
+	}
 	if isCounter(c.Value) {
 		methods = append(methods, call("Incr", "adds delta to the value of key, starting from zero, and returns the sum.\n"+overflowDoc,
 			value.typ, key, deltaParam()))

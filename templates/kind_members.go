@@ -57,7 +57,7 @@ func hllCombinations(c *model.Collection) []method {
 
 func bitmapMethods(c *model.Collection) []method {
 	return []method{
-		call("Set", "sets the flag of key.", nil, keyParam(c), param{"value", jen.Bool()}),
+		call("Set", "sets the flag of key.", nil, keyParam(c), param{name: "value", typ: jen.Bool()}),
 		call("Get", "returns the flag of key, which is false until it is set.", jen.Bool(), keyParam(c)),
 		setMany(c, jen.Bool()),
 		forEach("Get", c),

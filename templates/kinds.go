@@ -20,13 +20,17 @@ type kind struct {
 
 func kindOf(c *model.Collection) kind {
 	return map[layout.Kind]kind{
-		layout.Map:    {"Map", "a map kept in small Redis hashes", mapMethods, nil},
-		layout.Array:  {"Array", "an array of fixed-width records packed into Redis strings", arrayMethods, nil},
-		layout.Set:    {"Set", "an exact set kept in small Redis keys", setMethods, nil},
-		layout.Unique: {"Unique", "a count of distinct keys, by a hash of each", uniqueMethods, nil},
-		layout.HLL:    {"HLL", "a HyperLogLog estimate of distinct keys", hllMethods, hllCombinations},
-		layout.Bitmap: {"Bitmap", "a bitmap with a flag for each key", bitmapMethods, bitmapCombinations},
-		layout.Bloom:  {"Bloom", "a Bloom filter kept in Redis strings", bloomMethods, nil},
+		layout.Map:     {"Map", "a map kept in small Redis hashes", mapMethods, nil},
+		layout.Array:   {"Array", "an array of fixed-width records packed into Redis strings", arrayMethods, nil},
+		layout.Set:     {"Set", "an exact set kept in small Redis keys", setMethods, nil},
+		layout.Unique:  {"Unique", "a count of distinct keys, by a hash of each", uniqueMethods, nil},
+		layout.HLL:     {"HLL", "a HyperLogLog estimate of distinct keys", hllMethods, hllCombinations},
+		layout.Bitmap:  {"Bitmap", "a bitmap with a flag for each key", bitmapMethods, bitmapCombinations},
+		layout.Bloom:   {"Bloom", "a Bloom filter kept in Redis strings", bloomMethods, nil},
+		layout.Blob:    {"Blob", "a store of large values, cut into chunks", blobMethods, nil},
+		layout.Object:  {"Object", "a store of objects, each a Redis hash of its properties", objectMethods, nil},
+		layout.Ranking: {"Ranking", "a score for each key, with the highest and the lowest kept in order", rankingMethods, nil},
+		layout.List:    {"List", "a double-ended queue kept in short Redis lists", listMethods, nil},
 	}[c.Spec.Layout.Kind]
 }
 
@@ -35,28 +39,37 @@ func commonMethods(scope string) []method {
 	return []method{
 		call("Clear", "deletes everything in "+scope+".", nil),
 		call("Stats", "reports the shards of "+scope+" and how full they are.", jen.Qual(shardPath, "Stats")),
+		call("Maintain", "makes one pass of upkeep over "+scope+". Any number of processes may call it at once.", nil),
 	}
 }
 
-func keyParam(c *model.Collection) param { return param{"key", keyType(c.Key)} }
+func keyParam(c *model.Collection) param { return param{name: "key", typ: keyType(c.Key)} }
 
-func keysParam(c *model.Collection) param { return param{"keys", jen.Index().Add(keyType(c.Key))} }
-
-func valueParam(c *model.Collection) param { return param{"value", valueType(c.Value)} }
-
-func changeParam(c *model.Collection) param {
-	return param{"change", jen.Func().Params(jen.Op("*").Add(valueType(c.Value))).Error()}
+func keysParam(c *model.Collection) param {
+	return param{name: "keys", typ: jen.Index().Add(keyType(c.Key))}
 }
 
-func deltaParam() param { return param{"delta", jen.Int64()} }
+func valueParam(c *model.Collection) param { return param{name: "value", typ: valueType(c.Value)} }
+
+func changeParam(c *model.Collection) param {
+	return param{name: "change", typ: jen.Func().Params(jen.Op("*").Add(valueType(c.Value))).Error()}
+}
+
+func deltaParam() param { return param{name: "delta", typ: jen.Int64()} }
+
+func countParam() param { return param{name: "n", typ: jen.Int()} }
+
+func entryType(c *model.Collection, value jen.Code) jen.Code {
+	return jen.Qual(shardPath, "Entry").Types(keyType(c.Key), value)
+}
 
 func setMany(c *model.Collection, value jen.Code) method {
-	entries := param{"entries", jen.Qual("iter", "Seq2").Types(keyType(c.Key), value)}
+	entries := param{name: "entries", typ: jen.Qual("iter", "Seq2").Types(keyType(c.Key), value)}
 	return call("SetMany", "stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.", nil, entries)
 }
 
 func allEntries(c *model.Collection, doc string) method {
-	return all(jen.Qual(shardPath, "Entry").Types(keyType(c.Key), valueType(c.Value)), doc)
+	return all(entryType(c, valueType(c.Value)), doc)
 }
 
 func all(item jen.Code, doc string) method {

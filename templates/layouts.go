@@ -63,7 +63,9 @@ func labelVarsOf(r *model.Record) labelVars {
 func (vars labelVars) collection(c *layout.Collection) jen.Code {
 	return jen.Op("&").Add(inLayout("Collection")).Add(oneALine(
 		textMember("Name", c.Name), textMember("Prefix", c.Prefix),
-		numberMember("Capacity", c.Capacity), numberMember("ShardSize", c.ShardSize), numberMember("Retention", int64(c.Retention)),
+		numberMember("Capacity", c.Capacity), numberMember("ShardSize", c.ShardSize),
+		numberMember("Retention", int64(c.Retention)), numberMember("TTL", int64(c.TTL)),
+		numberMember("ChunkSize", c.ChunkSize), numberMember("MaxSize", c.MaxSize), numberMember("Keep", c.Keep),
 		member("Layout", vars.layout(c.Layout)),
 	))
 }
@@ -82,7 +84,7 @@ func (vars labelVars) layout(l *layout.Layout) jen.Code {
 	}
 	return jen.Op("&").Add(inLayout("Layout")).Add(oneALine(
 		textMember("Kind", string(l.Kind)), numberMember("Version", l.Version), textMember("Key", string(l.Key)),
-		listMember("Partition", "Part", parts), value,
+		listMember("Partition", "Part", parts), value, flagMember("Expires", l.Expires),
 		numberMember("HashBits", l.HashBits), numberMember("Capacity", l.Capacity), errorRate,
 	))
 }
@@ -96,10 +98,7 @@ func (vars labelVars) record(r *layout.Record) jen.Code {
 }
 
 func (vars labelVars) field(f *layout.Field) jen.Code {
-	var optional, enum jen.Code
-	if f.Optional {
-		optional = member("Optional", jen.True())
-	}
+	var enum jen.Code
 	if name, ok := vars[f.Enum]; ok {
 		enum = member("Enum", jen.Id(name))
 	} else if f.Enum != nil {
@@ -107,7 +106,7 @@ func (vars labelVars) field(f *layout.Field) jen.Code {
 	}
 	return jen.Values(
 		numberMember("ID", f.ID), textMember("Name", f.Name), textsMember("Was", f.Was), textMember("Type", string(f.Type)),
-		numberMember("Offset", f.Offset), numberMember("Bits", f.Bits), numberMember("Count", f.Count), optional,
+		numberMember("Offset", f.Offset), numberMember("Bits", f.Bits), numberMember("Count", f.Count), flagMember("Optional", f.Optional),
 		numberMember("Min", f.Min), numberMember("Max", f.Max), numberMember("Places", f.Places), textMember("Unit", f.Unit),
 		enum, numberMember("Parent", f.Parent),
 	)
@@ -138,7 +137,14 @@ func labelsLiteral(labels *layout.Labels) jen.Code {
 
 func member(name string, value jen.Code) jen.Code { return jen.Id(name).Op(":").Add(value) }
 
-// The four functions below return nil for a zero value, which jennifer leaves out of a list.
+// The five functions below return nil for a zero value, which jennifer leaves out of a list.
+
+func flagMember(name string, value bool) jen.Code {
+	if !value {
+		return nil
+	}
+	return member(name, jen.True())
+}
 
 func textMember(name, value string) jen.Code {
 	if value == "" {

@@ -13,8 +13,23 @@ type method struct {
 }
 
 type param struct {
-	name string
-	typ  jen.Code
+	name     string
+	typ      jen.Code
+	variadic bool
+}
+
+func (p param) declared() jen.Code {
+	if p.variadic {
+		return jen.Id(p.name).Op("...").Add(p.typ)
+	}
+	return jen.Id(p.name).Add(p.typ)
+}
+
+func (p param) passed() jen.Code {
+	if p.variadic {
+		return jen.Id(p.name).Op("...")
+	}
+	return jen.Id(p.name)
 }
 
 // call describes the usual method: it takes a context first and returns an error last. A nil result
@@ -28,7 +43,7 @@ func call(name, doc string, result jen.Code, params ...param) method {
 	return m
 }
 
-func contextParam() param { return param{"ctx", jen.Qual("context", "Context")} }
+func contextParam() param { return param{name: "ctx", typ: jen.Qual("context", "Context")} }
 
 // does gives the method a body of its own.
 func (m method) does(body ...jen.Code) method {
@@ -39,7 +54,7 @@ func (m method) does(body ...jen.Code) method {
 func (m method) signature() *jen.Statement {
 	params := make([]jen.Code, len(m.params))
 	for i, p := range m.params {
-		params[i] = jen.Id(p.name).Add(p.typ)
+		params[i] = p.declared()
 	}
 	if len(m.results) == 1 {
 		return jen.Id(m.name).Params(params...).Add(m.results[0])
@@ -53,7 +68,7 @@ func (m method) statements() []jen.Code {
 	}
 	args := make([]jen.Code, len(m.params))
 	for i, p := range m.params {
-		args[i] = jen.Id(p.name)
+		args[i] = p.passed()
 	}
 	return []jen.Code{jen.Return(receiverStore().Dot(m.name).Call(args...))}
 }

@@ -52,7 +52,7 @@ func in(c *model.Collection) method {
 		} else if !isPlain(p.Key, typ) {
 			value = jen.Id(typ).Call(value)
 		}
-		m.params = append(m.params, param{p.Param, partType(p)})
+		m.params = append(m.params, param{name: p.Param, typ: partType(p)})
 		parts = append(parts, jen.Qual(shardPath, "Part").Values(member(name, value)))
 	}
 	return m.does(jen.Return(jen.Op("&").Id(c.Partition.Name).Values(member("store", receiverStore().Dot("In").Call(parts...)))))
@@ -61,7 +61,7 @@ func in(c *model.Collection) method {
 func byKey(c *model.Collection) method {
 	return method{
 		name: "Partition", doc: "is In for a key, such as one from Partitions.",
-		params: []param{{"key", jen.Id(c.Partition.KeyStruct)}}, results: []jen.Code{jen.Id(c.Partition.Interface)},
+		params: []param{{name: "key", typ: jen.Id(c.Partition.KeyStruct)}}, results: []jen.Code{jen.Id(c.Partition.Interface)},
 	}.does(jen.Return(callIn(c, "r", "key")))
 }
 
@@ -117,14 +117,14 @@ func combination(c *model.Collection, name, doc string, result jen.Code) method 
 }
 
 func partitionsParam(c *model.Collection) param {
-	return param{"partitions", jen.Op("...").Op("*").Id(c.Partition.Name)}
+	return param{name: "partitions", typ: jen.Op("*").Id(c.Partition.Name), variadic: true}
 }
 
 func storesFunc(c *model.Collection) *jen.Statement { return jen.Id(model.Helper(c.Name, "stores")) }
 
 func emitStoresFunc(f *jen.File, c *model.Collection) {
 	from := partitionsParam(c)
-	f.Func().Add(storesFunc(c)).Params(jen.Id(from.name).Add(from.typ)).Params(jen.Id("stores").Index().Add(storeType(c))).Block(
+	f.Func().Add(storesFunc(c)).Params(from.declared()).Params(jen.Id("stores").Index().Add(storeType(c))).Block(
 		jen.For(jen.List(jen.Id("_"), jen.Id("p")).Op(":=").Range().Id(from.name)).Block(
 			jen.Id("stores").Op("=").Append(jen.Id("stores"), jen.Id("p").Dot("store")),
 		),

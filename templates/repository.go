@@ -12,6 +12,9 @@ import (
 func emitRepositories(f *jen.File, s *model.Schema) {
 	for _, c := range s.Collections {
 		emitPins(f, c)
+		if c.PropertyType != "" {
+			emitProperties(f, c)
+		}
 		if c.Partition != nil {
 			emitPartitioned(f, c)
 			continue
@@ -67,9 +70,15 @@ func storeStruct(name string, c *model.Collection) jen.Code {
 }
 
 func storeType(c *model.Collection) jen.Code {
-	types := []jen.Code{keyType(c.Key)}
+	var types []jen.Code
+	if c.Key != nil {
+		types = append(types, keyType(c.Key))
+	}
 	if c.Value != nil {
 		types = append(types, valueType(c.Value))
+	}
+	if c.PropertyType != "" {
+		types = append(types, jen.Id(c.PropertyType))
 	}
 	return jen.Op("*").Qual(shardPath, kindOf(c).store).Types(types...)
 }
@@ -77,21 +86,32 @@ func storeType(c *model.Collection) jen.Code {
 func emitOpen(f *jen.File, c *model.Collection) {
 	doc := fmt.Sprintf("%s opens the collection, and creates it if it is new. Pass [%s] as the pin.\n"+
 		"If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].", c.OpenFunc, c.Pin)
-	args := []jen.Code{jen.Id("ctx"), jen.Id("rdb"), jen.Id(c.SpecVar), keyCodec(c.Key)}
-	if c.Value != nil {
-		args = append(args, jen.Id(c.CodecVar))
-	}
-	open := jen.Qual(shardPath, "Open"+kindOf(c).store).Call(append(args, jen.Id("opts").Op("..."))...)
 	declare(f, doc, jen.Func().Id(c.OpenFunc).Params(
 		jen.Id("ctx").Qual("context", "Context"),
 		jen.Id("rdb").Qual(redisPath, "UniversalClient"),
 		jen.Id("pin").Add(pinType(c)),
 		jen.Id("opts").Op("...").Qual(shardPath, "Option"),
 	).Params(jen.Op("*").Id(c.Name), jen.Error()).Block(
-		jen.List(jen.Id("store"), jen.Err()).Op(":=").Add(open),
+		jen.List(jen.Id("store"), jen.Err()).Op(":=").Add(openStore(c)),
 		jen.If(jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Nil(), jen.Err())),
 		jen.Return(jen.Op("&").Id(c.Name).Values(jen.Id("store").Op(":").Id("store")), jen.Nil()),
 	))
+}
+
+// openStore calls the runtime's constructor.
+func openStore(c *model.Collection) jen.Code {
+	open := jen.Qual(shardPath, "Open"+kindOf(c).store)
+	if c.PropertyType != "" {
+		open.Types(jen.Id(c.PropertyType))
+	}
+	args := []jen.Code{jen.Id("ctx"), jen.Id("rdb"), jen.Id(c.SpecVar)}
+	if c.Key != nil {
+		args = append(args, keyCodec(c.Key))
+	}
+	if c.Value != nil {
+		args = append(args, jen.Id(c.CodecVar))
+	}
+	return open.Call(append(args, jen.Id("opts").Op("..."))...)
 }
 
 func keyCodec(k *model.Key) jen.Code {

@@ -62,7 +62,7 @@ func testContext() jen.Code { return jen.Id("t").Dot("Context").Call() }
 
 func emitRepositoryTest(f *jen.File, c *model.Collection) {
 	var shrink jen.Code
-	if slices.Contains([]layout.Kind{layout.Map, layout.Set, layout.Unique}, c.Spec.Layout.Kind) {
+	if slices.Contains([]layout.Kind{layout.Map, layout.Set, layout.Unique, layout.Blob, layout.Object, layout.Ranking}, c.Spec.Layout.Kind) {
 		shrink = gentest("Shrink", jen.Op("&").Id(c.SpecVar))
 	}
 	opened, partitions := "r", []jen.Code(nil)
@@ -87,12 +87,15 @@ func kindChecks(c *model.Collection) []jen.Code {
 	check := func(name string, args ...jen.Code) jen.Code { return gentest(name, slices.Concat(subject, args)...) }
 	of := func(method string) jen.Code { return jen.Id("r").Dot(method) }
 
-	body := []jen.Code{check("Check"+kindOf(c).store, testKeys(c)...)}
+	body := []jen.Code{check("Check"+kindOf(c).store, append(testLimit(c), testKeys(c)...)...)}
+	if c.Spec.Layout.Expires {
+		body = append(body, check("CheckSetFor", of("SetFor")))
+	}
 	if c.Spec.Layout.Kind == layout.Map && isCounter(c.Value) {
 		body = append(body, check("CheckIncr", number(c.Value.Fields[0].Layout.ID), of("Incr")))
 	}
 	for _, a := range c.Accessors {
-		field := arrayField{c, a}
+		field := arrayField{accessor{c, a}}
 		if a.Set != "" {
 			body = append(body, check("CheckField", field.id(), of(a.Get), of(a.Set)))
 		}
@@ -106,8 +109,20 @@ func kindChecks(c *model.Collection) []jen.Code {
 	return body
 }
 
+// testLimit is the setting, if any, that the kind's check must stay within and then cross.
+func testLimit(c *model.Collection) []jen.Code {
+	name, ok := map[layout.Kind]string{layout.Blob: "MaxSize", layout.Ranking: "Keep"}[c.Spec.Layout.Kind]
+	if !ok {
+		return nil
+	}
+	return []jen.Code{jen.Id(c.SpecVar).Dot(name)}
+}
+
 // testKeys lists distinct keys at the edges of what the collection takes. Integers ascend.
 func testKeys(c *model.Collection) []jen.Code {
+	if c.Key == nil {
+		return nil
+	}
 	if kind := c.Spec.Layout.Kind; kind != layout.Array && kind != layout.Bitmap {
 		return edgeKeys(c.Key)
 	}

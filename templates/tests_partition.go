@@ -52,7 +52,13 @@ func writeOne(c *model.Collection) []jen.Code {
 		return jen.Id("p").Dot(name).Call(append([]jen.Code{testContext(), testKeys(c)[0]}, value...)...)
 	}
 	switch c.Spec.Layout.Kind {
-	case layout.Map, layout.Array:
+	case layout.List:
+		return []jen.Code{jen.Return(jen.Id("p").Dot("PushBack").Call(testContext(), checkedCodec(c).Dot("Full").Call()))}
+	case layout.Blob:
+		return []jen.Code{jen.Return(write("Put", jen.Qual("strings", "NewReader").Call(jen.Lit("x"))))}
+	case layout.Ranking:
+		return []jen.Code{jen.Return(write("Set", jen.Lit(1)))}
+	case layout.Map, layout.Array, layout.Object:
 		return []jen.Code{jen.Return(write("Set", checkedCodec(c).Dot("Full").Call()))}
 	case layout.Bitmap:
 		return []jen.Code{jen.Return(write("Set", jen.True()))}

@@ -10,7 +10,7 @@ import (
 
 // CheckField copies one field from a full record to another record, with its getter and setter.
 // Like [CheckIncr] and [CheckCounts], it works at the zero key and expects no other to be set.
-func CheckField[K comparable, V, F any](t testing.TB, r Store[K, V], c Codec[V], id int,
+func CheckField[K comparable, V, F any](t testing.TB, r Values[K, V], c Codec[V], id int,
 	get func(context.Context, K) (F, error), set func(context.Context, K, F) error,
 ) {
 	t.Helper()

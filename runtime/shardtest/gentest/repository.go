@@ -6,17 +6,23 @@ import (
 	"maps"
 	"reflect"
 	"testing"
+	"time"
 
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
-// Store is what generated maps and arrays have in common.
-type Store[K comparable, V any] interface {
+// Values is what generated maps, arrays and objects have in common.
+type Values[K comparable, V any] interface {
 	Collection
 	Get(ctx context.Context, key K) (V, error)
 	Set(ctx context.Context, key K, value V) error
-	Update(ctx context.Context, key K, change func(*V) error) (V, error)
 	Delete(ctx context.Context, key K) (bool, error)
+}
+
+// Store is what generated maps and arrays have in common.
+type Store[K comparable, V any] interface {
+	Values[K, V]
+	Update(ctx context.Context, key K, change func(*V) error) (V, error)
 	SetMany(ctx context.Context, entries iter.Seq2[K, V]) error
 	All(ctx context.Context) iter.Seq2[shard.Entry[K, V], error]
 }
@@ -57,6 +63,19 @@ func CheckMap[K comparable, V any](t testing.TB, r Map[K, V], c Codec[V], keys .
 	checkClear(t, r, 1)
 }
 
+// CheckSetFor lets an entry of a map expire before the schema's time to live. It works at the zero key.
+func CheckSetFor[K comparable, V any](t testing.TB, r Map[K, V], c Codec[V], setFor func(context.Context, K, V, time.Duration) error) {
+	t.Helper()
+	var key K
+	ctx, full := t.Context(), c.Full()
+	must(t, "SetFor an hour", setFor(ctx, key, full, time.Hour))
+	wantError(t, "SetFor no time", setFor(ctx, key, full, 0), shard.ErrOutOfRange)
+	expect(t, "Get after SetFor an hour", full)(r.Get(ctx, key))
+	must(t, "SetFor a millisecond", setFor(ctx, key, full, time.Millisecond))
+	time.Sleep(5 * time.Millisecond)
+	expect(t, "Has after the entry's deadline", false)(r.Has(ctx, key))
+}
+
 // CheckArray exercises an empty array at ascending keys, and leaves it empty.
 func CheckArray[K comparable, V any](t testing.TB, r Array[K, V], c Codec[V], keys ...K) {
 	t.Helper()
@@ -80,10 +99,7 @@ func CheckArray[K comparable, V any](t testing.TB, r Array[K, V], c Codec[V], ke
 func checkWrites[K comparable, V any](t testing.TB, r Store[K, V], c Codec[V], keys []K) map[K]V {
 	t.Helper()
 	ctx, last, full := t.Context(), keys[len(keys)-1], c.Full()
-	must(t, "Set", r.Set(ctx, last, full))
-	expect(t, "Get", full)(r.Get(ctx, last))
-	expect(t, "Delete", true)(r.Delete(ctx, last))
-	expect(t, "a second Delete", false)(r.Delete(ctx, last))
+	checkOneValue(t, r, c, last)
 
 	want := make(map[K]V)
 	for i, in := range randomRecords(c.Record, len(keys)) {
@@ -96,10 +112,20 @@ func checkWrites[K comparable, V any](t testing.TB, r Store[K, V], c Codec[V], k
 		return nil
 	}))
 	want[last] = full
-	for _, in := range recordsPastBounds(c.Record) {
-		wantError(t, "Set of a value past a bound", r.Set(ctx, last, c.Build(in)), shard.ErrOutOfRange)
-	}
 	return want
+}
+
+// checkOneValue leaves nothing at key.
+func checkOneValue[K comparable, V any](t testing.TB, r Values[K, V], c Codec[V], key K) {
+	t.Helper()
+	ctx, full := t.Context(), c.Full()
+	must(t, "Set", r.Set(ctx, key, full))
+	for _, in := range recordsPastBounds(c.Record) {
+		wantError(t, "Set of a value past a bound", r.Set(ctx, key, c.Build(in)), shard.ErrOutOfRange)
+	}
+	expect(t, "Get", full)(r.Get(ctx, key))
+	expect(t, "Delete", true)(r.Delete(ctx, key))
+	expect(t, "a second Delete", false)(r.Delete(ctx, key))
 }
 
 func collect[K comparable, V any](entries iter.Seq2[shard.Entry[K, V], error]) (map[K]V, error) {
