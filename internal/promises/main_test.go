@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"log"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -15,7 +17,12 @@ import (
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
-func TestMain(m *testing.M) { redistest.Main(m) }
+func TestMain(m *testing.M) {
+	if addrs := os.Getenv(uploadTo); addrs != "" {
+		log.Fatalf("the upload ended before it was killed: %v", upload(addrs))
+	}
+	redistest.Main(m)
+}
 
 // An opener is a generated Open function.
 type opener[R, Pin any] = func(context.Context, redis.UniversalClient, Pin, ...shard.Option) (R, error)

@@ -12,6 +12,13 @@ enums:
           3: "US"
 
 records:
+  - id: "Profile"
+    name: "Profile"
+    last_id: 3
+    fields:
+      - {id: 1, name: "age"}
+      - {id: 2, name: "name"}
+      - {id: 3, name: "story"}
   - id: "Visit"
     name: "Visit"
     last_id: 2
@@ -44,6 +51,18 @@ collections:
         kind: "unique"
         key: "uint64"
         hash_bits: 64
+  - name: "Chores"
+    versions:
+      - version: 1
+        fingerprint: "29fe3d39"
+        prefix: "chores"
+        kind: "list"
+        fields:
+          - {id: 1, name: "value", type: "uint", bits: 64}
+        samples:
+          - {bytes: "0000000000000000", values: ["0"]}
+          - {bytes: "ffffffffffffffff", values: ["18446744073709551615"]}
+          - {bytes: "c4f5a58656eef510", values: ["14192431797130687760"]}
   - name: "Daily"
     versions:
       - version: 1
@@ -75,6 +94,13 @@ collections:
           - {bytes: "000000", values: ["0"]}
           - {bytes: "ffffff", values: ["16777215"]}
           - {bytes: "eef510", values: ["15660304"]}
+  - name: "Films"
+    versions:
+      - version: 1
+        fingerprint: "f216a71a"
+        prefix: "films"
+        kind: "blob"
+        key: "string"
   - name: "Flags"
     versions:
       - version: 1
@@ -98,6 +124,39 @@ collections:
         kind: "unique"
         key: "uuid"
         hash_bits: 64
+  - name: "Jobs"
+    versions:
+      - version: 1
+        fingerprint: "29fe3d39"
+        prefix: "jobs"
+        kind: "list"
+        fields:
+          - {id: 1, name: "value", type: "uint", bits: 64}
+        samples:
+          - {bytes: "0000000000000000", values: ["0"]}
+          - {bytes: "ffffffffffffffff", values: ["18446744073709551615"]}
+          - {bytes: "c4f5a58656eef510", values: ["14192431797130687760"]}
+  - name: "League"
+    versions:
+      - version: 1
+        fingerprint: "3794a563"
+        prefix: "league"
+        kind: "ranking"
+        key: "uint64"
+  - name: "Leases"
+    versions:
+      - version: 1
+        fingerprint: "5e2ded95"
+        prefix: "leases"
+        kind: "map"
+        key: "uint64"
+        expires: true
+        fields:
+          - {id: 1, name: "value", type: "uint", bits: 24}
+        samples:
+          - {bytes: "000000", values: ["0"]}
+          - {bytes: "ffffff", values: ["16777215"]}
+          - {bytes: "eef510", values: ["15660304"]}
   - name: "Members"
     versions:
       - version: 1
@@ -141,6 +200,29 @@ collections:
         partition:
           - {name: "owner", type: "string"}
           - {name: "site", type: "string"}
+  - name: "Podium"
+    versions:
+      - version: 1
+        fingerprint: "3794a563"
+        prefix: "podium"
+        kind: "ranking"
+        key: "uint64"
+  - name: "Profiles"
+    versions:
+      - version: 1
+        fingerprint: "00311946"
+        prefix: "profiles"
+        kind: "object"
+        key: "uint64"
+        record: "Profile"
+        fields:
+          - {id: 1, name: "age", type: "uint", bits: 8}
+          - {id: 2, name: "name", type: "string", max: 100}
+          - {id: 3, name: "story", type: "string", max: 4000}
+        samples:
+          - {bytes: "0000", values: ["0", "''", "''"]}
+          - {bytes: "ff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["255", "'zzzzzzzzzzzzzzzzzzzz'", "'zzzzzzzzzzzzzzzzzzzz'"]}
+          - {bytes: "10136b71696164796e636e6d766a6570766376677a", values: ["16", "'kqiadyncnmvjepvcvgz'", "''"]}
   - name: "Scores"
     versions:
       - version: 1
@@ -154,6 +236,13 @@ collections:
           - {bytes: "000000", values: ["0"]}
           - {bytes: "ffffff", values: ["16777215"]}
           - {bytes: "eef510", values: ["15660304"]}
+  - name: "Scraps"
+    versions:
+      - version: 1
+        fingerprint: "f216a71a"
+        prefix: "scraps"
+        kind: "blob"
+        key: "string"
   - name: "Seats"
     versions:
       - version: 1
@@ -169,6 +258,20 @@ collections:
           - {bytes: "0100", values: ["1", "0"]}
           - {bytes: "ffff", values: ["255", "255"]}
           - {bytes: "336c", values: ["51", "108"]}
+  - name: "Sessions"
+    versions:
+      - version: 1
+        fingerprint: "5e2ded95"
+        prefix: "sessions"
+        kind: "map"
+        key: "uint64"
+        expires: true
+        fields:
+          - {id: 1, name: "value", type: "uint", bits: 24}
+        samples:
+          - {bytes: "000000", values: ["0"]}
+          - {bytes: "ffffff", values: ["16777215"]}
+          - {bytes: "eef510", values: ["15660304"]}
   - name: "Sketch"
     versions:
       - version: 1

@@ -11,6 +11,11 @@ records:
     fields:
       country: Country
       count: uint8
+  Profile:
+    fields:
+      age: uint8
+      name: {type: string, max: 100}
+      story: {type: string, max: 4000}
 
 collections:
   Scores: {kind: map, version: 1, key: uint64, value: uint24, capacity: 1_000_000}
@@ -43,3 +48,15 @@ collections:
   Daily: {kind: unique, version: 1, key: uint64, capacity: 5000, partition: {site: string, day: day}}
   Pairs: {kind: set, version: 1, key: uint64, capacity: 100, partition: {owner: string, site: string}}
   Active: {kind: bitmap, version: 1, key: uint64, capacity: 100_000, shard_size: 4096, partition: {day: day}}
+
+  Films: {kind: blob, version: 1, key: string}
+  Scraps: {kind: blob, version: 1, key: string, chunk_size: 1KiB}
+  Profiles: {kind: object, version: 1, key: uint64, value: Profile}
+  League: {kind: ranking, version: 1, key: uint64, capacity: 1_000_000, keep: 100}
+  Podium: {kind: ranking, version: 1, key: uint64, capacity: 1000, keep: 5}
+  Jobs: {kind: list, version: 1, value: uint64}
+  Chores: {kind: list, version: 1, value: uint64, shard_size: 4}
+
+  # Leases is Numbers with a ttl.
+  Leases: {kind: map, version: 1, key: uint64, value: uint24, capacity: 49_152, ttl: 1h}
+  Sessions: {kind: map, version: 1, key: uint64, value: uint24, capacity: 10, ttl: 1h}

@@ -5,6 +5,7 @@ package promises
 import (
 	"context"
 	"encoding/binary"
+	"io"
 	"iter"
 	"slices"
 	"time"
@@ -110,6 +111,76 @@ func _Visit_decode(src []byte) (Visit, error) {
 	return v, nil
 }
 
+// Profile is a record stored in 1 byte and its fields of variable length.
+type Profile struct {
+	Age   uint8
+	Name  string
+	Story string
+}
+
+// ProfileSize is the length in bytes of the fixed-width part of a stored [Profile].
+// Offsets and widths are in bits, numbered as BITFIELD numbers them.
+const (
+	ProfileSize                       = 1
+	ProfileAgeOffset, ProfileAgeWidth = 0, 8
+)
+
+// AppendBinary appends the stored form of v to dst. If a field does not fit, it returns dst at its
+// old length and [shard.ErrOutOfRange].
+func (v Profile) AppendBinary(dst []byte) ([]byte, error) {
+	return _Profile_append(v, dst)
+}
+
+// MarshalBinary returns the stored form of v.
+func (v Profile) MarshalBinary() ([]byte, error) {
+	return v.AppendBinary(nil)
+}
+
+// UnmarshalBinary reads the stored form. Any other bytes leave v alone and give [shard.ErrCorrupt].
+func (v *Profile) UnmarshalBinary(src []byte) error {
+	decoded, err := _Profile_decode(src)
+	if err == nil {
+		*v = decoded
+	}
+	return err
+}
+
+func _Profile_append(v Profile, dst []byte) ([]byte, error) {
+	var w0 uint64
+	w0 |= uint64(v.Age)
+	if len(v.Name) > 100 {
+		return dst, layout.TooLong("Profile.name", len(v.Name), 100)
+	}
+	if len(v.Story) > 4000 {
+		return dst, layout.TooLong("Profile.story", len(v.Story), 4000)
+	}
+	out, b := layout.Extend(dst, ProfileSize, len(v.Name)+len(v.Story)+1)
+	b[0] = byte(w0)
+	out = binary.AppendUvarint(out, uint64(len(v.Name)))
+	out = append(out, v.Name...)
+	out = append(out, v.Story...)
+	return out, nil
+}
+
+func _Profile_decode(src []byte) (Profile, error) {
+	if len(src) < ProfileSize {
+		return Profile{}, layout.WrongSize("Profile", len(src))
+	}
+	w0 := uint64(src[0])
+	var v Profile
+	v.Age = uint8(w0)
+	dataName, rest, ok := layout.Cut(src[ProfileSize:], 100)
+	if !ok {
+		return Profile{}, layout.Corrupt("Profile.name")
+	}
+	v.Name = string(dataName)
+	if len(rest) > 4000 {
+		return Profile{}, layout.Corrupt("Profile.story")
+	}
+	v.Story = string(rest)
+	return v, nil
+}
+
 // ScoresV1 is the pin that [OpenScores] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var ScoresV1 struct{ ScoresV1x7d822ab7 struct{} }
@@ -130,6 +201,7 @@ type ScoresRepository interface {
 	Incr(ctx context.Context, key uint64, delta int64) (uint32, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ ScoresRepository = (*Scores)(nil)
@@ -222,6 +294,11 @@ func (r *Scores) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Scores) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // VisitsV1 is the pin that [OpenVisits] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var VisitsV1 struct{ VisitsV1x5507013f struct{} }
@@ -245,6 +322,7 @@ type VisitsRepository interface {
 	IncrCount(ctx context.Context, key uint64, delta int64) (uint8, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ VisitsRepository = (*Visits)(nil)
@@ -359,6 +437,11 @@ func (r *Visits) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Visits) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // NumbersV1 is the pin that [OpenNumbers] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var NumbersV1 struct{ NumbersV1x7d822ab7 struct{} }
@@ -379,6 +462,7 @@ type NumbersRepository interface {
 	Incr(ctx context.Context, key uint64, delta int64) (uint32, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ NumbersRepository = (*Numbers)(nil)
@@ -473,6 +557,11 @@ func (r *Numbers) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Numbers) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DevicesV1 is the pin that [OpenDevices] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var DevicesV1 struct{ DevicesV1x8956b878 struct{} }
@@ -493,6 +582,7 @@ type DevicesRepository interface {
 	Incr(ctx context.Context, key uuid.UUID, delta int64) (uint32, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DevicesRepository = (*Devices)(nil)
@@ -585,6 +675,11 @@ func (r *Devices) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Devices) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // WordsV1 is the pin that [OpenWords] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var WordsV1 struct{ WordsV1x6a69ca93 struct{} }
@@ -605,6 +700,7 @@ type WordsRepository interface {
 	Incr(ctx context.Context, key string, delta int64) (uint32, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ WordsRepository = (*Words)(nil)
@@ -697,6 +793,11 @@ func (r *Words) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Words) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // TotalsV1 is the pin that [OpenTotals] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var TotalsV1 struct{ TotalsV1xdb88f1bc struct{} }
@@ -717,6 +818,7 @@ type TotalsRepository interface {
 	Incr(ctx context.Context, key uint64, delta int64) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ TotalsRepository = (*Totals)(nil)
@@ -811,6 +913,11 @@ func (r *Totals) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Totals) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // SeatsV1 is the pin that [OpenSeats] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var SeatsV1 struct{ SeatsV1x5507013f struct{} }
@@ -834,6 +941,7 @@ type SeatsRepository interface {
 	IncrCount(ctx context.Context, key uint64, delta int64) (uint8, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ SeatsRepository = (*Seats)(nil)
@@ -948,6 +1056,11 @@ func (r *Seats) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Seats) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // NotesV1 is the pin that [OpenNotes] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var NotesV1 struct{ NotesV1x38eb5dec struct{} }
@@ -967,6 +1080,7 @@ type NotesRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[string, string], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ NotesRepository = (*Notes)(nil)
@@ -1053,6 +1167,11 @@ func (r *Notes) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Notes) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // GuestsV1 is the pin that [OpenGuests] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var GuestsV1 struct{ GuestsV1x166036c1 struct{} }
@@ -1067,6 +1186,7 @@ type GuestsRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ GuestsRepository = (*Guests)(nil)
@@ -1129,6 +1249,11 @@ func (r *Guests) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Guests) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // GlimpsesV1 is the pin that [OpenGlimpses] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var GlimpsesV1 struct{ GlimpsesV1xa1cea48b struct{} }
@@ -1143,6 +1268,7 @@ type GlimpsesRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ GlimpsesRepository = (*Glimpses)(nil)
@@ -1203,6 +1329,11 @@ func (r *Glimpses) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Glimpses) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // MembersV1 is the pin that [OpenMembers] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var MembersV1 struct{ MembersV1x6088e303 struct{} }
@@ -1219,6 +1350,7 @@ type MembersRepository interface {
 	All(ctx context.Context) iter.Seq2[uint64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ MembersRepository = (*Members)(nil)
@@ -1289,6 +1421,11 @@ func (r *Members) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Members) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // TicketsV1 is the pin that [OpenTickets] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var TicketsV1 struct{ TicketsV1x732f54de struct{} }
@@ -1305,6 +1442,7 @@ type TicketsRepository interface {
 	All(ctx context.Context) iter.Seq2[uuid.UUID, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ TicketsRepository = (*Tickets)(nil)
@@ -1375,6 +1513,11 @@ func (r *Tickets) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Tickets) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // SketchV1 is the pin that [OpenSketch] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var SketchV1 struct{ SketchV1x1aa9fb65 struct{} }
@@ -1386,6 +1529,7 @@ type SketchRepository interface {
 	Len(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ SketchRepository = (*Sketch)(nil)
@@ -1431,6 +1575,11 @@ func (r *Sketch) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Sketch) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // FlagsV1 is the pin that [OpenFlags] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var FlagsV1 struct{ FlagsV1x7548e526 struct{} }
@@ -1445,6 +1594,7 @@ type FlagsRepository interface {
 	All(ctx context.Context) iter.Seq2[uint64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ FlagsRepository = (*Flags)(nil)
@@ -1505,6 +1655,11 @@ func (r *Flags) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Flags) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DebtsV1 is the pin that [OpenDebts] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var DebtsV1 struct{ DebtsV1x303ea6fe struct{} }
@@ -1521,6 +1676,7 @@ type DebtsRepository interface {
 	All(ctx context.Context) iter.Seq2[int64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DebtsRepository = (*Debts)(nil)
@@ -1593,6 +1749,11 @@ func (r *Debts) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Debts) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // BadgesV1 is the pin that [OpenBadges] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var BadgesV1 struct{ BadgesV1x6088e303 struct{} }
@@ -1609,6 +1770,7 @@ type BadgesRepository interface {
 	All(ctx context.Context) iter.Seq2[uint64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ BadgesRepository = (*Badges)(nil)
@@ -1679,6 +1841,11 @@ func (r *Badges) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Badges) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // TagsV1 is the pin that [OpenTags] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var TagsV1 struct{ TagsV1xa5ad430b struct{} }
@@ -1695,6 +1862,7 @@ type TagsRepository interface {
 	All(ctx context.Context) iter.Seq2[string, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ TagsRepository = (*Tags)(nil)
@@ -1765,6 +1933,11 @@ func (r *Tags) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Tags) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // CallersV1 is the pin that [OpenCallers] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var CallersV1 struct{ CallersV1xa338a021 struct{} }
@@ -1779,6 +1952,7 @@ type CallersRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ CallersRepository = (*Callers)(nil)
@@ -1839,6 +2013,11 @@ func (r *Callers) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Callers) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DailyV1 is the pin that [OpenDaily] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var DailyV1 struct{ DailyV1x4a45583f struct{} }
@@ -1850,6 +2029,7 @@ type DailyRepository interface {
 	Partitions(ctx context.Context) ([]DailyKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DailyRepository = (*Daily)(nil)
@@ -1898,6 +2078,11 @@ func (r *Daily) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *Daily) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DailyKey names a partition of [Daily].
 type DailyKey struct {
 	Site string
@@ -1914,6 +2099,7 @@ type DailyPartitionRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DailyPartitionRepository = (*DailyPartition)(nil)
@@ -1963,6 +2149,11 @@ func (r *DailyPartition) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *DailyPartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // PairsV1 is the pin that [OpenPairs] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var PairsV1 struct{ PairsV1x26bcf761 struct{} }
@@ -1974,6 +2165,7 @@ type PairsRepository interface {
 	Partitions(ctx context.Context) ([]PairsKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ PairsRepository = (*Pairs)(nil)
@@ -2021,6 +2213,11 @@ func (r *Pairs) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *Pairs) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // PairsKey names a partition of [Pairs].
 type PairsKey struct {
 	Owner string
@@ -2039,6 +2236,7 @@ type PairsPartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[uint64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ PairsPartitionRepository = (*PairsPartition)(nil)
@@ -2098,6 +2296,11 @@ func (r *PairsPartition) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *PairsPartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // ActiveV1 is the pin that [OpenActive] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var ActiveV1 struct{ ActiveV1x5637c15b struct{} }
@@ -2109,6 +2312,7 @@ type ActiveRepository interface {
 	Partitions(ctx context.Context) ([]ActiveKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ ActiveRepository = (*Active)(nil)
@@ -2172,6 +2376,11 @@ func (r *Active) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *Active) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 func _Active_stores(partitions ...*ActivePartition) (stores []*shard.Bitmap[uint64]) {
 	for _, p := range partitions {
 		stores = append(stores, p.store)
@@ -2194,6 +2403,7 @@ type ActivePartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[uint64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ ActivePartitionRepository = (*ActivePartition)(nil)
@@ -2241,6 +2451,961 @@ func (r *ActivePartition) Clear(ctx context.Context) error {
 // Stats reports the shards of the partition and how full they are.
 func (r *ActivePartition) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *ActivePartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// FilmsV1 is the pin that [OpenFilms] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var FilmsV1 struct{ FilmsV1xf216a71a struct{} }
+
+// FilmsRepository has the methods of [Films], so that a mock can stand in for it.
+type FilmsRepository interface {
+	Put(ctx context.Context, key string, src io.Reader) error
+	Get(ctx context.Context, key string) ([]byte, error)
+	CopyTo(ctx context.Context, key string, dst io.Writer) (int64, error)
+	Size(ctx context.Context, key string) (int64, error)
+	Delete(ctx context.Context, key string) (bool, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ FilmsRepository = (*Films)(nil)
+
+// Films is a store of large values, cut into chunks.
+// Get one from [OpenFilms]. It is safe for concurrent use.
+type Films struct {
+	store *shard.Blob[string]
+}
+
+// OpenFilms opens the collection, and creates it if it is new. Pass [FilmsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenFilms(ctx context.Context, rdb redis.UniversalClient, pin struct{ FilmsV1xf216a71a struct{} }, opts ...shard.Option) (*Films, error) {
+	store, err := shard.OpenBlob(ctx, rdb, _Films_spec, shard.TextKeys[string](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Films{store: store}, nil
+}
+
+// Put stores all that src gives under key, in bounded memory. If it fails, the old value stays whole.
+func (r *Films) Put(ctx context.Context, key string, src io.Reader) error {
+	return r.store.Put(ctx, key, src)
+}
+
+// Get returns all of one version of the value of key, or [shard.ErrNotFound].
+func (r *Films) Get(ctx context.Context, key string) ([]byte, error) {
+	return r.store.Get(ctx, key)
+}
+
+// CopyTo writes one version of the value of key to dst, in bounded memory, and returns the bytes written.
+// After an error, dst may hold a part of the value.
+func (r *Films) CopyTo(ctx context.Context, key string, dst io.Writer) (int64, error) {
+	return r.store.CopyTo(ctx, key, dst)
+}
+
+// Size returns the length in bytes of the value of key, or [shard.ErrNotFound].
+func (r *Films) Size(ctx context.Context, key string) (int64, error) {
+	return r.store.Size(ctx, key)
+}
+
+// Delete removes key and reports whether it was there. Its chunks go after the grace period.
+func (r *Films) Delete(ctx context.Context, key string) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// Clear deletes everything in the collection.
+func (r *Films) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Films) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Films) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// ScrapsV1 is the pin that [OpenScraps] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var ScrapsV1 struct{ ScrapsV1xf216a71a struct{} }
+
+// ScrapsRepository has the methods of [Scraps], so that a mock can stand in for it.
+type ScrapsRepository interface {
+	Put(ctx context.Context, key string, src io.Reader) error
+	Get(ctx context.Context, key string) ([]byte, error)
+	CopyTo(ctx context.Context, key string, dst io.Writer) (int64, error)
+	Size(ctx context.Context, key string) (int64, error)
+	Delete(ctx context.Context, key string) (bool, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ ScrapsRepository = (*Scraps)(nil)
+
+// Scraps is a store of large values, cut into chunks.
+// Get one from [OpenScraps]. It is safe for concurrent use.
+type Scraps struct {
+	store *shard.Blob[string]
+}
+
+// OpenScraps opens the collection, and creates it if it is new. Pass [ScrapsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenScraps(ctx context.Context, rdb redis.UniversalClient, pin struct{ ScrapsV1xf216a71a struct{} }, opts ...shard.Option) (*Scraps, error) {
+	store, err := shard.OpenBlob(ctx, rdb, _Scraps_spec, shard.TextKeys[string](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Scraps{store: store}, nil
+}
+
+// Put stores all that src gives under key, in bounded memory. If it fails, the old value stays whole.
+func (r *Scraps) Put(ctx context.Context, key string, src io.Reader) error {
+	return r.store.Put(ctx, key, src)
+}
+
+// Get returns all of one version of the value of key, or [shard.ErrNotFound].
+func (r *Scraps) Get(ctx context.Context, key string) ([]byte, error) {
+	return r.store.Get(ctx, key)
+}
+
+// CopyTo writes one version of the value of key to dst, in bounded memory, and returns the bytes written.
+// After an error, dst may hold a part of the value.
+func (r *Scraps) CopyTo(ctx context.Context, key string, dst io.Writer) (int64, error) {
+	return r.store.CopyTo(ctx, key, dst)
+}
+
+// Size returns the length in bytes of the value of key, or [shard.ErrNotFound].
+func (r *Scraps) Size(ctx context.Context, key string) (int64, error) {
+	return r.store.Size(ctx, key)
+}
+
+// Delete removes key and reports whether it was there. Its chunks go after the grace period.
+func (r *Scraps) Delete(ctx context.Context, key string) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// Clear deletes everything in the collection.
+func (r *Scraps) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Scraps) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Scraps) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// ProfilesV1 is the pin that [OpenProfiles] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var ProfilesV1 struct{ ProfilesV1x00311946 struct{} }
+
+// ProfilesProperty names a property of [Profiles], for GetProperties and SetProperties.
+type ProfilesProperty int
+
+// The properties of [Profiles]. Each is stored under its number, which never changes.
+const (
+	ProfilesAge   ProfilesProperty = 1
+	ProfilesName  ProfilesProperty = 2
+	ProfilesStory ProfilesProperty = 3
+)
+
+// ProfilesRepository has the methods of [Profiles], so that a mock can stand in for it.
+type ProfilesRepository interface {
+	Get(ctx context.Context, key uint64) (Profile, error)
+	Set(ctx context.Context, key uint64, value Profile) error
+	Delete(ctx context.Context, key uint64) (bool, error)
+	GetProperties(ctx context.Context, key uint64, properties ...ProfilesProperty) (Profile, error)
+	SetProperties(ctx context.Context, key uint64, value Profile, properties ...ProfilesProperty) error
+	GetAge(ctx context.Context, key uint64) (uint8, error)
+	SetAge(ctx context.Context, key uint64, value uint8) error
+	GetName(ctx context.Context, key uint64) (string, error)
+	SetName(ctx context.Context, key uint64, value string) error
+	GetStory(ctx context.Context, key uint64) (string, error)
+	SetStory(ctx context.Context, key uint64, value string) error
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ ProfilesRepository = (*Profiles)(nil)
+
+// Profiles is a store of objects, each a Redis hash of its properties.
+// Get one from [OpenProfiles]. It is safe for concurrent use.
+type Profiles struct {
+	store *shard.Object[uint64, Profile, ProfilesProperty]
+}
+
+// OpenProfiles opens the collection, and creates it if it is new. Pass [ProfilesV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenProfiles(ctx context.Context, rdb redis.UniversalClient, pin struct{ ProfilesV1x00311946 struct{} }, opts ...shard.Option) (*Profiles, error) {
+	store, err := shard.OpenObject[ProfilesProperty](ctx, rdb, _Profiles_spec, shard.IntKeys[uint64](), _Profiles_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Profiles{store: store}, nil
+}
+
+// Get returns the whole object at key, or [shard.ErrNotFound].
+func (r *Profiles) Get(ctx context.Context, key uint64) (Profile, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores every property of value at key.
+func (r *Profiles) Set(ctx context.Context, key uint64, value Profile) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// Delete removes the object at key and reports whether there was one.
+func (r *Profiles) Delete(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// GetProperties reads only the given properties, and the parents of any child enums among them.
+// The rest of the result is zero. With no object at key, the error is [shard.ErrNotFound].
+func (r *Profiles) GetProperties(ctx context.Context, key uint64, properties ...ProfilesProperty) (Profile, error) {
+	return r.store.GetProperties(ctx, key, properties...)
+}
+
+// SetProperties writes only the given properties of value, atomically, and creates the object if need be.
+func (r *Profiles) SetProperties(ctx context.Context, key uint64, value Profile, properties ...ProfilesProperty) error {
+	return r.store.SetProperties(ctx, key, value, properties...)
+}
+
+// GetAge returns the Age at key, or [shard.ErrNotFound] if there is no object.
+func (r *Profiles) GetAge(ctx context.Context, key uint64) (uint8, error) {
+	v, err := r.store.GetProperties(ctx, key, ProfilesAge)
+	return v.Age, err
+}
+
+// SetAge sets the Age at key, and creates the object if need be.
+func (r *Profiles) SetAge(ctx context.Context, key uint64, value uint8) error {
+	var v Profile
+	v.Age = value
+	return r.store.SetProperties(ctx, key, v, ProfilesAge)
+}
+
+// GetName returns the Name at key, or [shard.ErrNotFound] if there is no object.
+func (r *Profiles) GetName(ctx context.Context, key uint64) (string, error) {
+	v, err := r.store.GetProperties(ctx, key, ProfilesName)
+	return v.Name, err
+}
+
+// SetName sets the Name at key, and creates the object if need be.
+func (r *Profiles) SetName(ctx context.Context, key uint64, value string) error {
+	var v Profile
+	v.Name = value
+	return r.store.SetProperties(ctx, key, v, ProfilesName)
+}
+
+// GetStory returns the Story at key, or [shard.ErrNotFound] if there is no object.
+func (r *Profiles) GetStory(ctx context.Context, key uint64) (string, error) {
+	v, err := r.store.GetProperties(ctx, key, ProfilesStory)
+	return v.Story, err
+}
+
+// SetStory sets the Story at key, and creates the object if need be.
+func (r *Profiles) SetStory(ctx context.Context, key uint64, value string) error {
+	var v Profile
+	v.Story = value
+	return r.store.SetProperties(ctx, key, v, ProfilesStory)
+}
+
+// Clear deletes everything in the collection.
+func (r *Profiles) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Profiles) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Profiles) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// LeagueV1 is the pin that [OpenLeague] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var LeagueV1 struct{ LeagueV1x3794a563 struct{} }
+
+// LeagueRepository has the methods of [League], so that a mock can stand in for it.
+type LeagueRepository interface {
+	Set(ctx context.Context, key uint64, score int64) error
+	SetMany(ctx context.Context, entries iter.Seq2[uint64, int64]) error
+	Incr(ctx context.Context, key uint64, delta int64) (int64, error)
+	Score(ctx context.Context, key uint64) (int64, error)
+	Remove(ctx context.Context, key uint64) (bool, error)
+	Top(ctx context.Context, n int) ([]shard.Entry[uint64, int64], error)
+	Bottom(ctx context.Context, n int) ([]shard.Entry[uint64, int64], error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[uint64, int64], error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ LeagueRepository = (*League)(nil)
+
+// League is a score for each key, with the highest and the lowest kept in order.
+// Get one from [OpenLeague]. It is safe for concurrent use.
+type League struct {
+	store *shard.Ranking[uint64]
+}
+
+// OpenLeague opens the collection, and creates it if it is new. Pass [LeagueV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenLeague(ctx context.Context, rdb redis.UniversalClient, pin struct{ LeagueV1x3794a563 struct{} }, opts ...shard.Option) (*League, error) {
+	store, err := shard.OpenRanking(ctx, rdb, _League_spec, shard.IntKeys[uint64](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &League{store: store}, nil
+}
+
+// Set stores the score of key, which may be from -2^53 to 2^53.
+func (r *League) Set(ctx context.Context, key uint64, score int64) error {
+	return r.store.Set(ctx, key, score)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *League) SetMany(ctx context.Context, entries iter.Seq2[uint64, int64]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// Incr adds delta to the score of key, starting from zero, and returns the sum.
+// A sum that does not fit is [shard.ErrOutOfRange], and changes nothing.
+func (r *League) Incr(ctx context.Context, key uint64, delta int64) (int64, error) {
+	return r.store.Incr(ctx, key, delta)
+}
+
+// Score returns the score of key, or [shard.ErrNotFound].
+func (r *League) Score(ctx context.Context, key uint64) (int64, error) {
+	return r.store.Score(ctx, key)
+}
+
+// Remove removes key and reports whether it had a score.
+func (r *League) Remove(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Remove(ctx, key)
+}
+
+// Top returns the n highest scores, the highest first and ties by ascending key.
+// An n above 100 is [shard.ErrOutOfRange].
+func (r *League) Top(ctx context.Context, n int) ([]shard.Entry[uint64, int64], error) {
+	return r.store.Top(ctx, n)
+}
+
+// Bottom returns the n lowest scores, the lowest first and ties by ascending key.
+// An n above 100 is [shard.ErrOutOfRange].
+func (r *League) Bottom(ctx context.Context, n int) ([]shard.Entry[uint64, int64], error) {
+	return r.store.Bottom(ctx, n)
+}
+
+// Len returns the number of keys.
+func (r *League) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every key and its score, in no particular order. An error ends the sequence.
+func (r *League) All(ctx context.Context) iter.Seq2[shard.Entry[uint64, int64], error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *League) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *League) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *League) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// PodiumV1 is the pin that [OpenPodium] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var PodiumV1 struct{ PodiumV1x3794a563 struct{} }
+
+// PodiumRepository has the methods of [Podium], so that a mock can stand in for it.
+type PodiumRepository interface {
+	Set(ctx context.Context, key uint64, score int64) error
+	SetMany(ctx context.Context, entries iter.Seq2[uint64, int64]) error
+	Incr(ctx context.Context, key uint64, delta int64) (int64, error)
+	Score(ctx context.Context, key uint64) (int64, error)
+	Remove(ctx context.Context, key uint64) (bool, error)
+	Top(ctx context.Context, n int) ([]shard.Entry[uint64, int64], error)
+	Bottom(ctx context.Context, n int) ([]shard.Entry[uint64, int64], error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[uint64, int64], error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ PodiumRepository = (*Podium)(nil)
+
+// Podium is a score for each key, with the highest and the lowest kept in order.
+// Get one from [OpenPodium]. It is safe for concurrent use.
+type Podium struct {
+	store *shard.Ranking[uint64]
+}
+
+// OpenPodium opens the collection, and creates it if it is new. Pass [PodiumV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenPodium(ctx context.Context, rdb redis.UniversalClient, pin struct{ PodiumV1x3794a563 struct{} }, opts ...shard.Option) (*Podium, error) {
+	store, err := shard.OpenRanking(ctx, rdb, _Podium_spec, shard.IntKeys[uint64](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Podium{store: store}, nil
+}
+
+// Set stores the score of key, which may be from -2^53 to 2^53.
+func (r *Podium) Set(ctx context.Context, key uint64, score int64) error {
+	return r.store.Set(ctx, key, score)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *Podium) SetMany(ctx context.Context, entries iter.Seq2[uint64, int64]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// Incr adds delta to the score of key, starting from zero, and returns the sum.
+// A sum that does not fit is [shard.ErrOutOfRange], and changes nothing.
+func (r *Podium) Incr(ctx context.Context, key uint64, delta int64) (int64, error) {
+	return r.store.Incr(ctx, key, delta)
+}
+
+// Score returns the score of key, or [shard.ErrNotFound].
+func (r *Podium) Score(ctx context.Context, key uint64) (int64, error) {
+	return r.store.Score(ctx, key)
+}
+
+// Remove removes key and reports whether it had a score.
+func (r *Podium) Remove(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Remove(ctx, key)
+}
+
+// Top returns the n highest scores, the highest first and ties by ascending key.
+// An n above 5 is [shard.ErrOutOfRange].
+func (r *Podium) Top(ctx context.Context, n int) ([]shard.Entry[uint64, int64], error) {
+	return r.store.Top(ctx, n)
+}
+
+// Bottom returns the n lowest scores, the lowest first and ties by ascending key.
+// An n above 5 is [shard.ErrOutOfRange].
+func (r *Podium) Bottom(ctx context.Context, n int) ([]shard.Entry[uint64, int64], error) {
+	return r.store.Bottom(ctx, n)
+}
+
+// Len returns the number of keys.
+func (r *Podium) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every key and its score, in no particular order. An error ends the sequence.
+func (r *Podium) All(ctx context.Context) iter.Seq2[shard.Entry[uint64, int64], error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Podium) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Podium) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Podium) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// JobsV1 is the pin that [OpenJobs] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var JobsV1 struct{ JobsV1x29fe3d39 struct{} }
+
+// JobsRepository has the methods of [Jobs], so that a mock can stand in for it.
+type JobsRepository interface {
+	PushBack(ctx context.Context, values ...uint64) error
+	PushFront(ctx context.Context, values ...uint64) error
+	PopFront(ctx context.Context) (uint64, error)
+	PopFrontMany(ctx context.Context, n int) ([]uint64, error)
+	WaitPopFront(ctx context.Context) (uint64, error)
+	PopBack(ctx context.Context) (uint64, error)
+	PopBackMany(ctx context.Context, n int) ([]uint64, error)
+	WaitPopBack(ctx context.Context) (uint64, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[uint64, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ JobsRepository = (*Jobs)(nil)
+
+// Jobs is a double-ended queue kept in short Redis lists.
+// Get one from [OpenJobs]. It is safe for concurrent use.
+type Jobs struct {
+	store *shard.List[uint64]
+}
+
+// OpenJobs opens the collection, and creates it if it is new. Pass [JobsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenJobs(ctx context.Context, rdb redis.UniversalClient, pin struct{ JobsV1x29fe3d39 struct{} }, opts ...shard.Option) (*Jobs, error) {
+	store, err := shard.OpenList(ctx, rdb, _Jobs_spec, _Jobs_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Jobs{store: store}, nil
+}
+
+// PushBack appends values. If one does not fit, none is pushed.
+func (r *Jobs) PushBack(ctx context.Context, values ...uint64) error {
+	return r.store.PushBack(ctx, values...)
+}
+
+// PushFront puts each of values in front in turn, so that the last ends up first.
+// If one does not fit, none is pushed.
+func (r *Jobs) PushFront(ctx context.Context, values ...uint64) error {
+	return r.store.PushFront(ctx, values...)
+}
+
+// PopFront removes and returns the first value, or gives [shard.ErrNotFound].
+// After [shard.ErrOutcomeUnknown], that value may be lost.
+func (r *Jobs) PopFront(ctx context.Context) (uint64, error) {
+	return r.store.PopFront(ctx)
+}
+
+// PopFrontMany removes and returns up to n values, starting with the first.
+// With an error, it also returns those that it had removed.
+func (r *Jobs) PopFrontMany(ctx context.Context, n int) ([]uint64, error) {
+	return r.store.PopFrontMany(ctx, n)
+}
+
+// WaitPopFront is PopFront, but polls until there is a value or ctx ends. Ending ctx loses no value.
+func (r *Jobs) WaitPopFront(ctx context.Context) (uint64, error) {
+	return r.store.WaitPopFront(ctx)
+}
+
+// PopBack removes and returns the last value, or gives [shard.ErrNotFound].
+// After [shard.ErrOutcomeUnknown], that value may be lost.
+func (r *Jobs) PopBack(ctx context.Context) (uint64, error) {
+	return r.store.PopBack(ctx)
+}
+
+// PopBackMany removes and returns up to n values, starting with the last.
+// With an error, it also returns those that it had removed.
+func (r *Jobs) PopBackMany(ctx context.Context, n int) ([]uint64, error) {
+	return r.store.PopBackMany(ctx, n)
+}
+
+// WaitPopBack is PopBack, but polls until there is a value or ctx ends. Ending ctx loses no value.
+func (r *Jobs) WaitPopBack(ctx context.Context) (uint64, error) {
+	return r.store.WaitPopBack(ctx)
+}
+
+// Len returns the number of values.
+func (r *Jobs) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields the values from front to back, without removing them. An error ends the sequence.
+func (r *Jobs) All(ctx context.Context) iter.Seq2[uint64, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Jobs) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Jobs) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Jobs) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// ChoresV1 is the pin that [OpenChores] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var ChoresV1 struct{ ChoresV1x29fe3d39 struct{} }
+
+// ChoresRepository has the methods of [Chores], so that a mock can stand in for it.
+type ChoresRepository interface {
+	PushBack(ctx context.Context, values ...uint64) error
+	PushFront(ctx context.Context, values ...uint64) error
+	PopFront(ctx context.Context) (uint64, error)
+	PopFrontMany(ctx context.Context, n int) ([]uint64, error)
+	WaitPopFront(ctx context.Context) (uint64, error)
+	PopBack(ctx context.Context) (uint64, error)
+	PopBackMany(ctx context.Context, n int) ([]uint64, error)
+	WaitPopBack(ctx context.Context) (uint64, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[uint64, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ ChoresRepository = (*Chores)(nil)
+
+// Chores is a double-ended queue kept in short Redis lists.
+// Get one from [OpenChores]. It is safe for concurrent use.
+type Chores struct {
+	store *shard.List[uint64]
+}
+
+// OpenChores opens the collection, and creates it if it is new. Pass [ChoresV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenChores(ctx context.Context, rdb redis.UniversalClient, pin struct{ ChoresV1x29fe3d39 struct{} }, opts ...shard.Option) (*Chores, error) {
+	store, err := shard.OpenList(ctx, rdb, _Chores_spec, _Chores_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Chores{store: store}, nil
+}
+
+// PushBack appends values. If one does not fit, none is pushed.
+func (r *Chores) PushBack(ctx context.Context, values ...uint64) error {
+	return r.store.PushBack(ctx, values...)
+}
+
+// PushFront puts each of values in front in turn, so that the last ends up first.
+// If one does not fit, none is pushed.
+func (r *Chores) PushFront(ctx context.Context, values ...uint64) error {
+	return r.store.PushFront(ctx, values...)
+}
+
+// PopFront removes and returns the first value, or gives [shard.ErrNotFound].
+// After [shard.ErrOutcomeUnknown], that value may be lost.
+func (r *Chores) PopFront(ctx context.Context) (uint64, error) {
+	return r.store.PopFront(ctx)
+}
+
+// PopFrontMany removes and returns up to n values, starting with the first.
+// With an error, it also returns those that it had removed.
+func (r *Chores) PopFrontMany(ctx context.Context, n int) ([]uint64, error) {
+	return r.store.PopFrontMany(ctx, n)
+}
+
+// WaitPopFront is PopFront, but polls until there is a value or ctx ends. Ending ctx loses no value.
+func (r *Chores) WaitPopFront(ctx context.Context) (uint64, error) {
+	return r.store.WaitPopFront(ctx)
+}
+
+// PopBack removes and returns the last value, or gives [shard.ErrNotFound].
+// After [shard.ErrOutcomeUnknown], that value may be lost.
+func (r *Chores) PopBack(ctx context.Context) (uint64, error) {
+	return r.store.PopBack(ctx)
+}
+
+// PopBackMany removes and returns up to n values, starting with the last.
+// With an error, it also returns those that it had removed.
+func (r *Chores) PopBackMany(ctx context.Context, n int) ([]uint64, error) {
+	return r.store.PopBackMany(ctx, n)
+}
+
+// WaitPopBack is PopBack, but polls until there is a value or ctx ends. Ending ctx loses no value.
+func (r *Chores) WaitPopBack(ctx context.Context) (uint64, error) {
+	return r.store.WaitPopBack(ctx)
+}
+
+// Len returns the number of values.
+func (r *Chores) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields the values from front to back, without removing them. An error ends the sequence.
+func (r *Chores) All(ctx context.Context) iter.Seq2[uint64, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Chores) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Chores) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Chores) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// LeasesV1 is the pin that [OpenLeases] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var LeasesV1 struct{ LeasesV1x5e2ded95 struct{} }
+
+// LeasesRepository has the methods of [Leases], so that a mock can stand in for it.
+type LeasesRepository interface {
+	Get(ctx context.Context, key uint64) (uint32, error)
+	Set(ctx context.Context, key uint64, value uint32) error
+	SetIfAbsent(ctx context.Context, key uint64, value uint32) (bool, error)
+	Update(ctx context.Context, key uint64, change func(*uint32) error) (uint32, error)
+	Delete(ctx context.Context, key uint64) (bool, error)
+	Has(ctx context.Context, key uint64) (bool, error)
+	GetMany(ctx context.Context, keys []uint64) (map[uint64]uint32, error)
+	SetMany(ctx context.Context, entries iter.Seq2[uint64, uint32]) error
+	DeleteMany(ctx context.Context, keys []uint64) (int64, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[uint64, uint32], error]
+	SetFor(ctx context.Context, key uint64, value uint32, ttl time.Duration) error
+	Incr(ctx context.Context, key uint64, delta int64) (uint32, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ LeasesRepository = (*Leases)(nil)
+
+// Leases is Numbers with a ttl.
+//
+// Leases is a map kept in small Redis hashes.
+// Get one from [OpenLeases]. It is safe for concurrent use.
+type Leases struct {
+	store *shard.Map[uint64, uint32]
+}
+
+// OpenLeases opens the collection, and creates it if it is new. Pass [LeasesV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenLeases(ctx context.Context, rdb redis.UniversalClient, pin struct{ LeasesV1x5e2ded95 struct{} }, opts ...shard.Option) (*Leases, error) {
+	store, err := shard.OpenMap(ctx, rdb, _Leases_spec, shard.IntKeys[uint64](), _Leases_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Leases{store: store}, nil
+}
+
+// Get returns the value of key, or [shard.ErrNotFound].
+func (r *Leases) Get(ctx context.Context, key uint64) (uint32, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores value under key.
+func (r *Leases) Set(ctx context.Context, key uint64, value uint32) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// SetIfAbsent stores value unless key has one, and reports whether it did.
+func (r *Leases) SetIfAbsent(ctx context.Context, key uint64, value uint32) (bool, error) {
+	return r.store.SetIfAbsent(ctx, key, value)
+}
+
+// Update applies change to the value of key atomically and returns the result, or
+// [shard.ErrNotFound]. It calls change again if another writer got there first.
+func (r *Leases) Update(ctx context.Context, key uint64, change func(*uint32) error) (uint32, error) {
+	return r.store.Update(ctx, key, change)
+}
+
+// Delete removes key and reports whether it was there.
+func (r *Leases) Delete(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// Has reports whether key has a value.
+func (r *Leases) Has(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// GetMany returns the values of those keys that have one.
+func (r *Leases) GetMany(ctx context.Context, keys []uint64) (map[uint64]uint32, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *Leases) SetMany(ctx context.Context, entries iter.Seq2[uint64, uint32]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// DeleteMany removes keys and returns how many were there.
+func (r *Leases) DeleteMany(ctx context.Context, keys []uint64) (int64, error) {
+	return r.store.DeleteMany(ctx, keys)
+}
+
+// Len returns the number of entries.
+func (r *Leases) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every entry, in no particular order. An error ends the sequence.
+func (r *Leases) All(ctx context.Context) iter.Seq2[shard.Entry[uint64, uint32], error] {
+	return r.store.All(ctx)
+}
+
+// SetFor stores value under key until ttl has passed, in place of the schema's ttl.
+func (r *Leases) SetFor(ctx context.Context, key uint64, value uint32, ttl time.Duration) error {
+	return r.store.SetFor(ctx, key, value, ttl)
+}
+
+// Incr adds delta to the value of key, starting from zero, and returns the sum.
+// A sum that does not fit is [shard.ErrOutOfRange], and changes nothing.
+func (r *Leases) Incr(ctx context.Context, key uint64, delta int64) (uint32, error) {
+	return r.store.Incr(ctx, key, delta)
+}
+
+// Clear deletes everything in the collection.
+func (r *Leases) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Leases) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Leases) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// SessionsV1 is the pin that [OpenSessions] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var SessionsV1 struct{ SessionsV1x5e2ded95 struct{} }
+
+// SessionsRepository has the methods of [Sessions], so that a mock can stand in for it.
+type SessionsRepository interface {
+	Get(ctx context.Context, key uint64) (uint32, error)
+	Set(ctx context.Context, key uint64, value uint32) error
+	SetIfAbsent(ctx context.Context, key uint64, value uint32) (bool, error)
+	Update(ctx context.Context, key uint64, change func(*uint32) error) (uint32, error)
+	Delete(ctx context.Context, key uint64) (bool, error)
+	Has(ctx context.Context, key uint64) (bool, error)
+	GetMany(ctx context.Context, keys []uint64) (map[uint64]uint32, error)
+	SetMany(ctx context.Context, entries iter.Seq2[uint64, uint32]) error
+	DeleteMany(ctx context.Context, keys []uint64) (int64, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[uint64, uint32], error]
+	SetFor(ctx context.Context, key uint64, value uint32, ttl time.Duration) error
+	Incr(ctx context.Context, key uint64, delta int64) (uint32, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ SessionsRepository = (*Sessions)(nil)
+
+// Sessions is a map kept in small Redis hashes.
+// Get one from [OpenSessions]. It is safe for concurrent use.
+type Sessions struct {
+	store *shard.Map[uint64, uint32]
+}
+
+// OpenSessions opens the collection, and creates it if it is new. Pass [SessionsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenSessions(ctx context.Context, rdb redis.UniversalClient, pin struct{ SessionsV1x5e2ded95 struct{} }, opts ...shard.Option) (*Sessions, error) {
+	store, err := shard.OpenMap(ctx, rdb, _Sessions_spec, shard.IntKeys[uint64](), _Sessions_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Sessions{store: store}, nil
+}
+
+// Get returns the value of key, or [shard.ErrNotFound].
+func (r *Sessions) Get(ctx context.Context, key uint64) (uint32, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores value under key.
+func (r *Sessions) Set(ctx context.Context, key uint64, value uint32) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// SetIfAbsent stores value unless key has one, and reports whether it did.
+func (r *Sessions) SetIfAbsent(ctx context.Context, key uint64, value uint32) (bool, error) {
+	return r.store.SetIfAbsent(ctx, key, value)
+}
+
+// Update applies change to the value of key atomically and returns the result, or
+// [shard.ErrNotFound]. It calls change again if another writer got there first.
+func (r *Sessions) Update(ctx context.Context, key uint64, change func(*uint32) error) (uint32, error) {
+	return r.store.Update(ctx, key, change)
+}
+
+// Delete removes key and reports whether it was there.
+func (r *Sessions) Delete(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// Has reports whether key has a value.
+func (r *Sessions) Has(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// GetMany returns the values of those keys that have one.
+func (r *Sessions) GetMany(ctx context.Context, keys []uint64) (map[uint64]uint32, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *Sessions) SetMany(ctx context.Context, entries iter.Seq2[uint64, uint32]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// DeleteMany removes keys and returns how many were there.
+func (r *Sessions) DeleteMany(ctx context.Context, keys []uint64) (int64, error) {
+	return r.store.DeleteMany(ctx, keys)
+}
+
+// Len returns the number of entries.
+func (r *Sessions) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every entry, in no particular order. An error ends the sequence.
+func (r *Sessions) All(ctx context.Context) iter.Seq2[shard.Entry[uint64, uint32], error] {
+	return r.store.All(ctx)
+}
+
+// SetFor stores value under key until ttl has passed, in place of the schema's ttl.
+func (r *Sessions) SetFor(ctx context.Context, key uint64, value uint32, ttl time.Duration) error {
+	return r.store.SetFor(ctx, key, value, ttl)
+}
+
+// Incr adds delta to the value of key, starting from zero, and returns the sum.
+// A sum that does not fit is [shard.ErrOutOfRange], and changes nothing.
+func (r *Sessions) Incr(ctx context.Context, key uint64, delta int64) (uint32, error) {
+	return r.store.Incr(ctx, key, delta)
+}
+
+// Clear deletes everything in the collection.
+func (r *Sessions) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Sessions) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Sessions) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
 }
 
 // The identity of the stored layout of [Scores].
@@ -2781,6 +3946,267 @@ var _Active_spec = &layout.Collection{
 			{Name: "day", Type: "day"},
 		},
 	},
+}
+
+// The identity of the stored layout of [Films].
+const (
+	FilmsLayoutVersion     = 1
+	FilmsLayoutFingerprint = "f216a71a"
+)
+
+var _Films_spec = &layout.Collection{
+	Name:   "Films",
+	Prefix: "films",
+	Layout: &layout.Layout{
+		Kind:    "blob",
+		Version: 1,
+		Key:     "string",
+	},
+}
+
+// The identity of the stored layout of [Scraps].
+const (
+	ScrapsLayoutVersion     = 1
+	ScrapsLayoutFingerprint = "f216a71a"
+)
+
+var _Scraps_spec = &layout.Collection{
+	Name:      "Scraps",
+	Prefix:    "scraps",
+	ChunkSize: 1024,
+	Layout: &layout.Layout{
+		Kind:    "blob",
+		Version: 1,
+		Key:     "string",
+	},
+}
+
+// The identity of the stored layout of [Profiles].
+const (
+	ProfilesLayoutVersion     = 1
+	ProfilesLayoutFingerprint = "00311946"
+)
+
+var _Profiles_spec = &layout.Collection{
+	Name:   "Profiles",
+	Prefix: "profiles",
+	Layout: &layout.Layout{
+		Kind:    "object",
+		Version: 1,
+		Key:     "uint64",
+		Value: layout.Record{Name: "Profile", Fields: []layout.Field{
+			{ID: 1, Name: "age", Type: "uint", Bits: 8},
+			{ID: 2, Name: "name", Type: "string", Max: 100},
+			{ID: 3, Name: "story", Type: "string", Max: 4000},
+		}},
+	},
+}
+
+var _Profiles_codec = shard.Codec[Profile]{Append: _Profile_append, Decode: _Profile_decode}
+
+// The identity of the stored layout of [League].
+const (
+	LeagueLayoutVersion     = 1
+	LeagueLayoutFingerprint = "3794a563"
+)
+
+var _League_spec = &layout.Collection{
+	Name:     "League",
+	Prefix:   "league",
+	Capacity: 1000000,
+	Keep:     100,
+	Layout: &layout.Layout{
+		Kind:    "ranking",
+		Version: 1,
+		Key:     "uint64",
+	},
+}
+
+// The identity of the stored layout of [Podium].
+const (
+	PodiumLayoutVersion     = 1
+	PodiumLayoutFingerprint = "3794a563"
+)
+
+var _Podium_spec = &layout.Collection{
+	Name:     "Podium",
+	Prefix:   "podium",
+	Capacity: 1000,
+	Keep:     5,
+	Layout: &layout.Layout{
+		Kind:    "ranking",
+		Version: 1,
+		Key:     "uint64",
+	},
+}
+
+// The identity of the stored layout of [Jobs].
+const (
+	JobsLayoutVersion     = 1
+	JobsLayoutFingerprint = "29fe3d39"
+)
+
+var _Jobs_spec = &layout.Collection{
+	Name:   "Jobs",
+	Prefix: "jobs",
+	Layout: &layout.Layout{
+		Kind:    "list",
+		Version: 1,
+		Value: layout.Record{Fields: []layout.Field{
+			{ID: 1, Name: "value", Type: "uint", Bits: 64},
+		}},
+	},
+}
+
+var _Jobs_codec = shard.Codec[uint64]{Append: _Jobs_append, Decode: _Jobs_decode}
+
+func _Jobs_append(v uint64, dst []byte) ([]byte, error) {
+	var w0 uint64
+	w0 |= v
+	out, b := layout.Extend(dst, 8, 0)
+	binary.BigEndian.PutUint64(b[0:], w0)
+	return out, nil
+}
+
+func _Jobs_decode(src []byte) (uint64, error) {
+	if len(src) != 8 {
+		return 0, layout.WrongSize("value", len(src))
+	}
+	w0 := binary.BigEndian.Uint64(src[0:])
+	var v uint64
+	v = w0
+	return v, nil
+}
+
+// The identity of the stored layout of [Chores].
+const (
+	ChoresLayoutVersion     = 1
+	ChoresLayoutFingerprint = "29fe3d39"
+)
+
+var _Chores_spec = &layout.Collection{
+	Name:      "Chores",
+	Prefix:    "chores",
+	ShardSize: 4,
+	Layout: &layout.Layout{
+		Kind:    "list",
+		Version: 1,
+		Value: layout.Record{Fields: []layout.Field{
+			{ID: 1, Name: "value", Type: "uint", Bits: 64},
+		}},
+	},
+}
+
+var _Chores_codec = shard.Codec[uint64]{Append: _Chores_append, Decode: _Chores_decode}
+
+func _Chores_append(v uint64, dst []byte) ([]byte, error) {
+	var w0 uint64
+	w0 |= v
+	out, b := layout.Extend(dst, 8, 0)
+	binary.BigEndian.PutUint64(b[0:], w0)
+	return out, nil
+}
+
+func _Chores_decode(src []byte) (uint64, error) {
+	if len(src) != 8 {
+		return 0, layout.WrongSize("value", len(src))
+	}
+	w0 := binary.BigEndian.Uint64(src[0:])
+	var v uint64
+	v = w0
+	return v, nil
+}
+
+// The identity of the stored layout of [Leases].
+const (
+	LeasesLayoutVersion     = 1
+	LeasesLayoutFingerprint = "5e2ded95"
+)
+
+var _Leases_spec = &layout.Collection{
+	Name:     "Leases",
+	Prefix:   "leases",
+	Capacity: 49152,
+	TTL:      3600000000000,
+	Layout: &layout.Layout{
+		Kind:    "map",
+		Version: 1,
+		Key:     "uint64",
+		Value: layout.Record{Fields: []layout.Field{
+			{ID: 1, Name: "value", Type: "uint", Bits: 24},
+		}},
+		Expires: true,
+	},
+}
+
+var _Leases_codec = shard.Codec[uint32]{Append: _Leases_append, Decode: _Leases_decode}
+
+func _Leases_append(v uint32, dst []byte) ([]byte, error) {
+	var w0 uint64
+	if v > 16777215 {
+		return dst, layout.OutOfRange("value", v, "0 to 16777215")
+	}
+	w0 |= uint64(v)
+	out, b := layout.Extend(dst, 3, 0)
+	binary.BigEndian.PutUint16(b[0:], uint16(w0>>8))
+	b[2] = byte(w0)
+	return out, nil
+}
+
+func _Leases_decode(src []byte) (uint32, error) {
+	if len(src) != 3 {
+		return 0, layout.WrongSize("value", len(src))
+	}
+	w0 := uint64(binary.BigEndian.Uint16(src[0:]))<<8 | uint64(src[2])
+	var v uint32
+	v = uint32(w0)
+	return v, nil
+}
+
+// The identity of the stored layout of [Sessions].
+const (
+	SessionsLayoutVersion     = 1
+	SessionsLayoutFingerprint = "5e2ded95"
+)
+
+var _Sessions_spec = &layout.Collection{
+	Name:     "Sessions",
+	Prefix:   "sessions",
+	Capacity: 10,
+	TTL:      3600000000000,
+	Layout: &layout.Layout{
+		Kind:    "map",
+		Version: 1,
+		Key:     "uint64",
+		Value: layout.Record{Fields: []layout.Field{
+			{ID: 1, Name: "value", Type: "uint", Bits: 24},
+		}},
+		Expires: true,
+	},
+}
+
+var _Sessions_codec = shard.Codec[uint32]{Append: _Sessions_append, Decode: _Sessions_decode}
+
+func _Sessions_append(v uint32, dst []byte) ([]byte, error) {
+	var w0 uint64
+	if v > 16777215 {
+		return dst, layout.OutOfRange("value", v, "0 to 16777215")
+	}
+	w0 |= uint64(v)
+	out, b := layout.Extend(dst, 3, 0)
+	binary.BigEndian.PutUint16(b[0:], uint16(w0>>8))
+	b[2] = byte(w0)
+	return out, nil
+}
+
+func _Sessions_decode(src []byte) (uint32, error) {
+	if len(src) != 3 {
+		return 0, layout.WrongSize("value", len(src))
+	}
+	w0 := uint64(binary.BigEndian.Uint16(src[0:]))<<8 | uint64(src[2])
+	var v uint32
+	v = uint32(w0)
+	return v, nil
 }
 
 var _Country_codes = layout.NewDictionary(_Country_labels, 8, nil)

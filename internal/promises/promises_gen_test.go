@@ -30,6 +30,26 @@ func TestVisit_Refusals(t *testing.T) {
 	_Visit_checked.CheckRefusals(t)
 }
 
+var _Profile_checked = gentest.Codec[Profile]{
+	Record: &_Profiles_spec.Layout.Value,
+	Append: Profile.AppendBinary,
+	Decode: _Profile_decode,
+	Build: func(in []layout.Value) (v Profile) {
+		v.Age = uint8(in[0].Uint)
+		v.Name = in[1].Bytes
+		v.Story = in[2].Bytes
+		return v
+	},
+}
+
+func TestProfile_RoundTrips(t *testing.T) {
+	_Profile_checked.CheckRoundTrips(t)
+}
+
+func TestProfile_Refusals(t *testing.T) {
+	_Profile_checked.CheckRefusals(t)
+}
+
 var _Scores_checked = gentest.Codec[uint32]{
 	Record: &_Scores_spec.Layout.Value,
 	Append: _Scores_append,
@@ -467,4 +487,218 @@ func TestActive_Repository(t *testing.T) {
 	r := whole.In(a.Day)
 	gentest.CheckBitmap(t, r, 0, 1, 99999)
 	gentest.CheckCombinations(t, whole.Union, whole.Intersect, whole.Difference, r, whole.In(b.Day))
+}
+
+func TestFilms_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Films_spec.Layout, "f216a71a", nil)
+}
+
+func TestFilms_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Films_spec)
+	r, err := OpenFilms(t.Context(), shardtest.New(t), FilmsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckBlob(t, r, _Films_spec.MaxSize, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+}
+
+func TestScraps_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Scraps_spec.Layout, "f216a71a", nil)
+}
+
+func TestScraps_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Scraps_spec)
+	r, err := OpenScraps(t.Context(), shardtest.New(t), ScrapsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckBlob(t, r, _Scraps_spec.MaxSize, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+}
+
+func TestProfiles_LayoutV1(t *testing.T) {
+	_Profile_checked.CheckLayout(t, _Profiles_spec.Layout, "00311946", []gentest.Sample{
+		{Hex: "0000", Fields: []string{"0", "", ""}},
+		{Hex: "ff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", Fields: []string{"255", "zzzzzzzzzzzzzzzzzzzz", "zzzzzzzzzzzzzzzzzzzz"}},
+		{Hex: "10136b71696164796e636e6d766a6570766376677a", Fields: []string{"16", "kqiadyncnmvjepvcvgz", ""}},
+	})
+}
+
+func TestProfiles_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Profiles_spec)
+	r, err := OpenProfiles(t.Context(), shardtest.New(t), ProfilesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckObject(t, r, _Profile_checked, 0, 1, 18446744073709551615)
+	gentest.CheckField(t, r, _Profile_checked, 1, r.GetAge, r.SetAge)
+	gentest.CheckField(t, r, _Profile_checked, 2, r.GetName, r.SetName)
+	gentest.CheckField(t, r, _Profile_checked, 3, r.GetStory, r.SetStory)
+}
+
+func TestLeague_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _League_spec.Layout, "3794a563", nil)
+}
+
+func TestLeague_Repository(t *testing.T) {
+	gentest.Shrink(t, &_League_spec)
+	r, err := OpenLeague(t.Context(), shardtest.New(t), LeagueV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckRanking(t, r, _League_spec.Keep, 0, 1, 18446744073709551615)
+}
+
+func TestPodium_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Podium_spec.Layout, "3794a563", nil)
+}
+
+func TestPodium_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Podium_spec)
+	r, err := OpenPodium(t.Context(), shardtest.New(t), PodiumV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckRanking(t, r, _Podium_spec.Keep, 0, 1, 18446744073709551615)
+}
+
+var _Jobs_checked = gentest.Codec[uint64]{
+	Record: &_Jobs_spec.Layout.Value,
+	Append: _Jobs_append,
+	Decode: _Jobs_decode,
+	Build: func(in []layout.Value) (v uint64) {
+		v = uint64(in[0].Uint)
+		return v
+	},
+}
+
+func TestJobs_RoundTrips(t *testing.T) {
+	_Jobs_checked.CheckRoundTrips(t)
+}
+
+func TestJobs_Refusals(t *testing.T) {
+	_Jobs_checked.CheckRefusals(t)
+}
+
+func TestJobs_LayoutV1(t *testing.T) {
+	_Jobs_checked.CheckLayout(t, _Jobs_spec.Layout, "29fe3d39", []gentest.Sample{
+		{Hex: "0000000000000000", Fields: []string{"0"}},
+		{Hex: "ffffffffffffffff", Fields: []string{"18446744073709551615"}},
+		{Hex: "c4f5a58656eef510", Fields: []string{"14192431797130687760"}},
+	})
+}
+
+func TestJobs_Repository(t *testing.T) {
+	r, err := OpenJobs(t.Context(), shardtest.New(t), JobsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckList(t, r, _Jobs_checked)
+}
+
+var _Chores_checked = gentest.Codec[uint64]{
+	Record: &_Chores_spec.Layout.Value,
+	Append: _Chores_append,
+	Decode: _Chores_decode,
+	Build: func(in []layout.Value) (v uint64) {
+		v = uint64(in[0].Uint)
+		return v
+	},
+}
+
+func TestChores_RoundTrips(t *testing.T) {
+	_Chores_checked.CheckRoundTrips(t)
+}
+
+func TestChores_Refusals(t *testing.T) {
+	_Chores_checked.CheckRefusals(t)
+}
+
+func TestChores_LayoutV1(t *testing.T) {
+	_Chores_checked.CheckLayout(t, _Chores_spec.Layout, "29fe3d39", []gentest.Sample{
+		{Hex: "0000000000000000", Fields: []string{"0"}},
+		{Hex: "ffffffffffffffff", Fields: []string{"18446744073709551615"}},
+		{Hex: "c4f5a58656eef510", Fields: []string{"14192431797130687760"}},
+	})
+}
+
+func TestChores_Repository(t *testing.T) {
+	r, err := OpenChores(t.Context(), shardtest.New(t), ChoresV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckList(t, r, _Chores_checked)
+}
+
+var _Leases_checked = gentest.Codec[uint32]{
+	Record: &_Leases_spec.Layout.Value,
+	Append: _Leases_append,
+	Decode: _Leases_decode,
+	Build: func(in []layout.Value) (v uint32) {
+		v = uint32(in[0].Uint)
+		return v
+	},
+}
+
+func TestLeases_RoundTrips(t *testing.T) {
+	_Leases_checked.CheckRoundTrips(t)
+}
+
+func TestLeases_Refusals(t *testing.T) {
+	_Leases_checked.CheckRefusals(t)
+}
+
+func TestLeases_LayoutV1(t *testing.T) {
+	_Leases_checked.CheckLayout(t, _Leases_spec.Layout, "5e2ded95", []gentest.Sample{
+		{Hex: "000000", Fields: []string{"0"}},
+		{Hex: "ffffff", Fields: []string{"16777215"}},
+		{Hex: "eef510", Fields: []string{"15660304"}},
+	})
+}
+
+func TestLeases_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Leases_spec)
+	r, err := OpenLeases(t.Context(), shardtest.New(t), LeasesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckMap(t, r, _Leases_checked, 0, 1, 18446744073709551615)
+	gentest.CheckSetFor(t, r, _Leases_checked, r.SetFor)
+	gentest.CheckIncr(t, r, _Leases_checked, 1, r.Incr)
+}
+
+var _Sessions_checked = gentest.Codec[uint32]{
+	Record: &_Sessions_spec.Layout.Value,
+	Append: _Sessions_append,
+	Decode: _Sessions_decode,
+	Build: func(in []layout.Value) (v uint32) {
+		v = uint32(in[0].Uint)
+		return v
+	},
+}
+
+func TestSessions_RoundTrips(t *testing.T) {
+	_Sessions_checked.CheckRoundTrips(t)
+}
+
+func TestSessions_Refusals(t *testing.T) {
+	_Sessions_checked.CheckRefusals(t)
+}
+
+func TestSessions_LayoutV1(t *testing.T) {
+	_Sessions_checked.CheckLayout(t, _Sessions_spec.Layout, "5e2ded95", []gentest.Sample{
+		{Hex: "000000", Fields: []string{"0"}},
+		{Hex: "ffffff", Fields: []string{"16777215"}},
+		{Hex: "eef510", Fields: []string{"15660304"}},
+	})
+}
+
+func TestSessions_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Sessions_spec)
+	r, err := OpenSessions(t.Context(), shardtest.New(t), SessionsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckMap(t, r, _Sessions_checked, 0, 1, 18446744073709551615)
+	gentest.CheckSetFor(t, r, _Sessions_checked, r.SetFor)
+	gentest.CheckIncr(t, r, _Sessions_checked, 1, r.Incr)
 }
