@@ -30,7 +30,7 @@ func CheckList[V any](t testing.TB, r List[V], c Codec[V]) {
 	_, err := r.PopFront(ctx)
 	wantError(t, "PopFront of an empty list", err, shard.ErrNotFound)
 
-	// The halves differ even where the type has only two values.
+	// The ends differ even where the type has only two values.
 	var zero V
 	v := []V{c.Full(), c.Full()}
 	for _, in := range randomRecords(c.Record, 5) {

@@ -72,7 +72,7 @@ func CheckSetFor[K comparable, V any](t testing.TB, r Map[K, V], c Codec[V], set
 	wantError(t, "SetFor no time", setFor(ctx, key, full, 0), shard.ErrOutOfRange)
 	expect(t, "Get after SetFor an hour", full)(r.Get(ctx, key))
 	must(t, "SetFor a millisecond", setFor(ctx, key, full, time.Millisecond))
-	time.Sleep(5 * time.Millisecond)
+	time.Sleep(25 * time.Millisecond) // a deadline is rounded up to a hundredth of a second
 	expect(t, "Has after the entry's deadline", false)(r.Has(ctx, key))
 }
 
