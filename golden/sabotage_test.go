@@ -22,6 +22,13 @@ func TestGeneratedTestsFailOnWrongCode(t *testing.T) {
 		{"r.store.Intersect(", "r.store.Union(", "TestActive_Repository"},
 		{"shard.Part{Text: site}", "shard.Part{}", "TestVisitors_Repository"},
 	})
+	checkFaults(t, "large", []fault{
+		{"r.store.SetFor(ctx, key, value, ttl)", "r.store.SetFor(ctx, key, value, 1e6*ttl)", "TestSessions_Repository"},
+		{"r.store.Put(ctx, key, src)", "r.store.Put(ctx, key, io.LimitReader(src, 1024))", "TestUploads_Repository"},
+		{"r.store.SetProperties(ctx, key, v, UsersAge)", "r.store.Set(ctx, key, v)", "TestUsers_Repository"},
+		{"r.store.Top(", "r.store.Bottom(", "TestScores_Repository"},
+		{"r.store.WaitPopBack(", "r.store.WaitPopFront(", "TestJobs_Repository"},
+	})
 }
 
 func checkFaults(t *testing.T, name string, faults []fault) {

@@ -35,7 +35,7 @@ type schemaWriter struct {
 func randomSchema(seed uint64) string {
 	w := &schemaWriter{Rand: rand.New(rand.NewPCG(seed, 0))} //nolint:gosec // meant to repeat
 	w.names = w.some(awkwardTypes, len(awkwardTypes))
-	w.line(0, "package: %s", w.pick([]string{"app", "layout", "shard", "time", "binary", "uuid"}))
+	w.line(0, "package: %s", w.pick([]string{"app", "layout", "shard", "time", "binary", "uuid", "io"}))
 
 	keys := []string{w.name(), w.name(), w.name()}
 	w.line(0, "keys:")
@@ -58,10 +58,16 @@ func randomSchema(seed uint64) string {
 	w.collection("map", w.pick([]string{"string", "uuid"}), w.pick([]string{w.variableType(), w.fixedType()}))
 	anyKey := append([]string{"string", "uuid", keys[0], keys[1], keys[2]}, integerKeys...)
 	w.keyed("set", w.pick(anyKey), "capacity: 50_000_000")
-	w.keyed("unique", w.pick(anyKey), fmt.Sprintf("capacity: 1_000_000_000, bits: %d", 40+w.IntN(25)))
+	w.keyed("unique", w.pick(anyKey), fmt.Sprintf("capacity: 1_000_000_000, bits: %d", 16+w.IntN(49)))
 	w.keyed("hll", w.pick(anyKey))
 	w.keyed("bitmap", w.pick(integerKeys), fmt.Sprint("capacity: ", 1+w.IntN(100)))
 	w.keyed("bloom", w.pick(anyKey), fmt.Sprint("capacity: ", 1<<w.IntN(41)), "error_rate: "+w.pick([]string{"1e-9", "0.1%", "0.01", "0.5"}))
+	w.keyed("blob", w.pick(anyKey), w.pick([]string{"max_size: 1", "max_size: 1025", "max_size: 1024GiB", "chunk_size: 8MiB"})+w.ttl())
+	w.keyed("object", w.pick(anyKey), "value: "+w.pick([]string{fixed, small})+w.ttl())
+	w.keyed("object", w.pick(anyKey), "value: "+variable+w.ttl())
+	w.keyed("ranking", w.pick(anyKey), fmt.Sprint("capacity: ", 1<<w.IntN(37)), "keep: "+w.pick([]string{"1", "2", "100", "10_000"}))
+	item := w.pick([]string{small, variable, w.fixedType(), w.variableType()})
+	w.declare("list", "value: "+item+w.pick([]string{"", ", shard_size: 1", ", shard_size: 65_536"}))
 	return w.String()
 }
 
@@ -185,16 +191,26 @@ func (w *schemaWriter) element() string {
 }
 
 func (w *schemaWriter) collection(kind, key, value string) {
+	if kind == "map" {
+		value += w.ttl()
+	}
 	w.keyed(kind, key, "value: "+value, fmt.Sprint("capacity: ", 3+w.IntN(100)))
 }
 
-// keyed writes a collection of any kind, half the time with partitions.
+// ttl is empty, or follows another setting.
+func (w *schemaWriter) ttl() string { return w.pick([]string{"", "", ", ttl: 1s", ", ttl: 35d"}) }
+
 func (w *schemaWriter) keyed(kind, key string, settings ...string) {
+	w.declare(kind, append(settings, "key: "+key)...)
+}
+
+// declare writes a collection of any kind, half the time with partitions.
+func (w *schemaWriter) declare(kind string, settings ...string) {
 	if w.IntN(2) == 0 {
 		settings = append(settings, w.partition())
 	}
 	settings = append(settings, fmt.Sprint("version: ", 1+w.IntN(3)))
-	w.line(1, "%s: {kind: %s, key: %s, %s}", w.name(), kind, key, strings.Join(settings, ", "))
+	w.line(1, "%s: {kind: %s, %s}", w.name(), kind, strings.Join(settings, ", "))
 }
 
 func (w *schemaWriter) partition() string {

@@ -133,7 +133,8 @@ func testKeys(c *model.Collection) []jen.Code {
 	return ids
 }
 
-// edgeKeys lists three distinct values of a key type.
+// edgeKeys lists three distinct values of a key type. Their hashes collide in no unique, hll or Bloom
+// filter, however small, which the generated tests rely on.
 func edgeKeys(k *model.Key) []jen.Code {
 	keys := string(k.Type)
 	switch keys {

@@ -96,6 +96,7 @@ type ViewsRepository interface {
 	Incr(ctx context.Context, key Slug, delta int64) (uint32, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ ViewsRepository = (*Views)(nil)
@@ -188,6 +189,11 @@ func (r *Views) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Views) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // NamesV1 is the pin that [OpenNames] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var NamesV1 struct{ NamesV1xc7d88ed0 struct{} }
@@ -207,6 +213,7 @@ type NamesRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[int64, string], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ NamesRepository = (*Names)(nil)
@@ -293,6 +300,11 @@ func (r *Names) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Names) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // LevelsV1 is the pin that [OpenLevels] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var LevelsV1 struct{ LevelsV1x6bc57100 struct{} }
@@ -312,6 +324,7 @@ type LevelsRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[Device, shard.Optional[int8]], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ LevelsRepository = (*Levels)(nil)
@@ -398,6 +411,11 @@ func (r *Levels) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Levels) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // BalancesV1 is the pin that [OpenBalances] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var BalancesV1 struct{ BalancesV1x7f76350d struct{} }
@@ -415,6 +433,7 @@ type BalancesRepository interface {
 	Incr(ctx context.Context, key uint8, delta int64) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ BalancesRepository = (*Balances)(nil)
@@ -492,6 +511,11 @@ func (r *Balances) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Balances) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // PlansV1 is the pin that [OpenPlans] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var PlansV1 struct{ PlansV1x9ef1e9b2 struct{} }
@@ -510,6 +534,7 @@ type PlansRepository interface {
 	CountByValueOf(ctx context.Context, keys []uint64) (map[Plan]int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ PlansRepository = (*Plans)(nil)
@@ -591,6 +616,11 @@ func (r *Plans) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Plans) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // SwitchV1 is the pin that [OpenSwitch] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var SwitchV1 struct{ SwitchV1xc5a744de struct{} }
@@ -609,6 +639,7 @@ type SwitchRepository interface {
 	CountByValueOf(ctx context.Context, keys []int8) (map[bool]int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ SwitchRepository = (*Switch)(nil)
@@ -688,6 +719,11 @@ func (r *Switch) Clear(ctx context.Context) error {
 // Stats reports the shards of the collection and how full they are.
 func (r *Switch) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Switch) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
 }
 
 // The identity of the stored layout of [Views].

@@ -37,6 +37,7 @@ type LikesRepository interface {
 	Incr(ctx context.Context, key string, delta int64) (uint32, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ LikesRepository = (*Likes)(nil)
@@ -127,6 +128,11 @@ func (r *Likes) Clear(ctx context.Context) error {
 // Stats reports the shards of the collection and how full they are.
 func (r *Likes) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Likes) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
 }
 
 // The identity of the stored layout of [Likes].

@@ -146,6 +146,7 @@ type AccountsRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[uint64, Account], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ AccountsRepository = (*Accounts)(nil)
@@ -230,6 +231,11 @@ func (r *Accounts) Clear(ctx context.Context) error {
 // Stats reports the shards of the collection and how full they are.
 func (r *Accounts) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Accounts) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
 }
 
 // The identity of the stored layout of [Accounts].

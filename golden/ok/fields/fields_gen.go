@@ -471,6 +471,7 @@ type RowsRepository interface {
 	SetSizes(ctx context.Context, key int32, value shard.Optional[[2]Size]) error
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ RowsRepository = (*Rows)(nil)
@@ -811,6 +812,11 @@ func (r *Rows) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Rows) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DocumentsV1 is the pin that [OpenDocuments] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var DocumentsV1 struct{ DocumentsV1x84fef32a struct{} }
@@ -830,6 +836,7 @@ type DocumentsRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[uuid.UUID, Variable], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DocumentsRepository = (*Documents)(nil)
@@ -914,6 +921,11 @@ func (r *Documents) Clear(ctx context.Context) error {
 // Stats reports the shards of the collection and how full they are.
 func (r *Documents) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Documents) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
 }
 
 // The identity of the stored layout of [Rows].

@@ -266,6 +266,7 @@ type CitiesRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[CityID, City], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ CitiesRepository = (*Cities)(nil)
@@ -352,6 +353,11 @@ func (r *Cities) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Cities) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // LocationsV1 is the pin that [OpenLocations] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var LocationsV1 struct{ LocationsV1x50152b12 struct{} }
@@ -376,6 +382,7 @@ type LocationsRepository interface {
 	CountByStateOf(ctx context.Context, keys []UserID) (map[State]int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ LocationsRepository = (*Locations)(nil)
@@ -494,6 +501,11 @@ func (r *Locations) Clear(ctx context.Context) error {
 // Stats reports the shards of the collection and how full they are.
 func (r *Locations) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Locations) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
 }
 
 // The identity of the stored layout of [Cities].

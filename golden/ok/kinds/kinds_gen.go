@@ -35,6 +35,7 @@ type BannedRepository interface {
 	All(ctx context.Context) iter.Seq2[UserID, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ BannedRepository = (*Banned)(nil)
@@ -105,6 +106,11 @@ func (r *Banned) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Banned) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // TagsV1 is the pin that [OpenTags] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var TagsV1 struct{ TagsV1xa5ad430b struct{} }
@@ -121,6 +127,7 @@ type TagsRepository interface {
 	All(ctx context.Context) iter.Seq2[string, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ TagsRepository = (*Tags)(nil)
@@ -191,6 +198,11 @@ func (r *Tags) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Tags) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DevicesV1 is the pin that [OpenDevices] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var DevicesV1 struct{ DevicesV1xa1cea48b struct{} }
@@ -205,6 +217,7 @@ type DevicesRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DevicesRepository = (*Devices)(nil)
@@ -265,6 +278,11 @@ func (r *Devices) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Devices) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // SearchesV1 is the pin that [OpenSearches] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var SearchesV1 struct{ SearchesV1xf544a0c2 struct{} }
@@ -276,6 +294,7 @@ type SearchesRepository interface {
 	Len(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ SearchesRepository = (*Searches)(nil)
@@ -321,6 +340,11 @@ func (r *Searches) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Searches) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // VerifiedV1 is the pin that [OpenVerified] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var VerifiedV1 struct{ VerifiedV1x7548e526 struct{} }
@@ -335,6 +359,7 @@ type VerifiedRepository interface {
 	All(ctx context.Context) iter.Seq2[UserID, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ VerifiedRepository = (*Verified)(nil)
@@ -395,6 +420,11 @@ func (r *Verified) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Verified) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // SeenV1 is the pin that [OpenSeen] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var SeenV1 struct{ SeenV1x07dded2f struct{} }
@@ -408,6 +438,7 @@ type SeenRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ SeenRepository = (*Seen)(nil)
@@ -463,6 +494,11 @@ func (r *Seen) Clear(ctx context.Context) error {
 // Stats reports the shards of the collection and how full they are.
 func (r *Seen) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Seen) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
 }
 
 // The identity of the stored layout of [Banned].

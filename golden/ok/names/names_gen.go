@@ -205,6 +205,7 @@ type StoreRepository interface {
 	IncrValue(ctx context.Context, key uint16, delta int64) (int8, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ StoreRepository = (*Store)(nil)
@@ -383,6 +384,11 @@ func (r *Store) Clear(ctx context.Context) error {
 // Stats reports the shards of the collection and how full they are.
 func (r *Store) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Store) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
 }
 
 // The identity of the stored layout of [Store].

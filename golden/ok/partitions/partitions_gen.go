@@ -35,6 +35,7 @@ type VisitorsRepository interface {
 	Partitions(ctx context.Context) ([]VisitorsKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ VisitorsRepository = (*Visitors)(nil)
@@ -83,6 +84,11 @@ func (r *Visitors) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *Visitors) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // VisitorsKey names a partition of [Visitors].
 type VisitorsKey struct {
 	// The host name, without a port.
@@ -100,6 +106,7 @@ type VisitorsPartitionRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ VisitorsPartitionRepository = (*VisitorsPartition)(nil)
@@ -149,6 +156,11 @@ func (r *VisitorsPartition) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *VisitorsPartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // ReachV1 is the pin that [OpenReach] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var ReachV1 struct{ ReachV1x145a58e8 struct{} }
@@ -160,6 +172,7 @@ type ReachRepository interface {
 	Partitions(ctx context.Context) ([]ReachKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ ReachRepository = (*Reach)(nil)
@@ -213,6 +226,11 @@ func (r *Reach) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *Reach) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 func _Reach_stores(partitions ...*ReachPartition) (stores []*shard.HLL[uuid.UUID]) {
 	for _, p := range partitions {
 		stores = append(stores, p.store)
@@ -232,6 +250,7 @@ type ReachPartitionRepository interface {
 	Len(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ ReachPartitionRepository = (*ReachPartition)(nil)
@@ -266,6 +285,11 @@ func (r *ReachPartition) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *ReachPartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // ActiveV1 is the pin that [OpenActive] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var ActiveV1 struct{ ActiveV1xa3acd7f5 struct{} }
@@ -277,6 +301,7 @@ type ActiveRepository interface {
 	Partitions(ctx context.Context) ([]ActiveKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ ActiveRepository = (*Active)(nil)
@@ -340,6 +365,11 @@ func (r *Active) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *Active) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 func _Active_stores(partitions ...*ActivePartition) (stores []*shard.Bitmap[UserID]) {
 	for _, p := range partitions {
 		stores = append(stores, p.store)
@@ -362,6 +392,7 @@ type ActivePartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[UserID, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ ActivePartitionRepository = (*ActivePartition)(nil)
@@ -411,6 +442,11 @@ func (r *ActivePartition) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *ActivePartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // QuotasV1 is the pin that [OpenQuotas] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var QuotasV1 struct{ QuotasV1x090f23a6 struct{} }
@@ -422,6 +458,7 @@ type QuotasRepository interface {
 	Partitions(ctx context.Context) ([]QuotasKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ QuotasRepository = (*Quotas)(nil)
@@ -470,6 +507,11 @@ func (r *Quotas) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *Quotas) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // QuotasKey names a partition of [Quotas].
 type QuotasKey struct {
 	Tenant Tenant
@@ -492,6 +534,7 @@ type QuotasPartitionRepository interface {
 	Incr(ctx context.Context, key string, delta int64) (uint32, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ QuotasPartitionRepository = (*QuotasPartition)(nil)
@@ -573,6 +616,11 @@ func (r *QuotasPartition) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *QuotasPartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // SeatsV1 is the pin that [OpenSeats] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var SeatsV1 struct{ SeatsV1x75267633 struct{} }
@@ -584,6 +632,7 @@ type SeatsRepository interface {
 	Partitions(ctx context.Context) ([]SeatsKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ SeatsRepository = (*Seats)(nil)
@@ -631,6 +680,11 @@ func (r *Seats) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *Seats) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // SeatsKey names a partition of [Seats].
 type SeatsKey struct {
 	Type  int8
@@ -651,6 +705,7 @@ type SeatsPartitionRepository interface {
 	CountByValueOf(ctx context.Context, keys []UserID) (map[bool]int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ SeatsPartitionRepository = (*SeatsPartition)(nil)
@@ -719,6 +774,11 @@ func (r *SeatsPartition) Clear(ctx context.Context) error {
 // Stats reports the shards of the partition and how full they are.
 func (r *SeatsPartition) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *SeatsPartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
 }
 
 // The identity of the stored layout of [Visitors].
