@@ -43,6 +43,9 @@ func load(ctx context.Context, out io.Writer, r demo.Redis, scores *game.Scores,
 		return err
 	}
 	fmt.Fprintf(out, "%d players take %d bytes, or %.1f each.\n", players, grown, float64(grown)/float64(players))
+	if players < maxPlayers {
+		fmt.Fprintf(out, "The shards are sized for -players %d, and cost least a player when full.\n", maxPlayers)
+	}
 	return nil
 }
 
