@@ -90,6 +90,17 @@ func TestCommandsThatTheRuntimeUses(t *testing.T) {
 	})
 }
 
+func TestScriptsCanReadRoundScores(t *testing.T) {
+	const script = `
+local all = redis.call('ZRANGE', KEYS[1], 0, -1, 'WITHSCORES')
+return {all[2], all[3], tonumber(all[4]), tonumber(redis.call('ZSCORE', KEYS[1], '1e+15')),
+  redis.call('ZSCORE', KEYS[1], 'absent') or 'none'}`
+	onBoth(t, func(t *testing.T, rdb *redis.Client) {
+		expect(t, rdb.Do(t.Context(), "ZADD", "k", "-inf", "least", -1e15, "1e+15"), 2)
+		expect(t, rdb.Eval(t.Context(), script, []string{"k"}), "[-inf 1e+15 -1000000000000000 -1000000000000000 none]")
+	})
+}
+
 func TestKeysExpireByTheClock(t *testing.T) {
 	onBoth(t, func(t *testing.T, rdb *redis.Client) {
 		ctx := t.Context()

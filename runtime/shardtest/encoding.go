@@ -40,7 +40,7 @@ func objectEncoding(call caller, args []string) string {
 	default: // a HyperLogLog, which is a string on a real server
 		encoding = "raw"
 	}
-	return fmt.Sprintf("$%d\r\n%s\r\n", len(encoding), encoding)
+	return bulkReply(encoding)
 }
 
 // texts runs a command that returns strings. It cannot fail, as the key's type

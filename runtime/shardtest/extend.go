@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -90,6 +91,8 @@ func (e *extension) intercept(p *server.Peer, name string, args ...string) bool 
 	case name == "EVAL_RO" || name == "EVALSHA_RO":
 		// miniredis takes TIME for a write, and would refuse it.
 		e.srv.Dispatch(p, append([]string{strings.TrimSuffix(name, "_RO")}, args...))
+	case repliesWithScores(name, args) && e.conn(p) == nil:
+		p.WriteRaw(plainScores(e.caller(p), name, args))
 	case name == "MEMORY" && len(args) == 4 && strings.EqualFold(args[2], "SAMPLES"):
 		e.srv.Dispatch(p, []string{name, args[0], args[1]})
 	default:
@@ -196,3 +199,5 @@ func (e *extension) caller(p *server.Peer) caller {
 const nullReply = "$-1\r\n"
 
 func errorReply(err error) string { return "-" + err.Error() + "\r\n" }
+
+func bulkReply(text string) string { return "$" + strconv.Itoa(len(text)) + "\r\n" + text + "\r\n" }
