@@ -80,7 +80,7 @@ func bitmapKind[R bitmapRepository](r *run) func(R) machine {
 				r.ok(repo.Clear(r.ctx))
 				clear(ids)
 			},
-			stats: repo.Stats,
+			repo: repo,
 		}
 	}
 }

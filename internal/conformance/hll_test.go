@@ -37,7 +37,7 @@ func hllKind[R hllRepository[K], K comparable](key func(*run) K) kind[R] {
 					r.ok(repo.Clear(r.ctx))
 					clear(seen)
 				},
-				stats: repo.Stats,
+				repo: repo,
 			}
 		}
 	}

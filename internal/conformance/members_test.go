@@ -92,7 +92,7 @@ func membersMachine[K comparable](r *run, repo members[K], m *membersModel[K], k
 			clear(m.keys)
 			clear(m.mistaken)
 		},
-		stats: repo.Stats,
+		repo: repo,
 	}
 }
 

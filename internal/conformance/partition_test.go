@@ -80,6 +80,7 @@ func momentOf(r *run, start time.Time) time.Time {
 func (p partitions) machine(repo collection, list func() []siteDay) machine {
 	steps := map[string]func(){
 		"Clear one":         func() { p.in(pick(p.run, idle, pick(p.run, written...))).clear() },
+		"Maintain one":      func() { p.ok(p.in(pick(p.run, idle, expired, pick(p.run, written...))).repo.Maintain(p.ctx)) },
 		"past the deadline": func() { p.fails(p.in(expired).write(), shard.ErrExpired) },
 	}
 	for name := range p.in(idle).steps {
@@ -105,7 +106,7 @@ func (p partitions) machine(repo collection, list func() []siteDay) machine {
 				p.in(key).clear() // for the model
 			}
 		},
-		stats: repo.Stats,
+		repo: repo,
 	}
 }
 
@@ -117,7 +118,7 @@ func (p partitions) begin(key siteDay) machine {
 			p.Fatalf("%s: the partition %v stays empty", p.step, key)
 		}
 		m.steps[pick(p.run, slices.Sorted(maps.Keys(m.steps))...)]()
-		if got(m.stats(p.ctx)).must(p.run).Entries > 0 {
+		if got(m.repo.Stats(p.ctx)).must(p.run).Entries > 0 {
 			p.begun[key] = true
 		}
 	}
@@ -130,7 +131,7 @@ func (p partitions) compare(all shard.Stats) {
 	for _, key := range append([]siteDay{idle, expired}, written...) {
 		m := p.in(key)
 		m.compare()
-		stats := got(m.stats(p.ctx)).must(p.run)
+		stats := got(m.repo.Stats(p.ctx)).must(p.run)
 		entries, shards = entries+stats.Entries, shards+stats.Shards
 		got(stats.Partitions == 1, nil).is(p.run, p.begun[key])
 	}
@@ -138,6 +139,7 @@ func (p partitions) compare(all shard.Stats) {
 }
 
 // checkDeadlines expects each key of a partition to expire with it, and the collection's own never.
+// What a blob has replaced may go sooner.
 func (p partitions) checkDeadlines() {
 	for key, deadline := range p.deadlines() {
 		segments := strings.Split(key, ":")
@@ -148,7 +150,8 @@ func (p partitions) checkDeadlines() {
 		} else if !strings.HasSuffix(key, "::meta:manifest") && !strings.HasSuffix(key, "::meta:partitions") {
 			p.Fatalf("%s: %s is in no partition", p.step, key)
 		}
-		if deadline != want || site == idle.Site {
+		sooner := ok && strings.Contains(key, "files:") && !strings.Contains(key, ":meta:") && deadline != -1 && deadline < want
+		if deadline != want && !sooner || site == idle.Site {
 			p.Fatalf("%s: %s expires at %d; want %d, and no key of an idle partition", p.step, key, deadline, want)
 		}
 	}

@@ -52,6 +52,19 @@ records:
       - {id: 1, name: "serial"}
       - {id: 2, name: "title"}
       - {id: 3, name: "body"}
+  - id: "Profile"
+    name: "Profile"
+    last_id: 9
+    fields:
+      - {id: 1, name: "active"}
+      - {id: 2, name: "region"}
+      - {id: 3, name: "town"}
+      - {id: 4, name: "club"}
+      - {id: 5, name: "level"}
+      - {id: 6, name: "parts"}
+      - {id: 7, name: "name"}
+      - {id: 8, name: "photo"}
+      - {id: 9, name: "motto"}
   - id: "Wide"
     name: "Wide"
     last_id: 1
@@ -117,6 +130,36 @@ collections:
         partition:
           - {name: "site", type: "string"}
           - {name: "day", type: "day"}
+  - name: "DailyDrafts"
+    versions:
+      - version: 1
+        fingerprint: "9feaee69"
+        prefix: "daily_drafts"
+        kind: "map"
+        key: "string"
+        record: "Note"
+        expires: true
+        partition:
+          - {name: "site", type: "string"}
+          - {name: "day", type: "day"}
+        fields:
+          - {id: 1, name: "serial", type: "uint", bits: 64}
+          - {id: 2, name: "title", type: "string", max: 40}
+          - {id: 3, name: "body", type: "bytes", max: 600}
+        samples:
+          - {bytes: "000000000000000000", values: ["0", "''", "0x"]}
+          - {bytes: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", values: ["18446744073709551615", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff"]}
+          - {bytes: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", values: ["14192431797130687760", "'kqiadyncnmvjepvcvgz'", "0x"]}
+  - name: "DailyFiles"
+    versions:
+      - version: 1
+        fingerprint: "baf410f6"
+        prefix: "daily_files"
+        kind: "blob"
+        key: "string"
+        partition:
+          - {name: "site", type: "string"}
+          - {name: "day", type: "day"}
   - name: "DailyFlags"
     versions:
       - version: 1
@@ -127,6 +170,24 @@ collections:
         partition:
           - {name: "site", type: "string"}
           - {name: "day", type: "day"}
+  - name: "DailyJobs"
+    versions:
+      - version: 1
+        fingerprint: "b9022a2b"
+        prefix: "daily_jobs"
+        kind: "list"
+        record: "Note"
+        partition:
+          - {name: "site", type: "string"}
+          - {name: "day", type: "day"}
+        fields:
+          - {id: 1, name: "serial", type: "uint", bits: 64}
+          - {id: 2, name: "title", type: "string", max: 40}
+          - {id: 3, name: "body", type: "bytes", max: 600}
+        samples:
+          - {bytes: "000000000000000000", values: ["0", "''", "0x"]}
+          - {bytes: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", values: ["18446744073709551615", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff"]}
+          - {bytes: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", values: ["14192431797130687760", "'kqiadyncnmvjepvcvgz'", "0x"]}
   - name: "DailyLevels"
     versions:
       - version: 1
@@ -155,6 +216,31 @@ collections:
         partition:
           - {name: "site", type: "string"}
           - {name: "day", type: "day"}
+  - name: "DailyMembers"
+    versions:
+      - version: 1
+        fingerprint: "340c1a71"
+        prefix: "daily_members"
+        kind: "object"
+        key: "int64"
+        record: "Profile"
+        partition:
+          - {name: "site", type: "string"}
+          - {name: "day", type: "day"}
+        fields:
+          - {id: 1, name: "active", type: "bool", bits: 1}
+          - {id: 2, name: "region", type: "enum", enum: "Region", offset: 1, bits: 3}
+          - {id: 3, name: "town", type: "enum", enum: "Town", parent: 2, offset: 4, bits: 4}
+          - {id: 4, name: "club", type: "enum", enum: "Club", parent: 2, offset: 8, bits: 2}
+          - {id: 5, name: "level", type: "int", offset: 10, bits: 5}
+          - {id: 6, name: "parts", type: "int", offset: 15, bits: 64, count: 16}
+          - {id: 7, name: "name", type: "string", max: 40}
+          - {id: 8, name: "photo", type: "bytes", max: 600}
+          - {id: 9, name: "motto", type: "string", max: 64}
+        samples:
+          - {bytes: "116100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000000000", values: ["false", "1", "1", "1", "-16", "-9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808", "''", "0x", "''"]}
+          - {bytes: "ffdefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffe147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a14ffffffffffffffffffffffffffffffffffffffff7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["true", "7", "15", "3", "15", "9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff", "'zzzzzzzzzzzzzzzzzzzz'"]}
+          - {bytes: "64c11518daff1a90b579fff46f008539a4f3e615a4c4d6385f1d43fe4661e9415b335e12034328e1296052e6b479f7c6d9dfe3bb614034259094e1ca7cef4f08a7773e2e7d2cc77c3d3bcaeca3b4758822bc9130e6ed6cb42af6762e011ebf9451ce04657ac8be53da45257d1e0f5a298a73a9211491d1c8e6dd18e8cfa2b8676932000d46c670d3e15ceab30ef6a1ce38", values: ["false", "6", "4", "3", "0", "-8463269205137401156 -1627825847348615 -933702652580319346 -6773656621372363367 -5834130048789998416 2986830195847294191 -1018463739037169590 8134976985547166651 -6983043881575244131 -1912250994041548450 5231057920893523323 4257872588489500903 158397175702351138 -7872697835465685703 -3129849695272930450 -8325915662208486247", "''", "0x46c670d3e15ceab30ef6a1ce38", "''"]}
   - name: "DailyNotes"
     versions:
       - version: 1
@@ -174,6 +260,16 @@ collections:
           - {bytes: "000000000000000000", values: ["0", "''", "0x"]}
           - {bytes: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", values: ["18446744073709551615", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff"]}
           - {bytes: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", values: ["14192431797130687760", "'kqiadyncnmvjepvcvgz'", "0x"]}
+  - name: "DailyPlayers"
+    versions:
+      - version: 1
+        fingerprint: "34517b24"
+        prefix: "daily_players"
+        kind: "ranking"
+        key: "uint64"
+        partition:
+          - {name: "site", type: "string"}
+          - {name: "day", type: "day"}
   - name: "DailyReach"
     versions:
       - version: 1
@@ -205,6 +301,13 @@ collections:
         partition:
           - {name: "site", type: "string"}
           - {name: "day", type: "day"}
+  - name: "Debtors"
+    versions:
+      - version: 1
+        fingerprint: "3b9d59fe"
+        prefix: "debtors"
+        kind: "ranking"
+        key: "int64"
   - name: "Devices"
     versions:
       - version: 1
@@ -212,6 +315,30 @@ collections:
         prefix: "devices"
         kind: "set"
         key: "uuid"
+  - name: "Drafts"
+    versions:
+      - version: 1
+        fingerprint: "f0952cb0"
+        prefix: "drafts"
+        kind: "map"
+        key: "string"
+        record: "Note"
+        expires: true
+        fields:
+          - {id: 1, name: "serial", type: "uint", bits: 64}
+          - {id: 2, name: "title", type: "string", max: 40}
+          - {id: 3, name: "body", type: "bytes", max: 600}
+        samples:
+          - {bytes: "000000000000000000", values: ["0", "''", "0x"]}
+          - {bytes: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", values: ["18446744073709551615", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff"]}
+          - {bytes: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", values: ["14192431797130687760", "'kqiadyncnmvjepvcvgz'", "0x"]}
+  - name: "Files"
+    versions:
+      - version: 1
+        fingerprint: "f216a71a"
+        prefix: "files"
+        kind: "blob"
+        key: "string"
   - name: "Flags"
     versions:
       - version: 1
@@ -219,6 +346,43 @@ collections:
         prefix: "flags"
         kind: "bitmap"
         key: "uint64"
+  - name: "Guests"
+    versions:
+      - version: 1
+        fingerprint: "38829baa"
+        prefix: "guests"
+        kind: "object"
+        key: "uuid"
+        record: "Profile"
+        fields:
+          - {id: 1, name: "active", type: "bool", bits: 1}
+          - {id: 2, name: "region", type: "enum", enum: "Region", offset: 1, bits: 3}
+          - {id: 3, name: "town", type: "enum", enum: "Town", parent: 2, offset: 4, bits: 4}
+          - {id: 4, name: "club", type: "enum", enum: "Club", parent: 2, offset: 8, bits: 2}
+          - {id: 5, name: "level", type: "int", offset: 10, bits: 5}
+          - {id: 6, name: "parts", type: "int", offset: 15, bits: 64, count: 16}
+          - {id: 7, name: "name", type: "string", max: 40}
+          - {id: 8, name: "photo", type: "bytes", max: 600}
+          - {id: 9, name: "motto", type: "string", max: 64}
+        samples:
+          - {bytes: "116100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000000000", values: ["false", "1", "1", "1", "-16", "-9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808", "''", "0x", "''"]}
+          - {bytes: "ffdefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffe147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a14ffffffffffffffffffffffffffffffffffffffff7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["true", "7", "15", "3", "15", "9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff", "'zzzzzzzzzzzzzzzzzzzz'"]}
+          - {bytes: "64c11518daff1a90b579fff46f008539a4f3e615a4c4d6385f1d43fe4661e9415b335e12034328e1296052e6b479f7c6d9dfe3bb614034259094e1ca7cef4f08a7773e2e7d2cc77c3d3bcaeca3b4758822bc9130e6ed6cb42af6762e011ebf9451ce04657ac8be53da45257d1e0f5a298a73a9211491d1c8e6dd18e8cfa2b8676932000d46c670d3e15ceab30ef6a1ce38", values: ["false", "6", "4", "3", "0", "-8463269205137401156 -1627825847348615 -933702652580319346 -6773656621372363367 -5834130048789998416 2986830195847294191 -1018463739037169590 8134976985547166651 -6983043881575244131 -1912250994041548450 5231057920893523323 4257872588489500903 158397175702351138 -7872697835465685703 -3129849695272930450 -8325915662208486247", "''", "0x46c670d3e15ceab30ef6a1ce38", "''"]}
+  - name: "Jobs"
+    versions:
+      - version: 1
+        fingerprint: "a0d68d2c"
+        prefix: "jobs"
+        kind: "list"
+        record: "Note"
+        fields:
+          - {id: 1, name: "serial", type: "uint", bits: 64}
+          - {id: 2, name: "title", type: "string", max: 40}
+          - {id: 3, name: "body", type: "bytes", max: 600}
+        samples:
+          - {bytes: "000000000000000000", values: ["0", "''", "0x"]}
+          - {bytes: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", values: ["18446744073709551615", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff"]}
+          - {bytes: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", values: ["14192431797130687760", "'kqiadyncnmvjepvcvgz'", "0x"]}
   - name: "Levels"
     versions:
       - version: 1
@@ -232,6 +396,18 @@ collections:
           - {bytes: "8000", values: ["-2048"]}
           - {bytes: "7ff0", values: ["2047"]}
           - {bytes: "d100", values: ["-752"]}
+  - name: "Lines"
+    versions:
+      - version: 1
+        fingerprint: "ef8802bb"
+        prefix: "lines"
+        kind: "list"
+        fields:
+          - {id: 1, name: "value", type: "string", max: 200}
+        samples:
+          - {bytes: "", values: ["''"]}
+          - {bytes: "7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["'zzzzzzzzzzzzzzzzzzzz'"]}
+          - {bytes: "736b", values: ["'sk'"]}
   - name: "Links"
     versions:
       - version: 1
@@ -241,6 +417,28 @@ collections:
         key: "string"
         capacity: 100
         error_rate: 0.01
+  - name: "Members"
+    versions:
+      - version: 1
+        fingerprint: "fdaccd9c"
+        prefix: "members"
+        kind: "object"
+        key: "string"
+        record: "Profile"
+        fields:
+          - {id: 1, name: "active", type: "bool", bits: 1}
+          - {id: 2, name: "region", type: "enum", enum: "Region", offset: 1, bits: 3}
+          - {id: 3, name: "town", type: "enum", enum: "Town", parent: 2, offset: 4, bits: 4}
+          - {id: 4, name: "club", type: "enum", enum: "Club", parent: 2, offset: 8, bits: 2}
+          - {id: 5, name: "level", type: "int", offset: 10, bits: 5}
+          - {id: 6, name: "parts", type: "int", offset: 15, bits: 64, count: 16}
+          - {id: 7, name: "name", type: "string", max: 40}
+          - {id: 8, name: "photo", type: "bytes", max: 600}
+          - {id: 9, name: "motto", type: "string", max: 64}
+        samples:
+          - {bytes: "116100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000000000", values: ["false", "1", "1", "1", "-16", "-9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808", "''", "0x", "''"]}
+          - {bytes: "ffdefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffe147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a14ffffffffffffffffffffffffffffffffffffffff7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["true", "7", "15", "3", "15", "9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff", "'zzzzzzzzzzzzzzzzzzzz'"]}
+          - {bytes: "64c11518daff1a90b579fff46f008539a4f3e615a4c4d6385f1d43fe4661e9415b335e12034328e1296052e6b479f7c6d9dfe3bb614034259094e1ca7cef4f08a7773e2e7d2cc77c3d3bcaeca3b4758822bc9130e6ed6cb42af6762e011ebf9451ce04657ac8be53da45257d1e0f5a298a73a9211491d1c8e6dd18e8cfa2b8676932000d46c670d3e15ceab30ef6a1ce38", values: ["false", "6", "4", "3", "0", "-8463269205137401156 -1627825847348615 -933702652580319346 -6773656621372363367 -5834130048789998416 2986830195847294191 -1018463739037169590 8134976985547166651 -6983043881575244131 -1912250994041548450 5231057920893523323 4257872588489500903 158397175702351138 -7872697835465685703 -3129849695272930450 -8325915662208486247", "''", "0x46c670d3e15ceab30ef6a1ce38", "''"]}
   - name: "Notes"
     versions:
       - version: 1
@@ -282,6 +480,34 @@ collections:
           - {bytes: "000000000000000000", values: ["0", "''", "0x"]}
           - {bytes: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", values: ["18446744073709551615", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff"]}
           - {bytes: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", values: ["14192431797130687760", "'kqiadyncnmvjepvcvgz'", "0x"]}
+  - name: "Phrases"
+    versions:
+      - version: 1
+        fingerprint: "d9712a20"
+        prefix: "phrases"
+        kind: "ranking"
+        key: "string"
+  - name: "Players"
+    versions:
+      - version: 1
+        fingerprint: "3794a563"
+        prefix: "players"
+        kind: "ranking"
+        key: "uint64"
+  - name: "Quotas"
+    versions:
+      - version: 1
+        fingerprint: "2326fb22"
+        prefix: "quotas"
+        kind: "map"
+        key: "string"
+        expires: true
+        fields:
+          - {id: 1, name: "value", type: "int", bits: 64}
+        samples:
+          - {bytes: "8000000000000000", values: ["-9223372036854775808"]}
+          - {bytes: "7fffffffffffffff", values: ["9223372036854775807"]}
+          - {bytes: "44f5a58656eef510", values: ["4969059760275911952"]}
   - name: "Reach"
     versions:
       - version: 1
@@ -297,6 +523,18 @@ collections:
         kind: "unique"
         key: "string"
         hash_bits: 64
+  - name: "Samples"
+    versions:
+      - version: 1
+        fingerprint: "6995037a"
+        prefix: "samples"
+        kind: "list"
+        fields:
+          - {id: 1, name: "value", type: "int", bits: 64}
+        samples:
+          - {bytes: "8000000000000000", values: ["-9223372036854775808"]}
+          - {bytes: "7fffffffffffffff", values: ["9223372036854775807"]}
+          - {bytes: "44f5a58656eef510", values: ["4969059760275911952"]}
   - name: "Searches"
     versions:
       - version: 1
@@ -311,6 +549,23 @@ collections:
         prefix: "serials"
         kind: "set"
         key: "uint64"
+  - name: "Sessions"
+    versions:
+      - version: 1
+        fingerprint: "f755c85e"
+        prefix: "sessions"
+        kind: "map"
+        key: "int64"
+        record: "Note"
+        expires: true
+        fields:
+          - {id: 1, name: "serial", type: "uint", bits: 64}
+          - {id: 2, name: "title", type: "string", max: 40}
+          - {id: 3, name: "body", type: "bytes", max: 600}
+        samples:
+          - {bytes: "000000000000000000", values: ["0", "''", "0x"]}
+          - {bytes: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", values: ["18446744073709551615", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff"]}
+          - {bytes: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", values: ["14192431797130687760", "'kqiadyncnmvjepvcvgz'", "0x"]}
   - name: "Texts"
     versions:
       - version: 1
@@ -324,6 +579,23 @@ collections:
           - {bytes: "", values: ["''"]}
           - {bytes: "7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["'zzzzzzzzzzzzzzzzzzzz'"]}
           - {bytes: "736b", values: ["'sk'"]}
+  - name: "Tokens"
+    versions:
+      - version: 1
+        fingerprint: "19b62daf"
+        prefix: "tokens"
+        kind: "map"
+        key: "uuid"
+        record: "Note"
+        expires: true
+        fields:
+          - {id: 1, name: "serial", type: "uint", bits: 64}
+          - {id: 2, name: "title", type: "string", max: 40}
+          - {id: 3, name: "body", type: "bytes", max: 600}
+        samples:
+          - {bytes: "000000000000000000", values: ["0", "''", "0x"]}
+          - {bytes: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", values: ["18446744073709551615", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff"]}
+          - {bytes: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", values: ["14192431797130687760", "'kqiadyncnmvjepvcvgz'", "0x"]}
   - name: "Totals"
     versions:
       - version: 1
@@ -337,6 +609,13 @@ collections:
           - {bytes: "0000000000000000", values: ["0"]}
           - {bytes: "ffffffffffffffff", values: ["18446744073709551615"]}
           - {bytes: "c4f5a58656eef510", values: ["14192431797130687760"]}
+  - name: "Uploads"
+    versions:
+      - version: 1
+        fingerprint: "347873b9"
+        prefix: "uploads"
+        kind: "blob"
+        key: "int64"
   - name: "Wides"
     versions:
       - version: 1

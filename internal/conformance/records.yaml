@@ -42,6 +42,18 @@ records:
       level: int5
       logins: uint64
       balance: int64
+  # Profile has properties of one hash field and of several, and two children of one parent.
+  Profile:
+    fields:
+      active: bool
+      region: Region
+      town: Town
+      club: Club
+      level: int5
+      parts: {type: int64, count: 16}
+      name: {type: string, max: 40}
+      photo: {type: bytes, max: 600}
+      motto: {type: string, max: 64}
 
 collections:
   Notes: {kind: map, version: 1, key: Account, value: Note, capacity: 100, shard_size: 16}
@@ -65,6 +77,21 @@ collections:
   Links: {kind: bloom, version: 1, key: string, capacity: 100, error_rate: 1%}
   Orders: {kind: bloom, version: 1, key: Account, capacity: 50_000, error_rate: 0.001}
 
+  Sessions: {kind: map, version: 1, key: Account, value: Note, capacity: 100, shard_size: 16, ttl: 1h}
+  Drafts: {kind: map, version: 1, key: string, value: Note, capacity: 100, shard_size: 16, ttl: 1h}
+  Tokens: {kind: map, version: 1, key: Device, value: Note, capacity: 100, shard_size: 16, ttl: 1h}
+  Quotas: {kind: map, version: 1, key: string, value: int64, capacity: 100, ttl: 1h}
+  Files: {kind: blob, version: 1, key: string, chunk_size: 1KiB, max_size: 8KiB}
+  Uploads: {kind: blob, version: 1, key: Account, chunk_size: 1KiB, max_size: 8KiB, ttl: 1h}
+  Members: {kind: object, version: 1, key: string, value: Profile}
+  Guests: {kind: object, version: 1, key: Device, value: Profile, ttl: 1h}
+  Players: {kind: ranking, version: 1, key: uint64, capacity: 100, shard_size: 16, keep: 3}
+  Debtors: {kind: ranking, version: 1, key: Account, capacity: 100, keep: 1}
+  Phrases: {kind: ranking, version: 1, key: string, capacity: 100, keep: 12}
+  Jobs: {kind: list, version: 1, value: Note, shard_size: 3}
+  Lines: {kind: list, version: 1, value: {type: string, max: 200}, shard_size: 1}
+  Samples: {kind: list, version: 1, value: int64}
+
   DailyNotes: {kind: map, version: 1, key: string, value: Note, capacity: 100, partition: &daily {site: string, day: day}, retention: 168h}
   DailyLevels: {kind: array, version: 1, key: int16, value: int12, capacity: 1000, shard_size: 300, partition: *daily, retention: 168h}
   DailyAccounts: {kind: set, version: 1, key: Account, capacity: 100, partition: *daily, retention: 168h}
@@ -73,3 +100,8 @@ collections:
   DailyReach: {kind: hll, version: 1, key: uint64, partition: *daily, retention: 168h}
   DailyFlags: {kind: bitmap, version: 1, key: uint64, capacity: 9_223_372_036_854_775_807, shard_size: 504, partition: *daily, retention: 168h}
   DailyLinks: {kind: bloom, version: 1, key: string, capacity: 100, error_rate: 1%, partition: *daily, retention: 168h}
+  DailyDrafts: {kind: map, version: 1, key: string, value: Note, capacity: 100, ttl: 1h, partition: *daily, retention: 168h}
+  DailyFiles: {kind: blob, version: 1, key: string, chunk_size: 1KiB, max_size: 8KiB, partition: *daily, retention: 168h}
+  DailyMembers: {kind: object, version: 1, key: Account, value: Profile, partition: *daily, retention: 168h}
+  DailyPlayers: {kind: ranking, version: 1, key: uint64, capacity: 100, keep: 3, partition: *daily, retention: 168h}
+  DailyJobs: {kind: list, version: 1, value: Note, shard_size: 3, partition: *daily, retention: 168h}

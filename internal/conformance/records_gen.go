@@ -5,6 +5,7 @@ package conformance
 import (
 	"context"
 	"encoding/binary"
+	"io"
 	"iter"
 	"slices"
 	"time"
@@ -385,6 +386,132 @@ func _Cell_decode(src []byte) (Cell, error) {
 	return v, nil
 }
 
+// Profile has properties of one hash field and of several, and two children of one parent.
+type Profile struct {
+	Active bool
+	Region Region
+	Town   Town
+	Club   Club
+	Level  int8
+	Parts  [16]int64
+	Name   string
+	Photo  []byte
+	Motto  string
+}
+
+// ProfileSize is the length in bytes of the fixed-width part of a stored [Profile].
+// Offsets and widths are in bits, numbered as BITFIELD numbers them.
+const (
+	ProfileSize                             = 130
+	ProfileActiveOffset, ProfileActiveWidth = 0, 1
+	ProfileRegionOffset, ProfileRegionWidth = 1, 3
+	ProfileTownOffset, ProfileTownWidth     = 4, 4
+	ProfileClubOffset, ProfileClubWidth     = 8, 2
+	ProfileLevelOffset, ProfileLevelWidth   = 10, 5
+	ProfilePartsOffset, ProfilePartsWidth   = 15, 1024
+)
+
+// AppendBinary appends the stored form of v to dst. If a field does not fit, it returns dst at its
+// old length and [shard.ErrOutOfRange].
+func (v Profile) AppendBinary(dst []byte) ([]byte, error) {
+	return _Profile_append(v, dst)
+}
+
+// MarshalBinary returns the stored form of v.
+func (v Profile) MarshalBinary() ([]byte, error) {
+	return v.AppendBinary(nil)
+}
+
+// UnmarshalBinary reads the stored form. Any other bytes leave v alone and give [shard.ErrCorrupt].
+func (v *Profile) UnmarshalBinary(src []byte) error {
+	decoded, err := _Profile_decode(src)
+	if err == nil {
+		*v = decoded
+	}
+	return err
+}
+
+func _Profile_append(v Profile, dst []byte) ([]byte, error) {
+	var w0 uint64
+	if v.Active {
+		w0 |= 1 << 63
+	}
+	if v.Region > 7 {
+		return dst, layout.OutOfRange("Profile.region", v.Region, "0 to 7")
+	}
+	w0 |= uint64(v.Region) << 60
+	if v.Town != 0 && (v.Town&0xf == 0 || uint64(v.Town>>4) != uint64(v.Region)) {
+		return dst, layout.OutOfRange("Profile.town", v.Town, "one that belongs to the record's region")
+	}
+	w0 |= uint64(v.Town) & 0xf << 56
+	if v.Club != 0 && (v.Club&0x3 == 0 || uint64(v.Club>>2) != uint64(v.Region)) {
+		return dst, layout.OutOfRange("Profile.club", v.Club, "one that belongs to the record's region")
+	}
+	w0 |= uint64(v.Club) & 0x3 << 54
+	if v.Level < -16 || v.Level > 15 {
+		return dst, layout.OutOfRange("Profile.level", v.Level, "-16 to 15")
+	}
+	w0 |= uint64(v.Level) & 0x1f << 49
+	if len(v.Name) > 40 {
+		return dst, layout.TooLong("Profile.name", len(v.Name), 40)
+	}
+	if len(v.Photo) > 600 {
+		return dst, layout.TooLong("Profile.photo", len(v.Photo), 600)
+	}
+	if len(v.Motto) > 64 {
+		return dst, layout.TooLong("Profile.motto", len(v.Motto), 64)
+	}
+	out, b := layout.Extend(dst, ProfileSize, len(v.Name)+len(v.Photo)+len(v.Motto)+3)
+	binary.BigEndian.PutUint64(b[0:], w0)
+	for i := range v.Parts {
+		layout.PutBits(b, 15+64*i, 64, uint64(v.Parts[i]))
+	}
+	out = binary.AppendUvarint(out, uint64(len(v.Name)))
+	out = append(out, v.Name...)
+	out = binary.AppendUvarint(out, uint64(len(v.Photo)))
+	out = append(out, v.Photo...)
+	out = append(out, v.Motto...)
+	return out, nil
+}
+
+func _Profile_decode(src []byte) (Profile, error) {
+	if len(src) < ProfileSize {
+		return Profile{}, layout.WrongSize("Profile", len(src))
+	}
+	if src[129]&0x1 != 0 {
+		return Profile{}, layout.Corrupt("Profile")
+	}
+	w0 := binary.BigEndian.Uint64(src[0:])
+	var v Profile
+	v.Active = w0>>63 != 0
+	v.Region = Region(w0 >> 60 & 0x7)
+	v.Level = int8(w0>>49&0x1f) << 3 >> 3
+	for i := range v.Parts {
+		v.Parts[i] = int64(layout.GetBits(src, 15+64*i, 64))
+	}
+	if code := w0 >> 56 & 0xf; code != 0 {
+		v.Town = Town(v.Region)<<4 | Town(code)
+	}
+	if code := w0 >> 54 & 0x3; code != 0 {
+		v.Club = Club(v.Region)<<2 | Club(code)
+	}
+	dataName, rest, ok := layout.Cut(src[ProfileSize:], 40)
+	if !ok {
+		return Profile{}, layout.Corrupt("Profile.name")
+	}
+	v.Name = string(dataName)
+	dataPhoto, rest, ok := layout.Cut(rest, 600)
+	if !ok {
+		return Profile{}, layout.Corrupt("Profile.photo")
+	}
+	v.Photo = append(v.Photo, dataPhoto...)
+	if len(rest) > 64 {
+		return Profile{}, layout.Corrupt("Profile.motto")
+	}
+	v.Motto = string(rest)
+	return v, nil
+}
+
 // NotesV1 is the pin that [OpenNotes] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var NotesV1 struct{ NotesV1x63b53819 struct{} }
@@ -404,6 +531,7 @@ type NotesRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[Account, Note], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ NotesRepository = (*Notes)(nil)
@@ -490,6 +618,11 @@ func (r *Notes) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Notes) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // PagesV1 is the pin that [OpenPages] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var PagesV1 struct{ PagesV1x850d0091 struct{} }
@@ -509,6 +642,7 @@ type PagesRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[string, Note], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ PagesRepository = (*Pages)(nil)
@@ -595,6 +729,11 @@ func (r *Pages) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Pages) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // WidesV1 is the pin that [OpenWides] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var WidesV1 struct{ WidesV1x5bbdabdc struct{} }
@@ -614,6 +753,7 @@ type WidesRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[Device, Wide], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ WidesRepository = (*Wides)(nil)
@@ -700,6 +840,11 @@ func (r *Wides) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Wides) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // TextsV1 is the pin that [OpenTexts] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var TextsV1 struct{ TextsV1x900710ad struct{} }
@@ -719,6 +864,7 @@ type TextsRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[int8, string], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ TextsRepository = (*Texts)(nil)
@@ -805,6 +951,11 @@ func (r *Texts) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Texts) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // TotalsV1 is the pin that [OpenTotals] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var TotalsV1 struct{ TotalsV1x1f0da95e struct{} }
@@ -825,6 +976,7 @@ type TotalsRepository interface {
 	Incr(ctx context.Context, key uint64, delta int64) (uint64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ TotalsRepository = (*Totals)(nil)
@@ -917,6 +1069,11 @@ func (r *Totals) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Totals) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // BalancesV1 is the pin that [OpenBalances] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var BalancesV1 struct{ BalancesV1xdf8fdc83 struct{} }
@@ -937,6 +1094,7 @@ type BalancesRepository interface {
 	Incr(ctx context.Context, key string, delta int64) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ BalancesRepository = (*Balances)(nil)
@@ -1029,6 +1187,11 @@ func (r *Balances) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Balances) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // CellsV1 is the pin that [OpenCells] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var CellsV1 struct{ CellsV1x466c5810 struct{} }
@@ -1070,6 +1233,7 @@ type CellsRepository interface {
 	IncrBalance(ctx context.Context, key uint64, delta int64) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ CellsRepository = (*Cells)(nil)
@@ -1299,6 +1463,11 @@ func (r *Cells) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Cells) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // LevelsV1 is the pin that [OpenLevels] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var LevelsV1 struct{ LevelsV1xe94a59c0 struct{} }
@@ -1316,6 +1485,7 @@ type LevelsRepository interface {
 	Incr(ctx context.Context, key int16, delta int64) (int16, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ LevelsRepository = (*Levels)(nil)
@@ -1393,6 +1563,11 @@ func (r *Levels) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Levels) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // AccountsV1 is the pin that [OpenAccounts] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var AccountsV1 struct{ AccountsV1x303ea6fe struct{} }
@@ -1409,6 +1584,7 @@ type AccountsRepository interface {
 	All(ctx context.Context) iter.Seq2[Account, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ AccountsRepository = (*Accounts)(nil)
@@ -1479,6 +1655,11 @@ func (r *Accounts) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Accounts) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // SerialsV1 is the pin that [OpenSerials] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var SerialsV1 struct{ SerialsV1x6088e303 struct{} }
@@ -1495,6 +1676,7 @@ type SerialsRepository interface {
 	All(ctx context.Context) iter.Seq2[uint64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ SerialsRepository = (*Serials)(nil)
@@ -1565,6 +1747,11 @@ func (r *Serials) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Serials) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // WordsV1 is the pin that [OpenWords] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var WordsV1 struct{ WordsV1xa5ad430b struct{} }
@@ -1581,6 +1768,7 @@ type WordsRepository interface {
 	All(ctx context.Context) iter.Seq2[string, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ WordsRepository = (*Words)(nil)
@@ -1651,6 +1839,11 @@ func (r *Words) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Words) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DevicesV1 is the pin that [OpenDevices] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var DevicesV1 struct{ DevicesV1x732f54de struct{} }
@@ -1667,6 +1860,7 @@ type DevicesRepository interface {
 	All(ctx context.Context) iter.Seq2[Device, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DevicesRepository = (*Devices)(nil)
@@ -1737,6 +1931,11 @@ func (r *Devices) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Devices) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // ReadersV1 is the pin that [OpenReaders] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var ReadersV1 struct{ ReadersV1xe42ae923 struct{} }
@@ -1751,6 +1950,7 @@ type ReadersRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ ReadersRepository = (*Readers)(nil)
@@ -1811,6 +2011,11 @@ func (r *Readers) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Readers) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // BuyersV1 is the pin that [OpenBuyers] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var BuyersV1 struct{ BuyersV1x8359388c struct{} }
@@ -1825,6 +2030,7 @@ type BuyersRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ BuyersRepository = (*Buyers)(nil)
@@ -1885,6 +2091,11 @@ func (r *Buyers) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Buyers) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // ReachV1 is the pin that [OpenReach] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var ReachV1 struct{ ReachV1x85cb3fa7 struct{} }
@@ -1896,6 +2107,7 @@ type ReachRepository interface {
 	Len(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ ReachRepository = (*Reach)(nil)
@@ -1941,6 +2153,11 @@ func (r *Reach) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Reach) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // SearchesV1 is the pin that [OpenSearches] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var SearchesV1 struct{ SearchesV1xf544a0c2 struct{} }
@@ -1952,6 +2169,7 @@ type SearchesRepository interface {
 	Len(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ SearchesRepository = (*Searches)(nil)
@@ -1997,6 +2215,11 @@ func (r *Searches) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Searches) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // FlagsV1 is the pin that [OpenFlags] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var FlagsV1 struct{ FlagsV1x7548e526 struct{} }
@@ -2011,6 +2234,7 @@ type FlagsRepository interface {
 	All(ctx context.Context) iter.Seq2[uint64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ FlagsRepository = (*Flags)(nil)
@@ -2071,6 +2295,11 @@ func (r *Flags) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Flags) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // LinksV1 is the pin that [OpenLinks] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var LinksV1 struct{ LinksV1x27cb4b87 struct{} }
@@ -2084,6 +2313,7 @@ type LinksRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ LinksRepository = (*Links)(nil)
@@ -2139,6 +2369,11 @@ func (r *Links) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Links) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // OrdersV1 is the pin that [OpenOrders] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var OrdersV1 struct{ OrdersV1x45c511b1 struct{} }
@@ -2152,6 +2387,7 @@ type OrdersRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ OrdersRepository = (*Orders)(nil)
@@ -2207,6 +2443,1730 @@ func (r *Orders) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Orders) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// SessionsV1 is the pin that [OpenSessions] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var SessionsV1 struct{ SessionsV1xf755c85e struct{} }
+
+// SessionsRepository has the methods of [Sessions], so that a mock can stand in for it.
+type SessionsRepository interface {
+	Get(ctx context.Context, key Account) (Note, error)
+	Set(ctx context.Context, key Account, value Note) error
+	SetIfAbsent(ctx context.Context, key Account, value Note) (bool, error)
+	Update(ctx context.Context, key Account, change func(*Note) error) (Note, error)
+	Delete(ctx context.Context, key Account) (bool, error)
+	Has(ctx context.Context, key Account) (bool, error)
+	GetMany(ctx context.Context, keys []Account) (map[Account]Note, error)
+	SetMany(ctx context.Context, entries iter.Seq2[Account, Note]) error
+	DeleteMany(ctx context.Context, keys []Account) (int64, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[Account, Note], error]
+	SetFor(ctx context.Context, key Account, value Note, ttl time.Duration) error
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ SessionsRepository = (*Sessions)(nil)
+
+// Sessions is a map kept in small Redis hashes.
+// Get one from [OpenSessions]. It is safe for concurrent use.
+type Sessions struct {
+	store *shard.Map[Account, Note]
+}
+
+// OpenSessions opens the collection, and creates it if it is new. Pass [SessionsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenSessions(ctx context.Context, rdb redis.UniversalClient, pin struct{ SessionsV1xf755c85e struct{} }, opts ...shard.Option) (*Sessions, error) {
+	store, err := shard.OpenMap(ctx, rdb, _Sessions_spec, shard.IntKeys[Account](), _Sessions_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Sessions{store: store}, nil
+}
+
+// Get returns the value of key, or [shard.ErrNotFound].
+func (r *Sessions) Get(ctx context.Context, key Account) (Note, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores value under key.
+func (r *Sessions) Set(ctx context.Context, key Account, value Note) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// SetIfAbsent stores value unless key has one, and reports whether it did.
+func (r *Sessions) SetIfAbsent(ctx context.Context, key Account, value Note) (bool, error) {
+	return r.store.SetIfAbsent(ctx, key, value)
+}
+
+// Update applies change to the value of key atomically and returns the result, or
+// [shard.ErrNotFound]. It calls change again if another writer got there first.
+func (r *Sessions) Update(ctx context.Context, key Account, change func(*Note) error) (Note, error) {
+	return r.store.Update(ctx, key, change)
+}
+
+// Delete removes key and reports whether it was there.
+func (r *Sessions) Delete(ctx context.Context, key Account) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// Has reports whether key has a value.
+func (r *Sessions) Has(ctx context.Context, key Account) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// GetMany returns the values of those keys that have one.
+func (r *Sessions) GetMany(ctx context.Context, keys []Account) (map[Account]Note, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *Sessions) SetMany(ctx context.Context, entries iter.Seq2[Account, Note]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// DeleteMany removes keys and returns how many were there.
+func (r *Sessions) DeleteMany(ctx context.Context, keys []Account) (int64, error) {
+	return r.store.DeleteMany(ctx, keys)
+}
+
+// Len returns the number of entries.
+func (r *Sessions) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every entry, in no particular order. An error ends the sequence.
+func (r *Sessions) All(ctx context.Context) iter.Seq2[shard.Entry[Account, Note], error] {
+	return r.store.All(ctx)
+}
+
+// SetFor stores value under key until ttl has passed, in place of the schema's ttl.
+func (r *Sessions) SetFor(ctx context.Context, key Account, value Note, ttl time.Duration) error {
+	return r.store.SetFor(ctx, key, value, ttl)
+}
+
+// Clear deletes everything in the collection.
+func (r *Sessions) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Sessions) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Sessions) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// DraftsV1 is the pin that [OpenDrafts] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var DraftsV1 struct{ DraftsV1xf0952cb0 struct{} }
+
+// DraftsRepository has the methods of [Drafts], so that a mock can stand in for it.
+type DraftsRepository interface {
+	Get(ctx context.Context, key string) (Note, error)
+	Set(ctx context.Context, key string, value Note) error
+	SetIfAbsent(ctx context.Context, key string, value Note) (bool, error)
+	Update(ctx context.Context, key string, change func(*Note) error) (Note, error)
+	Delete(ctx context.Context, key string) (bool, error)
+	Has(ctx context.Context, key string) (bool, error)
+	GetMany(ctx context.Context, keys []string) (map[string]Note, error)
+	SetMany(ctx context.Context, entries iter.Seq2[string, Note]) error
+	DeleteMany(ctx context.Context, keys []string) (int64, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[string, Note], error]
+	SetFor(ctx context.Context, key string, value Note, ttl time.Duration) error
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ DraftsRepository = (*Drafts)(nil)
+
+// Drafts is a map kept in small Redis hashes.
+// Get one from [OpenDrafts]. It is safe for concurrent use.
+type Drafts struct {
+	store *shard.Map[string, Note]
+}
+
+// OpenDrafts opens the collection, and creates it if it is new. Pass [DraftsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenDrafts(ctx context.Context, rdb redis.UniversalClient, pin struct{ DraftsV1xf0952cb0 struct{} }, opts ...shard.Option) (*Drafts, error) {
+	store, err := shard.OpenMap(ctx, rdb, _Drafts_spec, shard.TextKeys[string](), _Drafts_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Drafts{store: store}, nil
+}
+
+// Get returns the value of key, or [shard.ErrNotFound].
+func (r *Drafts) Get(ctx context.Context, key string) (Note, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores value under key.
+func (r *Drafts) Set(ctx context.Context, key string, value Note) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// SetIfAbsent stores value unless key has one, and reports whether it did.
+func (r *Drafts) SetIfAbsent(ctx context.Context, key string, value Note) (bool, error) {
+	return r.store.SetIfAbsent(ctx, key, value)
+}
+
+// Update applies change to the value of key atomically and returns the result, or
+// [shard.ErrNotFound]. It calls change again if another writer got there first.
+func (r *Drafts) Update(ctx context.Context, key string, change func(*Note) error) (Note, error) {
+	return r.store.Update(ctx, key, change)
+}
+
+// Delete removes key and reports whether it was there.
+func (r *Drafts) Delete(ctx context.Context, key string) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// Has reports whether key has a value.
+func (r *Drafts) Has(ctx context.Context, key string) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// GetMany returns the values of those keys that have one.
+func (r *Drafts) GetMany(ctx context.Context, keys []string) (map[string]Note, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *Drafts) SetMany(ctx context.Context, entries iter.Seq2[string, Note]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// DeleteMany removes keys and returns how many were there.
+func (r *Drafts) DeleteMany(ctx context.Context, keys []string) (int64, error) {
+	return r.store.DeleteMany(ctx, keys)
+}
+
+// Len returns the number of entries.
+func (r *Drafts) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every entry, in no particular order. An error ends the sequence.
+func (r *Drafts) All(ctx context.Context) iter.Seq2[shard.Entry[string, Note], error] {
+	return r.store.All(ctx)
+}
+
+// SetFor stores value under key until ttl has passed, in place of the schema's ttl.
+func (r *Drafts) SetFor(ctx context.Context, key string, value Note, ttl time.Duration) error {
+	return r.store.SetFor(ctx, key, value, ttl)
+}
+
+// Clear deletes everything in the collection.
+func (r *Drafts) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Drafts) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Drafts) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// TokensV1 is the pin that [OpenTokens] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var TokensV1 struct{ TokensV1x19b62daf struct{} }
+
+// TokensRepository has the methods of [Tokens], so that a mock can stand in for it.
+type TokensRepository interface {
+	Get(ctx context.Context, key Device) (Note, error)
+	Set(ctx context.Context, key Device, value Note) error
+	SetIfAbsent(ctx context.Context, key Device, value Note) (bool, error)
+	Update(ctx context.Context, key Device, change func(*Note) error) (Note, error)
+	Delete(ctx context.Context, key Device) (bool, error)
+	Has(ctx context.Context, key Device) (bool, error)
+	GetMany(ctx context.Context, keys []Device) (map[Device]Note, error)
+	SetMany(ctx context.Context, entries iter.Seq2[Device, Note]) error
+	DeleteMany(ctx context.Context, keys []Device) (int64, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[Device, Note], error]
+	SetFor(ctx context.Context, key Device, value Note, ttl time.Duration) error
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ TokensRepository = (*Tokens)(nil)
+
+// Tokens is a map kept in small Redis hashes.
+// Get one from [OpenTokens]. It is safe for concurrent use.
+type Tokens struct {
+	store *shard.Map[Device, Note]
+}
+
+// OpenTokens opens the collection, and creates it if it is new. Pass [TokensV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenTokens(ctx context.Context, rdb redis.UniversalClient, pin struct{ TokensV1x19b62daf struct{} }, opts ...shard.Option) (*Tokens, error) {
+	store, err := shard.OpenMap(ctx, rdb, _Tokens_spec, shard.UUIDKeys[Device](), _Tokens_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Tokens{store: store}, nil
+}
+
+// Get returns the value of key, or [shard.ErrNotFound].
+func (r *Tokens) Get(ctx context.Context, key Device) (Note, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores value under key.
+func (r *Tokens) Set(ctx context.Context, key Device, value Note) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// SetIfAbsent stores value unless key has one, and reports whether it did.
+func (r *Tokens) SetIfAbsent(ctx context.Context, key Device, value Note) (bool, error) {
+	return r.store.SetIfAbsent(ctx, key, value)
+}
+
+// Update applies change to the value of key atomically and returns the result, or
+// [shard.ErrNotFound]. It calls change again if another writer got there first.
+func (r *Tokens) Update(ctx context.Context, key Device, change func(*Note) error) (Note, error) {
+	return r.store.Update(ctx, key, change)
+}
+
+// Delete removes key and reports whether it was there.
+func (r *Tokens) Delete(ctx context.Context, key Device) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// Has reports whether key has a value.
+func (r *Tokens) Has(ctx context.Context, key Device) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// GetMany returns the values of those keys that have one.
+func (r *Tokens) GetMany(ctx context.Context, keys []Device) (map[Device]Note, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *Tokens) SetMany(ctx context.Context, entries iter.Seq2[Device, Note]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// DeleteMany removes keys and returns how many were there.
+func (r *Tokens) DeleteMany(ctx context.Context, keys []Device) (int64, error) {
+	return r.store.DeleteMany(ctx, keys)
+}
+
+// Len returns the number of entries.
+func (r *Tokens) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every entry, in no particular order. An error ends the sequence.
+func (r *Tokens) All(ctx context.Context) iter.Seq2[shard.Entry[Device, Note], error] {
+	return r.store.All(ctx)
+}
+
+// SetFor stores value under key until ttl has passed, in place of the schema's ttl.
+func (r *Tokens) SetFor(ctx context.Context, key Device, value Note, ttl time.Duration) error {
+	return r.store.SetFor(ctx, key, value, ttl)
+}
+
+// Clear deletes everything in the collection.
+func (r *Tokens) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Tokens) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Tokens) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// QuotasV1 is the pin that [OpenQuotas] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var QuotasV1 struct{ QuotasV1x2326fb22 struct{} }
+
+// QuotasRepository has the methods of [Quotas], so that a mock can stand in for it.
+type QuotasRepository interface {
+	Get(ctx context.Context, key string) (int64, error)
+	Set(ctx context.Context, key string, value int64) error
+	SetIfAbsent(ctx context.Context, key string, value int64) (bool, error)
+	Update(ctx context.Context, key string, change func(*int64) error) (int64, error)
+	Delete(ctx context.Context, key string) (bool, error)
+	Has(ctx context.Context, key string) (bool, error)
+	GetMany(ctx context.Context, keys []string) (map[string]int64, error)
+	SetMany(ctx context.Context, entries iter.Seq2[string, int64]) error
+	DeleteMany(ctx context.Context, keys []string) (int64, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[string, int64], error]
+	SetFor(ctx context.Context, key string, value int64, ttl time.Duration) error
+	Incr(ctx context.Context, key string, delta int64) (int64, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ QuotasRepository = (*Quotas)(nil)
+
+// Quotas is a map kept in small Redis hashes.
+// Get one from [OpenQuotas]. It is safe for concurrent use.
+type Quotas struct {
+	store *shard.Map[string, int64]
+}
+
+// OpenQuotas opens the collection, and creates it if it is new. Pass [QuotasV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenQuotas(ctx context.Context, rdb redis.UniversalClient, pin struct{ QuotasV1x2326fb22 struct{} }, opts ...shard.Option) (*Quotas, error) {
+	store, err := shard.OpenMap(ctx, rdb, _Quotas_spec, shard.TextKeys[string](), _Quotas_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Quotas{store: store}, nil
+}
+
+// Get returns the value of key, or [shard.ErrNotFound].
+func (r *Quotas) Get(ctx context.Context, key string) (int64, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores value under key.
+func (r *Quotas) Set(ctx context.Context, key string, value int64) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// SetIfAbsent stores value unless key has one, and reports whether it did.
+func (r *Quotas) SetIfAbsent(ctx context.Context, key string, value int64) (bool, error) {
+	return r.store.SetIfAbsent(ctx, key, value)
+}
+
+// Update applies change to the value of key atomically and returns the result, or
+// [shard.ErrNotFound]. It calls change again if another writer got there first.
+func (r *Quotas) Update(ctx context.Context, key string, change func(*int64) error) (int64, error) {
+	return r.store.Update(ctx, key, change)
+}
+
+// Delete removes key and reports whether it was there.
+func (r *Quotas) Delete(ctx context.Context, key string) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// Has reports whether key has a value.
+func (r *Quotas) Has(ctx context.Context, key string) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// GetMany returns the values of those keys that have one.
+func (r *Quotas) GetMany(ctx context.Context, keys []string) (map[string]int64, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *Quotas) SetMany(ctx context.Context, entries iter.Seq2[string, int64]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// DeleteMany removes keys and returns how many were there.
+func (r *Quotas) DeleteMany(ctx context.Context, keys []string) (int64, error) {
+	return r.store.DeleteMany(ctx, keys)
+}
+
+// Len returns the number of entries.
+func (r *Quotas) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every entry, in no particular order. An error ends the sequence.
+func (r *Quotas) All(ctx context.Context) iter.Seq2[shard.Entry[string, int64], error] {
+	return r.store.All(ctx)
+}
+
+// SetFor stores value under key until ttl has passed, in place of the schema's ttl.
+func (r *Quotas) SetFor(ctx context.Context, key string, value int64, ttl time.Duration) error {
+	return r.store.SetFor(ctx, key, value, ttl)
+}
+
+// Incr adds delta to the value of key, starting from zero, and returns the sum.
+// A sum that does not fit is [shard.ErrOutOfRange], and changes nothing.
+func (r *Quotas) Incr(ctx context.Context, key string, delta int64) (int64, error) {
+	return r.store.Incr(ctx, key, delta)
+}
+
+// Clear deletes everything in the collection.
+func (r *Quotas) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Quotas) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Quotas) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// FilesV1 is the pin that [OpenFiles] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var FilesV1 struct{ FilesV1xf216a71a struct{} }
+
+// FilesRepository has the methods of [Files], so that a mock can stand in for it.
+type FilesRepository interface {
+	Put(ctx context.Context, key string, src io.Reader) error
+	Get(ctx context.Context, key string) ([]byte, error)
+	CopyTo(ctx context.Context, key string, dst io.Writer) (int64, error)
+	Size(ctx context.Context, key string) (int64, error)
+	Delete(ctx context.Context, key string) (bool, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ FilesRepository = (*Files)(nil)
+
+// Files is a store of large values, cut into chunks.
+// Get one from [OpenFiles]. It is safe for concurrent use.
+type Files struct {
+	store *shard.Blob[string]
+}
+
+// OpenFiles opens the collection, and creates it if it is new. Pass [FilesV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenFiles(ctx context.Context, rdb redis.UniversalClient, pin struct{ FilesV1xf216a71a struct{} }, opts ...shard.Option) (*Files, error) {
+	store, err := shard.OpenBlob(ctx, rdb, _Files_spec, shard.TextKeys[string](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Files{store: store}, nil
+}
+
+// Put stores all that src gives under key, in bounded memory. If it fails, the old value stays whole.
+func (r *Files) Put(ctx context.Context, key string, src io.Reader) error {
+	return r.store.Put(ctx, key, src)
+}
+
+// Get returns all of one version of the value of key, or [shard.ErrNotFound].
+func (r *Files) Get(ctx context.Context, key string) ([]byte, error) {
+	return r.store.Get(ctx, key)
+}
+
+// CopyTo writes one version of the value of key to dst, in bounded memory, and returns the bytes written.
+// After an error, dst may hold a part of the value.
+func (r *Files) CopyTo(ctx context.Context, key string, dst io.Writer) (int64, error) {
+	return r.store.CopyTo(ctx, key, dst)
+}
+
+// Size returns the length in bytes of the value of key, or [shard.ErrNotFound].
+func (r *Files) Size(ctx context.Context, key string) (int64, error) {
+	return r.store.Size(ctx, key)
+}
+
+// Delete removes key and reports whether it was there. Its chunks go after the grace period.
+func (r *Files) Delete(ctx context.Context, key string) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// Clear deletes everything in the collection.
+func (r *Files) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Files) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Files) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// UploadsV1 is the pin that [OpenUploads] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var UploadsV1 struct{ UploadsV1x347873b9 struct{} }
+
+// UploadsRepository has the methods of [Uploads], so that a mock can stand in for it.
+type UploadsRepository interface {
+	Put(ctx context.Context, key Account, src io.Reader) error
+	Get(ctx context.Context, key Account) ([]byte, error)
+	CopyTo(ctx context.Context, key Account, dst io.Writer) (int64, error)
+	Size(ctx context.Context, key Account) (int64, error)
+	Delete(ctx context.Context, key Account) (bool, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ UploadsRepository = (*Uploads)(nil)
+
+// Uploads is a store of large values, cut into chunks.
+// Get one from [OpenUploads]. It is safe for concurrent use.
+type Uploads struct {
+	store *shard.Blob[Account]
+}
+
+// OpenUploads opens the collection, and creates it if it is new. Pass [UploadsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenUploads(ctx context.Context, rdb redis.UniversalClient, pin struct{ UploadsV1x347873b9 struct{} }, opts ...shard.Option) (*Uploads, error) {
+	store, err := shard.OpenBlob(ctx, rdb, _Uploads_spec, shard.IntKeys[Account](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Uploads{store: store}, nil
+}
+
+// Put stores all that src gives under key, in bounded memory. If it fails, the old value stays whole.
+func (r *Uploads) Put(ctx context.Context, key Account, src io.Reader) error {
+	return r.store.Put(ctx, key, src)
+}
+
+// Get returns all of one version of the value of key, or [shard.ErrNotFound].
+func (r *Uploads) Get(ctx context.Context, key Account) ([]byte, error) {
+	return r.store.Get(ctx, key)
+}
+
+// CopyTo writes one version of the value of key to dst, in bounded memory, and returns the bytes written.
+// After an error, dst may hold a part of the value.
+func (r *Uploads) CopyTo(ctx context.Context, key Account, dst io.Writer) (int64, error) {
+	return r.store.CopyTo(ctx, key, dst)
+}
+
+// Size returns the length in bytes of the value of key, or [shard.ErrNotFound].
+func (r *Uploads) Size(ctx context.Context, key Account) (int64, error) {
+	return r.store.Size(ctx, key)
+}
+
+// Delete removes key and reports whether it was there. Its chunks go after the grace period.
+func (r *Uploads) Delete(ctx context.Context, key Account) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// Clear deletes everything in the collection.
+func (r *Uploads) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Uploads) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Uploads) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// MembersV1 is the pin that [OpenMembers] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var MembersV1 struct{ MembersV1xfdaccd9c struct{} }
+
+// MembersProperty names a property of [Members], for GetProperties and SetProperties.
+type MembersProperty int
+
+// The properties of [Members]. Each is stored under its number, which never changes.
+const (
+	MembersActive MembersProperty = 1
+	MembersRegion MembersProperty = 2
+	MembersTown   MembersProperty = 3
+	MembersClub   MembersProperty = 4
+	MembersLevel  MembersProperty = 5
+	MembersParts  MembersProperty = 6
+	MembersName   MembersProperty = 7
+	MembersPhoto  MembersProperty = 8
+	MembersMotto  MembersProperty = 9
+)
+
+// MembersRepository has the methods of [Members], so that a mock can stand in for it.
+type MembersRepository interface {
+	Get(ctx context.Context, key string) (Profile, error)
+	Set(ctx context.Context, key string, value Profile) error
+	Delete(ctx context.Context, key string) (bool, error)
+	GetProperties(ctx context.Context, key string, properties ...MembersProperty) (Profile, error)
+	SetProperties(ctx context.Context, key string, value Profile, properties ...MembersProperty) error
+	GetActive(ctx context.Context, key string) (bool, error)
+	SetActive(ctx context.Context, key string, value bool) error
+	GetRegion(ctx context.Context, key string) (Region, error)
+	SetRegion(ctx context.Context, key string, value Region) error
+	GetTown(ctx context.Context, key string) (Town, error)
+	SetTown(ctx context.Context, key string, value Town) error
+	GetClub(ctx context.Context, key string) (Club, error)
+	SetClub(ctx context.Context, key string, value Club) error
+	GetLevel(ctx context.Context, key string) (int8, error)
+	SetLevel(ctx context.Context, key string, value int8) error
+	GetParts(ctx context.Context, key string) ([16]int64, error)
+	SetParts(ctx context.Context, key string, value [16]int64) error
+	GetName(ctx context.Context, key string) (string, error)
+	SetName(ctx context.Context, key string, value string) error
+	GetPhoto(ctx context.Context, key string) ([]byte, error)
+	SetPhoto(ctx context.Context, key string, value []byte) error
+	GetMotto(ctx context.Context, key string) (string, error)
+	SetMotto(ctx context.Context, key string, value string) error
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ MembersRepository = (*Members)(nil)
+
+// Members is a store of objects, each a Redis hash of its properties.
+// Get one from [OpenMembers]. It is safe for concurrent use.
+type Members struct {
+	store *shard.Object[string, Profile, MembersProperty]
+}
+
+// OpenMembers opens the collection, and creates it if it is new. Pass [MembersV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenMembers(ctx context.Context, rdb redis.UniversalClient, pin struct{ MembersV1xfdaccd9c struct{} }, opts ...shard.Option) (*Members, error) {
+	store, err := shard.OpenObject[MembersProperty](ctx, rdb, _Members_spec, shard.TextKeys[string](), _Members_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Members{store: store}, nil
+}
+
+// Get returns the whole object at key, or [shard.ErrNotFound].
+func (r *Members) Get(ctx context.Context, key string) (Profile, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores every property of value at key.
+func (r *Members) Set(ctx context.Context, key string, value Profile) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// Delete removes the object at key and reports whether there was one.
+func (r *Members) Delete(ctx context.Context, key string) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// GetProperties reads only the given properties, and the parents of any child enums among them.
+// The rest of the result is zero. With no object at key, the error is [shard.ErrNotFound].
+func (r *Members) GetProperties(ctx context.Context, key string, properties ...MembersProperty) (Profile, error) {
+	return r.store.GetProperties(ctx, key, properties...)
+}
+
+// SetProperties writes only the given properties of value, atomically, and creates the object if need be.
+func (r *Members) SetProperties(ctx context.Context, key string, value Profile, properties ...MembersProperty) error {
+	return r.store.SetProperties(ctx, key, value, properties...)
+}
+
+// GetActive returns the Active at key, or [shard.ErrNotFound] if there is no object.
+func (r *Members) GetActive(ctx context.Context, key string) (bool, error) {
+	v, err := r.store.GetProperties(ctx, key, MembersActive)
+	return v.Active, err
+}
+
+// SetActive sets the Active at key, and creates the object if need be.
+func (r *Members) SetActive(ctx context.Context, key string, value bool) error {
+	var v Profile
+	v.Active = value
+	return r.store.SetProperties(ctx, key, v, MembersActive)
+}
+
+// GetRegion returns the Region at key, or [shard.ErrNotFound] if there is no object.
+func (r *Members) GetRegion(ctx context.Context, key string) (Region, error) {
+	v, err := r.store.GetProperties(ctx, key, MembersRegion)
+	return v.Region, err
+}
+
+// SetRegion sets the Region at key, and creates the object if need be.
+// It zeroes the Town, which depends on it.
+// It zeroes the Club, which depends on it.
+func (r *Members) SetRegion(ctx context.Context, key string, value Region) error {
+	var v Profile
+	v.Region = value
+	return r.store.SetProperties(ctx, key, v, MembersRegion)
+}
+
+// GetTown returns the Town at key, or [shard.ErrNotFound] if there is no object.
+func (r *Members) GetTown(ctx context.Context, key string) (Town, error) {
+	v, err := r.store.GetProperties(ctx, key, MembersTown)
+	return v.Town, err
+}
+
+// SetTown sets the Town at key, and creates the object if need be.
+// Unless value is zero, it also sets the Region to which value belongs.
+func (r *Members) SetTown(ctx context.Context, key string, value Town) error {
+	var v Profile
+	v.Town = value
+	v.Region = Region(value >> 4)
+	return r.store.SetProperties(ctx, key, v, MembersTown)
+}
+
+// GetClub returns the Club at key, or [shard.ErrNotFound] if there is no object.
+func (r *Members) GetClub(ctx context.Context, key string) (Club, error) {
+	v, err := r.store.GetProperties(ctx, key, MembersClub)
+	return v.Club, err
+}
+
+// SetClub sets the Club at key, and creates the object if need be.
+// Unless value is zero, it also sets the Region to which value belongs.
+func (r *Members) SetClub(ctx context.Context, key string, value Club) error {
+	var v Profile
+	v.Club = value
+	v.Region = Region(value >> 2)
+	return r.store.SetProperties(ctx, key, v, MembersClub)
+}
+
+// GetLevel returns the Level at key, or [shard.ErrNotFound] if there is no object.
+func (r *Members) GetLevel(ctx context.Context, key string) (int8, error) {
+	v, err := r.store.GetProperties(ctx, key, MembersLevel)
+	return v.Level, err
+}
+
+// SetLevel sets the Level at key, and creates the object if need be.
+func (r *Members) SetLevel(ctx context.Context, key string, value int8) error {
+	var v Profile
+	v.Level = value
+	return r.store.SetProperties(ctx, key, v, MembersLevel)
+}
+
+// GetParts returns the Parts at key, or [shard.ErrNotFound] if there is no object.
+func (r *Members) GetParts(ctx context.Context, key string) ([16]int64, error) {
+	v, err := r.store.GetProperties(ctx, key, MembersParts)
+	return v.Parts, err
+}
+
+// SetParts sets the Parts at key, and creates the object if need be.
+func (r *Members) SetParts(ctx context.Context, key string, value [16]int64) error {
+	var v Profile
+	v.Parts = value
+	return r.store.SetProperties(ctx, key, v, MembersParts)
+}
+
+// GetName returns the Name at key, or [shard.ErrNotFound] if there is no object.
+func (r *Members) GetName(ctx context.Context, key string) (string, error) {
+	v, err := r.store.GetProperties(ctx, key, MembersName)
+	return v.Name, err
+}
+
+// SetName sets the Name at key, and creates the object if need be.
+func (r *Members) SetName(ctx context.Context, key string, value string) error {
+	var v Profile
+	v.Name = value
+	return r.store.SetProperties(ctx, key, v, MembersName)
+}
+
+// GetPhoto returns the Photo at key, or [shard.ErrNotFound] if there is no object.
+func (r *Members) GetPhoto(ctx context.Context, key string) ([]byte, error) {
+	v, err := r.store.GetProperties(ctx, key, MembersPhoto)
+	return v.Photo, err
+}
+
+// SetPhoto sets the Photo at key, and creates the object if need be.
+func (r *Members) SetPhoto(ctx context.Context, key string, value []byte) error {
+	var v Profile
+	v.Photo = value
+	return r.store.SetProperties(ctx, key, v, MembersPhoto)
+}
+
+// GetMotto returns the Motto at key, or [shard.ErrNotFound] if there is no object.
+func (r *Members) GetMotto(ctx context.Context, key string) (string, error) {
+	v, err := r.store.GetProperties(ctx, key, MembersMotto)
+	return v.Motto, err
+}
+
+// SetMotto sets the Motto at key, and creates the object if need be.
+func (r *Members) SetMotto(ctx context.Context, key string, value string) error {
+	var v Profile
+	v.Motto = value
+	return r.store.SetProperties(ctx, key, v, MembersMotto)
+}
+
+// Clear deletes everything in the collection.
+func (r *Members) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Members) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Members) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// GuestsV1 is the pin that [OpenGuests] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var GuestsV1 struct{ GuestsV1x38829baa struct{} }
+
+// GuestsProperty names a property of [Guests], for GetProperties and SetProperties.
+type GuestsProperty int
+
+// The properties of [Guests]. Each is stored under its number, which never changes.
+const (
+	GuestsActive GuestsProperty = 1
+	GuestsRegion GuestsProperty = 2
+	GuestsTown   GuestsProperty = 3
+	GuestsClub   GuestsProperty = 4
+	GuestsLevel  GuestsProperty = 5
+	GuestsParts  GuestsProperty = 6
+	GuestsName   GuestsProperty = 7
+	GuestsPhoto  GuestsProperty = 8
+	GuestsMotto  GuestsProperty = 9
+)
+
+// GuestsRepository has the methods of [Guests], so that a mock can stand in for it.
+type GuestsRepository interface {
+	Get(ctx context.Context, key Device) (Profile, error)
+	Set(ctx context.Context, key Device, value Profile) error
+	Delete(ctx context.Context, key Device) (bool, error)
+	GetProperties(ctx context.Context, key Device, properties ...GuestsProperty) (Profile, error)
+	SetProperties(ctx context.Context, key Device, value Profile, properties ...GuestsProperty) error
+	GetActive(ctx context.Context, key Device) (bool, error)
+	SetActive(ctx context.Context, key Device, value bool) error
+	GetRegion(ctx context.Context, key Device) (Region, error)
+	SetRegion(ctx context.Context, key Device, value Region) error
+	GetTown(ctx context.Context, key Device) (Town, error)
+	SetTown(ctx context.Context, key Device, value Town) error
+	GetClub(ctx context.Context, key Device) (Club, error)
+	SetClub(ctx context.Context, key Device, value Club) error
+	GetLevel(ctx context.Context, key Device) (int8, error)
+	SetLevel(ctx context.Context, key Device, value int8) error
+	GetParts(ctx context.Context, key Device) ([16]int64, error)
+	SetParts(ctx context.Context, key Device, value [16]int64) error
+	GetName(ctx context.Context, key Device) (string, error)
+	SetName(ctx context.Context, key Device, value string) error
+	GetPhoto(ctx context.Context, key Device) ([]byte, error)
+	SetPhoto(ctx context.Context, key Device, value []byte) error
+	GetMotto(ctx context.Context, key Device) (string, error)
+	SetMotto(ctx context.Context, key Device, value string) error
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ GuestsRepository = (*Guests)(nil)
+
+// Guests is a store of objects, each a Redis hash of its properties.
+// Get one from [OpenGuests]. It is safe for concurrent use.
+type Guests struct {
+	store *shard.Object[Device, Profile, GuestsProperty]
+}
+
+// OpenGuests opens the collection, and creates it if it is new. Pass [GuestsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenGuests(ctx context.Context, rdb redis.UniversalClient, pin struct{ GuestsV1x38829baa struct{} }, opts ...shard.Option) (*Guests, error) {
+	store, err := shard.OpenObject[GuestsProperty](ctx, rdb, _Guests_spec, shard.UUIDKeys[Device](), _Guests_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Guests{store: store}, nil
+}
+
+// Get returns the whole object at key, or [shard.ErrNotFound].
+func (r *Guests) Get(ctx context.Context, key Device) (Profile, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores every property of value at key.
+func (r *Guests) Set(ctx context.Context, key Device, value Profile) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// Delete removes the object at key and reports whether there was one.
+func (r *Guests) Delete(ctx context.Context, key Device) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// GetProperties reads only the given properties, and the parents of any child enums among them.
+// The rest of the result is zero. With no object at key, the error is [shard.ErrNotFound].
+func (r *Guests) GetProperties(ctx context.Context, key Device, properties ...GuestsProperty) (Profile, error) {
+	return r.store.GetProperties(ctx, key, properties...)
+}
+
+// SetProperties writes only the given properties of value, atomically, and creates the object if need be.
+func (r *Guests) SetProperties(ctx context.Context, key Device, value Profile, properties ...GuestsProperty) error {
+	return r.store.SetProperties(ctx, key, value, properties...)
+}
+
+// GetActive returns the Active at key, or [shard.ErrNotFound] if there is no object.
+func (r *Guests) GetActive(ctx context.Context, key Device) (bool, error) {
+	v, err := r.store.GetProperties(ctx, key, GuestsActive)
+	return v.Active, err
+}
+
+// SetActive sets the Active at key, and creates the object if need be.
+func (r *Guests) SetActive(ctx context.Context, key Device, value bool) error {
+	var v Profile
+	v.Active = value
+	return r.store.SetProperties(ctx, key, v, GuestsActive)
+}
+
+// GetRegion returns the Region at key, or [shard.ErrNotFound] if there is no object.
+func (r *Guests) GetRegion(ctx context.Context, key Device) (Region, error) {
+	v, err := r.store.GetProperties(ctx, key, GuestsRegion)
+	return v.Region, err
+}
+
+// SetRegion sets the Region at key, and creates the object if need be.
+// It zeroes the Town, which depends on it.
+// It zeroes the Club, which depends on it.
+func (r *Guests) SetRegion(ctx context.Context, key Device, value Region) error {
+	var v Profile
+	v.Region = value
+	return r.store.SetProperties(ctx, key, v, GuestsRegion)
+}
+
+// GetTown returns the Town at key, or [shard.ErrNotFound] if there is no object.
+func (r *Guests) GetTown(ctx context.Context, key Device) (Town, error) {
+	v, err := r.store.GetProperties(ctx, key, GuestsTown)
+	return v.Town, err
+}
+
+// SetTown sets the Town at key, and creates the object if need be.
+// Unless value is zero, it also sets the Region to which value belongs.
+func (r *Guests) SetTown(ctx context.Context, key Device, value Town) error {
+	var v Profile
+	v.Town = value
+	v.Region = Region(value >> 4)
+	return r.store.SetProperties(ctx, key, v, GuestsTown)
+}
+
+// GetClub returns the Club at key, or [shard.ErrNotFound] if there is no object.
+func (r *Guests) GetClub(ctx context.Context, key Device) (Club, error) {
+	v, err := r.store.GetProperties(ctx, key, GuestsClub)
+	return v.Club, err
+}
+
+// SetClub sets the Club at key, and creates the object if need be.
+// Unless value is zero, it also sets the Region to which value belongs.
+func (r *Guests) SetClub(ctx context.Context, key Device, value Club) error {
+	var v Profile
+	v.Club = value
+	v.Region = Region(value >> 2)
+	return r.store.SetProperties(ctx, key, v, GuestsClub)
+}
+
+// GetLevel returns the Level at key, or [shard.ErrNotFound] if there is no object.
+func (r *Guests) GetLevel(ctx context.Context, key Device) (int8, error) {
+	v, err := r.store.GetProperties(ctx, key, GuestsLevel)
+	return v.Level, err
+}
+
+// SetLevel sets the Level at key, and creates the object if need be.
+func (r *Guests) SetLevel(ctx context.Context, key Device, value int8) error {
+	var v Profile
+	v.Level = value
+	return r.store.SetProperties(ctx, key, v, GuestsLevel)
+}
+
+// GetParts returns the Parts at key, or [shard.ErrNotFound] if there is no object.
+func (r *Guests) GetParts(ctx context.Context, key Device) ([16]int64, error) {
+	v, err := r.store.GetProperties(ctx, key, GuestsParts)
+	return v.Parts, err
+}
+
+// SetParts sets the Parts at key, and creates the object if need be.
+func (r *Guests) SetParts(ctx context.Context, key Device, value [16]int64) error {
+	var v Profile
+	v.Parts = value
+	return r.store.SetProperties(ctx, key, v, GuestsParts)
+}
+
+// GetName returns the Name at key, or [shard.ErrNotFound] if there is no object.
+func (r *Guests) GetName(ctx context.Context, key Device) (string, error) {
+	v, err := r.store.GetProperties(ctx, key, GuestsName)
+	return v.Name, err
+}
+
+// SetName sets the Name at key, and creates the object if need be.
+func (r *Guests) SetName(ctx context.Context, key Device, value string) error {
+	var v Profile
+	v.Name = value
+	return r.store.SetProperties(ctx, key, v, GuestsName)
+}
+
+// GetPhoto returns the Photo at key, or [shard.ErrNotFound] if there is no object.
+func (r *Guests) GetPhoto(ctx context.Context, key Device) ([]byte, error) {
+	v, err := r.store.GetProperties(ctx, key, GuestsPhoto)
+	return v.Photo, err
+}
+
+// SetPhoto sets the Photo at key, and creates the object if need be.
+func (r *Guests) SetPhoto(ctx context.Context, key Device, value []byte) error {
+	var v Profile
+	v.Photo = value
+	return r.store.SetProperties(ctx, key, v, GuestsPhoto)
+}
+
+// GetMotto returns the Motto at key, or [shard.ErrNotFound] if there is no object.
+func (r *Guests) GetMotto(ctx context.Context, key Device) (string, error) {
+	v, err := r.store.GetProperties(ctx, key, GuestsMotto)
+	return v.Motto, err
+}
+
+// SetMotto sets the Motto at key, and creates the object if need be.
+func (r *Guests) SetMotto(ctx context.Context, key Device, value string) error {
+	var v Profile
+	v.Motto = value
+	return r.store.SetProperties(ctx, key, v, GuestsMotto)
+}
+
+// Clear deletes everything in the collection.
+func (r *Guests) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Guests) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Guests) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// PlayersV1 is the pin that [OpenPlayers] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var PlayersV1 struct{ PlayersV1x3794a563 struct{} }
+
+// PlayersRepository has the methods of [Players], so that a mock can stand in for it.
+type PlayersRepository interface {
+	Set(ctx context.Context, key uint64, score int64) error
+	SetMany(ctx context.Context, entries iter.Seq2[uint64, int64]) error
+	Incr(ctx context.Context, key uint64, delta int64) (int64, error)
+	Score(ctx context.Context, key uint64) (int64, error)
+	Remove(ctx context.Context, key uint64) (bool, error)
+	Top(ctx context.Context, n int) ([]shard.Entry[uint64, int64], error)
+	Bottom(ctx context.Context, n int) ([]shard.Entry[uint64, int64], error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[uint64, int64], error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ PlayersRepository = (*Players)(nil)
+
+// Players is a score for each key, with the highest and the lowest kept in order.
+// Get one from [OpenPlayers]. It is safe for concurrent use.
+type Players struct {
+	store *shard.Ranking[uint64]
+}
+
+// OpenPlayers opens the collection, and creates it if it is new. Pass [PlayersV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenPlayers(ctx context.Context, rdb redis.UniversalClient, pin struct{ PlayersV1x3794a563 struct{} }, opts ...shard.Option) (*Players, error) {
+	store, err := shard.OpenRanking(ctx, rdb, _Players_spec, shard.IntKeys[uint64](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Players{store: store}, nil
+}
+
+// Set stores the score of key, which may be from -2^53 to 2^53.
+func (r *Players) Set(ctx context.Context, key uint64, score int64) error {
+	return r.store.Set(ctx, key, score)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *Players) SetMany(ctx context.Context, entries iter.Seq2[uint64, int64]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// Incr adds delta to the score of key, starting from zero, and returns the sum.
+// A sum that does not fit is [shard.ErrOutOfRange], and changes nothing.
+func (r *Players) Incr(ctx context.Context, key uint64, delta int64) (int64, error) {
+	return r.store.Incr(ctx, key, delta)
+}
+
+// Score returns the score of key, or [shard.ErrNotFound].
+func (r *Players) Score(ctx context.Context, key uint64) (int64, error) {
+	return r.store.Score(ctx, key)
+}
+
+// Remove removes key and reports whether it had a score.
+func (r *Players) Remove(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Remove(ctx, key)
+}
+
+// Top returns the n highest scores, the highest first and ties by ascending key.
+// An n above 3 is [shard.ErrOutOfRange].
+func (r *Players) Top(ctx context.Context, n int) ([]shard.Entry[uint64, int64], error) {
+	return r.store.Top(ctx, n)
+}
+
+// Bottom returns the n lowest scores, the lowest first and ties by ascending key.
+// An n above 3 is [shard.ErrOutOfRange].
+func (r *Players) Bottom(ctx context.Context, n int) ([]shard.Entry[uint64, int64], error) {
+	return r.store.Bottom(ctx, n)
+}
+
+// Len returns the number of keys.
+func (r *Players) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every key and its score, in no particular order. An error ends the sequence.
+func (r *Players) All(ctx context.Context) iter.Seq2[shard.Entry[uint64, int64], error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Players) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Players) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Players) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// DebtorsV1 is the pin that [OpenDebtors] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var DebtorsV1 struct{ DebtorsV1x3b9d59fe struct{} }
+
+// DebtorsRepository has the methods of [Debtors], so that a mock can stand in for it.
+type DebtorsRepository interface {
+	Set(ctx context.Context, key Account, score int64) error
+	SetMany(ctx context.Context, entries iter.Seq2[Account, int64]) error
+	Incr(ctx context.Context, key Account, delta int64) (int64, error)
+	Score(ctx context.Context, key Account) (int64, error)
+	Remove(ctx context.Context, key Account) (bool, error)
+	Top(ctx context.Context, n int) ([]shard.Entry[Account, int64], error)
+	Bottom(ctx context.Context, n int) ([]shard.Entry[Account, int64], error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[Account, int64], error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ DebtorsRepository = (*Debtors)(nil)
+
+// Debtors is a score for each key, with the highest and the lowest kept in order.
+// Get one from [OpenDebtors]. It is safe for concurrent use.
+type Debtors struct {
+	store *shard.Ranking[Account]
+}
+
+// OpenDebtors opens the collection, and creates it if it is new. Pass [DebtorsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenDebtors(ctx context.Context, rdb redis.UniversalClient, pin struct{ DebtorsV1x3b9d59fe struct{} }, opts ...shard.Option) (*Debtors, error) {
+	store, err := shard.OpenRanking(ctx, rdb, _Debtors_spec, shard.IntKeys[Account](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Debtors{store: store}, nil
+}
+
+// Set stores the score of key, which may be from -2^53 to 2^53.
+func (r *Debtors) Set(ctx context.Context, key Account, score int64) error {
+	return r.store.Set(ctx, key, score)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *Debtors) SetMany(ctx context.Context, entries iter.Seq2[Account, int64]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// Incr adds delta to the score of key, starting from zero, and returns the sum.
+// A sum that does not fit is [shard.ErrOutOfRange], and changes nothing.
+func (r *Debtors) Incr(ctx context.Context, key Account, delta int64) (int64, error) {
+	return r.store.Incr(ctx, key, delta)
+}
+
+// Score returns the score of key, or [shard.ErrNotFound].
+func (r *Debtors) Score(ctx context.Context, key Account) (int64, error) {
+	return r.store.Score(ctx, key)
+}
+
+// Remove removes key and reports whether it had a score.
+func (r *Debtors) Remove(ctx context.Context, key Account) (bool, error) {
+	return r.store.Remove(ctx, key)
+}
+
+// Top returns the n highest scores, the highest first and ties by ascending key.
+// An n above 1 is [shard.ErrOutOfRange].
+func (r *Debtors) Top(ctx context.Context, n int) ([]shard.Entry[Account, int64], error) {
+	return r.store.Top(ctx, n)
+}
+
+// Bottom returns the n lowest scores, the lowest first and ties by ascending key.
+// An n above 1 is [shard.ErrOutOfRange].
+func (r *Debtors) Bottom(ctx context.Context, n int) ([]shard.Entry[Account, int64], error) {
+	return r.store.Bottom(ctx, n)
+}
+
+// Len returns the number of keys.
+func (r *Debtors) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every key and its score, in no particular order. An error ends the sequence.
+func (r *Debtors) All(ctx context.Context) iter.Seq2[shard.Entry[Account, int64], error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Debtors) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Debtors) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Debtors) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// PhrasesV1 is the pin that [OpenPhrases] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var PhrasesV1 struct{ PhrasesV1xd9712a20 struct{} }
+
+// PhrasesRepository has the methods of [Phrases], so that a mock can stand in for it.
+type PhrasesRepository interface {
+	Set(ctx context.Context, key string, score int64) error
+	SetMany(ctx context.Context, entries iter.Seq2[string, int64]) error
+	Incr(ctx context.Context, key string, delta int64) (int64, error)
+	Score(ctx context.Context, key string) (int64, error)
+	Remove(ctx context.Context, key string) (bool, error)
+	Top(ctx context.Context, n int) ([]shard.Entry[string, int64], error)
+	Bottom(ctx context.Context, n int) ([]shard.Entry[string, int64], error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[string, int64], error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ PhrasesRepository = (*Phrases)(nil)
+
+// Phrases is a score for each key, with the highest and the lowest kept in order.
+// Get one from [OpenPhrases]. It is safe for concurrent use.
+type Phrases struct {
+	store *shard.Ranking[string]
+}
+
+// OpenPhrases opens the collection, and creates it if it is new. Pass [PhrasesV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenPhrases(ctx context.Context, rdb redis.UniversalClient, pin struct{ PhrasesV1xd9712a20 struct{} }, opts ...shard.Option) (*Phrases, error) {
+	store, err := shard.OpenRanking(ctx, rdb, _Phrases_spec, shard.TextKeys[string](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Phrases{store: store}, nil
+}
+
+// Set stores the score of key, which may be from -2^53 to 2^53.
+func (r *Phrases) Set(ctx context.Context, key string, score int64) error {
+	return r.store.Set(ctx, key, score)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *Phrases) SetMany(ctx context.Context, entries iter.Seq2[string, int64]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// Incr adds delta to the score of key, starting from zero, and returns the sum.
+// A sum that does not fit is [shard.ErrOutOfRange], and changes nothing.
+func (r *Phrases) Incr(ctx context.Context, key string, delta int64) (int64, error) {
+	return r.store.Incr(ctx, key, delta)
+}
+
+// Score returns the score of key, or [shard.ErrNotFound].
+func (r *Phrases) Score(ctx context.Context, key string) (int64, error) {
+	return r.store.Score(ctx, key)
+}
+
+// Remove removes key and reports whether it had a score.
+func (r *Phrases) Remove(ctx context.Context, key string) (bool, error) {
+	return r.store.Remove(ctx, key)
+}
+
+// Top returns the n highest scores, the highest first and ties by ascending key.
+// An n above 12 is [shard.ErrOutOfRange].
+func (r *Phrases) Top(ctx context.Context, n int) ([]shard.Entry[string, int64], error) {
+	return r.store.Top(ctx, n)
+}
+
+// Bottom returns the n lowest scores, the lowest first and ties by ascending key.
+// An n above 12 is [shard.ErrOutOfRange].
+func (r *Phrases) Bottom(ctx context.Context, n int) ([]shard.Entry[string, int64], error) {
+	return r.store.Bottom(ctx, n)
+}
+
+// Len returns the number of keys.
+func (r *Phrases) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every key and its score, in no particular order. An error ends the sequence.
+func (r *Phrases) All(ctx context.Context) iter.Seq2[shard.Entry[string, int64], error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Phrases) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Phrases) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Phrases) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// JobsV1 is the pin that [OpenJobs] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var JobsV1 struct{ JobsV1xa0d68d2c struct{} }
+
+// JobsRepository has the methods of [Jobs], so that a mock can stand in for it.
+type JobsRepository interface {
+	PushBack(ctx context.Context, values ...Note) error
+	PushFront(ctx context.Context, values ...Note) error
+	PopFront(ctx context.Context) (Note, error)
+	PopFrontMany(ctx context.Context, n int) ([]Note, error)
+	WaitPopFront(ctx context.Context) (Note, error)
+	PopBack(ctx context.Context) (Note, error)
+	PopBackMany(ctx context.Context, n int) ([]Note, error)
+	WaitPopBack(ctx context.Context) (Note, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[Note, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ JobsRepository = (*Jobs)(nil)
+
+// Jobs is a double-ended queue kept in short Redis lists.
+// Get one from [OpenJobs]. It is safe for concurrent use.
+type Jobs struct {
+	store *shard.List[Note]
+}
+
+// OpenJobs opens the collection, and creates it if it is new. Pass [JobsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenJobs(ctx context.Context, rdb redis.UniversalClient, pin struct{ JobsV1xa0d68d2c struct{} }, opts ...shard.Option) (*Jobs, error) {
+	store, err := shard.OpenList(ctx, rdb, _Jobs_spec, _Jobs_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Jobs{store: store}, nil
+}
+
+// PushBack appends values. If one does not fit, none is pushed.
+func (r *Jobs) PushBack(ctx context.Context, values ...Note) error {
+	return r.store.PushBack(ctx, values...)
+}
+
+// PushFront puts each of values in front in turn, so that the last ends up first.
+// If one does not fit, none is pushed.
+func (r *Jobs) PushFront(ctx context.Context, values ...Note) error {
+	return r.store.PushFront(ctx, values...)
+}
+
+// PopFront removes and returns the first value, or gives [shard.ErrNotFound].
+// After [shard.ErrOutcomeUnknown], that value may be lost.
+func (r *Jobs) PopFront(ctx context.Context) (Note, error) {
+	return r.store.PopFront(ctx)
+}
+
+// PopFrontMany removes and returns up to n values, starting with the first.
+// With an error, it also returns those that it had removed.
+func (r *Jobs) PopFrontMany(ctx context.Context, n int) ([]Note, error) {
+	return r.store.PopFrontMany(ctx, n)
+}
+
+// WaitPopFront is PopFront, but polls until there is a value or ctx ends. Ending ctx loses no value.
+func (r *Jobs) WaitPopFront(ctx context.Context) (Note, error) {
+	return r.store.WaitPopFront(ctx)
+}
+
+// PopBack removes and returns the last value, or gives [shard.ErrNotFound].
+// After [shard.ErrOutcomeUnknown], that value may be lost.
+func (r *Jobs) PopBack(ctx context.Context) (Note, error) {
+	return r.store.PopBack(ctx)
+}
+
+// PopBackMany removes and returns up to n values, starting with the last.
+// With an error, it also returns those that it had removed.
+func (r *Jobs) PopBackMany(ctx context.Context, n int) ([]Note, error) {
+	return r.store.PopBackMany(ctx, n)
+}
+
+// WaitPopBack is PopBack, but polls until there is a value or ctx ends. Ending ctx loses no value.
+func (r *Jobs) WaitPopBack(ctx context.Context) (Note, error) {
+	return r.store.WaitPopBack(ctx)
+}
+
+// Len returns the number of values.
+func (r *Jobs) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields the values from front to back, without removing them. An error ends the sequence.
+func (r *Jobs) All(ctx context.Context) iter.Seq2[Note, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Jobs) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Jobs) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Jobs) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// LinesV1 is the pin that [OpenLines] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var LinesV1 struct{ LinesV1xef8802bb struct{} }
+
+// LinesRepository has the methods of [Lines], so that a mock can stand in for it.
+type LinesRepository interface {
+	PushBack(ctx context.Context, values ...string) error
+	PushFront(ctx context.Context, values ...string) error
+	PopFront(ctx context.Context) (string, error)
+	PopFrontMany(ctx context.Context, n int) ([]string, error)
+	WaitPopFront(ctx context.Context) (string, error)
+	PopBack(ctx context.Context) (string, error)
+	PopBackMany(ctx context.Context, n int) ([]string, error)
+	WaitPopBack(ctx context.Context) (string, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[string, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ LinesRepository = (*Lines)(nil)
+
+// Lines is a double-ended queue kept in short Redis lists.
+// Get one from [OpenLines]. It is safe for concurrent use.
+type Lines struct {
+	store *shard.List[string]
+}
+
+// OpenLines opens the collection, and creates it if it is new. Pass [LinesV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenLines(ctx context.Context, rdb redis.UniversalClient, pin struct{ LinesV1xef8802bb struct{} }, opts ...shard.Option) (*Lines, error) {
+	store, err := shard.OpenList(ctx, rdb, _Lines_spec, _Lines_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Lines{store: store}, nil
+}
+
+// PushBack appends values. If one does not fit, none is pushed.
+func (r *Lines) PushBack(ctx context.Context, values ...string) error {
+	return r.store.PushBack(ctx, values...)
+}
+
+// PushFront puts each of values in front in turn, so that the last ends up first.
+// If one does not fit, none is pushed.
+func (r *Lines) PushFront(ctx context.Context, values ...string) error {
+	return r.store.PushFront(ctx, values...)
+}
+
+// PopFront removes and returns the first value, or gives [shard.ErrNotFound].
+// After [shard.ErrOutcomeUnknown], that value may be lost.
+func (r *Lines) PopFront(ctx context.Context) (string, error) {
+	return r.store.PopFront(ctx)
+}
+
+// PopFrontMany removes and returns up to n values, starting with the first.
+// With an error, it also returns those that it had removed.
+func (r *Lines) PopFrontMany(ctx context.Context, n int) ([]string, error) {
+	return r.store.PopFrontMany(ctx, n)
+}
+
+// WaitPopFront is PopFront, but polls until there is a value or ctx ends. Ending ctx loses no value.
+func (r *Lines) WaitPopFront(ctx context.Context) (string, error) {
+	return r.store.WaitPopFront(ctx)
+}
+
+// PopBack removes and returns the last value, or gives [shard.ErrNotFound].
+// After [shard.ErrOutcomeUnknown], that value may be lost.
+func (r *Lines) PopBack(ctx context.Context) (string, error) {
+	return r.store.PopBack(ctx)
+}
+
+// PopBackMany removes and returns up to n values, starting with the last.
+// With an error, it also returns those that it had removed.
+func (r *Lines) PopBackMany(ctx context.Context, n int) ([]string, error) {
+	return r.store.PopBackMany(ctx, n)
+}
+
+// WaitPopBack is PopBack, but polls until there is a value or ctx ends. Ending ctx loses no value.
+func (r *Lines) WaitPopBack(ctx context.Context) (string, error) {
+	return r.store.WaitPopBack(ctx)
+}
+
+// Len returns the number of values.
+func (r *Lines) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields the values from front to back, without removing them. An error ends the sequence.
+func (r *Lines) All(ctx context.Context) iter.Seq2[string, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Lines) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Lines) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Lines) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// SamplesV1 is the pin that [OpenSamples] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var SamplesV1 struct{ SamplesV1x6995037a struct{} }
+
+// SamplesRepository has the methods of [Samples], so that a mock can stand in for it.
+type SamplesRepository interface {
+	PushBack(ctx context.Context, values ...int64) error
+	PushFront(ctx context.Context, values ...int64) error
+	PopFront(ctx context.Context) (int64, error)
+	PopFrontMany(ctx context.Context, n int) ([]int64, error)
+	WaitPopFront(ctx context.Context) (int64, error)
+	PopBack(ctx context.Context) (int64, error)
+	PopBackMany(ctx context.Context, n int) ([]int64, error)
+	WaitPopBack(ctx context.Context) (int64, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[int64, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ SamplesRepository = (*Samples)(nil)
+
+// Samples is a double-ended queue kept in short Redis lists.
+// Get one from [OpenSamples]. It is safe for concurrent use.
+type Samples struct {
+	store *shard.List[int64]
+}
+
+// OpenSamples opens the collection, and creates it if it is new. Pass [SamplesV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenSamples(ctx context.Context, rdb redis.UniversalClient, pin struct{ SamplesV1x6995037a struct{} }, opts ...shard.Option) (*Samples, error) {
+	store, err := shard.OpenList(ctx, rdb, _Samples_spec, _Samples_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Samples{store: store}, nil
+}
+
+// PushBack appends values. If one does not fit, none is pushed.
+func (r *Samples) PushBack(ctx context.Context, values ...int64) error {
+	return r.store.PushBack(ctx, values...)
+}
+
+// PushFront puts each of values in front in turn, so that the last ends up first.
+// If one does not fit, none is pushed.
+func (r *Samples) PushFront(ctx context.Context, values ...int64) error {
+	return r.store.PushFront(ctx, values...)
+}
+
+// PopFront removes and returns the first value, or gives [shard.ErrNotFound].
+// After [shard.ErrOutcomeUnknown], that value may be lost.
+func (r *Samples) PopFront(ctx context.Context) (int64, error) {
+	return r.store.PopFront(ctx)
+}
+
+// PopFrontMany removes and returns up to n values, starting with the first.
+// With an error, it also returns those that it had removed.
+func (r *Samples) PopFrontMany(ctx context.Context, n int) ([]int64, error) {
+	return r.store.PopFrontMany(ctx, n)
+}
+
+// WaitPopFront is PopFront, but polls until there is a value or ctx ends. Ending ctx loses no value.
+func (r *Samples) WaitPopFront(ctx context.Context) (int64, error) {
+	return r.store.WaitPopFront(ctx)
+}
+
+// PopBack removes and returns the last value, or gives [shard.ErrNotFound].
+// After [shard.ErrOutcomeUnknown], that value may be lost.
+func (r *Samples) PopBack(ctx context.Context) (int64, error) {
+	return r.store.PopBack(ctx)
+}
+
+// PopBackMany removes and returns up to n values, starting with the last.
+// With an error, it also returns those that it had removed.
+func (r *Samples) PopBackMany(ctx context.Context, n int) ([]int64, error) {
+	return r.store.PopBackMany(ctx, n)
+}
+
+// WaitPopBack is PopBack, but polls until there is a value or ctx ends. Ending ctx loses no value.
+func (r *Samples) WaitPopBack(ctx context.Context) (int64, error) {
+	return r.store.WaitPopBack(ctx)
+}
+
+// Len returns the number of values.
+func (r *Samples) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields the values from front to back, without removing them. An error ends the sequence.
+func (r *Samples) All(ctx context.Context) iter.Seq2[int64, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the collection.
+func (r *Samples) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Samples) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Samples) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DailyNotesV1 is the pin that [OpenDailyNotes] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var DailyNotesV1 struct{ DailyNotesV1x10c154df struct{} }
@@ -2218,6 +4178,7 @@ type DailyNotesRepository interface {
 	Partitions(ctx context.Context) ([]DailyNotesKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DailyNotesRepository = (*DailyNotes)(nil)
@@ -2266,6 +4227,11 @@ func (r *DailyNotes) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *DailyNotes) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DailyNotesKey names a partition of [DailyNotes].
 type DailyNotesKey struct {
 	Site string
@@ -2287,6 +4253,7 @@ type DailyNotesPartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[string, Note], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DailyNotesPartitionRepository = (*DailyNotesPartition)(nil)
@@ -2362,6 +4329,11 @@ func (r *DailyNotesPartition) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *DailyNotesPartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DailyLevelsV1 is the pin that [OpenDailyLevels] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var DailyLevelsV1 struct{ DailyLevelsV1xa6392e3a struct{} }
@@ -2373,6 +4345,7 @@ type DailyLevelsRepository interface {
 	Partitions(ctx context.Context) ([]DailyLevelsKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DailyLevelsRepository = (*DailyLevels)(nil)
@@ -2421,6 +4394,11 @@ func (r *DailyLevels) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *DailyLevels) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DailyLevelsKey names a partition of [DailyLevels].
 type DailyLevelsKey struct {
 	Site string
@@ -2440,6 +4418,7 @@ type DailyLevelsPartitionRepository interface {
 	Incr(ctx context.Context, key int16, delta int64) (int16, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DailyLevelsPartitionRepository = (*DailyLevelsPartition)(nil)
@@ -2506,6 +4485,11 @@ func (r *DailyLevelsPartition) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *DailyLevelsPartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DailyAccountsV1 is the pin that [OpenDailyAccounts] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var DailyAccountsV1 struct{ DailyAccountsV1x3bdcd78e struct{} }
@@ -2517,6 +4501,7 @@ type DailyAccountsRepository interface {
 	Partitions(ctx context.Context) ([]DailyAccountsKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DailyAccountsRepository = (*DailyAccounts)(nil)
@@ -2565,6 +4550,11 @@ func (r *DailyAccounts) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *DailyAccounts) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DailyAccountsKey names a partition of [DailyAccounts].
 type DailyAccountsKey struct {
 	Site string
@@ -2583,6 +4573,7 @@ type DailyAccountsPartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[Account, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DailyAccountsPartitionRepository = (*DailyAccountsPartition)(nil)
@@ -2642,6 +4633,11 @@ func (r *DailyAccountsPartition) Stats(ctx context.Context) (shard.Stats, error)
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *DailyAccountsPartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DailyWordsV1 is the pin that [OpenDailyWords] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var DailyWordsV1 struct{ DailyWordsV1x6268411c struct{} }
@@ -2653,6 +4649,7 @@ type DailyWordsRepository interface {
 	Partitions(ctx context.Context) ([]DailyWordsKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DailyWordsRepository = (*DailyWords)(nil)
@@ -2701,6 +4698,11 @@ func (r *DailyWords) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *DailyWords) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DailyWordsKey names a partition of [DailyWords].
 type DailyWordsKey struct {
 	Site string
@@ -2719,6 +4721,7 @@ type DailyWordsPartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[string, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DailyWordsPartitionRepository = (*DailyWordsPartition)(nil)
@@ -2778,6 +4781,11 @@ func (r *DailyWordsPartition) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *DailyWordsPartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DailyReadersV1 is the pin that [OpenDailyReaders] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var DailyReadersV1 struct{ DailyReadersV1xd8931459 struct{} }
@@ -2789,6 +4797,7 @@ type DailyReadersRepository interface {
 	Partitions(ctx context.Context) ([]DailyReadersKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DailyReadersRepository = (*DailyReaders)(nil)
@@ -2837,6 +4846,11 @@ func (r *DailyReaders) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *DailyReaders) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DailyReadersKey names a partition of [DailyReaders].
 type DailyReadersKey struct {
 	Site string
@@ -2853,6 +4867,7 @@ type DailyReadersPartitionRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DailyReadersPartitionRepository = (*DailyReadersPartition)(nil)
@@ -2902,6 +4917,11 @@ func (r *DailyReadersPartition) Stats(ctx context.Context) (shard.Stats, error) 
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *DailyReadersPartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DailyReachV1 is the pin that [OpenDailyReach] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var DailyReachV1 struct{ DailyReachV1xd90efa25 struct{} }
@@ -2913,6 +4933,7 @@ type DailyReachRepository interface {
 	Partitions(ctx context.Context) ([]DailyReachKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DailyReachRepository = (*DailyReach)(nil)
@@ -2966,6 +4987,11 @@ func (r *DailyReach) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *DailyReach) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 func _DailyReach_stores(partitions ...*DailyReachPartition) (stores []*shard.HLL[uint64]) {
 	for _, p := range partitions {
 		stores = append(stores, p.store)
@@ -2986,6 +5012,7 @@ type DailyReachPartitionRepository interface {
 	Len(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DailyReachPartitionRepository = (*DailyReachPartition)(nil)
@@ -3020,6 +5047,11 @@ func (r *DailyReachPartition) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *DailyReachPartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DailyFlagsV1 is the pin that [OpenDailyFlags] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var DailyFlagsV1 struct{ DailyFlagsV1x33c62150 struct{} }
@@ -3031,6 +5063,7 @@ type DailyFlagsRepository interface {
 	Partitions(ctx context.Context) ([]DailyFlagsKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DailyFlagsRepository = (*DailyFlags)(nil)
@@ -3094,6 +5127,11 @@ func (r *DailyFlags) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *DailyFlags) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 func _DailyFlags_stores(partitions ...*DailyFlagsPartition) (stores []*shard.Bitmap[uint64]) {
 	for _, p := range partitions {
 		stores = append(stores, p.store)
@@ -3117,6 +5155,7 @@ type DailyFlagsPartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[uint64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DailyFlagsPartitionRepository = (*DailyFlagsPartition)(nil)
@@ -3166,6 +5205,11 @@ func (r *DailyFlagsPartition) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *DailyFlagsPartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DailyLinksV1 is the pin that [OpenDailyLinks] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var DailyLinksV1 struct{ DailyLinksV1x23cae935 struct{} }
@@ -3177,6 +5221,7 @@ type DailyLinksRepository interface {
 	Partitions(ctx context.Context) ([]DailyLinksKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DailyLinksRepository = (*DailyLinks)(nil)
@@ -3225,6 +5270,11 @@ func (r *DailyLinks) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *DailyLinks) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
 // DailyLinksKey names a partition of [DailyLinks].
 type DailyLinksKey struct {
 	Site string
@@ -3240,6 +5290,7 @@ type DailyLinksPartitionRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
 }
 
 var _ DailyLinksPartitionRepository = (*DailyLinksPartition)(nil)
@@ -3282,6 +5333,925 @@ func (r *DailyLinksPartition) Clear(ctx context.Context) error {
 // Stats reports the shards of the partition and how full they are.
 func (r *DailyLinksPartition) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *DailyLinksPartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// DailyDraftsV1 is the pin that [OpenDailyDrafts] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var DailyDraftsV1 struct{ DailyDraftsV1x9feaee69 struct{} }
+
+// DailyDraftsRepository is [DailyDrafts] for code that a mock may serve. It reaches partitions by Partition,
+// because a mock cannot make what In returns.
+type DailyDraftsRepository interface {
+	Partition(key DailyDraftsKey) DailyDraftsPartitionRepository
+	Partitions(ctx context.Context) ([]DailyDraftsKey, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ DailyDraftsRepository = (*DailyDrafts)(nil)
+
+// DailyDrafts is split into partitions, each a map kept in small Redis hashes.
+// Get one from [OpenDailyDrafts]. It is safe for concurrent use.
+type DailyDrafts struct {
+	store *shard.Map[string, Note]
+}
+
+// OpenDailyDrafts opens the collection, and creates it if it is new. Pass [DailyDraftsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenDailyDrafts(ctx context.Context, rdb redis.UniversalClient, pin struct{ DailyDraftsV1x9feaee69 struct{} }, opts ...shard.Option) (*DailyDrafts, error) {
+	store, err := shard.OpenMap(ctx, rdb, _DailyDrafts_spec, shard.TextKeys[string](), _DailyDrafts_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &DailyDrafts{store: store}, nil
+}
+
+// In returns a partition, without asking Redis. It reads as empty until it is written to.
+// Any time within one day in UTC gives the same partition.
+func (r *DailyDrafts) In(site string, day time.Time) *DailyDraftsPartition {
+	return &DailyDraftsPartition{store: r.store.In(shard.Part{Text: site}, shard.Part{Time: day})}
+}
+
+// Partition is In for a key, such as one from Partitions.
+func (r *DailyDrafts) Partition(key DailyDraftsKey) DailyDraftsPartitionRepository {
+	return r.In(key.Site, key.Day)
+}
+
+// Partitions lists the partitions that have been written to and have not expired.
+func (r *DailyDrafts) Partitions(ctx context.Context) ([]DailyDraftsKey, error) {
+	return shard.Partitions(ctx, r.store, func(p []shard.Part) DailyDraftsKey {
+		return DailyDraftsKey{Site: p[0].Text, Day: p[1].Time}
+	})
+}
+
+// Clear deletes everything in every partition.
+func (r *DailyDrafts) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of every partition and how full they are.
+func (r *DailyDrafts) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *DailyDrafts) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// DailyDraftsKey names a partition of [DailyDrafts].
+type DailyDraftsKey struct {
+	Site string
+	Day  time.Time
+}
+
+// DailyDraftsPartitionRepository has the methods of [DailyDraftsPartition], so that a mock can stand in for it.
+type DailyDraftsPartitionRepository interface {
+	Get(ctx context.Context, key string) (Note, error)
+	Set(ctx context.Context, key string, value Note) error
+	SetIfAbsent(ctx context.Context, key string, value Note) (bool, error)
+	Update(ctx context.Context, key string, change func(*Note) error) (Note, error)
+	Delete(ctx context.Context, key string) (bool, error)
+	Has(ctx context.Context, key string) (bool, error)
+	GetMany(ctx context.Context, keys []string) (map[string]Note, error)
+	SetMany(ctx context.Context, entries iter.Seq2[string, Note]) error
+	DeleteMany(ctx context.Context, keys []string) (int64, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[string, Note], error]
+	SetFor(ctx context.Context, key string, value Note, ttl time.Duration) error
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ DailyDraftsPartitionRepository = (*DailyDraftsPartition)(nil)
+
+// DailyDraftsPartition is one partition, from [DailyDrafts.In]. It is safe for concurrent use.
+type DailyDraftsPartition struct {
+	store *shard.Map[string, Note]
+}
+
+// Get returns the value of key, or [shard.ErrNotFound].
+func (r *DailyDraftsPartition) Get(ctx context.Context, key string) (Note, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores value under key.
+func (r *DailyDraftsPartition) Set(ctx context.Context, key string, value Note) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// SetIfAbsent stores value unless key has one, and reports whether it did.
+func (r *DailyDraftsPartition) SetIfAbsent(ctx context.Context, key string, value Note) (bool, error) {
+	return r.store.SetIfAbsent(ctx, key, value)
+}
+
+// Update applies change to the value of key atomically and returns the result, or
+// [shard.ErrNotFound]. It calls change again if another writer got there first.
+func (r *DailyDraftsPartition) Update(ctx context.Context, key string, change func(*Note) error) (Note, error) {
+	return r.store.Update(ctx, key, change)
+}
+
+// Delete removes key and reports whether it was there.
+func (r *DailyDraftsPartition) Delete(ctx context.Context, key string) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// Has reports whether key has a value.
+func (r *DailyDraftsPartition) Has(ctx context.Context, key string) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// GetMany returns the values of those keys that have one.
+func (r *DailyDraftsPartition) GetMany(ctx context.Context, keys []string) (map[string]Note, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *DailyDraftsPartition) SetMany(ctx context.Context, entries iter.Seq2[string, Note]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// DeleteMany removes keys and returns how many were there.
+func (r *DailyDraftsPartition) DeleteMany(ctx context.Context, keys []string) (int64, error) {
+	return r.store.DeleteMany(ctx, keys)
+}
+
+// Len returns the number of entries.
+func (r *DailyDraftsPartition) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every entry, in no particular order. An error ends the sequence.
+func (r *DailyDraftsPartition) All(ctx context.Context) iter.Seq2[shard.Entry[string, Note], error] {
+	return r.store.All(ctx)
+}
+
+// SetFor stores value under key until ttl has passed, in place of the schema's ttl.
+func (r *DailyDraftsPartition) SetFor(ctx context.Context, key string, value Note, ttl time.Duration) error {
+	return r.store.SetFor(ctx, key, value, ttl)
+}
+
+// Clear deletes everything in the partition.
+func (r *DailyDraftsPartition) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the partition and how full they are.
+func (r *DailyDraftsPartition) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *DailyDraftsPartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// DailyFilesV1 is the pin that [OpenDailyFiles] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var DailyFilesV1 struct{ DailyFilesV1xbaf410f6 struct{} }
+
+// DailyFilesRepository is [DailyFiles] for code that a mock may serve. It reaches partitions by Partition,
+// because a mock cannot make what In returns.
+type DailyFilesRepository interface {
+	Partition(key DailyFilesKey) DailyFilesPartitionRepository
+	Partitions(ctx context.Context) ([]DailyFilesKey, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ DailyFilesRepository = (*DailyFiles)(nil)
+
+// DailyFiles is split into partitions, each a store of large values, cut into chunks.
+// Get one from [OpenDailyFiles]. It is safe for concurrent use.
+type DailyFiles struct {
+	store *shard.Blob[string]
+}
+
+// OpenDailyFiles opens the collection, and creates it if it is new. Pass [DailyFilesV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenDailyFiles(ctx context.Context, rdb redis.UniversalClient, pin struct{ DailyFilesV1xbaf410f6 struct{} }, opts ...shard.Option) (*DailyFiles, error) {
+	store, err := shard.OpenBlob(ctx, rdb, _DailyFiles_spec, shard.TextKeys[string](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &DailyFiles{store: store}, nil
+}
+
+// In returns a partition, without asking Redis. It reads as empty until it is written to.
+// Any time within one day in UTC gives the same partition.
+func (r *DailyFiles) In(site string, day time.Time) *DailyFilesPartition {
+	return &DailyFilesPartition{store: r.store.In(shard.Part{Text: site}, shard.Part{Time: day})}
+}
+
+// Partition is In for a key, such as one from Partitions.
+func (r *DailyFiles) Partition(key DailyFilesKey) DailyFilesPartitionRepository {
+	return r.In(key.Site, key.Day)
+}
+
+// Partitions lists the partitions that have been written to and have not expired.
+func (r *DailyFiles) Partitions(ctx context.Context) ([]DailyFilesKey, error) {
+	return shard.Partitions(ctx, r.store, func(p []shard.Part) DailyFilesKey {
+		return DailyFilesKey{Site: p[0].Text, Day: p[1].Time}
+	})
+}
+
+// Clear deletes everything in every partition.
+func (r *DailyFiles) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of every partition and how full they are.
+func (r *DailyFiles) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *DailyFiles) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// DailyFilesKey names a partition of [DailyFiles].
+type DailyFilesKey struct {
+	Site string
+	Day  time.Time
+}
+
+// DailyFilesPartitionRepository has the methods of [DailyFilesPartition], so that a mock can stand in for it.
+type DailyFilesPartitionRepository interface {
+	Put(ctx context.Context, key string, src io.Reader) error
+	Get(ctx context.Context, key string) ([]byte, error)
+	CopyTo(ctx context.Context, key string, dst io.Writer) (int64, error)
+	Size(ctx context.Context, key string) (int64, error)
+	Delete(ctx context.Context, key string) (bool, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ DailyFilesPartitionRepository = (*DailyFilesPartition)(nil)
+
+// DailyFilesPartition is one partition, from [DailyFiles.In]. It is safe for concurrent use.
+type DailyFilesPartition struct {
+	store *shard.Blob[string]
+}
+
+// Put stores all that src gives under key, in bounded memory. If it fails, the old value stays whole.
+func (r *DailyFilesPartition) Put(ctx context.Context, key string, src io.Reader) error {
+	return r.store.Put(ctx, key, src)
+}
+
+// Get returns all of one version of the value of key, or [shard.ErrNotFound].
+func (r *DailyFilesPartition) Get(ctx context.Context, key string) ([]byte, error) {
+	return r.store.Get(ctx, key)
+}
+
+// CopyTo writes one version of the value of key to dst, in bounded memory, and returns the bytes written.
+// After an error, dst may hold a part of the value.
+func (r *DailyFilesPartition) CopyTo(ctx context.Context, key string, dst io.Writer) (int64, error) {
+	return r.store.CopyTo(ctx, key, dst)
+}
+
+// Size returns the length in bytes of the value of key, or [shard.ErrNotFound].
+func (r *DailyFilesPartition) Size(ctx context.Context, key string) (int64, error) {
+	return r.store.Size(ctx, key)
+}
+
+// Delete removes key and reports whether it was there. Its chunks go after the grace period.
+func (r *DailyFilesPartition) Delete(ctx context.Context, key string) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// Clear deletes everything in the partition.
+func (r *DailyFilesPartition) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the partition and how full they are.
+func (r *DailyFilesPartition) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *DailyFilesPartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// DailyMembersV1 is the pin that [OpenDailyMembers] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var DailyMembersV1 struct{ DailyMembersV1x340c1a71 struct{} }
+
+// DailyMembersProperty names a property of [DailyMembers], for GetProperties and SetProperties.
+type DailyMembersProperty int
+
+// The properties of [DailyMembers]. Each is stored under its number, which never changes.
+const (
+	DailyMembersActive DailyMembersProperty = 1
+	DailyMembersRegion DailyMembersProperty = 2
+	DailyMembersTown   DailyMembersProperty = 3
+	DailyMembersClub   DailyMembersProperty = 4
+	DailyMembersLevel  DailyMembersProperty = 5
+	DailyMembersParts  DailyMembersProperty = 6
+	DailyMembersName   DailyMembersProperty = 7
+	DailyMembersPhoto  DailyMembersProperty = 8
+	DailyMembersMotto  DailyMembersProperty = 9
+)
+
+// DailyMembersRepository is [DailyMembers] for code that a mock may serve. It reaches partitions by Partition,
+// because a mock cannot make what In returns.
+type DailyMembersRepository interface {
+	Partition(key DailyMembersKey) DailyMembersPartitionRepository
+	Partitions(ctx context.Context) ([]DailyMembersKey, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ DailyMembersRepository = (*DailyMembers)(nil)
+
+// DailyMembers is split into partitions, each a store of objects, each a Redis hash of its properties.
+// Get one from [OpenDailyMembers]. It is safe for concurrent use.
+type DailyMembers struct {
+	store *shard.Object[Account, Profile, DailyMembersProperty]
+}
+
+// OpenDailyMembers opens the collection, and creates it if it is new. Pass [DailyMembersV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenDailyMembers(ctx context.Context, rdb redis.UniversalClient, pin struct{ DailyMembersV1x340c1a71 struct{} }, opts ...shard.Option) (*DailyMembers, error) {
+	store, err := shard.OpenObject[DailyMembersProperty](ctx, rdb, _DailyMembers_spec, shard.IntKeys[Account](), _DailyMembers_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &DailyMembers{store: store}, nil
+}
+
+// In returns a partition, without asking Redis. It reads as empty until it is written to.
+// Any time within one day in UTC gives the same partition.
+func (r *DailyMembers) In(site string, day time.Time) *DailyMembersPartition {
+	return &DailyMembersPartition{store: r.store.In(shard.Part{Text: site}, shard.Part{Time: day})}
+}
+
+// Partition is In for a key, such as one from Partitions.
+func (r *DailyMembers) Partition(key DailyMembersKey) DailyMembersPartitionRepository {
+	return r.In(key.Site, key.Day)
+}
+
+// Partitions lists the partitions that have been written to and have not expired.
+func (r *DailyMembers) Partitions(ctx context.Context) ([]DailyMembersKey, error) {
+	return shard.Partitions(ctx, r.store, func(p []shard.Part) DailyMembersKey {
+		return DailyMembersKey{Site: p[0].Text, Day: p[1].Time}
+	})
+}
+
+// Clear deletes everything in every partition.
+func (r *DailyMembers) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of every partition and how full they are.
+func (r *DailyMembers) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *DailyMembers) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// DailyMembersKey names a partition of [DailyMembers].
+type DailyMembersKey struct {
+	Site string
+	Day  time.Time
+}
+
+// DailyMembersPartitionRepository has the methods of [DailyMembersPartition], so that a mock can stand in for it.
+type DailyMembersPartitionRepository interface {
+	Get(ctx context.Context, key Account) (Profile, error)
+	Set(ctx context.Context, key Account, value Profile) error
+	Delete(ctx context.Context, key Account) (bool, error)
+	GetProperties(ctx context.Context, key Account, properties ...DailyMembersProperty) (Profile, error)
+	SetProperties(ctx context.Context, key Account, value Profile, properties ...DailyMembersProperty) error
+	GetActive(ctx context.Context, key Account) (bool, error)
+	SetActive(ctx context.Context, key Account, value bool) error
+	GetRegion(ctx context.Context, key Account) (Region, error)
+	SetRegion(ctx context.Context, key Account, value Region) error
+	GetTown(ctx context.Context, key Account) (Town, error)
+	SetTown(ctx context.Context, key Account, value Town) error
+	GetClub(ctx context.Context, key Account) (Club, error)
+	SetClub(ctx context.Context, key Account, value Club) error
+	GetLevel(ctx context.Context, key Account) (int8, error)
+	SetLevel(ctx context.Context, key Account, value int8) error
+	GetParts(ctx context.Context, key Account) ([16]int64, error)
+	SetParts(ctx context.Context, key Account, value [16]int64) error
+	GetName(ctx context.Context, key Account) (string, error)
+	SetName(ctx context.Context, key Account, value string) error
+	GetPhoto(ctx context.Context, key Account) ([]byte, error)
+	SetPhoto(ctx context.Context, key Account, value []byte) error
+	GetMotto(ctx context.Context, key Account) (string, error)
+	SetMotto(ctx context.Context, key Account, value string) error
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ DailyMembersPartitionRepository = (*DailyMembersPartition)(nil)
+
+// DailyMembersPartition is one partition, from [DailyMembers.In]. It is safe for concurrent use.
+type DailyMembersPartition struct {
+	store *shard.Object[Account, Profile, DailyMembersProperty]
+}
+
+// Get returns the whole object at key, or [shard.ErrNotFound].
+func (r *DailyMembersPartition) Get(ctx context.Context, key Account) (Profile, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores every property of value at key.
+func (r *DailyMembersPartition) Set(ctx context.Context, key Account, value Profile) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// Delete removes the object at key and reports whether there was one.
+func (r *DailyMembersPartition) Delete(ctx context.Context, key Account) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// GetProperties reads only the given properties, and the parents of any child enums among them.
+// The rest of the result is zero. With no object at key, the error is [shard.ErrNotFound].
+func (r *DailyMembersPartition) GetProperties(ctx context.Context, key Account, properties ...DailyMembersProperty) (Profile, error) {
+	return r.store.GetProperties(ctx, key, properties...)
+}
+
+// SetProperties writes only the given properties of value, atomically, and creates the object if need be.
+func (r *DailyMembersPartition) SetProperties(ctx context.Context, key Account, value Profile, properties ...DailyMembersProperty) error {
+	return r.store.SetProperties(ctx, key, value, properties...)
+}
+
+// GetActive returns the Active at key, or [shard.ErrNotFound] if there is no object.
+func (r *DailyMembersPartition) GetActive(ctx context.Context, key Account) (bool, error) {
+	v, err := r.store.GetProperties(ctx, key, DailyMembersActive)
+	return v.Active, err
+}
+
+// SetActive sets the Active at key, and creates the object if need be.
+func (r *DailyMembersPartition) SetActive(ctx context.Context, key Account, value bool) error {
+	var v Profile
+	v.Active = value
+	return r.store.SetProperties(ctx, key, v, DailyMembersActive)
+}
+
+// GetRegion returns the Region at key, or [shard.ErrNotFound] if there is no object.
+func (r *DailyMembersPartition) GetRegion(ctx context.Context, key Account) (Region, error) {
+	v, err := r.store.GetProperties(ctx, key, DailyMembersRegion)
+	return v.Region, err
+}
+
+// SetRegion sets the Region at key, and creates the object if need be.
+// It zeroes the Town, which depends on it.
+// It zeroes the Club, which depends on it.
+func (r *DailyMembersPartition) SetRegion(ctx context.Context, key Account, value Region) error {
+	var v Profile
+	v.Region = value
+	return r.store.SetProperties(ctx, key, v, DailyMembersRegion)
+}
+
+// GetTown returns the Town at key, or [shard.ErrNotFound] if there is no object.
+func (r *DailyMembersPartition) GetTown(ctx context.Context, key Account) (Town, error) {
+	v, err := r.store.GetProperties(ctx, key, DailyMembersTown)
+	return v.Town, err
+}
+
+// SetTown sets the Town at key, and creates the object if need be.
+// Unless value is zero, it also sets the Region to which value belongs.
+func (r *DailyMembersPartition) SetTown(ctx context.Context, key Account, value Town) error {
+	var v Profile
+	v.Town = value
+	v.Region = Region(value >> 4)
+	return r.store.SetProperties(ctx, key, v, DailyMembersTown)
+}
+
+// GetClub returns the Club at key, or [shard.ErrNotFound] if there is no object.
+func (r *DailyMembersPartition) GetClub(ctx context.Context, key Account) (Club, error) {
+	v, err := r.store.GetProperties(ctx, key, DailyMembersClub)
+	return v.Club, err
+}
+
+// SetClub sets the Club at key, and creates the object if need be.
+// Unless value is zero, it also sets the Region to which value belongs.
+func (r *DailyMembersPartition) SetClub(ctx context.Context, key Account, value Club) error {
+	var v Profile
+	v.Club = value
+	v.Region = Region(value >> 2)
+	return r.store.SetProperties(ctx, key, v, DailyMembersClub)
+}
+
+// GetLevel returns the Level at key, or [shard.ErrNotFound] if there is no object.
+func (r *DailyMembersPartition) GetLevel(ctx context.Context, key Account) (int8, error) {
+	v, err := r.store.GetProperties(ctx, key, DailyMembersLevel)
+	return v.Level, err
+}
+
+// SetLevel sets the Level at key, and creates the object if need be.
+func (r *DailyMembersPartition) SetLevel(ctx context.Context, key Account, value int8) error {
+	var v Profile
+	v.Level = value
+	return r.store.SetProperties(ctx, key, v, DailyMembersLevel)
+}
+
+// GetParts returns the Parts at key, or [shard.ErrNotFound] if there is no object.
+func (r *DailyMembersPartition) GetParts(ctx context.Context, key Account) ([16]int64, error) {
+	v, err := r.store.GetProperties(ctx, key, DailyMembersParts)
+	return v.Parts, err
+}
+
+// SetParts sets the Parts at key, and creates the object if need be.
+func (r *DailyMembersPartition) SetParts(ctx context.Context, key Account, value [16]int64) error {
+	var v Profile
+	v.Parts = value
+	return r.store.SetProperties(ctx, key, v, DailyMembersParts)
+}
+
+// GetName returns the Name at key, or [shard.ErrNotFound] if there is no object.
+func (r *DailyMembersPartition) GetName(ctx context.Context, key Account) (string, error) {
+	v, err := r.store.GetProperties(ctx, key, DailyMembersName)
+	return v.Name, err
+}
+
+// SetName sets the Name at key, and creates the object if need be.
+func (r *DailyMembersPartition) SetName(ctx context.Context, key Account, value string) error {
+	var v Profile
+	v.Name = value
+	return r.store.SetProperties(ctx, key, v, DailyMembersName)
+}
+
+// GetPhoto returns the Photo at key, or [shard.ErrNotFound] if there is no object.
+func (r *DailyMembersPartition) GetPhoto(ctx context.Context, key Account) ([]byte, error) {
+	v, err := r.store.GetProperties(ctx, key, DailyMembersPhoto)
+	return v.Photo, err
+}
+
+// SetPhoto sets the Photo at key, and creates the object if need be.
+func (r *DailyMembersPartition) SetPhoto(ctx context.Context, key Account, value []byte) error {
+	var v Profile
+	v.Photo = value
+	return r.store.SetProperties(ctx, key, v, DailyMembersPhoto)
+}
+
+// GetMotto returns the Motto at key, or [shard.ErrNotFound] if there is no object.
+func (r *DailyMembersPartition) GetMotto(ctx context.Context, key Account) (string, error) {
+	v, err := r.store.GetProperties(ctx, key, DailyMembersMotto)
+	return v.Motto, err
+}
+
+// SetMotto sets the Motto at key, and creates the object if need be.
+func (r *DailyMembersPartition) SetMotto(ctx context.Context, key Account, value string) error {
+	var v Profile
+	v.Motto = value
+	return r.store.SetProperties(ctx, key, v, DailyMembersMotto)
+}
+
+// Clear deletes everything in the partition.
+func (r *DailyMembersPartition) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the partition and how full they are.
+func (r *DailyMembersPartition) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *DailyMembersPartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// DailyPlayersV1 is the pin that [OpenDailyPlayers] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var DailyPlayersV1 struct{ DailyPlayersV1x34517b24 struct{} }
+
+// DailyPlayersRepository is [DailyPlayers] for code that a mock may serve. It reaches partitions by Partition,
+// because a mock cannot make what In returns.
+type DailyPlayersRepository interface {
+	Partition(key DailyPlayersKey) DailyPlayersPartitionRepository
+	Partitions(ctx context.Context) ([]DailyPlayersKey, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ DailyPlayersRepository = (*DailyPlayers)(nil)
+
+// DailyPlayers is split into partitions, each a score for each key, with the highest and the lowest kept in order.
+// Get one from [OpenDailyPlayers]. It is safe for concurrent use.
+type DailyPlayers struct {
+	store *shard.Ranking[uint64]
+}
+
+// OpenDailyPlayers opens the collection, and creates it if it is new. Pass [DailyPlayersV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenDailyPlayers(ctx context.Context, rdb redis.UniversalClient, pin struct{ DailyPlayersV1x34517b24 struct{} }, opts ...shard.Option) (*DailyPlayers, error) {
+	store, err := shard.OpenRanking(ctx, rdb, _DailyPlayers_spec, shard.IntKeys[uint64](), opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &DailyPlayers{store: store}, nil
+}
+
+// In returns a partition, without asking Redis. It reads as empty until it is written to.
+// Any time within one day in UTC gives the same partition.
+func (r *DailyPlayers) In(site string, day time.Time) *DailyPlayersPartition {
+	return &DailyPlayersPartition{store: r.store.In(shard.Part{Text: site}, shard.Part{Time: day})}
+}
+
+// Partition is In for a key, such as one from Partitions.
+func (r *DailyPlayers) Partition(key DailyPlayersKey) DailyPlayersPartitionRepository {
+	return r.In(key.Site, key.Day)
+}
+
+// Partitions lists the partitions that have been written to and have not expired.
+func (r *DailyPlayers) Partitions(ctx context.Context) ([]DailyPlayersKey, error) {
+	return shard.Partitions(ctx, r.store, func(p []shard.Part) DailyPlayersKey {
+		return DailyPlayersKey{Site: p[0].Text, Day: p[1].Time}
+	})
+}
+
+// Clear deletes everything in every partition.
+func (r *DailyPlayers) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of every partition and how full they are.
+func (r *DailyPlayers) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *DailyPlayers) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// DailyPlayersKey names a partition of [DailyPlayers].
+type DailyPlayersKey struct {
+	Site string
+	Day  time.Time
+}
+
+// DailyPlayersPartitionRepository has the methods of [DailyPlayersPartition], so that a mock can stand in for it.
+type DailyPlayersPartitionRepository interface {
+	Set(ctx context.Context, key uint64, score int64) error
+	SetMany(ctx context.Context, entries iter.Seq2[uint64, int64]) error
+	Incr(ctx context.Context, key uint64, delta int64) (int64, error)
+	Score(ctx context.Context, key uint64) (int64, error)
+	Remove(ctx context.Context, key uint64) (bool, error)
+	Top(ctx context.Context, n int) ([]shard.Entry[uint64, int64], error)
+	Bottom(ctx context.Context, n int) ([]shard.Entry[uint64, int64], error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[uint64, int64], error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ DailyPlayersPartitionRepository = (*DailyPlayersPartition)(nil)
+
+// DailyPlayersPartition is one partition, from [DailyPlayers.In]. It is safe for concurrent use.
+type DailyPlayersPartition struct {
+	store *shard.Ranking[uint64]
+}
+
+// Set stores the score of key, which may be from -2^53 to 2^53.
+func (r *DailyPlayersPartition) Set(ctx context.Context, key uint64, score int64) error {
+	return r.store.Set(ctx, key, score)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *DailyPlayersPartition) SetMany(ctx context.Context, entries iter.Seq2[uint64, int64]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// Incr adds delta to the score of key, starting from zero, and returns the sum.
+// A sum that does not fit is [shard.ErrOutOfRange], and changes nothing.
+func (r *DailyPlayersPartition) Incr(ctx context.Context, key uint64, delta int64) (int64, error) {
+	return r.store.Incr(ctx, key, delta)
+}
+
+// Score returns the score of key, or [shard.ErrNotFound].
+func (r *DailyPlayersPartition) Score(ctx context.Context, key uint64) (int64, error) {
+	return r.store.Score(ctx, key)
+}
+
+// Remove removes key and reports whether it had a score.
+func (r *DailyPlayersPartition) Remove(ctx context.Context, key uint64) (bool, error) {
+	return r.store.Remove(ctx, key)
+}
+
+// Top returns the n highest scores, the highest first and ties by ascending key.
+// An n above 3 is [shard.ErrOutOfRange].
+func (r *DailyPlayersPartition) Top(ctx context.Context, n int) ([]shard.Entry[uint64, int64], error) {
+	return r.store.Top(ctx, n)
+}
+
+// Bottom returns the n lowest scores, the lowest first and ties by ascending key.
+// An n above 3 is [shard.ErrOutOfRange].
+func (r *DailyPlayersPartition) Bottom(ctx context.Context, n int) ([]shard.Entry[uint64, int64], error) {
+	return r.store.Bottom(ctx, n)
+}
+
+// Len returns the number of keys.
+func (r *DailyPlayersPartition) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every key and its score, in no particular order. An error ends the sequence.
+func (r *DailyPlayersPartition) All(ctx context.Context) iter.Seq2[shard.Entry[uint64, int64], error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the partition.
+func (r *DailyPlayersPartition) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the partition and how full they are.
+func (r *DailyPlayersPartition) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *DailyPlayersPartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// DailyJobsV1 is the pin that [OpenDailyJobs] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var DailyJobsV1 struct{ DailyJobsV1xb9022a2b struct{} }
+
+// DailyJobsRepository is [DailyJobs] for code that a mock may serve. It reaches partitions by Partition,
+// because a mock cannot make what In returns.
+type DailyJobsRepository interface {
+	Partition(key DailyJobsKey) DailyJobsPartitionRepository
+	Partitions(ctx context.Context) ([]DailyJobsKey, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ DailyJobsRepository = (*DailyJobs)(nil)
+
+// DailyJobs is split into partitions, each a double-ended queue kept in short Redis lists.
+// Get one from [OpenDailyJobs]. It is safe for concurrent use.
+type DailyJobs struct {
+	store *shard.List[Note]
+}
+
+// OpenDailyJobs opens the collection, and creates it if it is new. Pass [DailyJobsV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenDailyJobs(ctx context.Context, rdb redis.UniversalClient, pin struct{ DailyJobsV1xb9022a2b struct{} }, opts ...shard.Option) (*DailyJobs, error) {
+	store, err := shard.OpenList(ctx, rdb, _DailyJobs_spec, _DailyJobs_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &DailyJobs{store: store}, nil
+}
+
+// In returns a partition, without asking Redis. It reads as empty until it is written to.
+// Any time within one day in UTC gives the same partition.
+func (r *DailyJobs) In(site string, day time.Time) *DailyJobsPartition {
+	return &DailyJobsPartition{store: r.store.In(shard.Part{Text: site}, shard.Part{Time: day})}
+}
+
+// Partition is In for a key, such as one from Partitions.
+func (r *DailyJobs) Partition(key DailyJobsKey) DailyJobsPartitionRepository {
+	return r.In(key.Site, key.Day)
+}
+
+// Partitions lists the partitions that have been written to and have not expired.
+func (r *DailyJobs) Partitions(ctx context.Context) ([]DailyJobsKey, error) {
+	return shard.Partitions(ctx, r.store, func(p []shard.Part) DailyJobsKey {
+		return DailyJobsKey{Site: p[0].Text, Day: p[1].Time}
+	})
+}
+
+// Clear deletes everything in every partition.
+func (r *DailyJobs) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of every partition and how full they are.
+func (r *DailyJobs) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *DailyJobs) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
+}
+
+// DailyJobsKey names a partition of [DailyJobs].
+type DailyJobsKey struct {
+	Site string
+	Day  time.Time
+}
+
+// DailyJobsPartitionRepository has the methods of [DailyJobsPartition], so that a mock can stand in for it.
+type DailyJobsPartitionRepository interface {
+	PushBack(ctx context.Context, values ...Note) error
+	PushFront(ctx context.Context, values ...Note) error
+	PopFront(ctx context.Context) (Note, error)
+	PopFrontMany(ctx context.Context, n int) ([]Note, error)
+	WaitPopFront(ctx context.Context) (Note, error)
+	PopBack(ctx context.Context) (Note, error)
+	PopBackMany(ctx context.Context, n int) ([]Note, error)
+	WaitPopBack(ctx context.Context) (Note, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[Note, error]
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context) error
+}
+
+var _ DailyJobsPartitionRepository = (*DailyJobsPartition)(nil)
+
+// DailyJobsPartition is one partition, from [DailyJobs.In]. It is safe for concurrent use.
+type DailyJobsPartition struct {
+	store *shard.List[Note]
+}
+
+// PushBack appends values. If one does not fit, none is pushed.
+func (r *DailyJobsPartition) PushBack(ctx context.Context, values ...Note) error {
+	return r.store.PushBack(ctx, values...)
+}
+
+// PushFront puts each of values in front in turn, so that the last ends up first.
+// If one does not fit, none is pushed.
+func (r *DailyJobsPartition) PushFront(ctx context.Context, values ...Note) error {
+	return r.store.PushFront(ctx, values...)
+}
+
+// PopFront removes and returns the first value, or gives [shard.ErrNotFound].
+// After [shard.ErrOutcomeUnknown], that value may be lost.
+func (r *DailyJobsPartition) PopFront(ctx context.Context) (Note, error) {
+	return r.store.PopFront(ctx)
+}
+
+// PopFrontMany removes and returns up to n values, starting with the first.
+// With an error, it also returns those that it had removed.
+func (r *DailyJobsPartition) PopFrontMany(ctx context.Context, n int) ([]Note, error) {
+	return r.store.PopFrontMany(ctx, n)
+}
+
+// WaitPopFront is PopFront, but polls until there is a value or ctx ends. Ending ctx loses no value.
+func (r *DailyJobsPartition) WaitPopFront(ctx context.Context) (Note, error) {
+	return r.store.WaitPopFront(ctx)
+}
+
+// PopBack removes and returns the last value, or gives [shard.ErrNotFound].
+// After [shard.ErrOutcomeUnknown], that value may be lost.
+func (r *DailyJobsPartition) PopBack(ctx context.Context) (Note, error) {
+	return r.store.PopBack(ctx)
+}
+
+// PopBackMany removes and returns up to n values, starting with the last.
+// With an error, it also returns those that it had removed.
+func (r *DailyJobsPartition) PopBackMany(ctx context.Context, n int) ([]Note, error) {
+	return r.store.PopBackMany(ctx, n)
+}
+
+// WaitPopBack is PopBack, but polls until there is a value or ctx ends. Ending ctx loses no value.
+func (r *DailyJobsPartition) WaitPopBack(ctx context.Context) (Note, error) {
+	return r.store.WaitPopBack(ctx)
+}
+
+// Len returns the number of values.
+func (r *DailyJobsPartition) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields the values from front to back, without removing them. An error ends the sequence.
+func (r *DailyJobsPartition) All(ctx context.Context) iter.Seq2[Note, error] {
+	return r.store.All(ctx)
+}
+
+// Clear deletes everything in the partition.
+func (r *DailyJobsPartition) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the partition and how full they are.
+func (r *DailyJobsPartition) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *DailyJobsPartition) Maintain(ctx context.Context) error {
+	return r.store.Maintain(ctx)
 }
 
 // The identity of the stored layout of [Notes].
@@ -3749,6 +6719,380 @@ var _Orders_spec = &layout.Collection{
 	},
 }
 
+// The identity of the stored layout of [Sessions].
+const (
+	SessionsLayoutVersion     = 1
+	SessionsLayoutFingerprint = "f755c85e"
+)
+
+var _Sessions_spec = &layout.Collection{
+	Name:      "Sessions",
+	Prefix:    "sessions",
+	Capacity:  100,
+	ShardSize: 16,
+	TTL:       3600000000000,
+	Layout: &layout.Layout{
+		Kind:    "map",
+		Version: 1,
+		Key:     "int64",
+		Value: layout.Record{Name: "Note", Fields: []layout.Field{
+			{ID: 1, Name: "serial", Type: "uint", Bits: 64},
+			{ID: 2, Name: "title", Type: "string", Max: 40},
+			{ID: 3, Name: "body", Type: "bytes", Max: 600},
+		}},
+		Expires: true,
+	},
+}
+
+var _Sessions_codec = shard.Codec[Note]{Append: _Note_append, Decode: _Note_decode}
+
+// The identity of the stored layout of [Drafts].
+const (
+	DraftsLayoutVersion     = 1
+	DraftsLayoutFingerprint = "f0952cb0"
+)
+
+var _Drafts_spec = &layout.Collection{
+	Name:      "Drafts",
+	Prefix:    "drafts",
+	Capacity:  100,
+	ShardSize: 16,
+	TTL:       3600000000000,
+	Layout: &layout.Layout{
+		Kind:    "map",
+		Version: 1,
+		Key:     "string",
+		Value: layout.Record{Name: "Note", Fields: []layout.Field{
+			{ID: 1, Name: "serial", Type: "uint", Bits: 64},
+			{ID: 2, Name: "title", Type: "string", Max: 40},
+			{ID: 3, Name: "body", Type: "bytes", Max: 600},
+		}},
+		Expires: true,
+	},
+}
+
+var _Drafts_codec = shard.Codec[Note]{Append: _Note_append, Decode: _Note_decode}
+
+// The identity of the stored layout of [Tokens].
+const (
+	TokensLayoutVersion     = 1
+	TokensLayoutFingerprint = "19b62daf"
+)
+
+var _Tokens_spec = &layout.Collection{
+	Name:      "Tokens",
+	Prefix:    "tokens",
+	Capacity:  100,
+	ShardSize: 16,
+	TTL:       3600000000000,
+	Layout: &layout.Layout{
+		Kind:    "map",
+		Version: 1,
+		Key:     "uuid",
+		Value: layout.Record{Name: "Note", Fields: []layout.Field{
+			{ID: 1, Name: "serial", Type: "uint", Bits: 64},
+			{ID: 2, Name: "title", Type: "string", Max: 40},
+			{ID: 3, Name: "body", Type: "bytes", Max: 600},
+		}},
+		Expires: true,
+	},
+}
+
+var _Tokens_codec = shard.Codec[Note]{Append: _Note_append, Decode: _Note_decode}
+
+// The identity of the stored layout of [Quotas].
+const (
+	QuotasLayoutVersion     = 1
+	QuotasLayoutFingerprint = "2326fb22"
+)
+
+var _Quotas_spec = &layout.Collection{
+	Name:     "Quotas",
+	Prefix:   "quotas",
+	Capacity: 100,
+	TTL:      3600000000000,
+	Layout: &layout.Layout{
+		Kind:    "map",
+		Version: 1,
+		Key:     "string",
+		Value: layout.Record{Fields: []layout.Field{
+			{ID: 1, Name: "value", Type: "int", Bits: 64},
+		}},
+		Expires: true,
+	},
+}
+
+var _Quotas_codec = shard.Codec[int64]{Append: _Quotas_append, Decode: _Quotas_decode}
+
+func _Quotas_append(v int64, dst []byte) ([]byte, error) {
+	var w0 uint64
+	w0 |= uint64(v)
+	out, b := layout.Extend(dst, 8, 0)
+	binary.BigEndian.PutUint64(b[0:], w0)
+	return out, nil
+}
+
+func _Quotas_decode(src []byte) (int64, error) {
+	if len(src) != 8 {
+		return 0, layout.WrongSize("value", len(src))
+	}
+	w0 := binary.BigEndian.Uint64(src[0:])
+	var v int64
+	v = int64(w0)
+	return v, nil
+}
+
+// The identity of the stored layout of [Files].
+const (
+	FilesLayoutVersion     = 1
+	FilesLayoutFingerprint = "f216a71a"
+)
+
+var _Files_spec = &layout.Collection{
+	Name:      "Files",
+	Prefix:    "files",
+	ChunkSize: 1024,
+	MaxSize:   8192,
+	Layout: &layout.Layout{
+		Kind:    "blob",
+		Version: 1,
+		Key:     "string",
+	},
+}
+
+// The identity of the stored layout of [Uploads].
+const (
+	UploadsLayoutVersion     = 1
+	UploadsLayoutFingerprint = "347873b9"
+)
+
+var _Uploads_spec = &layout.Collection{
+	Name:      "Uploads",
+	Prefix:    "uploads",
+	TTL:       3600000000000,
+	ChunkSize: 1024,
+	MaxSize:   8192,
+	Layout: &layout.Layout{
+		Kind:    "blob",
+		Version: 1,
+		Key:     "int64",
+	},
+}
+
+// The identity of the stored layout of [Members].
+const (
+	MembersLayoutVersion     = 1
+	MembersLayoutFingerprint = "fdaccd9c"
+)
+
+var _Members_spec = &layout.Collection{
+	Name:   "Members",
+	Prefix: "members",
+	Layout: &layout.Layout{
+		Kind:    "object",
+		Version: 1,
+		Key:     "string",
+		Value: layout.Record{Name: "Profile", Fields: []layout.Field{
+			{ID: 1, Name: "active", Type: "bool", Bits: 1},
+			{ID: 2, Name: "region", Type: "enum", Offset: 1, Bits: 3, Enum: _Region_labels},
+			{ID: 3, Name: "town", Type: "enum", Offset: 4, Bits: 4, Enum: _Town_labels, Parent: 2},
+			{ID: 4, Name: "club", Type: "enum", Offset: 8, Bits: 2, Enum: _Club_labels, Parent: 2},
+			{ID: 5, Name: "level", Type: "int", Offset: 10, Bits: 5},
+			{ID: 6, Name: "parts", Type: "int", Offset: 15, Bits: 64, Count: 16},
+			{ID: 7, Name: "name", Type: "string", Max: 40},
+			{ID: 8, Name: "photo", Type: "bytes", Max: 600},
+			{ID: 9, Name: "motto", Type: "string", Max: 64},
+		}},
+	},
+}
+
+var _Members_codec = shard.Codec[Profile]{Append: _Profile_append, Decode: _Profile_decode}
+
+// The identity of the stored layout of [Guests].
+const (
+	GuestsLayoutVersion     = 1
+	GuestsLayoutFingerprint = "38829baa"
+)
+
+var _Guests_spec = &layout.Collection{
+	Name:   "Guests",
+	Prefix: "guests",
+	TTL:    3600000000000,
+	Layout: &layout.Layout{
+		Kind:    "object",
+		Version: 1,
+		Key:     "uuid",
+		Value: layout.Record{Name: "Profile", Fields: []layout.Field{
+			{ID: 1, Name: "active", Type: "bool", Bits: 1},
+			{ID: 2, Name: "region", Type: "enum", Offset: 1, Bits: 3, Enum: _Region_labels},
+			{ID: 3, Name: "town", Type: "enum", Offset: 4, Bits: 4, Enum: _Town_labels, Parent: 2},
+			{ID: 4, Name: "club", Type: "enum", Offset: 8, Bits: 2, Enum: _Club_labels, Parent: 2},
+			{ID: 5, Name: "level", Type: "int", Offset: 10, Bits: 5},
+			{ID: 6, Name: "parts", Type: "int", Offset: 15, Bits: 64, Count: 16},
+			{ID: 7, Name: "name", Type: "string", Max: 40},
+			{ID: 8, Name: "photo", Type: "bytes", Max: 600},
+			{ID: 9, Name: "motto", Type: "string", Max: 64},
+		}},
+	},
+}
+
+var _Guests_codec = shard.Codec[Profile]{Append: _Profile_append, Decode: _Profile_decode}
+
+// The identity of the stored layout of [Players].
+const (
+	PlayersLayoutVersion     = 1
+	PlayersLayoutFingerprint = "3794a563"
+)
+
+var _Players_spec = &layout.Collection{
+	Name:      "Players",
+	Prefix:    "players",
+	Capacity:  100,
+	ShardSize: 16,
+	Keep:      3,
+	Layout: &layout.Layout{
+		Kind:    "ranking",
+		Version: 1,
+		Key:     "uint64",
+	},
+}
+
+// The identity of the stored layout of [Debtors].
+const (
+	DebtorsLayoutVersion     = 1
+	DebtorsLayoutFingerprint = "3b9d59fe"
+)
+
+var _Debtors_spec = &layout.Collection{
+	Name:     "Debtors",
+	Prefix:   "debtors",
+	Capacity: 100,
+	Keep:     1,
+	Layout: &layout.Layout{
+		Kind:    "ranking",
+		Version: 1,
+		Key:     "int64",
+	},
+}
+
+// The identity of the stored layout of [Phrases].
+const (
+	PhrasesLayoutVersion     = 1
+	PhrasesLayoutFingerprint = "d9712a20"
+)
+
+var _Phrases_spec = &layout.Collection{
+	Name:     "Phrases",
+	Prefix:   "phrases",
+	Capacity: 100,
+	Keep:     12,
+	Layout: &layout.Layout{
+		Kind:    "ranking",
+		Version: 1,
+		Key:     "string",
+	},
+}
+
+// The identity of the stored layout of [Jobs].
+const (
+	JobsLayoutVersion     = 1
+	JobsLayoutFingerprint = "a0d68d2c"
+)
+
+var _Jobs_spec = &layout.Collection{
+	Name:      "Jobs",
+	Prefix:    "jobs",
+	ShardSize: 3,
+	Layout: &layout.Layout{
+		Kind:    "list",
+		Version: 1,
+		Value: layout.Record{Name: "Note", Fields: []layout.Field{
+			{ID: 1, Name: "serial", Type: "uint", Bits: 64},
+			{ID: 2, Name: "title", Type: "string", Max: 40},
+			{ID: 3, Name: "body", Type: "bytes", Max: 600},
+		}},
+	},
+}
+
+var _Jobs_codec = shard.Codec[Note]{Append: _Note_append, Decode: _Note_decode}
+
+// The identity of the stored layout of [Lines].
+const (
+	LinesLayoutVersion     = 1
+	LinesLayoutFingerprint = "ef8802bb"
+)
+
+var _Lines_spec = &layout.Collection{
+	Name:      "Lines",
+	Prefix:    "lines",
+	ShardSize: 1,
+	Layout: &layout.Layout{
+		Kind:    "list",
+		Version: 1,
+		Value: layout.Record{Fields: []layout.Field{
+			{ID: 1, Name: "value", Type: "string", Max: 200},
+		}},
+	},
+}
+
+var _Lines_codec = shard.Codec[string]{Append: _Lines_append, Decode: _Lines_decode}
+
+func _Lines_append(v string, dst []byte) ([]byte, error) {
+	if len(v) > 200 {
+		return dst, layout.TooLong("value", len(v), 200)
+	}
+	out := slices.Grow(dst, len(v))
+	out = append(out, v...)
+	return out, nil
+}
+
+func _Lines_decode(src []byte) (string, error) {
+	var v string
+	if len(src) > 200 {
+		return "", layout.Corrupt("value")
+	}
+	v = string(src)
+	return v, nil
+}
+
+// The identity of the stored layout of [Samples].
+const (
+	SamplesLayoutVersion     = 1
+	SamplesLayoutFingerprint = "6995037a"
+)
+
+var _Samples_spec = &layout.Collection{
+	Name:   "Samples",
+	Prefix: "samples",
+	Layout: &layout.Layout{
+		Kind:    "list",
+		Version: 1,
+		Value: layout.Record{Fields: []layout.Field{
+			{ID: 1, Name: "value", Type: "int", Bits: 64},
+		}},
+	},
+}
+
+var _Samples_codec = shard.Codec[int64]{Append: _Samples_append, Decode: _Samples_decode}
+
+func _Samples_append(v int64, dst []byte) ([]byte, error) {
+	var w0 uint64
+	w0 |= uint64(v)
+	out, b := layout.Extend(dst, 8, 0)
+	binary.BigEndian.PutUint64(b[0:], w0)
+	return out, nil
+}
+
+func _Samples_decode(src []byte) (int64, error) {
+	if len(src) != 8 {
+		return 0, layout.WrongSize("value", len(src))
+	}
+	w0 := binary.BigEndian.Uint64(src[0:])
+	var v int64
+	v = int64(w0)
+	return v, nil
+}
+
 // The identity of the stored layout of [DailyNotes].
 const (
 	DailyNotesLayoutVersion     = 1
@@ -3964,6 +7308,145 @@ var _DailyLinks_spec = &layout.Collection{
 		ErrorRate: 0.01,
 	},
 }
+
+// The identity of the stored layout of [DailyDrafts].
+const (
+	DailyDraftsLayoutVersion     = 1
+	DailyDraftsLayoutFingerprint = "9feaee69"
+)
+
+var _DailyDrafts_spec = &layout.Collection{
+	Name:      "DailyDrafts",
+	Prefix:    "daily_drafts",
+	Capacity:  100,
+	Retention: 604800000000000,
+	TTL:       3600000000000,
+	Layout: &layout.Layout{
+		Kind:    "map",
+		Version: 1,
+		Key:     "string",
+		Partition: []layout.Part{
+			{Name: "site", Type: "string"},
+			{Name: "day", Type: "day"},
+		},
+		Value: layout.Record{Name: "Note", Fields: []layout.Field{
+			{ID: 1, Name: "serial", Type: "uint", Bits: 64},
+			{ID: 2, Name: "title", Type: "string", Max: 40},
+			{ID: 3, Name: "body", Type: "bytes", Max: 600},
+		}},
+		Expires: true,
+	},
+}
+
+var _DailyDrafts_codec = shard.Codec[Note]{Append: _Note_append, Decode: _Note_decode}
+
+// The identity of the stored layout of [DailyFiles].
+const (
+	DailyFilesLayoutVersion     = 1
+	DailyFilesLayoutFingerprint = "baf410f6"
+)
+
+var _DailyFiles_spec = &layout.Collection{
+	Name:      "DailyFiles",
+	Prefix:    "daily_files",
+	Retention: 604800000000000,
+	ChunkSize: 1024,
+	MaxSize:   8192,
+	Layout: &layout.Layout{
+		Kind:    "blob",
+		Version: 1,
+		Key:     "string",
+		Partition: []layout.Part{
+			{Name: "site", Type: "string"},
+			{Name: "day", Type: "day"},
+		},
+	},
+}
+
+// The identity of the stored layout of [DailyMembers].
+const (
+	DailyMembersLayoutVersion     = 1
+	DailyMembersLayoutFingerprint = "340c1a71"
+)
+
+var _DailyMembers_spec = &layout.Collection{
+	Name:      "DailyMembers",
+	Prefix:    "daily_members",
+	Retention: 604800000000000,
+	Layout: &layout.Layout{
+		Kind:    "object",
+		Version: 1,
+		Key:     "int64",
+		Partition: []layout.Part{
+			{Name: "site", Type: "string"},
+			{Name: "day", Type: "day"},
+		},
+		Value: layout.Record{Name: "Profile", Fields: []layout.Field{
+			{ID: 1, Name: "active", Type: "bool", Bits: 1},
+			{ID: 2, Name: "region", Type: "enum", Offset: 1, Bits: 3, Enum: _Region_labels},
+			{ID: 3, Name: "town", Type: "enum", Offset: 4, Bits: 4, Enum: _Town_labels, Parent: 2},
+			{ID: 4, Name: "club", Type: "enum", Offset: 8, Bits: 2, Enum: _Club_labels, Parent: 2},
+			{ID: 5, Name: "level", Type: "int", Offset: 10, Bits: 5},
+			{ID: 6, Name: "parts", Type: "int", Offset: 15, Bits: 64, Count: 16},
+			{ID: 7, Name: "name", Type: "string", Max: 40},
+			{ID: 8, Name: "photo", Type: "bytes", Max: 600},
+			{ID: 9, Name: "motto", Type: "string", Max: 64},
+		}},
+	},
+}
+
+var _DailyMembers_codec = shard.Codec[Profile]{Append: _Profile_append, Decode: _Profile_decode}
+
+// The identity of the stored layout of [DailyPlayers].
+const (
+	DailyPlayersLayoutVersion     = 1
+	DailyPlayersLayoutFingerprint = "34517b24"
+)
+
+var _DailyPlayers_spec = &layout.Collection{
+	Name:      "DailyPlayers",
+	Prefix:    "daily_players",
+	Capacity:  100,
+	Retention: 604800000000000,
+	Keep:      3,
+	Layout: &layout.Layout{
+		Kind:    "ranking",
+		Version: 1,
+		Key:     "uint64",
+		Partition: []layout.Part{
+			{Name: "site", Type: "string"},
+			{Name: "day", Type: "day"},
+		},
+	},
+}
+
+// The identity of the stored layout of [DailyJobs].
+const (
+	DailyJobsLayoutVersion     = 1
+	DailyJobsLayoutFingerprint = "b9022a2b"
+)
+
+var _DailyJobs_spec = &layout.Collection{
+	Name:      "DailyJobs",
+	Prefix:    "daily_jobs",
+	ShardSize: 3,
+	Retention: 604800000000000,
+	Layout: &layout.Layout{
+		Kind:    "list",
+		Version: 1,
+		Partition: []layout.Part{
+			{Name: "site", Type: "string"},
+			{Name: "day", Type: "day"},
+		},
+		Value: layout.Record{Name: "Note", Fields: []layout.Field{
+			{ID: 1, Name: "serial", Type: "uint", Bits: 64},
+			{ID: 2, Name: "title", Type: "string", Max: 40},
+			{ID: 3, Name: "body", Type: "bytes", Max: 600},
+		}},
+	},
+}
+
+var _DailyJobs_codec = shard.Codec[Note]{Append: _Note_append, Decode: _Note_decode}
 
 var _Region_codes = layout.NewDictionary(_Region_labels, 3, nil)
 

@@ -3,6 +3,7 @@
 package conformance
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -73,6 +74,35 @@ func TestCell_RoundTrips(t *testing.T) {
 
 func TestCell_Refusals(t *testing.T) {
 	_Cell_checked.CheckRefusals(t)
+}
+
+var _Profile_checked = gentest.Codec[Profile]{
+	Record: &_Members_spec.Layout.Value,
+	Append: Profile.AppendBinary,
+	Decode: _Profile_decode,
+	Build: func(in []layout.Value) (v Profile) {
+		v.Active = in[0].Uint == 1
+		v.Region = Region(in[1].Uint)
+		v.Town = Town(gentest.ChildEnum(in[1], in[2], 4))
+		v.Club = Club(gentest.ChildEnum(in[1], in[3], 2))
+		v.Level = int8(in[4].Int)
+		for i, item := range in[5].Items {
+			v.Parts[i] = int64(item.Int)
+		}
+		v.Name = in[6].Bytes
+		v.Photo = append([]byte(nil), in[7].Bytes...)
+		v.Motto = in[8].Bytes
+		return v
+	},
+	Misfits: []Profile{{Town: 1<<4 | 1}, {Club: 1<<2 | 1}},
+}
+
+func TestProfile_RoundTrips(t *testing.T) {
+	_Profile_checked.CheckRoundTrips(t)
+}
+
+func TestProfile_Refusals(t *testing.T) {
+	_Profile_checked.CheckRefusals(t)
 }
 
 func TestNotes_LayoutV1(t *testing.T) {
@@ -436,6 +466,298 @@ func TestOrders_Repository(t *testing.T) {
 	gentest.CheckBloom(t, r, -9223372036854775808, 0, 9223372036854775807)
 }
 
+func TestSessions_LayoutV1(t *testing.T) {
+	_Note_checked.CheckLayout(t, _Sessions_spec.Layout, "f755c85e", []gentest.Sample{
+		{Hex: "000000000000000000", Fields: []string{"0", "", ""}},
+		{Hex: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", Fields: []string{"18446744073709551615", "zzzzzzzzzzzzzzzzzzzz", "ffffffffffffffffffffffffffffffffffffffff"}},
+		{Hex: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", Fields: []string{"14192431797130687760", "kqiadyncnmvjepvcvgz", ""}},
+	})
+}
+
+func TestSessions_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Sessions_spec)
+	r, err := OpenSessions(t.Context(), shardtest.New(t), SessionsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckMap(t, r, _Note_checked, -9223372036854775808, 0, 9223372036854775807)
+	gentest.CheckSetFor(t, r, _Note_checked, r.SetFor)
+}
+
+func TestDrafts_LayoutV1(t *testing.T) {
+	_Note_checked.CheckLayout(t, _Drafts_spec.Layout, "f0952cb0", []gentest.Sample{
+		{Hex: "000000000000000000", Fields: []string{"0", "", ""}},
+		{Hex: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", Fields: []string{"18446744073709551615", "zzzzzzzzzzzzzzzzzzzz", "ffffffffffffffffffffffffffffffffffffffff"}},
+		{Hex: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", Fields: []string{"14192431797130687760", "kqiadyncnmvjepvcvgz", ""}},
+	})
+}
+
+func TestDrafts_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Drafts_spec)
+	r, err := OpenDrafts(t.Context(), shardtest.New(t), DraftsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckMap(t, r, _Note_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+	gentest.CheckSetFor(t, r, _Note_checked, r.SetFor)
+}
+
+func TestTokens_LayoutV1(t *testing.T) {
+	_Note_checked.CheckLayout(t, _Tokens_spec.Layout, "19b62daf", []gentest.Sample{
+		{Hex: "000000000000000000", Fields: []string{"0", "", ""}},
+		{Hex: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", Fields: []string{"18446744073709551615", "zzzzzzzzzzzzzzzzzzzz", "ffffffffffffffffffffffffffffffffffffffff"}},
+		{Hex: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", Fields: []string{"14192431797130687760", "kqiadyncnmvjepvcvgz", ""}},
+	})
+}
+
+func TestTokens_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Tokens_spec)
+	r, err := OpenTokens(t.Context(), shardtest.New(t), TokensV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckMap(t, r, _Note_checked, Device{}, Device{15: 1}, Device{0: 255})
+	gentest.CheckSetFor(t, r, _Note_checked, r.SetFor)
+}
+
+var _Quotas_checked = gentest.Codec[int64]{
+	Record: &_Quotas_spec.Layout.Value,
+	Append: _Quotas_append,
+	Decode: _Quotas_decode,
+	Build: func(in []layout.Value) (v int64) {
+		v = int64(in[0].Int)
+		return v
+	},
+}
+
+func TestQuotas_RoundTrips(t *testing.T) {
+	_Quotas_checked.CheckRoundTrips(t)
+}
+
+func TestQuotas_Refusals(t *testing.T) {
+	_Quotas_checked.CheckRefusals(t)
+}
+
+func TestQuotas_LayoutV1(t *testing.T) {
+	_Quotas_checked.CheckLayout(t, _Quotas_spec.Layout, "2326fb22", []gentest.Sample{
+		{Hex: "8000000000000000", Fields: []string{"-9223372036854775808"}},
+		{Hex: "7fffffffffffffff", Fields: []string{"9223372036854775807"}},
+		{Hex: "44f5a58656eef510", Fields: []string{"4969059760275911952"}},
+	})
+}
+
+func TestQuotas_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Quotas_spec)
+	r, err := OpenQuotas(t.Context(), shardtest.New(t), QuotasV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckMap(t, r, _Quotas_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+	gentest.CheckSetFor(t, r, _Quotas_checked, r.SetFor)
+	gentest.CheckIncr(t, r, _Quotas_checked, 1, r.Incr)
+}
+
+func TestFiles_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Files_spec.Layout, "f216a71a", nil)
+}
+
+func TestFiles_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Files_spec)
+	r, err := OpenFiles(t.Context(), shardtest.New(t), FilesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckBlob(t, r, _Files_spec.MaxSize, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+}
+
+func TestUploads_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Uploads_spec.Layout, "347873b9", nil)
+}
+
+func TestUploads_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Uploads_spec)
+	r, err := OpenUploads(t.Context(), shardtest.New(t), UploadsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckBlob(t, r, _Uploads_spec.MaxSize, -9223372036854775808, 0, 9223372036854775807)
+}
+
+func TestMembers_LayoutV1(t *testing.T) {
+	_Profile_checked.CheckLayout(t, _Members_spec.Layout, "fdaccd9c", []gentest.Sample{
+		{Hex: "116100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000000000", Fields: []string{"false", "North", "Alta", "Skiers", "-16", "-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808", "", "", ""}},
+		{Hex: "ffdefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffe147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a14ffffffffffffffffffffffffffffffffffffffff7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", Fields: []string{"true", "#7", "#15", "#3", "15", "9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807", "zzzzzzzzzzzzzzzzzzzz", "ffffffffffffffffffffffffffffffffffffffff", "zzzzzzzzzzzzzzzzzzzz"}},
+		{Hex: "64c11518daff1a90b579fff46f008539a4f3e615a4c4d6385f1d43fe4661e9415b335e12034328e1296052e6b479f7c6d9dfe3bb614034259094e1ca7cef4f08a7773e2e7d2cc77c3d3bcaeca3b4758822bc9130e6ed6cb42af6762e011ebf9451ce04657ac8be53da45257d1e0f5a298a73a9211491d1c8e6dd18e8cfa2b8676932000d46c670d3e15ceab30ef6a1ce38", Fields: []string{"false", "#6", "#4", "#3", "0", "-8463269205137401156,-1627825847348615,-933702652580319346,-6773656621372363367,-5834130048789998416,2986830195847294191,-1018463739037169590,8134976985547166651,-6983043881575244131,-1912250994041548450,5231057920893523323,4257872588489500903,158397175702351138,-7872697835465685703,-3129849695272930450,-8325915662208486247", "", "46c670d3e15ceab30ef6a1ce38", ""}},
+	})
+}
+
+func TestMembers_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Members_spec)
+	r, err := OpenMembers(t.Context(), shardtest.New(t), MembersV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckObject(t, r, _Profile_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+	gentest.CheckField(t, r, _Profile_checked, 1, r.GetActive, r.SetActive)
+	gentest.CheckField(t, r, _Profile_checked, 2, r.GetRegion, r.SetRegion)
+	gentest.CheckField(t, r, _Profile_checked, 3, r.GetTown, r.SetTown)
+	gentest.CheckField(t, r, _Profile_checked, 4, r.GetClub, r.SetClub)
+	gentest.CheckField(t, r, _Profile_checked, 5, r.GetLevel, r.SetLevel)
+	gentest.CheckField(t, r, _Profile_checked, 6, r.GetParts, r.SetParts)
+	gentest.CheckField(t, r, _Profile_checked, 7, r.GetName, r.SetName)
+	gentest.CheckField(t, r, _Profile_checked, 8, r.GetPhoto, r.SetPhoto)
+	gentest.CheckField(t, r, _Profile_checked, 9, r.GetMotto, r.SetMotto)
+}
+
+func TestGuests_LayoutV1(t *testing.T) {
+	_Profile_checked.CheckLayout(t, _Guests_spec.Layout, "38829baa", []gentest.Sample{
+		{Hex: "116100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000000000", Fields: []string{"false", "North", "Alta", "Skiers", "-16", "-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808", "", "", ""}},
+		{Hex: "ffdefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffe147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a14ffffffffffffffffffffffffffffffffffffffff7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", Fields: []string{"true", "#7", "#15", "#3", "15", "9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807", "zzzzzzzzzzzzzzzzzzzz", "ffffffffffffffffffffffffffffffffffffffff", "zzzzzzzzzzzzzzzzzzzz"}},
+		{Hex: "64c11518daff1a90b579fff46f008539a4f3e615a4c4d6385f1d43fe4661e9415b335e12034328e1296052e6b479f7c6d9dfe3bb614034259094e1ca7cef4f08a7773e2e7d2cc77c3d3bcaeca3b4758822bc9130e6ed6cb42af6762e011ebf9451ce04657ac8be53da45257d1e0f5a298a73a9211491d1c8e6dd18e8cfa2b8676932000d46c670d3e15ceab30ef6a1ce38", Fields: []string{"false", "#6", "#4", "#3", "0", "-8463269205137401156,-1627825847348615,-933702652580319346,-6773656621372363367,-5834130048789998416,2986830195847294191,-1018463739037169590,8134976985547166651,-6983043881575244131,-1912250994041548450,5231057920893523323,4257872588489500903,158397175702351138,-7872697835465685703,-3129849695272930450,-8325915662208486247", "", "46c670d3e15ceab30ef6a1ce38", ""}},
+	})
+}
+
+func TestGuests_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Guests_spec)
+	r, err := OpenGuests(t.Context(), shardtest.New(t), GuestsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckObject(t, r, _Profile_checked, Device{}, Device{15: 1}, Device{0: 255})
+	gentest.CheckField(t, r, _Profile_checked, 1, r.GetActive, r.SetActive)
+	gentest.CheckField(t, r, _Profile_checked, 2, r.GetRegion, r.SetRegion)
+	gentest.CheckField(t, r, _Profile_checked, 3, r.GetTown, r.SetTown)
+	gentest.CheckField(t, r, _Profile_checked, 4, r.GetClub, r.SetClub)
+	gentest.CheckField(t, r, _Profile_checked, 5, r.GetLevel, r.SetLevel)
+	gentest.CheckField(t, r, _Profile_checked, 6, r.GetParts, r.SetParts)
+	gentest.CheckField(t, r, _Profile_checked, 7, r.GetName, r.SetName)
+	gentest.CheckField(t, r, _Profile_checked, 8, r.GetPhoto, r.SetPhoto)
+	gentest.CheckField(t, r, _Profile_checked, 9, r.GetMotto, r.SetMotto)
+}
+
+func TestPlayers_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Players_spec.Layout, "3794a563", nil)
+}
+
+func TestPlayers_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Players_spec)
+	r, err := OpenPlayers(t.Context(), shardtest.New(t), PlayersV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckRanking(t, r, _Players_spec.Keep, 0, 1, 18446744073709551615)
+}
+
+func TestDebtors_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Debtors_spec.Layout, "3b9d59fe", nil)
+}
+
+func TestDebtors_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Debtors_spec)
+	r, err := OpenDebtors(t.Context(), shardtest.New(t), DebtorsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckRanking(t, r, _Debtors_spec.Keep, -9223372036854775808, 0, 9223372036854775807)
+}
+
+func TestPhrases_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _Phrases_spec.Layout, "d9712a20", nil)
+}
+
+func TestPhrases_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Phrases_spec)
+	r, err := OpenPhrases(t.Context(), shardtest.New(t), PhrasesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckRanking(t, r, _Phrases_spec.Keep, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+}
+
+func TestJobs_LayoutV1(t *testing.T) {
+	_Note_checked.CheckLayout(t, _Jobs_spec.Layout, "a0d68d2c", []gentest.Sample{
+		{Hex: "000000000000000000", Fields: []string{"0", "", ""}},
+		{Hex: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", Fields: []string{"18446744073709551615", "zzzzzzzzzzzzzzzzzzzz", "ffffffffffffffffffffffffffffffffffffffff"}},
+		{Hex: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", Fields: []string{"14192431797130687760", "kqiadyncnmvjepvcvgz", ""}},
+	})
+}
+
+func TestJobs_Repository(t *testing.T) {
+	r, err := OpenJobs(t.Context(), shardtest.New(t), JobsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckList(t, r, _Note_checked)
+}
+
+var _Lines_checked = gentest.Codec[string]{
+	Record: &_Lines_spec.Layout.Value,
+	Append: _Lines_append,
+	Decode: _Lines_decode,
+	Build: func(in []layout.Value) (v string) {
+		v = in[0].Bytes
+		return v
+	},
+}
+
+func TestLines_RoundTrips(t *testing.T) {
+	_Lines_checked.CheckRoundTrips(t)
+}
+
+func TestLines_Refusals(t *testing.T) {
+	_Lines_checked.CheckRefusals(t)
+}
+
+func TestLines_LayoutV1(t *testing.T) {
+	_Lines_checked.CheckLayout(t, _Lines_spec.Layout, "ef8802bb", []gentest.Sample{
+		{Hex: "", Fields: []string{""}},
+		{Hex: "7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", Fields: []string{"zzzzzzzzzzzzzzzzzzzz"}},
+		{Hex: "736b", Fields: []string{"sk"}},
+	})
+}
+
+func TestLines_Repository(t *testing.T) {
+	r, err := OpenLines(t.Context(), shardtest.New(t), LinesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckList(t, r, _Lines_checked)
+}
+
+var _Samples_checked = gentest.Codec[int64]{
+	Record: &_Samples_spec.Layout.Value,
+	Append: _Samples_append,
+	Decode: _Samples_decode,
+	Build: func(in []layout.Value) (v int64) {
+		v = int64(in[0].Int)
+		return v
+	},
+}
+
+func TestSamples_RoundTrips(t *testing.T) {
+	_Samples_checked.CheckRoundTrips(t)
+}
+
+func TestSamples_Refusals(t *testing.T) {
+	_Samples_checked.CheckRefusals(t)
+}
+
+func TestSamples_LayoutV1(t *testing.T) {
+	_Samples_checked.CheckLayout(t, _Samples_spec.Layout, "6995037a", []gentest.Sample{
+		{Hex: "8000000000000000", Fields: []string{"-9223372036854775808"}},
+		{Hex: "7fffffffffffffff", Fields: []string{"9223372036854775807"}},
+		{Hex: "44f5a58656eef510", Fields: []string{"4969059760275911952"}},
+	})
+}
+
+func TestSamples_Repository(t *testing.T) {
+	r, err := OpenSamples(t.Context(), shardtest.New(t), SamplesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckList(t, r, _Samples_checked)
+}
+
 func TestDailyNotes_LayoutV1(t *testing.T) {
 	_Note_checked.CheckLayout(t, _DailyNotes_spec.Layout, "10c154df", []gentest.Sample{
 		{Hex: "000000000000000000", Fields: []string{"0", "", ""}},
@@ -607,4 +929,115 @@ func TestDailyLinks_Repository(t *testing.T) {
 	})
 	r := whole.In(a.Site, a.Day)
 	gentest.CheckBloom(t, r, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+}
+
+func TestDailyDrafts_LayoutV1(t *testing.T) {
+	_Note_checked.CheckLayout(t, _DailyDrafts_spec.Layout, "9feaee69", []gentest.Sample{
+		{Hex: "000000000000000000", Fields: []string{"0", "", ""}},
+		{Hex: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", Fields: []string{"18446744073709551615", "zzzzzzzzzzzzzzzzzzzz", "ffffffffffffffffffffffffffffffffffffffff"}},
+		{Hex: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", Fields: []string{"14192431797130687760", "kqiadyncnmvjepvcvgz", ""}},
+	})
+}
+
+func TestDailyDrafts_Repository(t *testing.T) {
+	gentest.Shrink(t, &_DailyDrafts_spec)
+	whole, err := OpenDailyDrafts(t.Context(), shardtest.New(t), DailyDraftsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b := DailyDraftsKey{Site: "", Day: gentest.Period("day", 0)}, DailyDraftsKey{Site: "a:{b}*\x00", Day: gentest.Period("day", 2)}
+	gentest.CheckPartitions(t, whole, a, b, func(p DailyDraftsPartitionRepository) error {
+		return p.Set(t.Context(), "", _Note_checked.Full())
+	})
+	r := whole.In(a.Site, a.Day)
+	gentest.CheckMap(t, r, _Note_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+	gentest.CheckSetFor(t, r, _Note_checked, r.SetFor)
+}
+
+func TestDailyFiles_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _DailyFiles_spec.Layout, "baf410f6", nil)
+}
+
+func TestDailyFiles_Repository(t *testing.T) {
+	gentest.Shrink(t, &_DailyFiles_spec)
+	whole, err := OpenDailyFiles(t.Context(), shardtest.New(t), DailyFilesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b := DailyFilesKey{Site: "", Day: gentest.Period("day", 0)}, DailyFilesKey{Site: "a:{b}*\x00", Day: gentest.Period("day", 2)}
+	gentest.CheckPartitions(t, whole, a, b, func(p DailyFilesPartitionRepository) error {
+		return p.Put(t.Context(), "", strings.NewReader("x"))
+	})
+	r := whole.In(a.Site, a.Day)
+	gentest.CheckBlob(t, r, _DailyFiles_spec.MaxSize, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+}
+
+func TestDailyMembers_LayoutV1(t *testing.T) {
+	_Profile_checked.CheckLayout(t, _DailyMembers_spec.Layout, "340c1a71", []gentest.Sample{
+		{Hex: "116100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000000000", Fields: []string{"false", "North", "Alta", "Skiers", "-16", "-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808", "", "", ""}},
+		{Hex: "ffdefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffe147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a14ffffffffffffffffffffffffffffffffffffffff7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", Fields: []string{"true", "#7", "#15", "#3", "15", "9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807,9223372036854775807", "zzzzzzzzzzzzzzzzzzzz", "ffffffffffffffffffffffffffffffffffffffff", "zzzzzzzzzzzzzzzzzzzz"}},
+		{Hex: "64c11518daff1a90b579fff46f008539a4f3e615a4c4d6385f1d43fe4661e9415b335e12034328e1296052e6b479f7c6d9dfe3bb614034259094e1ca7cef4f08a7773e2e7d2cc77c3d3bcaeca3b4758822bc9130e6ed6cb42af6762e011ebf9451ce04657ac8be53da45257d1e0f5a298a73a9211491d1c8e6dd18e8cfa2b8676932000d46c670d3e15ceab30ef6a1ce38", Fields: []string{"false", "#6", "#4", "#3", "0", "-8463269205137401156,-1627825847348615,-933702652580319346,-6773656621372363367,-5834130048789998416,2986830195847294191,-1018463739037169590,8134976985547166651,-6983043881575244131,-1912250994041548450,5231057920893523323,4257872588489500903,158397175702351138,-7872697835465685703,-3129849695272930450,-8325915662208486247", "", "46c670d3e15ceab30ef6a1ce38", ""}},
+	})
+}
+
+func TestDailyMembers_Repository(t *testing.T) {
+	gentest.Shrink(t, &_DailyMembers_spec)
+	whole, err := OpenDailyMembers(t.Context(), shardtest.New(t), DailyMembersV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b := DailyMembersKey{Site: "", Day: gentest.Period("day", 0)}, DailyMembersKey{Site: "a:{b}*\x00", Day: gentest.Period("day", 2)}
+	gentest.CheckPartitions(t, whole, a, b, func(p DailyMembersPartitionRepository) error {
+		return p.Set(t.Context(), -9223372036854775808, _Profile_checked.Full())
+	})
+	r := whole.In(a.Site, a.Day)
+	gentest.CheckObject(t, r, _Profile_checked, -9223372036854775808, 0, 9223372036854775807)
+	gentest.CheckField(t, r, _Profile_checked, 1, r.GetActive, r.SetActive)
+	gentest.CheckField(t, r, _Profile_checked, 2, r.GetRegion, r.SetRegion)
+	gentest.CheckField(t, r, _Profile_checked, 3, r.GetTown, r.SetTown)
+	gentest.CheckField(t, r, _Profile_checked, 4, r.GetClub, r.SetClub)
+	gentest.CheckField(t, r, _Profile_checked, 5, r.GetLevel, r.SetLevel)
+	gentest.CheckField(t, r, _Profile_checked, 6, r.GetParts, r.SetParts)
+	gentest.CheckField(t, r, _Profile_checked, 7, r.GetName, r.SetName)
+	gentest.CheckField(t, r, _Profile_checked, 8, r.GetPhoto, r.SetPhoto)
+	gentest.CheckField(t, r, _Profile_checked, 9, r.GetMotto, r.SetMotto)
+}
+
+func TestDailyPlayers_LayoutV1(t *testing.T) {
+	gentest.CheckLayout(t, _DailyPlayers_spec.Layout, "34517b24", nil)
+}
+
+func TestDailyPlayers_Repository(t *testing.T) {
+	gentest.Shrink(t, &_DailyPlayers_spec)
+	whole, err := OpenDailyPlayers(t.Context(), shardtest.New(t), DailyPlayersV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b := DailyPlayersKey{Site: "", Day: gentest.Period("day", 0)}, DailyPlayersKey{Site: "a:{b}*\x00", Day: gentest.Period("day", 2)}
+	gentest.CheckPartitions(t, whole, a, b, func(p DailyPlayersPartitionRepository) error {
+		return p.Set(t.Context(), 0, 1)
+	})
+	r := whole.In(a.Site, a.Day)
+	gentest.CheckRanking(t, r, _DailyPlayers_spec.Keep, 0, 1, 18446744073709551615)
+}
+
+func TestDailyJobs_LayoutV1(t *testing.T) {
+	_Note_checked.CheckLayout(t, _DailyJobs_spec.Layout, "b9022a2b", []gentest.Sample{
+		{Hex: "000000000000000000", Fields: []string{"0", "", ""}},
+		{Hex: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", Fields: []string{"18446744073709551615", "zzzzzzzzzzzzzzzzzzzz", "ffffffffffffffffffffffffffffffffffffffff"}},
+		{Hex: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", Fields: []string{"14192431797130687760", "kqiadyncnmvjepvcvgz", ""}},
+	})
+}
+
+func TestDailyJobs_Repository(t *testing.T) {
+	whole, err := OpenDailyJobs(t.Context(), shardtest.New(t), DailyJobsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b := DailyJobsKey{Site: "", Day: gentest.Period("day", 0)}, DailyJobsKey{Site: "a:{b}*\x00", Day: gentest.Period("day", 2)}
+	gentest.CheckPartitions(t, whole, a, b, func(p DailyJobsPartitionRepository) error {
+		return p.PushBack(t.Context(), _Note_checked.Full())
+	})
+	r := whole.In(a.Site, a.Day)
+	gentest.CheckList(t, r, _Note_checked)
 }

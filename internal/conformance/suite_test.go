@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -42,6 +43,7 @@ func whole[V, R any](open opener[V, R], version V, k kind[R]) subject {
 // collection is what every repository and every partition has.
 type collection interface {
 	Clear(context.Context) error
+	Maintain(context.Context) error
 	Stats(context.Context) (shard.Stats, error)
 }
 
@@ -51,7 +53,7 @@ type machine struct {
 	compare func()            // the whole content; it only reads
 	write   func() error      // any write, without the model
 	clear   func()
-	stats   func(context.Context) (shard.Stats, error)
+	repo    collection
 }
 
 // run is one subject on one server.
@@ -80,10 +82,11 @@ func conform(t *testing.T, s subject) {
 		r.step = "read-only"
 		reader := open(shard.ReadOnly())
 		r.fails(reader.write(), shard.ErrReadOnly)
+		r.fails(reader.repo.Maintain(r.ctx), shard.ErrReadOnly)
 		reader.compare()
 
 		r.step = "Stats"
-		stats, err := first.stats(r.ctx)
+		stats, err := first.repo.Stats(r.ctx)
 		if r.ok(err); stats.Promoted != 0 || stats.Version != 1 {
 			r.Fatalf("Stats = %+v, want version 1 and no promoted shard", stats)
 		}
@@ -96,12 +99,17 @@ func conform(t *testing.T, s subject) {
 	})
 }
 
-// walk takes random steps on clients of one store, and compares everything now and then.
+// walk takes random steps on clients of one store, and now and then compares everything. Maintain
+// comes between them at random, and must change nothing that a model knows.
 func (r *run) walk(steps int, clients ...machine) {
 	for i := range steps {
 		m := pick(r, clients...)
 		r.step = pick(r, slices.Sorted(maps.Keys(m.steps))...)
 		m.steps[r.step]()
+		if r.IntN(20) == 0 {
+			r.step = "Maintain after " + r.step
+			r.ok(pick(r, clients...).repo.Maintain(r.ctx))
+		}
 		if i%50 == 49 || i == steps-1 {
 			r.step = "comparing after " + r.step
 			pick(r, clients...).compare()
@@ -146,7 +154,10 @@ func (res result[T]) must(r *run) T {
 
 func (res result[T]) is(r *run, want T) {
 	r.Helper()
-	if diff := cmp.Diff(want, res.must(r)); diff != "" {
+	if reflect.DeepEqual(want, res.must(r)) {
+		return // far sooner than Diff, for long values
+	}
+	if diff := cmp.Diff(want, res.value); diff != "" {
 		r.Fatalf("%s (-model +store):\n%s", r.step, diff)
 	}
 }

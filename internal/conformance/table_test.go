@@ -19,12 +19,12 @@ type table[K, V any] interface {
 	All(context.Context) iter.Seq2[shard.Entry[K, V], error]
 }
 
-// tableModel is the model of a map or an array, and its supply of keys and values.
+// tableModel is the model of a kind that has values by key, and its supply of keys and values.
 type tableModel[K comparable, V any] struct {
 	entries map[K]V
 	key     func() K
 	value   func() V
-	isZero  func(V) bool // of an array, where a zero record is no entry; nil for a map
+	isZero  func(V) bool // of an array, where a zero record is no entry; else nil
 }
 
 func newTable[K comparable, V any](r *run, key func(*run) K, value func(*run) V, isZero func(V) bool) *tableModel[K, V] {
@@ -82,39 +82,53 @@ func tableMachine[K comparable, V any](r *run, repo table[K, V], m *tableModel[K
 					})).err, errDeclined)
 				}
 			},
-			"Delete": func() {
-				key := m.key()
-				_, had := m.entries[key]
-				got(repo.Delete(r.ctx, key)).is(r, had)
-				delete(m.entries, key)
-			},
-			"SetMany": func() {
-				r.ok(repo.SetMany(r.ctx, func(yield func(K, V) bool) {
-					for _, key := range some(r, 20, m.key) {
-						value := m.value()
-						if m.set(key, value); !yield(key, value) {
-							return
-						}
-					}
-				}))
-			},
+			"Delete":  deleteStep(r, m, repo.Delete),
+			"SetMany": setManyStep(r, m, repo.SetMany),
 		},
-		compare: func() {
-			all, byKey := got(collect(repo.All(r.ctx))).must(r), map[K]V{}
-			for _, e := range all {
-				byKey[e.Key] = e.Value
-			}
-			got(byKey, nil).is(r, m.entries)
-			got(len(all), nil).is(r, len(m.entries))
-			got(got(repo.Stats(r.ctx)).must(r).Entries, nil).is(r, int64(len(m.entries)))
-		},
-		write: func() error { return repo.Set(r.ctx, m.key(), m.value()) },
-		clear: func() {
-			r.ok(repo.Clear(r.ctx))
-			clear(m.entries)
-		},
-		stats: repo.Stats,
+		compare: func() { compareAll(r, m, repo, repo.All) },
+		write:   func() error { return repo.Set(r.ctx, m.key(), m.value()) },
+		clear:   clearStep(r, m, repo),
+		repo:    repo,
 	}
+}
+
+func deleteStep[K comparable, V any](r *run, m *tableModel[K, V], remove func(context.Context, K) (bool, error)) func() {
+	return func() {
+		key := m.key()
+		_, had := m.entries[key]
+		got(remove(r.ctx, key)).is(r, had)
+		delete(m.entries, key)
+	}
+}
+
+func setManyStep[K comparable, V any](r *run, m *tableModel[K, V], setMany func(context.Context, iter.Seq2[K, V]) error) func() {
+	return func() {
+		r.ok(setMany(r.ctx, func(yield func(K, V) bool) {
+			for _, key := range some(r, 20, m.key) {
+				value := m.value()
+				if m.set(key, value); !yield(key, value) {
+					return
+				}
+			}
+		}))
+	}
+}
+
+func clearStep[K comparable, V any](r *run, m *tableModel[K, V], repo collection) func() {
+	return func() {
+		r.ok(repo.Clear(r.ctx))
+		clear(m.entries)
+	}
+}
+
+func compareAll[K comparable, V any](r *run, m *tableModel[K, V], repo collection, all func(context.Context) iter.Seq2[shard.Entry[K, V], error]) {
+	entries, byKey := got(collect(all(r.ctx))).must(r), map[K]V{}
+	for _, e := range entries {
+		byKey[e.Key] = e.Value
+	}
+	got(byKey, nil).is(r, m.entries)
+	got(len(entries), nil).is(r, len(m.entries))
+	got(got(repo.Stats(r.ctx)).must(r).Entries, nil).is(r, int64(len(m.entries)))
 }
 
 // incrStep checks an increment of a value that lies between lo and hi.

@@ -1,0 +1,82 @@
+package conformance
+
+import (
+	"context"
+	"errors"
+	"math"
+	"testing"
+	"time"
+
+	"github.com/shardgen/shardgen/runtime/shard"
+)
+
+// tick is the most by which a stored deadline is rounded up.
+const tick = 10 * time.Millisecond
+
+type expiringRepository[K comparable, V any] interface {
+	mapRepository[K, V]
+	SetFor(context.Context, K, V, time.Duration) error
+}
+
+// expiringMachine ends each step with every entry either expired or far from it, so that a slow
+// machine changes no result.
+func expiringMachine[K comparable, V any](r *run, repo expiringRepository[K, V], m *tableModel[K, V]) machine {
+	machine := mapMachine(r, repo, m)
+	machine.steps["SetFor"] = func() {
+		key, value := m.key(), m.value()
+		r.fails(repo.SetFor(r.ctx, key, m.value(), pick(r, 0, -time.Hour)), shard.ErrOutOfRange)
+		r.ok(repo.SetFor(r.ctx, key, value, pick(r, 30*time.Minute, 48*time.Hour, math.MaxInt64)))
+		m.set(key, value)
+	}
+	machine.steps["expire"] = func() {
+		const ttl = 3 * time.Millisecond
+		for _, key := range some(r, 6, m.key) {
+			value := m.value()
+			r.ok(repo.SetFor(r.ctx, key, value, ttl))
+			delete(m.entries, key)
+			switch r.IntN(4) {
+			case 0: // renews the deadline
+				r.ok(repo.Set(r.ctx, key, value))
+				m.set(key, value)
+			case 1: // keeps it
+				if _, err := repo.Update(r.ctx, key, func(v *V) error { *v = m.value(); return nil }); !errors.Is(err, shard.ErrNotFound) {
+					r.ok(err)
+				}
+			}
+		}
+		time.Sleep(ttl + tick + time.Millisecond)
+	}
+	return machine
+}
+
+func expiringKind[R expiringRepository[K, Note], K comparable](key func(*run) K) kind[R] {
+	return func(r *run) func(R) machine {
+		m := newTable(r, key, note, nil)
+		return func(repo R) machine { return expiringMachine(r, repo, m) }
+	}
+}
+
+func TestExpiringMapByInteger(t *testing.T) {
+	conform(t, whole(OpenSessions, SessionsV1, expiringKind[*Sessions](account)))
+}
+
+func TestExpiringMapByText(t *testing.T) {
+	conform(t, whole(OpenDrafts, DraftsV1, expiringKind[*Drafts](text)))
+}
+
+func TestExpiringMapByUUID(t *testing.T) {
+	conform(t, whole(OpenTokens, TokensV1, expiringKind[*Tokens](device)))
+}
+
+func TestExpiringMapOfCounters(t *testing.T) {
+	conform(t, tableSubject(text, signed, nil, func(r *run, m *tableModel[string, int64], o []shard.Option) machine {
+		repo := got(OpenQuotas(r.ctx, r.rdb, QuotasV1, o...)).must(r)
+		machine := expiringMachine(r, repo, m)
+		machine.steps["Incr"] = incrStep(r, m, repo.Incr, math.MinInt64, math.MaxInt64)
+		return machine
+	}))
+}
+
+func TestPartitionedExpiringMap(t *testing.T) {
+	conform(t, daily(OpenDailyDrafts, DailyDraftsV1, expiringKind[*DailyDraftsPartition](text)))
+}
