@@ -69,6 +69,20 @@ func (s Step) Args(command *wire.Command, skip int) *wire.Command {
 	return command.Add(skip+s.field.Offset/8, amount, sign, top, bias)
 }
 
+// Apply does in the client what [Lua] does on the server.
+func (s Step) Apply(record []byte) error {
+	var bias uint64
+	if s.field.Type == layout.Int {
+		bias = 1 << (s.field.Bits - 1)
+	}
+	n, last := layout.GetBits(record, s.field.Offset, s.field.Bits)^bias, uint64(1)<<s.field.Bits-1
+	if s.delta < 0 && s.amount > n || s.delta > 0 && s.amount > last-n {
+		return s.overflow()
+	}
+	layout.PutBits(record, s.field.Offset, s.field.Bits, (n+uint64(s.delta))^bias)
+	return nil
+}
+
 // Result reads a script's reply: a list of one text that ends in the new record, or 0 for overflow.
 func (s Step) Result(reply *wire.Command, size int) ([]byte, error) {
 	text, ok := reply.TextAt(0)

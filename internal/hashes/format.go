@@ -130,7 +130,7 @@ func entries(t route.Type, g *store.Generation, shard uint64, content []string, 
 		if !ok {
 			return nil, errors.New("holds the foreign field " + strconv.Quote(content[i]))
 		}
-		all = append(all, store.Entry{Key: key, Value: wire.Bytes(record), Gen: g, Deadline: deadline})
+		all = append(all, store.Entry{Key: key, Value: wire.Bytes(record), Deadline: deadline})
 	}
 	return all, nil
 }

@@ -22,7 +22,7 @@ func (t Table) Has(ctx context.Context, keys []route.Key) ([]bool, store.Failure
 
 // Insert gives each key that has no record an empty one, and reports which those were.
 func (t Table) Insert(ctx context.Context, keys []route.Key) ([]bool, store.Failures) {
-	return t.Swap(ctx, keys, make([][]byte, len(keys)), slices.Repeat([][]byte{{}}, len(keys)))
+	return t.Swap(ctx, keys, store.Swap{From: make([][]byte, len(keys)), To: slices.Repeat([][]byte{{}}, len(keys))})
 }
 
 // Keys yields every key, in no useful order.

@@ -2,6 +2,7 @@ package hashes
 
 import (
 	"context"
+	"fmt"
 	"iter"
 	"slices"
 	"sync"
@@ -77,6 +78,19 @@ func (t Table) reader(keys []route.Key, items []int, whole bool, found store.Fou
 		}
 		return nil
 	}
+	op.Content = func(b store.Batch, p *store.Piece) error {
+		all, err := t.entriesOf(p)
+		records := make(map[route.Key][]byte, len(all))
+		for _, e := range all {
+			records[e.Key] = e.Value
+		}
+		for _, item := range b.Items {
+			if record, ok := records[keys[item]]; ok {
+				op.Deliver(found, item, b.Gen, record)
+			}
+		}
+		return err
+	}
 	return op
 }
 
@@ -92,7 +106,14 @@ func (t Table) withFields(command *wire.Command, b store.Batch, keys []route.Key
 func (t Table) All(ctx context.Context) iter.Seq2[store.Entry, error] {
 	return store.Entries(ctx, t.Store, func(p *store.Piece, yield func(store.Entry) bool) error {
 		all, err := t.entriesOf(p)
-		slices.Values(all)(yield)
+		for _, e := range all {
+			if e.Value, err = t.Upgrade(p.Gen, e.Value); err != nil {
+				return fmt.Errorf("key %s: %w", t.KeyType.Quote(e.Key), err)
+			}
+			if !yield(e) {
+				break
+			}
+		}
 		return err
 	})
 }

@@ -65,8 +65,8 @@ type scripts struct {
 	get *wire.Script
 	// put takes fields and values. So does putShort, which is faster but needs values under 64 bytes.
 	put, putShort *wire.Script
-	// swap takes for each entry its field, '1' or '0' for whether it should exist, the value that it
-	// should then have, and its new value.
+	// swap takes for each entry its field, '0' if it should not exist, else '1' to keep its deadline or
+	// '2' to renew it, the value that it should then have, and its new value.
 	swap   *wire.Script
 	delete *wire.Script
 	// add takes a step, a field, and the value of a zero record. It replies 0 on overflow.
@@ -93,8 +93,8 @@ return values`),
 local flags = ''
 for i = 1, #ARGV, 4 do
   local value, head = load(ARGV[i])
-  if value == (ARGV[i + 1] == '1' and ARGV[i + 2]) then
-    put(ARGV[i], head .. ARGV[i + 3])
+  if value == (ARGV[i + 1] ~= '0' and ARGV[i + 2]) then
+    put(ARGV[i], (ARGV[i + 1] == '2' and fresh or head) .. ARGV[i + 3])
     flags = flags .. '1'
   else
     flags = flags .. '0'
@@ -123,16 +123,4 @@ var (
 	lasting = newScripts(lastingLua, "", `if pieces == '0' then return redis.call('HSET', key, unpack(ARGV)) end`)
 
 	lenScript = wire.NewReadScript(guard, `return redis.call('HLEN', key) - 1 - pieces`)
-
-	// decimalScript takes a field, what its value starts with, the bounds for the old number, and the
-	// increment in two halves, each of which is exact in Lua. It replies with a list of the sum, or
-	// with an empty one.
-	decimalScript = wire.NewScript(guard, getLua, putLua, `
-local value = get(ARGV[1]) or ARGV[2] .. '0'
-local n = value ~= 0 and tonumber(string.sub(value, #ARGV[2] + 1))
-if not n then return redis.error_reply('CORRUPT ' .. key .. ' holds a value that is not a number') end
-if n < tonumber(ARGV[3]) or n > tonumber(ARGV[4]) then return {} end
-n = n + ARGV[5] + ARGV[6]
-put(ARGV[1], ARGV[2] .. string.format('%.0f', n))
-return {n}`)
 )

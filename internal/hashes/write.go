@@ -13,7 +13,7 @@ import (
 // Put stores records. Of a key that repeats, the last one counts.
 func (t Table) Put(ctx context.Context, keys []route.Key, records [][]byte) store.Failures {
 	return t.Write(ctx, &store.Op{
-		Keys: keys, Items: route.Distinct(keys, true), Limit: limitFor(keys, records), Creates: true,
+		Keys: keys, Items: route.Distinct(keys, true), Limit: limitFor(keys, records), Creates: true, Layout: t.LayoutID,
 		Command: func(b store.Batch) *wire.Command {
 			script := t.scripts(b).putShort
 			if slices.ContainsFunc(b.Items, func(item int) bool {
@@ -39,18 +39,25 @@ func limitFor(keys []route.Key, records [][]byte) int {
 	return max(1, batchLimit*len(records)/max(1, fields))
 }
 
-// Swap stores each record of to if its key still has the record of from, where nil is none. Of a key
+// Swap stores each new record if its key still has the old one. Of a key
 // that repeats, only the first is tried.
-func (t Table) Swap(ctx context.Context, keys []route.Key, from, to [][]byte) ([]bool, store.Failures) {
+func (t Table) Swap(ctx context.Context, keys []route.Key, swap store.Swap) ([]bool, store.Failures) {
+	present := "1"
+	if swap.Renew {
+		present = "2"
+	}
 	swapped := make([]bool, len(keys))
 	return swapped, t.Write(ctx, &store.Op{
-		Keys: keys, Items: route.Distinct(keys, false), Limit: limitFor(keys, to),
+		Keys: keys, Items: route.Distinct(keys, false), Limit: limitFor(keys, swap.To), Layout: swap.Layout,
 		Creates: true, Reply: store.Flags(swapped),
 		Command: func(b store.Batch) *wire.Command {
 			command := t.scripts(b).swap.On(b.Key).Grow(4 * len(b.Items))
 			for _, item := range b.Items {
-				key := keys[item]
-				command.Add(field(t.KeyType, b.Gen, key), from[item] != nil, seal(key, from[item]), seal(key, to[item]))
+				key, expected := keys[item], present
+				if swap.From[item] == nil {
+					expected = "0"
+				}
+				command.Add(field(t.KeyType, b.Gen, key), expected, seal(key, swap.From[item]), seal(key, swap.To[item]))
 			}
 			return t.timed(b, command)
 		},
@@ -73,7 +80,7 @@ func (t Table) Add(ctx context.Context, key route.Key, step counter.Step) (recor
 	size := t.Spec.Layout.Value.Size()
 	zero := seal(key, make([]byte, size))
 	err = t.Write(ctx, &store.Op{
-		Keys: []route.Key{key}, Creates: true,
+		Keys: []route.Key{key}, Creates: true, Layout: t.LayoutID,
 		Command: func(b store.Batch) *wire.Command {
 			return t.timed(b, step.Args(t.scripts(b).add.On(b.Key), len(zero)-size).Add(field(t.KeyType, b.Gen, key), zero))
 		},
@@ -83,24 +90,4 @@ func (t Table) Add(ctx context.Context, key route.Key, step counter.Step) (recor
 		},
 	})[0]
 	return record, err
-}
-
-// AddDecimal adds to a record that is an integer in decimal, which starts as zero. It reports false,
-// and changes nothing, if the sum's magnitude would pass limit, which is at most 2^53.
-func (t Table) AddDecimal(ctx context.Context, key route.Key, delta, limit int64) (sum int64, fits bool, err error) {
-	if delta < -2*limit || delta > 2*limit {
-		return 0, false, t.Writable()
-	}
-	err = t.Write(ctx, &store.Op{
-		Keys: []route.Key{key}, Creates: true,
-		Command: func(b store.Batch) *wire.Command {
-			return decimalScript.On(b.Key, field(t.KeyType, b.Gen, key), seal(key, nil),
-				max(-limit, -limit-delta), min(limit, limit-delta), delta/2, delta-delta/2)
-		},
-		Reply: func(_ store.Batch, reply *wire.Command) error {
-			sum, fits = reply.IntAt(0), reply.Len() == 1
-			return nil
-		},
-	})[0]
-	return sum, fits, err
 }

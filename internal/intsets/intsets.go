@@ -95,7 +95,33 @@ func (s Set) op(keys []route.Key, flags []bool, want int64, start func(key strin
 			}
 			return nil
 		},
+		Content: func(b store.Batch, p *store.Piece) error {
+			members := make(map[route.Key]bool, len(p.Content))
+			err := s.keys(p, func(key route.Key) bool { members[key] = true; return true })
+			for _, item := range b.Items {
+				flags[item] = err == nil && members[keys[item]]
+			}
+			return err
+		},
 	}
+}
+
+// Build implements [store.Movable].
+func (s Set) Build(to *store.Generation, shards []uint64, pieces []*store.Piece) (store.Built, error) {
+	built, places := store.NewBuilt(s, to, shards)
+	for _, p := range pieces {
+		if err := s.keys(p, func(key route.Key) bool {
+			shard, _ := to.Shard(s.KeyType, key)
+			if i, wanted := places[shard]; wanted {
+				built.Commands[i] = append(built.Commands[i], strconv.FormatInt(s.member(to, key), 10))
+				built.Entries++
+			}
+			return true
+		}); err != nil {
+			return built, err
+		}
+	}
+	return built, nil
 }
 
 // Has reports for each key whether it is a member.

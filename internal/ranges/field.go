@@ -41,24 +41,48 @@ func children(r *layout.Record, parent, except *layout.Field) (fields []*layout.
 	return fields
 }
 
-// PutField copies a field from record, which is otherwise zero, to the stored record, and in the same
-// step zeroes its children. If the field is a child and not zero, its parent is copied too, and if the parent
-// changes, its other children are zeroed.
-func (a Array) PutField(ctx context.Context, key route.Key, record []byte, field *layout.Field) error {
-	r := &a.Spec.Layout.Value
-	writes := words(append(children(r, field, field), field)...)
-	always := len(writes)
+// FieldWrite copies a field from a record that is otherwise zero, and zeroes the field's children. If
+// the field is a child and not zero, its parent is copied too, and if that changes the parent, its
+// other children are zeroed.
+type FieldWrite struct {
+	record []byte
+	words  []word
+	always int // the words after these are written only if the last of these changes
+}
+
+// NewFieldWrite plans the write of a field of r.
+func NewFieldWrite(r *layout.Record, field *layout.Field, record []byte) FieldWrite {
+	w := FieldWrite{record: record, words: words(append(children(r, field, field), field)...)}
+	w.always = len(w.words)
 	if parent := r.Field(field.Parent); parent != nil && layout.GetBits(record, field.Offset, field.Width()) != 0 {
-		writes = append(writes, words(parent)...)
-		always = len(writes)
-		writes = append(writes, words(children(r, parent, field)...)...)
+		w.words = append(w.words, words(parent)...)
+		w.always = len(w.words)
+		w.words = append(w.words, words(children(r, parent, field)...)...)
 	}
+	return w
+}
+
+// Apply does in the client what [Array.PutField] does on the server.
+func (w FieldWrite) Apply(stored []byte) error {
+	for i, word := range w.words {
+		bits := layout.GetBits(w.record, word.offset, word.width)
+		if i+1 == w.always && bits == layout.GetBits(stored, word.offset, word.width) {
+			break
+		}
+		layout.PutBits(stored, word.offset, word.width, bits)
+	}
+	return nil
+}
+
+// PutField changes a stored record in one step, if the store has the program's layout.
+func (a Array) PutField(ctx context.Context, key route.Key, w FieldWrite) error {
 	return a.Write(ctx, &store.Op{
-		Keys: []route.Key{key}, Creates: true,
+		Keys: []route.Key{key}, Creates: true, Layout: a.LayoutID,
 		Command: func(b store.Batch) *wire.Command {
-			size, command := a.width(b.Gen), fieldScript.On(b.Key, always)
-			for _, w := range writes {
-				command.Add("u"+strconv.Itoa(w.width), index(b, key.Int)*int(size)+w.offset, layout.GetBits(record, w.offset, w.width))
+			size, command := a.width(b.Gen), fieldScript.On(b.Key, w.always)
+			for _, word := range w.words {
+				command.Add("u"+strconv.Itoa(word.width), index(b, key.Int)*int(size)+word.offset,
+					layout.GetBits(w.record, word.offset, word.width))
 			}
 			return size.guarded(command, b)
 		},

@@ -42,15 +42,15 @@ func (p picker) read(ctx context.Context, s *store.Store, op *store.Op) store.Fa
 	op.Reply = func(b store.Batch, reply *wire.Command) error {
 		switch {
 		case p.whole(b) && !reply.Nil():
-			return op.Content(b, reply.Texts())
+			return op.Content(b, &store.Piece{Content: reply.Texts()})
 		case reply.IntAt(0) != int64(marker[0]):
 			return store.ErrAbsent
 		}
 		p.take(b, reply)
 		return nil
 	}
-	op.Content = func(b store.Batch, content []string) error {
-		body, err := p.width(b.Gen).body(b.Gen, b.Shard, b.Key, content)
+	op.Content = func(b store.Batch, whole *store.Piece) error {
+		body, err := p.width(b.Gen).body(b.Gen, b.Shard, b.Key, whole.Content)
 		if err == nil {
 			p.cut(b, body)
 		}

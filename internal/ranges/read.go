@@ -3,6 +3,7 @@ package ranges
 import (
 	"context"
 	"encoding/binary"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -22,7 +23,7 @@ type Array struct {
 func ArrayFamily(s *store.Store) store.Family { return Array{Store: s} }
 
 // size is the number of bytes of a generation's records.
-func (a Array) size(*store.Generation) int { return a.Spec.Layout.Value.Size() }
+func (a Array) size(g *store.Generation) int { return a.LayoutOf(g).Value.Size() }
 
 func (a Array) width(g *store.Generation) width { return width(8 * a.size(g)) }
 
@@ -70,14 +71,27 @@ func (a Array) Load(ctx context.Context, keys []route.Key, found store.Found) st
 	}.read(ctx, a.Store, op)
 }
 
-// records returns the records of a piece, the first of which has the id p.Stretch.Lo.
-func (a Array) records(p *store.Piece) (records []byte, size int, err error) {
+// stored returns the records of a piece, the first of which has the id p.Stretch.Lo.
+func (a Array) stored(p *store.Piece) (records []byte, size int, err error) {
 	body, err := a.width(p.Gen).body(p.Gen, p.Shard, p.Key, p.Content)
 	if err != nil {
 		return nil, 0, err
 	}
 	size, first := a.size(p.Gen), p.Gen.Stretch(p.Shard).Lo
 	return body[int(p.Stretch.Lo-first)*size : int(p.Stretch.Hi-first)*size], size, nil
+}
+
+// records is like stored, in the program's layout.
+func (a Array) records(p *store.Piece) (records []byte, size int, err error) {
+	if p.Gen.Layout == a.LayoutID {
+		return a.stored(p)
+	}
+	converted := store.Generation{Layout: a.LayoutID, Geometry: p.Gen.Geometry}
+	body, built, err := a.convert(&converted, p.Stretch, p)
+	for _, misfit := range built.Misfits {
+		return nil, 0, fmt.Errorf("key %d: %w", misfit.Key.Int, misfit.Err)
+	}
+	return body, a.size(&converted), err
 }
 
 // nonzero calls visit for each record of a piece that is not zero, until it returns false.
@@ -95,7 +109,7 @@ func (a Array) nonzero(p *store.Piece, visit func(id uint64, record []byte) bool
 func (a Array) All(ctx context.Context) iter.Seq2[store.Entry, error] {
 	return store.Entries(ctx, a.Store, func(p *store.Piece, yield func(store.Entry) bool) error {
 		return a.nonzero(p, func(id uint64, record []byte) bool {
-			return yield(store.Entry{Key: route.Key{Int: id}, Value: record, Gen: p.Gen})
+			return yield(store.Entry{Key: route.Key{Int: id}, Value: record})
 		})
 	})
 }

@@ -48,7 +48,7 @@ return {record}`)
 // Put stores records. Of a key that repeats, the last one counts.
 func (a Array) Put(ctx context.Context, keys []route.Key, records [][]byte) store.Failures {
 	return a.Write(ctx, &store.Op{
-		Keys: keys, Items: route.Distinct(keys, true), Limit: batchLimit, Creates: true,
+		Keys: keys, Items: route.Distinct(keys, true), Limit: batchLimit, Creates: true, Layout: a.LayoutID,
 		Command: func(b store.Batch) *wire.Command {
 			size, command := a.size(b.Gen), putScript.On(b.Key)
 			// Neighbours that come one after another are written as one run.
@@ -65,20 +65,20 @@ func (a Array) Put(ctx context.Context, keys []route.Key, records [][]byte) stor
 	})
 }
 
-// Swap stores each record of to if its key still has the record of from, where nil is zero. The keys
+// Swap stores each new record if its key still has the old one, where nil is zero. The keys
 // are distinct.
-func (a Array) Swap(ctx context.Context, keys []route.Key, from, to [][]byte) ([]bool, store.Failures) {
+func (a Array) Swap(ctx context.Context, keys []route.Key, swap store.Swap) ([]bool, store.Failures) {
 	swapped := make([]bool, len(keys))
 	return swapped, a.Write(ctx, &store.Op{
-		Keys: keys, Limit: batchLimit / 4, Creates: true, Reply: store.Flags(swapped),
+		Keys: keys, Limit: batchLimit / 4, Creates: true, Layout: swap.Layout, Reply: store.Flags(swapped),
 		Command: func(b store.Batch) *wire.Command {
 			command := swapScript.On(b.Key).Grow(3*len(b.Items) + 1)
 			for _, item := range b.Items {
-				expected := from[item]
+				expected := swap.From[item]
 				if expected == nil {
-					expected = make([]byte, len(to[item]))
+					expected = make([]byte, len(swap.To[item]))
 				}
-				command.Add(index(b, keys[item].Int)*len(expected), expected, to[item])
+				command.Add(index(b, keys[item].Int)*len(expected), expected, swap.To[item])
 			}
 			return a.width(b.Gen).guarded(command, b)
 		},
@@ -102,7 +102,7 @@ func (a Array) Delete(ctx context.Context, key route.Key) (bool, error) {
 func (a Array) Add(ctx context.Context, key route.Key, step counter.Step) (record []byte, err error) {
 	size := a.Spec.Layout.Value.Size()
 	err = a.Write(ctx, &store.Op{
-		Keys: []route.Key{key}, Creates: true,
+		Keys: []route.Key{key}, Creates: true, Layout: a.LayoutID,
 		Command: func(b store.Batch) *wire.Command {
 			first := index(b, key.Int) * size
 			return a.width(b.Gen).guarded(step.Args(addScript.On(b.Key), 0).Add(first, first+size-1), b)

@@ -175,7 +175,7 @@ type listing struct {
 	complete bool // no member is left out
 }
 
-// list reads up to n places. An end that is missing or damaged is not ready.
+// list reads up to n places. An end that is missing, or holds a foreign member, is not ready.
 func (r Ranking) list(ctx context.Context, g *store.Generation, end End, n int) (l listing, err error) {
 	read := listScript.On(r.endKey(g, end), n)
 	if err := r.Run(ctx, r.endKey(g, end), read); err != nil {

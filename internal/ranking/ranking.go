@@ -1,11 +1,10 @@
-// Package ranking keeps every score exactly, in decimal, in hash shards, and the two ends of the
+// Package ranking keeps every score exactly in hash shards, and the two ends of the
 // order in trimmed ZSETs. The shards are the truth; the ends only say where to look.
 package ranking
 
 import (
 	"context"
 	"fmt"
-	"strconv"
 
 	"github.com/shardgen/shardgen/internal/fault"
 	"github.com/shardgen/shardgen/internal/hashes"
@@ -33,12 +32,12 @@ func AppendScore(score int64, dst []byte) ([]byte, error) {
 	if score < -maxScore || score > maxScore {
 		return dst, errScore
 	}
-	return strconv.AppendInt(dst, score, 10), nil
+	return hashes.AppendNumber(dst, score), nil
 }
 
 // ParseScore decodes a score.
 func ParseScore(record []byte) (int64, error) {
-	score, err := strconv.ParseInt(string(record), 10, 64)
+	score, err := hashes.ParseNumber(record)
 	if err != nil || score < -maxScore || score > maxScore {
 		return 0, fmt.Errorf("%w: %q is no score", fault.ErrCorrupt, record)
 	}
@@ -65,7 +64,7 @@ func (r Ranking) Put(ctx context.Context, keys []route.Key, records [][]byte) st
 
 // Incr adds to a score, which starts at zero.
 func (r Ranking) Incr(ctx context.Context, key route.Key, delta int64) (int64, error) {
-	score, fits, err := r.AddDecimal(ctx, key, delta, maxScore)
+	score, fits, err := r.AddNumber(ctx, key, delta, maxScore)
 	switch {
 	case err != nil:
 		return 0, err

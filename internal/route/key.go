@@ -2,7 +2,9 @@
 package route
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -44,6 +46,21 @@ func RoutedBy(l *layout.Layout) Type {
 	}
 	return TypeOf(l.Key)
 }
+
+// IDs is how many ids from 0 up an integer type has, as far as a capacity can say.
+func (t Type) IDs() int64 {
+	bits := t.Bits
+	if t.Signed {
+		bits--
+	}
+	if bits >= 63 {
+		return math.MaxInt64
+	}
+	return 1 << bits
+}
+
+// MaxBits bounds [Geometry.Bits] for keys of this type.
+func (t Type) MaxBits() int { return min(MaxBits, cmp.Or(t.Bits, MaxBits)) }
 
 // Format writes a key as a person would.
 func (t Type) Format(key Key) string {

@@ -53,7 +53,7 @@ func Plan(l *layout.Layout, capacity, shardSize int64) Geometry {
 // hashed returns the fewest shards, and at least two, that hold no more than fill each on average.
 func hashed(t Type, capacity, fill int64) Geometry {
 	g := Geometry{Capacity: capacity, Bits: 1}
-	for g.Bits < min(MaxBits, cmp.Or(t.Bits, MaxBits)) && fill<<g.Bits < capacity {
+	for g.Bits < t.MaxBits() && fill<<g.Bits < capacity {
 		g.Bits++
 	}
 	return g

@@ -47,20 +47,6 @@ func (s *Store) found(ctx context.Context, g *Generation) error {
 	return s.createDirectory(ctx, g)
 }
 
-// Maintain does the upkeep of every partition.
-func (s *Store) Maintain(ctx context.Context) error {
-	if err := s.Writable(); err != nil {
-		return err
-	}
-	return s.Each(ctx, func(s *Store) error {
-		v, err := s.Refresh(ctx)
-		if m, ok := s.family.(Maintainer); ok && err == nil && !v.Absent() {
-			return m.Maintain(ctx, v.Current)
-		}
-		return err
-	})
-}
-
 // Access is what an unsharded kind is about to do.
 type Access int
 

@@ -12,29 +12,39 @@ import (
 
 // A ranged generation has a directory, so that no scan visits an empty range. It is a ZSET with all
 // scores 0, ordered by member: each shard's number in 16 hex digits, listed before the shard is
-// created. The marker sorts before them and says that the list is complete.
+// created. The marker sorts before them and says that the list is complete. A move freezes the directory
+// by adding "#frozen". Its scripts start with a removal, so that they work above maxmemory.
 const (
 	directoryLeaf   = "dir"
 	directoryMarker = "#"
 )
 
 var (
-	// enlistScript adds ARGV to a complete directory.
-	enlistScript = wire.NewScript(`
-if not redis.call('ZSCORE', KEYS[1], '#') then return false end
+	// enlistScript adds ARGV to a complete directory, and replies 0 if it is frozen.
+	enlistScript = wire.NewScript(completeLua, `
+if redis.call('ZSCORE', KEYS[1], '#frozen') then return 0 end
+redis.call('ZREM', KEYS[1], '')
 for i = 1, #ARGV do redis.call('ZADD', KEYS[1], 0, ARGV[i]) end
 return 1`)
 
 	// fillScript adds members to a directory, complete or not, after its deadline.
 	fillScript = wire.NewScript(DeadlineLua, `
+redis.call('ZREM', KEYS[1], '')
 for i = 2, #ARGV do redis.call('ZADD', KEYS[1], 0, ARGV[i]) end
 expire(KEYS[1])
 return 1`)
 
 	// listScript returns up to ARGV[3] members from ARGV[1] to ARGV[2], of a complete directory.
-	listScript = wire.NewReadScript(`
-if not redis.call('ZSCORE', KEYS[1], '#') then return false end
-return redis.call('ZRANGEBYLEX', KEYS[1], '[' .. ARGV[1], '[' .. ARGV[2], 'LIMIT', 0, ARGV[3])`)
+	// freezeListScript freezes it first.
+	listScript       = wire.NewReadScript(completeLua, pageLua)
+	freezeListScript = wire.NewScript(completeLua, `
+redis.call('ZREM', KEYS[1], '')
+redis.call('ZADD', KEYS[1], 0, '#frozen')`, pageLua)
+)
+
+const (
+	completeLua = `if not redis.call('ZSCORE', KEYS[1], '#') then return false end`
+	pageLua     = `return redis.call('ZRANGEBYLEX', KEYS[1], '[' .. ARGV[1], '[' .. ARGV[2], 'LIMIT', 0, ARGV[3])`
 )
 
 func (s *Store) directory(g *Generation) string { return s.Name.Key(g.Tag, directoryLeaf) }
@@ -62,8 +72,11 @@ func (s *Store) enlist(ctx context.Context, g *Generation, shards []uint64) erro
 			if err := s.directoryDo(ctx, g, add); err != nil {
 				return err
 			}
-			if !add.Nil() {
+			if add.Int() == 1 {
 				break
+			}
+			if !add.Nil() {
+				return s.frozenOut(ctx, g)
 			}
 			if _, err := s.rebuildDirectory(ctx, g); err != nil {
 				return err
@@ -73,8 +86,24 @@ func (s *Store) enlist(ctx context.Context, g *Generation, shards []uint64) erro
 	return nil
 }
 
+// frozenOut explains why a directory takes no new shard.
+func (s *Store) frozenOut(ctx context.Context, g *Generation) error {
+	v, err := s.Refresh(ctx)
+	switch {
+	case err != nil:
+		return err
+	case v.Current.Tag == g.Tag:
+		return Damaged(s.directory(g), "is frozen although the manifest tells of no move")
+	}
+	return errStale
+}
+
 // list returns up to n shards of g that may exist, the first of those that hold any of over.
 func (s *Store) list(ctx context.Context, g *Generation, over route.Stretch, n int) ([]uint64, error) {
+	return s.listing(ctx, g, over, n, false)
+}
+
+func (s *Store) listing(ctx context.Context, g *Generation, over route.Stretch, n int, freeze bool) ([]uint64, error) {
 	var shards []uint64
 	if !g.Ranged() {
 		for shard := range g.Covering(over) {
@@ -88,12 +117,23 @@ func (s *Store) list(ctx context.Context, g *Generation, over route.Stretch, n i
 		return nil, nil
 	}
 	first, last := over.Lo/uint64(g.Span), (over.Hi-1)/uint64(g.Span)
-	page := listScript.On(s.directory(g), member(first), member(last), n)
+	script := listScript
+	if freeze {
+		script = freezeListScript
+	}
+	bound := member(last)
+	if over.Hi == g.All().Hi {
+		bound = "g" // past every number, so that one too great is noticed
+	}
+	page := script.On(s.directory(g), member(first), bound, n)
 	if err := s.directoryDo(ctx, g, page); err != nil {
 		return nil, err
 	}
 	if page.Nil() {
 		all, err := s.rebuildDirectory(ctx, g)
+		if err == nil && freeze {
+			return s.listing(ctx, g, over, n, freeze)
+		}
 		from, _ := slices.BinarySearch(all, first)
 		to, _ := slices.BinarySearch(all, last+1)
 		return all[from:min(from+n, to)], err
@@ -130,6 +170,12 @@ func (s *Store) rebuildDirectory(ctx context.Context, g *Generation) ([]uint64, 
 	shards = slices.Compact(shards)
 	if err != nil || s.options.ReadOnly {
 		return shards, err
+	}
+	// One that is gone because its generation has been swept, or has expired, must stay gone.
+	if v, err := s.Refresh(ctx); err != nil {
+		return nil, err
+	} else if v.Absent() || !slices.ContainsFunc(v.generations(), func(live *Generation) bool { return live.Tag == g.Tag }) {
+		return shards, errStale
 	}
 	if _, err := s.each(ctx, shards, func(shard uint64) *wire.Command {
 		return fillScript.On(s.directory(g), g.Deadline, member(shard))

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/shardgen/shardgen/internal/convert"
 	"github.com/shardgen/shardgen/internal/fault"
 	"github.com/shardgen/shardgen/internal/route"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -39,6 +40,11 @@ type Manifest struct {
 	// Current holds the data. A partitioned collection's own has no shards: it is the pattern for
 	// new partitions, each of which has a manifest without settings or layouts.
 	Current *Generation `json:"current"`
+	From    *Generation `json:"from,omitempty"` // what a move under way is leaving
+	Retired []Retired   `json:"retired,omitempty"`
+
+	// Floor is the least capacity of a new partition, once the collection has been resharded.
+	Floor int64 `json:"floor,omitempty"`
 
 	Settings *layout.Collection `json:"settings,omitempty"` // of the program that opened it last
 	Layouts  []*layout.Layout   `json:"layouts,omitempty"`
@@ -47,14 +53,33 @@ type Manifest struct {
 // Generation is one arrangement of a store's data: a layout, a geometry, and the tag in its keys.
 type Generation struct {
 	Tag    string `json:"tag"`
-	Layout string `json:"layout"` // a [LayoutID]
+	Layout string `json:"layout"` // a [convert.ID]
 	route.Geometry
 
 	Deadline int64 `json:"deadline,omitempty"` // when its keys expire, in Unix milliseconds
+	Number   int64 `json:"number,omitempty"`   // of the moves that led to it
+	Cleared  bool  `json:"cleared,omitempty"`  // it takes nothing from the one before
 }
 
-// LayoutID names a layout as its pin does, such as "v2x5d21aa90".
-func LayoutID(l *layout.Layout) string { return fmt.Sprintf("v%dx%s", l.Version, l.Fingerprint()) }
+// Retired is a generation of which only tombstones are left.
+type Retired struct {
+	Generation
+	Since int64 `json:"since"` // in Unix milliseconds
+}
+
+// generations lists those that hold data, the older first.
+func (m *Manifest) generations() []*Generation {
+	if m.From != nil {
+		return []*Generation{m.From, m.Current}
+	}
+	return []*Generation{m.Current}
+}
+
+// knows reports whether m has any generation with that tag.
+func (m *Manifest) knows(tag string) bool {
+	return slices.ContainsFunc(m.generations(), func(g *Generation) bool { return g.Tag == tag }) ||
+		slices.ContainsFunc(m.Retired, func(r Retired) bool { return r.Tag == tag })
+}
 
 // firstGeneration derives its tag from what it holds, so that if the manifest is lost a program
 // finds these keys again only when it would read them the same way.
@@ -72,7 +97,7 @@ func randomText(length int) string { return strings.ToLower(rand.Text()[:length]
 
 func (m *Manifest) clone() *Manifest {
 	c := *m
-	c.Layouts = slices.Clone(m.Layouts)
+	c.Layouts, c.Retired = slices.Clone(m.Layouts), slices.Clone(m.Retired)
 	return &c
 }
 
@@ -97,7 +122,7 @@ func (m *Manifest) next(stored *Manifest) *Manifest {
 
 // layoutIndex finds a layout in Layouts, or returns -1.
 func (m *Manifest) layoutIndex(id string) int {
-	return slices.IndexFunc(m.Layouts, func(l *layout.Layout) bool { return LayoutID(l) == id })
+	return slices.IndexFunc(m.Layouts, func(l *layout.Layout) bool { return convert.ID(l) == id })
 }
 
 func parseManifest(key, text string) (*Manifest, error) {
@@ -132,7 +157,16 @@ func (m *Manifest) validate(text string) error {
 			return err
 		}
 	}
-	return m.Current.validate()
+	generations := m.generations()
+	for i := range m.Retired {
+		generations = append(generations, &m.Retired[i].Generation)
+	}
+	for _, g := range generations {
+		if err := g.validate(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (g *Generation) validate() error {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shardgen/shardgen/internal/convert"
 	"github.com/shardgen/shardgen/internal/fault"
 	"github.com/shardgen/shardgen/internal/route"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -57,7 +58,7 @@ func adopt(text string) (*Manifest, error) {
 		return nil, err
 	}
 	l := frozen.Layouts[0]
-	return (&Store{Spec: &layout.Collection{Layout: l}, KeyType: route.TypeOf(l.Key), LayoutID: LayoutID(l)}).merge(m)
+	return (&Store{Spec: &layout.Collection{Layout: l}, KeyType: route.TypeOf(l.Key), LayoutID: convert.ID(l)}).merge(m)
 }
 
 var spoiled = []struct {

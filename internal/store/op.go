@@ -12,6 +12,16 @@ import (
 // ErrAbsent is what [Op.Reply] returns when the reply shows no marker.
 var ErrAbsent = errors.New("the shard is absent")
 
+// ErrOtherLayout is the failure of an [Op] that was made for a layout which the store does not have.
+var ErrOtherLayout = errors.New("the store has another layout")
+
+// Swap is a compare-and-set of records in one layout.
+type Swap struct {
+	Layout   string
+	From, To [][]byte // by item; a nil From is no record
+	Renew    bool     // restart a time to live
+}
+
 // Failures holds the error of each item that failed, by its index.
 type Failures map[int]error
 
@@ -35,9 +45,11 @@ type Op struct {
 	// called for a nil reply, by which a script says that it found no marker.
 	Reply func(Batch, *wire.Command) error
 	// Content takes the results of a read out of a whole shard.
-	Content func(Batch, []string) error
+	Content func(Batch, *Piece) error
 	// Creates makes a write open absent shards.
 	Creates bool
+	// Layout, if set, is the one that a write's records are in.
+	Layout string
 
 	mu       sync.Mutex
 	failures Failures
@@ -70,15 +82,14 @@ func (op *Op) items() []int {
 	return items
 }
 
-// group routes items, and fails those that g has no place for.
-func (s *Store) group(op *Op, g *Generation, items []int) []Batch {
+// group routes items, and returns apart those that g has no place for.
+func (s *Store) group(op *Op, g *Generation, items []int) (batches []Batch, beyond []int) {
 	if len(items) == 1 {
 		shard, err := g.Shard(s.KeyType, op.Keys[items[0]])
 		if err != nil {
-			op.Fail(items[0], err)
-			return nil
+			return nil, items
 		}
-		return []Batch{{Gen: g, Shard: shard, Key: s.Name.Shard(g.Tag, shard), Items: items}}
+		return []Batch{{Gen: g, Shard: shard, Key: s.Name.Shard(g.Tag, shard), Items: items}}, nil
 	}
 	type group struct {
 		shard uint64
@@ -91,8 +102,7 @@ func (s *Store) group(op *Op, g *Generation, items []int) []Batch {
 	for i, item := range items {
 		shard, err := g.Shard(s.KeyType, op.Keys[item])
 		if err != nil {
-			op.Fail(item, err)
-			home[i] = -1
+			beyond, home[i] = append(beyond, item), -1
 			continue
 		}
 		if last < 0 || groups[last].shard != shard {
@@ -114,7 +124,7 @@ func (s *Store) group(op *Op, g *Generation, items []int) []Batch {
 			groups[home[i]].items = append(groups[home[i]].items, item)
 		}
 	}
-	batches := make([]Batch, 0, len(groups))
+	batches = make([]Batch, 0, len(groups))
 	for _, group := range groups {
 		key := s.Name.Shard(g.Tag, group.shard)
 		for rest := group.items; len(rest) > 0; {
@@ -122,7 +132,7 @@ func (s *Store) group(op *Op, g *Generation, items []int) []Batch {
 			batches, rest = append(batches, Batch{Gen: g, Shard: group.shard, Key: key, Items: rest[:n:n]}), rest[n:]
 		}
 	}
-	return batches
+	return batches, beyond
 }
 
 func itemsOf(items []int, batches ...Batch) []int {
@@ -132,11 +142,10 @@ func itemsOf(items []int, batches ...Batch) []int {
 	return items
 }
 
-// Entry is a key and its stored record, which must not be changed.
+// Entry is a key and its record, which must not be changed.
 type Entry struct {
 	Key   route.Key
 	Value []byte
-	Gen   *Generation // whose layout Value is in
 
 	Deadline int64 // in Unix milliseconds, or 0
 }

@@ -191,8 +191,9 @@ func (s *Store) missingPartition(ctx context.Context, known *Manifest, begin boo
 }
 
 func (s *Store) draftPartition(capacity int64) *Manifest {
-	m := s.draft(capacity)
-	m.Grace = s.Root().view.Load().Grace
+	root := s.Root().view.Load()
+	m := s.draft(root.Current.Layout, max(capacity, root.Floor))
+	m.Grace = root.Grace
 	if i, period := timePart(s.Spec.Layout); i >= 0 && s.Spec.Retention > 0 {
 		m.Current.Deadline = max(1, period.start(s.partition.parts[i].Time, 1).Add(s.Spec.Retention).UnixMilli())
 	}

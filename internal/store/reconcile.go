@@ -1,9 +1,12 @@
 package store
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 
+	"github.com/shardgen/shardgen/internal/convert"
 	"github.com/shardgen/shardgen/internal/fault"
 	"github.com/shardgen/shardgen/internal/keyspace"
 	"github.com/shardgen/shardgen/internal/route"
@@ -19,11 +22,13 @@ const surveyKeys = 1_000_000
 func (s *Store) reconcile(ctx context.Context, known, stored *Manifest, begin bool) (wanted *Manifest, keep bool, err error) {
 	wanted, keep = stored, true
 	switch {
+	case stored != nil && rolledBack(known, stored):
+		wanted, err = s.reopen(ctx, known, stored)
 	case stored != nil:
 	case s.partition != nil:
 		wanted, keep, err = s.missingPartition(ctx, known, begin)
 	case known == nil:
-		wanted, err = s.create(ctx)
+		wanted, err = s.establish(ctx)
 	default:
 		wanted, err = s.restore(ctx, known)
 	}
@@ -40,13 +45,12 @@ func (s *Store) reconcile(ctx context.Context, known, stored *Manifest, begin bo
 	return wanted, keep, nil
 }
 
-func (s *Store) draft(capacity int64) *Manifest {
-	geometry := route.Plan(s.Spec.Layout, capacity, s.Spec.ShardSize)
-	return &Manifest{Store: randomText(16), Current: firstGeneration(s.LayoutID, geometry)}
+func (s *Store) draft(layoutID string, capacity int64) *Manifest {
+	return &Manifest{Store: randomText(16), Current: firstGeneration(layoutID, s.plan(layoutID, Move{Capacity: capacity}))}
 }
 
-func (s *Store) create(ctx context.Context) (*Manifest, error) {
-	m := s.draft(s.Spec.Capacity)
+func (s *Store) establish(ctx context.Context) (*Manifest, error) {
+	m := s.draft(s.LayoutID, s.Spec.Capacity)
 	m.Grace, m.Layouts = s.options.Grace, []*layout.Layout{s.Spec.Layout}
 	own, stranger, err := s.survey(ctx, m)
 	switch {
@@ -89,10 +93,9 @@ func (s *Store) survey(ctx context.Context, m *Manifest) (own bool, stranger str
 			if s.partition == nil && tag == keyspace.Meta {
 				other = partition
 			}
-		case tag == keyspace.Meta:
 		case tag == m.Current.Tag:
 			own = true
-		default:
+		case tag != keyspace.Meta && !m.knows(tag):
 			stranger = key
 		}
 		return other == "" && (!own || stranger == "")
@@ -102,7 +105,7 @@ func (s *Store) survey(ctx context.Context, m *Manifest) (own bool, stranger str
 	}
 	sample := s.named(s.Name.In(other))
 	theirs, err := sample.read(ctx)
-	if theirs != nil && theirs.Current.Layout != m.Current.Layout {
+	if theirs != nil && m.layoutIndex(theirs.Current.Layout) < 0 {
 		stranger = sample.Name.Manifest()
 	}
 	return own, stranger, err
@@ -119,27 +122,33 @@ func (s *Store) orphaned(example string) error {
 
 // merge checks that the program can read m, and adds the names and labels that m lacks.
 func (s *Store) merge(m *Manifest) (*Manifest, error) {
-	if m.Current.Layout != s.LayoutID {
-		return nil, fmt.Errorf("%w: %s holds layout %s, and this program was built for %s; "+
-			"deploy a program generated from the schema and lock that match the store, or use another prefix",
-			fault.ErrLayoutMismatch, s.Name, m.Current.Layout, s.LayoutID)
+	for _, g := range m.generations() {
+		switch {
+		case s.Chain.Layout(g.Layout) == nil:
+			return nil, fmt.Errorf("%w: %s holds layout %s, and this program was built for %s; "+
+				"deploy a program generated from the schema and lock that match the store, or use another prefix",
+				fault.ErrLayoutMismatch, s.Name, g.Layout, s.LayoutID)
+		case !s.suits(g.Geometry) || m.From != nil && s.movable() == nil:
+			return nil, Damaged(s.Name.Manifest(), "has the geometry of another kind")
+		case s.partition == nil && m.layoutIndex(g.Layout) < 0:
+			return nil, Damaged(s.Name.Manifest(), "does not describe its own layout")
+		}
 	}
-	if !s.suits(m.Current.Geometry) {
-		return nil, Damaged(s.Name.Manifest(), "has the geometry of another kind")
+	for i, stored := range m.Layouts {
+		own := s.Chain.Layout(convert.ID(stored))
+		if own == nil {
+			continue
+		}
+		merged, changed, err := layout.Merge(stored, own)
+		if err != nil {
+			return nil, err
+		}
+		if changed {
+			m = m.clone()
+			m.Layouts[i] = merged
+		}
 	}
-	if s.partition != nil {
-		return m, nil
-	}
-	i := m.layoutIndex(s.LayoutID)
-	if i < 0 {
-		return nil, Damaged(s.Name.Manifest(), "does not describe its own layout")
-	}
-	merged, changed, err := layout.Merge(m.Layouts[i], s.Spec.Layout)
-	if changed {
-		m = m.clone()
-		m.Layouts[i] = merged
-	}
-	return m, err
+	return m, nil
 }
 
 func (s *Store) suits(g route.Geometry) bool {
@@ -149,10 +158,7 @@ func (s *Store) suits(g route.Geometry) bool {
 }
 
 func sameSettings(stored, spec *layout.Collection) bool {
-	if stored == nil {
-		return false
-	}
-	a, b := *stored, *spec
-	a.Layout, b.Layout = nil, nil
-	return a == b
+	a, _ := json.Marshal(stored) // Neither can fail.
+	b, _ := json.Marshal(spec)
+	return bytes.Equal(a, b)
 }

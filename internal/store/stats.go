@@ -20,7 +20,12 @@ type Stats struct {
 	Promoted     int64
 	Bytes        int64
 	Partitions   int64
+	Moving       bool
+	SetAside     int64
 }
+
+// promoted is the encoding of a shard that is no longer compact.
+const promoted = "hashtable"
 
 func (s *Store) count(p *Piece) (int64, error) {
 	if !p.Probed {
@@ -68,7 +73,11 @@ func (s *Store) Sample(ctx context.Context, bits int) (estimate, seen int64, err
 
 // Stats visits every shard of every partition.
 func (s *Store) Stats(ctx context.Context) (Stats, error) {
-	stats := Stats{Version: s.Spec.Layout.Version}
+	v, err := s.View(ctx)
+	if err != nil {
+		return Stats{}, err
+	}
+	stats := Stats{Version: s.LayoutOf(v.Current).Version}
 	if err := s.Each(ctx, func(s *Store) error { return s.addStats(ctx, &stats) }); err != nil {
 		return Stats{}, err
 	}
@@ -83,6 +92,7 @@ func (s *Store) addStats(ctx context.Context, stats *Stats) error {
 	if s.partition != nil && !v.Absent() {
 		stats.Partitions++
 	}
+	stats.Version, stats.Moving = min(stats.Version, s.LayoutOf(v.Current).Version), stats.Moving || v.From != nil
 	if i, ok := s.family.(Inspector); ok {
 		if v.Absent() {
 			return nil
@@ -100,6 +110,12 @@ func (s *Store) addStats(ctx context.Context, stats *Stats) error {
 	})
 	if err != nil {
 		return err
+	}
+	if v.Current.Number > 0 {
+		aside, err := s.countAside(ctx)
+		if stats.SetAside += aside; err != nil {
+			return err
+		}
 	}
 	capacity := v.Current.Capacity
 	if e, ok := s.family.(Estimator); ok {
@@ -123,7 +139,7 @@ func (s *Store) Weigh(ctx context.Context, stats *Stats, keys []string) error {
 	for i := 0; i < len(commands); i += 2 {
 		stats.Shards++
 		stats.Bytes += commands[i].Int()
-		if commands[i+1].Text() == "hashtable" {
+		if commands[i+1].Text() == promoted {
 			stats.Promoted++
 		}
 	}

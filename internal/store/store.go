@@ -12,6 +12,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/shardgen/shardgen/internal/convert"
 	"github.com/shardgen/shardgen/internal/fault"
 	"github.com/shardgen/shardgen/internal/keyspace"
 	"github.com/shardgen/shardgen/internal/route"
@@ -48,7 +49,8 @@ type Store struct {
 	Name     keyspace.Name
 	Spec     *layout.Collection
 	KeyType  route.Type // of the keys that the shards hold
-	LayoutID string     // of Spec.Layout
+	Chain    *convert.Chain
+	LayoutID string // of Spec.Layout
 
 	options  Options
 	familyOf func(*Store) Family
@@ -71,11 +73,12 @@ func Open(ctx context.Context, rdb redis.UniversalClient, spec *layout.Collectio
 	if spec.Layout == nil || spec.Prefix == "" || spec.Capacity < 0 || spec.ShardSize < 0 {
 		return nil, errors.New("the collection lacks a layout or a prefix; run go generate")
 	}
-	if err := spec.Layout.Validate(); err != nil {
+	chain, err := convert.NewChain(spec)
+	if err != nil {
 		return nil, err
 	}
 	s := (&Store{
-		Client: client, Spec: spec, KeyType: route.RoutedBy(spec.Layout), LayoutID: LayoutID(spec.Layout),
+		Client: client, Spec: spec, KeyType: route.RoutedBy(spec.Layout), Chain: chain, LayoutID: chain.Latest(),
 		options: o, familyOf: family,
 	}).named(keyspace.Collection(o.Namespace, spec.Prefix))
 	_, err = s.Refresh(ctx)
@@ -85,7 +88,7 @@ func Open(ctx context.Context, rdb redis.UniversalClient, spec *layout.Collectio
 // named returns a store of the same collection that has seen no manifest yet.
 func (s *Store) named(name keyspace.Name) *Store {
 	other := &Store{
-		Client: s.Client, Name: name, Spec: s.Spec, KeyType: s.KeyType, LayoutID: s.LayoutID,
+		Client: s.Client, Name: name, Spec: s.Spec, KeyType: s.KeyType, Chain: s.Chain, LayoutID: s.LayoutID,
 		options: s.options, familyOf: s.familyOf, syncing: make(chan struct{}, 1),
 	}
 	other.family = s.familyOf(other)
@@ -96,7 +99,25 @@ func (s *Store) named(name keyspace.Name) *Store {
 func (s *Store) Engine() Family { return s.family }
 
 // LayoutOf returns the layout that a generation holds.
-func (s *Store) LayoutOf(*Generation) *layout.Layout { return s.Spec.Layout }
+func (s *Store) LayoutOf(g *Generation) *layout.Layout {
+	if g.Layout == s.LayoutID {
+		return s.Spec.Layout
+	}
+	return s.Chain.Layout(g.Layout)
+}
+
+// Upgrade converts a generation's record to the program's layout. It returns nil for an array's
+// record that is zero there.
+func (s *Store) Upgrade(g *Generation, record []byte) ([]byte, error) {
+	if g.Layout == s.LayoutID {
+		return record, nil
+	}
+	record, err := s.Chain.Up(record, g.Layout, s.LayoutID)
+	if err != nil || g.Ranged() && layout.AllZero(record, 0, 8*len(record)) {
+		return nil, err
+	}
+	return record, nil
+}
 
 // Writable refuses a store that was opened read-only.
 func (s *Store) Writable() error {

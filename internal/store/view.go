@@ -29,7 +29,7 @@ func (m *Manifest) Absent() bool { return m.Stamp == "" }
 
 // same reports whether both views route every key alike.
 func (v *View) same(other *View) bool {
-	return v.Current.Tag == other.Current.Tag && v.Absent() == other.Absent()
+	return v.Current.Tag == other.Current.Tag && v.Absent() == other.Absent() && (v.From == nil) == (other.From == nil)
 }
 
 // View returns a view that is fresh enough to send commands by.
@@ -129,6 +129,26 @@ func (s *Store) sync(ctx context.Context, known *Manifest, begin bool) (*View, e
 			return nil, err
 		}
 		return s.publish(wanted, sent), nil
+	}
+}
+
+// amend changes the manifest by compare-and-set. It calls change on a copy of each manifest that it
+// finds, until one is written or change reports false, so change must recognise its own work.
+func (s *Store) amend(ctx context.Context, change func(*Manifest) bool) (*View, error) {
+	for {
+		v, err := s.Refresh(ctx)
+		if err != nil || v.Absent() {
+			return v, err
+		}
+		wanted := v.next(nil)
+		if !change(wanted) {
+			return v, nil
+		}
+		if swapped, err := s.swap(ctx, v.Manifest, wanted); err != nil {
+			return nil, err
+		} else if swapped {
+			return s.Refresh(ctx)
+		}
 	}
 }
 

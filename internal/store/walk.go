@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"math"
 
@@ -83,7 +84,10 @@ func (s *Store) Stretches(ctx context.Context) ([]route.Stretch, error) {
 		if err != nil || v.Absent() {
 			return nil, err
 		}
-		shards, err := s.list(ctx, v.Current, route.Stretch{Lo: cursor, Hi: everywhere.Hi}, maxStep)
+		shards, err := s.ahead(ctx, v, route.Stretch{Lo: cursor, Hi: everywhere.Hi}, maxStep)
+		if errors.Is(err, errStale) {
+			return s.Stretches(ctx)
+		}
 		if err != nil || len(shards) == 0 {
 			return stretches, err
 		}
@@ -91,100 +95,6 @@ func (s *Store) Stretches(ctx context.Context) ([]route.Stretch, error) {
 			stretches = append(stretches, v.Current.Stretch(shard))
 		}
 	}
-}
-
-// step fetches the first n shards of over, and returns where they end: over.Lo when there are none.
-func (s *Store) step(ctx context.Context, over route.Stretch, n int, sparse bool, probe Probe) ([]*Piece, uint64, error) {
-	for range maxRounds {
-		v, err := s.View(ctx)
-		if err != nil || v.Absent() {
-			return nil, over.Lo, err
-		}
-		shards, err := s.list(ctx, v.Current, over, n)
-		if err != nil || len(shards) == 0 {
-			return nil, over.Lo, err
-		}
-		end := v.Current.Stretch(shards[len(shards)-1]).Hi
-		if sparse && probe != nil {
-			if shards, err = s.existing(ctx, v.Current, shards); err != nil {
-				return nil, 0, err
-			}
-		}
-		pieces, moved, err := s.fetch(ctx, v.Current, shards, over, probe)
-		if err != nil {
-			return nil, 0, err
-		}
-		if moved != "" {
-			if fresh, err := s.Refresh(ctx); err != nil {
-				return nil, 0, err
-			} else if fresh.same(v) {
-				return nil, 0, s.wrongType(moved)
-			}
-			continue
-		}
-		if err := s.date(ctx, pieces); err != nil {
-			return nil, 0, err
-		}
-		if outlived, err := s.outlived(ctx, v); !outlived || err != nil {
-			return pieces, end, err
-		}
-	}
-	return nil, 0, errUnsettled
-}
-
-// date tells pieces the time if their entries expire.
-func (s *Store) date(ctx context.Context, pieces []*Piece) (err error) {
-	var now int64
-	for _, p := range pieces {
-		if now == 0 && s.LayoutOf(p.Gen).Expires {
-			if now, err = s.Now(ctx); err != nil {
-				return err
-			}
-		}
-		p.Now = now
-	}
-	return nil
-}
-
-// existing drops the absent shards. In a nearly empty store that is far cheaper than a script for each.
-func (s *Store) existing(ctx context.Context, g *Generation, shards []uint64) (present []uint64, err error) {
-	exists, err := s.each(ctx, shards, func(shard uint64) *wire.Command { return wire.Plain("exists", s.Name.Shard(g.Tag, shard)) })
-	for i, reply := range exists {
-		if reply.Int() == 1 {
-			present = append(present, shards[i])
-		}
-	}
-	return present, err
-}
-
-// fetch returns a piece for each of the shards that exists, or names a key of another type.
-func (s *Store) fetch(ctx context.Context, g *Generation, shards []uint64, over route.Stretch,
-	probe Probe,
-) (pieces []*Piece, moved string, err error) {
-	all, commands := make([]Piece, len(shards)), make([]*wire.Command, len(shards))
-	for i, shard := range shards {
-		p := &all[i]
-		*p = Piece{Gen: g, Shard: shard, Key: s.Name.Shard(g.Tag, shard), Stretch: g.Stretch(shard).Meet(over)}
-		if probe != nil && !p.Partial() {
-			commands[i] = probe(p)
-		}
-		if p.Probed = commands[i] != nil; !p.Probed {
-			commands[i] = s.family.Fetch(p.Key)
-		}
-	}
-	_ = s.Client.Do(ctx, commands...) // Each is looked at below.
-	for i, command := range commands {
-		switch {
-		case wire.WrongType(command.Err):
-			return nil, all[i].Key, nil
-		case command.Err != nil:
-			return nil, "", command.Err
-		}
-		if all[i].Content = command.Texts(); len(all[i].Content) > 0 {
-			pieces = append(pieces, &all[i])
-		}
-	}
-	return pieces, "", nil
 }
 
 // Entries yields what decode finds in each piece of a walk.

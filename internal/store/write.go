@@ -38,11 +38,18 @@ func (s *Store) drive(ctx context.Context, op *Op, write bool,
 		if err == nil && round == maxRounds {
 			err = errUnsettled
 		}
+		if err == nil && op.Layout != "" && op.Layout != v.Current.Layout {
+			err = ErrOtherLayout
+		}
 		if err != nil {
 			op.failAll(pending, err)
 			break
 		}
-		batches := s.group(op, v.Current, pending)
+		batches, beyond := s.group(op, v.Current, pending)
+		for _, item := range beyond {
+			_, err := v.Current.Shard(s.KeyType, op.Keys[item])
+			op.Fail(item, err)
+		}
 		if v.Absent() {
 			break
 		}
@@ -50,7 +57,7 @@ func (s *Store) drive(ctx context.Context, op *Op, write bool,
 		pending = itemsOf(nil, left.stale...)
 		if len(left.absent)+len(left.moved) > 0 {
 			again, err := settle(ctx, v, op, left)
-			if err != nil {
+			if err != nil && !errors.Is(err, errStale) {
 				op.failAll(itemsOf(nil, again...), err)
 			} else {
 				pending = itemsOf(pending, again...)
@@ -61,15 +68,36 @@ func (s *Store) drive(ctx context.Context, op *Op, write bool,
 }
 
 func (s *Store) settleWrite(ctx context.Context, v *View, op *Op, left leftovers) ([]Batch, error) {
+	if v.From != nil && len(left.moved) == 0 {
+		return s.writeBehind(ctx, v, op, left.absent)
+	}
 	fresh, err := s.Refresh(ctx)
 	if err != nil || !fresh.same(v) {
 		return append(left.absent, left.moved...), err
 	}
 	s.failMoved(op, left.moved)
-	if !op.Creates {
+	switch {
+	case v.From != nil:
+		return left.absent, nil
+	case !op.Creates:
 		return nil, nil
 	}
-	return left.absent, s.open(ctx, v.Current, shardsOf(left.absent))
+	return left.absent, s.open(ctx, v.Current, shardsOf(left.absent), false)
+}
+
+// writeBehind deals with writes whose new shard is absent during a move. An old shard that is still
+// live has no successor yet, so where records keep their form it takes the write, which is far
+// quicker than pulling. The others have their shard pulled, and are returned.
+func (s *Store) writeBehind(ctx context.Context, v *View, op *Op, absent []Batch) ([]Batch, error) {
+	var stale []Batch
+	if v.From.Layout == v.Current.Layout && !v.Current.Cleared {
+		batches, beyond := s.group(op, v.From, itemsOf(nil, absent...))
+		old := s.send(ctx, v, op, batches, true)
+		stale = old.stale
+		absent, _ = s.group(op, v.Current, itemsOf(itemsOf(beyond, old.absent...), old.moved...))
+	}
+	// A removal may be what gets the server back under its maxmemory.
+	return append(stale, absent...), s.pull(ctx, v, shardsOf(absent), !op.Creates)
 }
 
 // failMoved fails batches whose key is of another type although the manifest tells of no move.
@@ -90,36 +118,6 @@ func shardsOf(batches []Batch) []uint64 {
 		}
 	}
 	return shards
-}
-
-// createScript makes a shard unless its key exists. After the deadline it takes the command that
-// fills the shard, without the key. Newer servers give up the compact encoding for a command with
-// too many arguments, whatever they hold, so it is filled a little at a time.
-var createScript = wire.NewScript(DeadlineLua, `
-if redis.call('EXISTS', KEYS[1]) == 1 then return 0 end
-for i = 3, math.max(3, #ARGV), 256 do
-  redis.call(ARGV[2], KEYS[1], unpack(ARGV, i, math.min(i + 255, #ARGV)))
-end
-expire(KEYS[1])
-return 1`)
-
-func (s *Store) createCommand(g *Generation, shard uint64, args []string) *wire.Command {
-	command := createScript.On(s.Name.Shard(g.Tag, shard), g.Deadline).Grow(len(args))
-	for _, arg := range args {
-		command.Add(arg)
-	}
-	return command
-}
-
-// open creates those of the shards that are absent.
-func (s *Store) open(ctx context.Context, g *Generation, shards []uint64) error {
-	if err := s.enlist(ctx, g, shards); err != nil {
-		return err
-	}
-	_, err := s.each(ctx, shards, func(shard uint64) *wire.Command {
-		return s.createCommand(g, shard, s.family.Empty(g, shard))
-	})
-	return err
 }
 
 // each runs a command for every shard, in pipelines of bounded length, and stops at an error.

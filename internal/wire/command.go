@@ -35,6 +35,15 @@ func (c *Command) Add(args ...any) *Command {
 	return c
 }
 
+// AddTexts appends arguments, which must not change afterwards. It allocates nothing for each.
+func (c *Command) AddTexts(args []string) *Command {
+	c.Grow(len(args))
+	for i := range args {
+		c.args = append(c.args, &args[i])
+	}
+	return c
+}
+
 // Grow makes room for n more arguments.
 func (c *Command) Grow(n int) *Command {
 	c.args = slices.Grow(c.args, n)

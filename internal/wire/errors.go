@@ -42,6 +42,12 @@ func WrongType(err error) bool {
 	return errors.As(err, &reply) && strings.Contains(reply.Error(), "WRONGTYPE")
 }
 
+// OutOfMemory reports whether the server refused a command because it is at its maxmemory.
+func OutOfMemory(err error) bool {
+	var reply redis.Error
+	return errors.As(err, &reply) && strings.Contains(reply.Error(), "OOM command not allowed")
+}
+
 // codes are the first words of the error replies that our scripts make.
 var codes = map[string]error{"CORRUPT": fault.ErrCorrupt, "RANGE": fault.ErrOutOfRange, "EXPIRED": fault.ErrExpired}
 
@@ -50,7 +56,7 @@ func explain(err error) error {
 	if sentinel := codes[code]; sentinel != nil {
 		return fmt.Errorf("%w: %s", sentinel, cause)
 	}
-	if code == "OOM" {
+	if OutOfMemory(err) {
 		return fmt.Errorf("the server is at its maxmemory; free some memory or raise the limit, then try again: %w", err)
 	}
 	return err

@@ -14,6 +14,10 @@ type Collection struct {
 	Prefix string  `json:"prefix"`
 	Layout *Layout `json:"-"`
 
+	// Earlier holds the layouts of a Map or an Array that a store may still have, oldest first. Each
+	// converts to the next, and the last to Layout.
+	Earlier []Earlier `json:"-"`
+
 	Capacity  int64 `json:"capacity,omitempty"`
 	ShardSize int64 `json:"shard_size,omitempty"` // entries a shard; 0 asks for the default
 
@@ -23,6 +27,16 @@ type Collection struct {
 	ChunkSize int64 `json:"chunk_size,omitempty"` // of a Blob, in bytes; 0 asks for the default
 	MaxSize   int64 `json:"max_size,omitempty"`   // of a Blob, in bytes; 0 asks for the default
 	Keep      int64 `json:"keep,omitempty"`       // of a Ranking: how many of each end can be asked for
+}
+
+// Earlier is a superseded layout, and the way from its records to those of the next.
+type Earlier struct {
+	Layout *Layout
+
+	// Manual is false where fields were only added, dropped, renamed or widened. Otherwise Up converts
+	// a record, and Down, which may be nil, converts one back.
+	Manual   bool
+	Up, Down func(record []byte) ([]byte, error)
 }
 
 // Layout is one version of a collection's stored form.

@@ -2,6 +2,7 @@ package shard
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/ranges"
 	"github.com/shardgen/shardgen/internal/route"
+	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -26,7 +28,7 @@ func OpenArray[K, V any](ctx context.Context, rdb redis.UniversalClient, spec *l
 }
 
 func newArray[K, V any](c collection[K], codec Codec[V]) *Array[K, V] {
-	return &Array[K, V]{table[K, V]{collection: c, codec: codec, backend: ranges.Array{Store: c.store}}}
+	return &Array[K, V]{newTable(c, codec, ranges.Array{Store: c.store})}
 }
 
 // In returns a partition.
@@ -77,7 +79,11 @@ func (a *Array[K, V]) SetField(ctx context.Context, id K, fieldID int, set func(
 	if err != nil {
 		return a.fail(err)
 	}
-	return a.failAt(id, a.ranges().PutField(ctx, a.keys.erase(id), record, fields[0]))
+	write := ranges.NewFieldWrite(&a.store.Spec.Layout.Value, fields[0], record)
+	if err = a.ranges().PutField(ctx, a.keys.erase(id), write); errors.Is(err, store.ErrOtherLayout) {
+		err = a.records.Edit(ctx, a.keys.erase(id), write.Apply)
+	}
+	return a.failAt(id, err)
 }
 
 // IncrField adds to an integer field and returns the record. A sum that does not fit is

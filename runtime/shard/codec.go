@@ -11,6 +11,22 @@ type Codec[V any] struct {
 // encode never returns nil bytes, which stand for no record.
 func (c Codec[V]) encode(value V) ([]byte, error) { return c.Append(value, make([]byte, 0, 32)) }
 
+// Conversion makes a function between two versions of a value work on their stored bytes. It is for
+// generated code.
+func Conversion[From, To any](from Codec[From], to Codec[To], convert func(From) (To, error)) func([]byte) ([]byte, error) {
+	return func(record []byte) ([]byte, error) {
+		old, err := from.Decode(record)
+		if err != nil {
+			return nil, err
+		}
+		value, err := convert(old)
+		if err != nil {
+			return nil, err
+		}
+		return to.encode(value)
+	}
+}
+
 // Keys tells a collection how to route its key type. It is for generated code.
 type Keys[K any] struct {
 	erase   func(K) route.Key

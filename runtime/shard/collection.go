@@ -76,10 +76,6 @@ func (c *collection[K]) failBatch(keys []K, failures store.Failures) error {
 	return e
 }
 
-// Maintain makes one pass of upkeep, over every partition if this is the whole collection. Any
-// number of processes may call it at once.
-func (c *collection[K]) Maintain(ctx context.Context) error { return c.fail(c.store.Maintain(ctx)) }
-
 // Stats visits every shard, of every partition if this is the whole collection.
 func (c *collection[K]) Stats(ctx context.Context) (Stats, error) {
 	stats, err := c.store.Stats(ctx)

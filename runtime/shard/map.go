@@ -8,7 +8,6 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/shardgen/shardgen/internal/hashes"
-	"github.com/shardgen/shardgen/internal/route"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -25,7 +24,7 @@ func OpenMap[K comparable, V any](ctx context.Context, rdb redis.UniversalClient
 }
 
 func newMap[K comparable, V any](c collection[K], codec Codec[V], ttl time.Duration) *Map[K, V] {
-	return &Map[K, V]{table[K, V]{collection: c, codec: codec, backend: hashes.Table{Store: c.store, TTL: ttl}}}
+	return &Map[K, V]{newTable(c, codec, hashes.Table{Store: c.store, TTL: ttl})}
 }
 
 // In returns a partition.
@@ -58,6 +57,13 @@ func (m *Map[K, V]) SetFor(ctx context.Context, key K, value V, ttl time.Duratio
 	if ttl <= 0 || !m.store.Spec.Layout.Expires {
 		return m.failAt(key, fmt.Errorf("%w: cannot keep an entry for %v; that needs a positive time, and ttl in the schema", ErrOutOfRange, ttl))
 	}
+	v, err := m.store.View(ctx)
+	if err == nil && !m.store.LayoutOf(v.Current).Expires {
+		err = fmt.Errorf("%w: the store still has a layout without deadlines; run Migrate first", ErrMigrationPending)
+	}
+	if err != nil {
+		return m.failAt(key, err)
+	}
 	return newMap(m.collection, m.codec, ttl).Set(ctx, key, value)
 }
 
@@ -67,8 +73,8 @@ func (m *Map[K, V]) SetIfAbsent(ctx context.Context, key K, value V) (bool, erro
 	if err != nil {
 		return false, m.failAt(key, err)
 	}
-	swapped, failures := m.backend.Swap(ctx, []route.Key{m.keys.erase(key)}, [][]byte{nil}, [][]byte{record})
-	return swapped[0], m.failAt(key, failures[0])
+	stored, err := m.records.Insert(ctx, m.keys.erase(key), record)
+	return stored, m.failAt(key, err)
 }
 
 // Update stores and returns what change makes of a key's value, or gives [ErrNotFound]. It calls

@@ -24,7 +24,7 @@ func OpenRanking[K any](ctx context.Context, rdb redis.UniversalClient, spec *la
 
 func newRanking[K any](c collection[K]) *Ranking[K] {
 	codec := Codec[int64]{Append: ranking.AppendScore, Decode: ranking.ParseScore}
-	return &Ranking[K]{c, table[K, int64]{collection: c, codec: codec, backend: ranking.On(c.store)}}
+	return &Ranking[K]{c, newTable(c, codec, ranking.On(c.store))}
 }
 
 // In returns a partition.

@@ -7,19 +7,22 @@ import (
 	"github.com/shardgen/shardgen/internal/counter"
 	"github.com/shardgen/shardgen/internal/records"
 	"github.com/shardgen/shardgen/internal/route"
-	"github.com/shardgen/shardgen/internal/store"
 )
 
 // table is what a [Map] and an [Array] share.
 type table[K, V any] struct {
 	collection[K]
 	codec   Codec[V]
-	backend records.Backend
+	records records.Table
+}
+
+func newTable[K, V any](c collection[K], codec Codec[V], backend records.Backend) table[K, V] {
+	return table[K, V]{collection: c, codec: codec, records: records.Table{Store: c.store, Backend: backend}}
 }
 
 // get returns a key's value, and whether it has one.
 func (t *table[K, V]) get(ctx context.Context, key K) (value V, found bool, err error) {
-	err = t.backend.Load(ctx, []route.Key{t.keys.erase(key)}, func(_ int, _ *store.Generation, record []byte) (err error) {
+	err = t.records.Load(ctx, []route.Key{t.keys.erase(key)}, func(_ int, record []byte) (err error) {
 		value, err = t.codec.Decode(record)
 		found = err == nil
 		return err
@@ -39,7 +42,7 @@ func (t *table[K, V]) need(ctx context.Context, key K) (V, error) {
 // getMany returns the keys' values in order, and which of them have one.
 func (t *table[K, V]) getMany(ctx context.Context, keys []K) (values []V, found []bool, err error) {
 	values, found = make([]V, len(keys)), make([]bool, len(keys))
-	failures := t.backend.Load(ctx, t.keys.eraseAll(keys), func(item int, _ *store.Generation, record []byte) error {
+	failures := t.records.Load(ctx, t.keys.eraseAll(keys), func(item int, record []byte) error {
 		value, err := t.codec.Decode(record)
 		if err == nil {
 			values[item], found[item] = value, true
@@ -53,7 +56,7 @@ func (t *table[K, V]) getMany(ctx context.Context, keys []K) (values []V, found 
 func (t *table[K, V]) Set(ctx context.Context, key K, value V) error {
 	record, err := t.codec.encode(value)
 	if err == nil {
-		err = t.backend.Put(ctx, []route.Key{t.keys.erase(key)}, [][]byte{record})[0]
+		err = t.records.Put(ctx, []route.Key{t.keys.erase(key)}, [][]byte{record})[0]
 	}
 	return t.failAt(key, err)
 }
@@ -61,7 +64,7 @@ func (t *table[K, V]) Set(ctx context.Context, key K, value V) error {
 // SetMany stores a sequence of any length in bounded memory. Of a key that repeats, the last value
 // counts. Its error is a [*BatchError].
 func (t *table[K, V]) SetMany(ctx context.Context, entries iter.Seq2[K, V]) error {
-	return stream(ctx, &t.collection, entries, t.codec.Append, t.backend.Put)
+	return stream(ctx, &t.collection, entries, t.codec.Append, t.records.Put)
 }
 
 // update runs change on the stored value, or on the zero value if missing is nil, and stores the
@@ -69,7 +72,7 @@ func (t *table[K, V]) SetMany(ctx context.Context, entries iter.Seq2[K, V]) erro
 func (t *table[K, V]) update(ctx context.Context, key K, change func(*V) error, missing error) (V, error) {
 	var value, zero V
 	var refusal error
-	err := records.Modify(ctx, t.backend, t.keys.erase(key), func(record []byte) (_ []byte, err error) {
+	err := t.records.Modify(ctx, t.keys.erase(key), func(record []byte) (_ []byte, err error) {
 		if value, err = zero, missing; record != nil {
 			value, err = t.codec.Decode(record)
 		}
@@ -97,7 +100,7 @@ func (t *table[K, V]) incr(ctx context.Context, key K, fieldID int, delta int64)
 	step, err := counter.New(t.store.Spec.Layout.Value.Field(fieldID), delta)
 	var record []byte
 	if err == nil {
-		record, err = t.backend.Add(ctx, t.keys.erase(key), step)
+		record, err = t.records.Add(ctx, t.keys.erase(key), step)
 	}
 	if err == nil {
 		value, err = t.codec.Decode(record)
@@ -109,7 +112,7 @@ func (t *table[K, V]) incr(ctx context.Context, key K, fieldID int, delta int64)
 // zero records. An entry that is present throughout appears exactly once. An error is yielded last.
 func (t *table[K, V]) All(ctx context.Context) iter.Seq2[Entry[K, V], error] {
 	return func(yield func(Entry[K, V], error) bool) {
-		for stored, err := range t.backend.All(ctx) {
+		for stored, err := range t.records.Backend.All(ctx) {
 			if err != nil {
 				yield(Entry[K, V]{}, t.fail(err))
 				return

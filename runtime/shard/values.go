@@ -20,7 +20,7 @@ func (o Optional[T]) Get() (T, bool) { return o.Value, o.Valid }
 
 // Stats describes a collection as it is stored. Taking them visits every shard.
 type Stats struct {
-	Version      int   // of the stored layout
+	Version      int   // of the stored layout; the oldest, where partitions differ
 	Entries      int64 // in an array, the records that are not zero; in an hll or a bloom, an estimate
 	Capacity     int64 // that the shards were sized for
 	OverCapacity bool  // there are more entries than that, so shards may outgrow their compact encoding
@@ -29,4 +29,6 @@ type Stats struct {
 	Promoted     int64 // shards that have left their compact encoding
 	Bytes        int64 // of the shards, by MEMORY USAGE
 	Partitions   int64 // that exist; the other figures are their sum, their greatest, or true of any
+	Moving       bool  // a reshard, a migration or a clear is under way, or was left unfinished
+	SetAside     int64 // entries that a move could not take along
 }

@@ -1,0 +1,48 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/shardgen/shardgen/internal/keyspace"
+	"github.com/shardgen/shardgen/internal/wire"
+)
+
+// asideScript takes the deadline, a field and a value.
+var asideScript = wire.NewScript(DeadlineLua, `
+redis.call('HSET', KEYS[1], ARGV[2], ARGV[3])
+expire(KEYS[1])
+return 1`)
+
+// AsideKey names the HASH of the entries that moves could not take along. A field is a layout's ID, a
+// space and the key; its value is the record in that layout.
+func (s *Store) AsideKey() string { return s.Name.Key(keyspace.Meta, "aside") }
+
+// setAside keeps misfits whole, before the shard that lacks them is created.
+func (s *Store) setAside(ctx context.Context, v *View, misfits []Misfit) error {
+	commands := make([]*wire.Command, len(misfits))
+	for i, m := range misfits {
+		commands[i] = asideScript.On(s.AsideKey(), v.Current.Deadline, m.Layout+" "+s.KeyType.Format(m.Key), m.Record)
+	}
+	return s.Client.Do(ctx, commands...)
+}
+
+func (s *Store) countAside(ctx context.Context) (int64, error) {
+	count := wire.Plain("hlen", s.AsideKey())
+	err := s.Client.Do(ctx, count)
+	return count.Int(), err
+}
+
+// reportAside fails if any entry has been set aside.
+func (s *Store) reportAside(ctx context.Context) error {
+	n, err := s.countAside(ctx)
+	if err != nil || n == 0 {
+		return err
+	}
+	example := wire.Plain("hrandfield", s.AsideKey())
+	if err := s.Client.Do(ctx, example); err != nil {
+		return err
+	}
+	return fmt.Errorf("the move is complete, but entries that were written meanwhile did not fit: the HASH %s holds %d, "+
+		"such as %q; write them again in the new form, then delete that key", s.AsideKey(), n, example.Text())
+}
