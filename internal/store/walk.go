@@ -51,6 +51,10 @@ func (s *Store) Walk(ctx context.Context, probe Probe) iter.Seq2[*Piece, error] 
 // WalkOver is [Store.Walk] over some positions only.
 func (s *Store) WalkOver(ctx context.Context, over route.Stretch, probe Probe) iter.Seq2[*Piece, error] {
 	return func(yield func(*Piece, error) bool) {
+		if err := s.catchUp(ctx); err != nil {
+			yield(nil, err)
+			return
+		}
 		// The cursor is a position, not a shard, so it stays true when the generation changes.
 		for cursor, n, sparse := over.Lo, 1, true; cursor < over.Hi; {
 			pieces, end, err := s.step(ctx, route.Stretch{Lo: cursor, Hi: over.Hi}, n, sparse, probe)
@@ -76,8 +80,20 @@ func (s *Store) WalkOver(ctx context.Context, over route.Stretch, probe Probe) i
 	}
 }
 
+// catchUp refreshes the view of a ranged store, where a move leaves no trace in the old generation of
+// shards that only the new one has.
+func (s *Store) catchUp(ctx context.Context) (err error) {
+	if v := s.view.Load(); v != nil && v.Current.Ranged() {
+		_, err = s.Refresh(ctx)
+	}
+	return err
+}
+
 // Stretches returns, in order, the stretch of each shard that may exist.
 func (s *Store) Stretches(ctx context.Context) ([]route.Stretch, error) {
+	if err := s.catchUp(ctx); err != nil {
+		return nil, err
+	}
 	var stretches []route.Stretch
 	for cursor := uint64(0); ; cursor = stretches[len(stretches)-1].Hi {
 		v, err := s.View(ctx)

@@ -29,7 +29,7 @@ func (s *Store) Write(ctx context.Context, op *Op) Failures {
 func (s *Store) drive(ctx context.Context, op *Op, write bool,
 	settle func(context.Context, *View, *Op, leftovers) ([]Batch, error),
 ) Failures {
-	pending := op.items()
+	pending, rechecked := op.items(), false
 	for round := 0; len(pending) > 0; round++ {
 		v, err := s.View(ctx)
 		if err == nil && v.Absent() && write {
@@ -46,6 +46,12 @@ func (s *Store) drive(ctx context.Context, op *Op, write bool,
 			break
 		}
 		batches, beyond := s.group(op, v.Current, pending)
+		// The capacity may just have been raised.
+		if len(beyond) > 0 && !rechecked && v.Current.Ranged() {
+			if rechecked = true; s.catchUp(ctx) == nil {
+				continue
+			}
+		}
 		for _, item := range beyond {
 			_, err := v.Current.Shard(s.KeyType, op.Keys[item])
 			op.Fail(item, err)
