@@ -65,6 +65,11 @@ func (c *Chain) Before(id, other string) bool {
 	return slices.Index(c.ids, id) < slices.Index(c.ids, other)
 }
 
+// ByHand reports whether a way up has a conversion that is written by hand.
+func (c *Chain) ByHand(from, to string) bool {
+	return slices.ContainsFunc(c.steps[slices.Index(c.ids, from):slices.Index(c.ids, to)], func(step layout.Earlier) bool { return step.Manual })
+}
+
 // Runnable refuses a way up that has a conversion which this program lacks.
 func (c *Chain) Runnable(from, to string) error {
 	for i := slices.Index(c.ids, from); i < slices.Index(c.ids, to); i++ {

@@ -47,7 +47,8 @@ type Manifest struct {
 	Floor int64 `json:"floor,omitempty"`
 
 	Settings *layout.Collection `json:"settings,omitempty"` // of the program that opened it last
-	Layouts  []*layout.Layout   `json:"layouts,omitempty"`
+	Layouts  []*layout.Layout   `json:"layouts,omitempty"`  // oldest first
+	ByHand   []string           `json:"by_hand,omitempty"`  // the layouts that only the application can convert to
 }
 
 // Generation is one arrangement of a store's data: a layout, a geometry, and the tag in its keys.
@@ -97,7 +98,7 @@ func randomText(length int) string { return strings.ToLower(rand.Text()[:length]
 
 func (m *Manifest) clone() *Manifest {
 	c := *m
-	c.Layouts, c.Retired = slices.Clone(m.Layouts), slices.Clone(m.Retired)
+	c.Layouts, c.ByHand, c.Retired = slices.Clone(m.Layouts), slices.Clone(m.ByHand), slices.Clone(m.Retired)
 	return &c
 }
 

@@ -60,6 +60,9 @@ func (s *Store) announce(ctx context.Context, v *View, next Generation) (bool, e
 		}
 		if s.partition == nil && m.layoutIndex(next.Layout) < 0 {
 			m.Layouts = append(m.Layouts, s.Chain.Layout(next.Layout))
+			if s.Chain.ByHand(v.Current.Layout, next.Layout) {
+				m.ByHand = append(m.ByHand, next.Layout)
+			}
 		}
 		return true
 	})
@@ -74,6 +77,9 @@ func (s *Store) finish(ctx context.Context, m Move, force bool) (*View, error) {
 	v, err := s.Refresh(ctx)
 	if err != nil || v.From == nil {
 		return v, err
+	}
+	if err := s.Chain.Runnable(v.From.Layout, v.Current.Layout); err != nil {
+		return nil, err
 	}
 	run := &mover{Store: s, Move: m, v: v, force: force, began: time.Now(), perShard: stepEntries}
 	if err := run.all(ctx); errors.Is(err, errStale) {

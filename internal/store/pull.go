@@ -58,6 +58,9 @@ func (s *Store) feeders(ctx context.Context, v *View, over route.Stretch, n int)
 // shard at any time: its sources are frozen first, so all build the same, and only the first build is
 // kept. Force creates them even above maxmemory.
 func (s *Store) pull(ctx context.Context, v *View, shards []uint64, force bool) error {
+	if err := s.Chain.Runnable(v.From.Layout, v.Current.Layout); err != nil {
+		return err
+	}
 	sources := map[uint64]bool{}
 	for _, shard := range shards {
 		feeders, err := s.feeders(ctx, v, v.Current.Stretch(shard), math.MaxInt32)
