@@ -1,6 +1,8 @@
 package templates
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/shardgen/shardgen/internal/model"
@@ -34,13 +36,40 @@ func kindOf(c *model.Collection) kind {
 	}[c.Spec.Layout.Kind]
 }
 
-// commonMethods are those of every kind. The scope is what they cover: "the collection".
-func commonMethods(scope string) []method {
-	return []method{
+// commonMethods are those that do not deal in entries. The scope is what they cover: "the collection".
+func commonMethods(c *model.Collection, scope string) []method {
+	methods := []method{
 		call("Clear", "deletes everything in "+scope+".", nil),
 		call("Stats", "reports the shards of "+scope+" and how full they are.", jen.Qual(shardPath, "Stats")),
-		call("Maintain", "makes one pass of upkeep over "+scope+". Any number of processes may call it at once.", nil),
+		call("Maintain", "makes one pass of upkeep over "+scope+". Any number of processes may call it at once.", nil, moveParam()),
 	}
+	if reshards(c) {
+		methods = append(methods, call("Reshard", "fits "+scope+" to the schema's capacity, or to [shard.Capacity], while it is in use.\n"+
+			"If it stops part way, the data stays usable and another call finishes the move.", nil, moveParam()))
+	}
+	return methods
+}
+
+// wholeMethods adds to commonMethods what a single partition cannot do.
+func wholeMethods(c *model.Collection, scope string) []method {
+	methods := commonMethods(c, scope)
+	if migrates(c) {
+		methods = append(methods, call("Migrate", "converts "+scope+" to the layout of ["+c.Pin+"], after a trial that writes nothing.\n"+
+			"From then on, programs built for an older layout get [shard.ErrLayoutMismatch].", nil, moveParam()))
+	}
+	return methods
+}
+
+func migrates(c *model.Collection) bool {
+	return c.Spec.Layout.Kind == layout.Map || c.Spec.Layout.Kind == layout.Array
+}
+
+func reshards(c *model.Collection) bool {
+	return migrates(c) || slices.Contains([]layout.Kind{layout.Set, layout.Unique, layout.Bitmap}, c.Spec.Layout.Kind)
+}
+
+func moveParam() param {
+	return param{name: "opts", typ: jen.Qual(shardPath, "MoveOption"), variadic: true}
 }
 
 func keyParam(c *model.Collection) param { return param{name: "key", typ: keyType(c.Key)} }

@@ -12,7 +12,7 @@ import (
 // emitPartitioned prints a repository that hands out partitions, which have the kind's methods.
 func emitPartitioned(f *jen.File, c *model.Collection) {
 	p := c.Partition
-	mockable := append([]method{byKey(c), listPartitions(c)}, commonMethods("every partition")...)
+	mockable := append([]method{byKey(c), listPartitions(c)}, wholeMethods(c, "every partition")...)
 	concrete := []method{in(c)}
 	combinations := kindOf(c).combinations
 	if combinations != nil {
@@ -32,7 +32,7 @@ func emitPartitioned(f *jen.File, c *model.Collection) {
 			g.Add(documented(strings.Join(part.Doc, "\n"), jen.Id(part.Field).Add(partType(part))))
 		}
 	}))
-	methods := append(kindOf(c).methods(c), commonMethods("the partition")...)
+	methods := append(kindOf(c).methods(c), commonMethods(c, "the partition")...)
 	emitInterface(f, p.Interface, mockDoc(p.Name), p.Name, methods)
 	declare(f, fmt.Sprintf("%s is one partition, from [%s.In]. It is safe for concurrent use.", p.Name, c.Name), storeStruct(p.Name, c))
 	emitMethods(f, p.Name, methods)

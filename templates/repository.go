@@ -19,7 +19,7 @@ func emitRepositories(f *jen.File, s *model.Schema) {
 			emitPartitioned(f, c)
 			continue
 		}
-		methods := append(kindOf(c).methods(c), commonMethods("the collection")...)
+		methods := append(kindOf(c).methods(c), wholeMethods(c, "the collection")...)
 		emitInterface(f, c.Interface, mockDoc(c.Name), c.Name, methods)
 		emitRepository(f, c, kindOf(c).summary)
 		emitOpen(f, c)

@@ -166,7 +166,9 @@ type ProductsRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[string, Product], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ProductsRepository = (*Products)(nil)
@@ -256,8 +258,20 @@ func (r *Products) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Products) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Products) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Products) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [ProductsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Products) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // AttemptsV1 is the pin that [OpenAttempts] asks for. Its type spells the layout's version and
@@ -281,7 +295,9 @@ type AttemptsRepository interface {
 	Incr(ctx context.Context, key string, delta int64) (uint8, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ AttemptsRepository = (*Attempts)(nil)
@@ -382,8 +398,20 @@ func (r *Attempts) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Attempts) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Attempts) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Attempts) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [AttemptsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Attempts) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // LevelsV1 is the pin that [OpenLevels] asks for. Its type spells the layout's version and
@@ -403,7 +431,9 @@ type LevelsRepository interface {
 	Incr(ctx context.Context, key uint32, delta int64) (uint8, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ LevelsRepository = (*Levels)(nil)
@@ -484,8 +514,20 @@ func (r *Levels) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Levels) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Levels) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Levels) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [LevelsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Levels) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // SubscribersV1 is the pin that [OpenSubscribers] asks for. Its type spells the layout's version and
@@ -504,7 +546,8 @@ type SubscribersRepository interface {
 	All(ctx context.Context) iter.Seq2[uint64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ SubscribersRepository = (*Subscribers)(nil)
@@ -578,8 +621,14 @@ func (r *Subscribers) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Subscribers) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Subscribers) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Subscribers) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // ActiveV1 is the pin that [OpenActive] asks for. Its type spells the layout's version and
@@ -593,7 +642,8 @@ type ActiveRepository interface {
 	Partitions(ctx context.Context) ([]ActiveKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ActiveRepository = (*Active)(nil)
@@ -660,8 +710,14 @@ func (r *Active) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *Active) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Active) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Active) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 func _Active_stores(partitions ...*ActivePartition) (stores []*shard.Bitmap[uint32]) {
@@ -686,7 +742,8 @@ type ActivePartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[uint32, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ActivePartitionRepository = (*ActivePartition)(nil)
@@ -737,8 +794,14 @@ func (r *ActivePartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *ActivePartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *ActivePartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *ActivePartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // VisitorsV1 is the pin that [OpenVisitors] asks for. Its type spells the layout's version and
@@ -752,7 +815,8 @@ type VisitorsRepository interface {
 	Partitions(ctx context.Context) ([]VisitorsKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ VisitorsRepository = (*Visitors)(nil)
@@ -804,8 +868,14 @@ func (r *Visitors) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *Visitors) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Visitors) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Visitors) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // VisitorsKey names a partition of [Visitors].
@@ -824,7 +894,8 @@ type VisitorsPartitionRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ VisitorsPartitionRepository = (*VisitorsPartition)(nil)
@@ -875,8 +946,14 @@ func (r *VisitorsPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *VisitorsPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *VisitorsPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *VisitorsPartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // CrawledV1 is the pin that [OpenCrawled] asks for. Its type spells the layout's version and
@@ -892,7 +969,7 @@ type CrawledRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ CrawledRepository = (*Crawled)(nil)
@@ -951,8 +1028,8 @@ func (r *Crawled) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Crawled) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Crawled) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // SearchesV1 is the pin that [OpenSearches] asks for. Its type spells the layout's version and
@@ -966,7 +1043,7 @@ type SearchesRepository interface {
 	Partitions(ctx context.Context) ([]SearchesKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ SearchesRepository = (*Searches)(nil)
@@ -1022,8 +1099,8 @@ func (r *Searches) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *Searches) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Searches) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 func _Searches_stores(partitions ...*SearchesPartition) (stores []*shard.HLL[string]) {
@@ -1045,7 +1122,7 @@ type SearchesPartitionRepository interface {
 	Len(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ SearchesPartitionRepository = (*SearchesPartition)(nil)
@@ -1081,8 +1158,8 @@ func (r *SearchesPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *SearchesPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *SearchesPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // FilesV1 is the pin that [OpenFiles] asks for. Its type spells the layout's version and
@@ -1098,7 +1175,7 @@ type FilesRepository interface {
 	Delete(ctx context.Context, key string) (bool, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ FilesRepository = (*Files)(nil)
@@ -1158,8 +1235,8 @@ func (r *Files) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Files) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Files) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // UsersV1 is the pin that [OpenUsers] asks for. Its type spells the layout's version and
@@ -1188,7 +1265,7 @@ type UsersRepository interface {
 	SetBio(ctx context.Context, key uint64, value string) error
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ UsersRepository = (*Users)(nil)
@@ -1274,8 +1351,8 @@ func (r *Users) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Users) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Users) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // ScoresV1 is the pin that [OpenScores] asks for. Its type spells the layout's version and
@@ -1295,7 +1372,7 @@ type ScoresRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[string, int64], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ScoresRepository = (*Scores)(nil)
@@ -1377,8 +1454,8 @@ func (r *Scores) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Scores) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Scores) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // JobsV1 is the pin that [OpenJobs] asks for. Its type spells the layout's version and
@@ -1399,7 +1476,7 @@ type JobsRepository interface {
 	All(ctx context.Context) iter.Seq2[string, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ JobsRepository = (*Jobs)(nil)
@@ -1488,8 +1565,8 @@ func (r *Jobs) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Jobs) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Jobs) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // The identity of the stored layout of [Products].

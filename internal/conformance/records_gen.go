@@ -531,7 +531,9 @@ type NotesRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[Account, Note], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ NotesRepository = (*Notes)(nil)
@@ -619,8 +621,20 @@ func (r *Notes) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Notes) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Notes) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Notes) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [NotesV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Notes) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // PagesV1 is the pin that [OpenPages] asks for. Its type spells the layout's version and
@@ -642,7 +656,9 @@ type PagesRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[string, Note], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ PagesRepository = (*Pages)(nil)
@@ -730,8 +746,20 @@ func (r *Pages) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Pages) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Pages) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Pages) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [PagesV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Pages) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // WidesV1 is the pin that [OpenWides] asks for. Its type spells the layout's version and
@@ -753,7 +781,9 @@ type WidesRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[Device, Wide], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ WidesRepository = (*Wides)(nil)
@@ -841,8 +871,20 @@ func (r *Wides) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Wides) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Wides) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Wides) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [WidesV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Wides) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // TextsV1 is the pin that [OpenTexts] asks for. Its type spells the layout's version and
@@ -864,7 +906,9 @@ type TextsRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[int8, string], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ TextsRepository = (*Texts)(nil)
@@ -952,8 +996,20 @@ func (r *Texts) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Texts) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Texts) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Texts) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [TextsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Texts) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // TotalsV1 is the pin that [OpenTotals] asks for. Its type spells the layout's version and
@@ -976,7 +1032,9 @@ type TotalsRepository interface {
 	Incr(ctx context.Context, key uint64, delta int64) (uint64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ TotalsRepository = (*Totals)(nil)
@@ -1070,8 +1128,20 @@ func (r *Totals) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Totals) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Totals) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Totals) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [TotalsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Totals) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // BalancesV1 is the pin that [OpenBalances] asks for. Its type spells the layout's version and
@@ -1094,7 +1164,9 @@ type BalancesRepository interface {
 	Incr(ctx context.Context, key string, delta int64) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ BalancesRepository = (*Balances)(nil)
@@ -1188,8 +1260,20 @@ func (r *Balances) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Balances) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Balances) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Balances) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [BalancesV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Balances) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // CellsV1 is the pin that [OpenCells] asks for. Its type spells the layout's version and
@@ -1233,7 +1317,9 @@ type CellsRepository interface {
 	IncrBalance(ctx context.Context, key uint64, delta int64) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ CellsRepository = (*Cells)(nil)
@@ -1464,8 +1550,20 @@ func (r *Cells) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Cells) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Cells) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Cells) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [CellsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Cells) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // LevelsV1 is the pin that [OpenLevels] asks for. Its type spells the layout's version and
@@ -1485,7 +1583,9 @@ type LevelsRepository interface {
 	Incr(ctx context.Context, key int16, delta int64) (int16, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ LevelsRepository = (*Levels)(nil)
@@ -1564,8 +1664,20 @@ func (r *Levels) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Levels) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Levels) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Levels) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [LevelsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Levels) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // AccountsV1 is the pin that [OpenAccounts] asks for. Its type spells the layout's version and
@@ -1584,7 +1696,8 @@ type AccountsRepository interface {
 	All(ctx context.Context) iter.Seq2[Account, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ AccountsRepository = (*Accounts)(nil)
@@ -1656,8 +1769,14 @@ func (r *Accounts) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Accounts) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Accounts) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Accounts) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // SerialsV1 is the pin that [OpenSerials] asks for. Its type spells the layout's version and
@@ -1676,7 +1795,8 @@ type SerialsRepository interface {
 	All(ctx context.Context) iter.Seq2[uint64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ SerialsRepository = (*Serials)(nil)
@@ -1748,8 +1868,14 @@ func (r *Serials) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Serials) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Serials) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Serials) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // WordsV1 is the pin that [OpenWords] asks for. Its type spells the layout's version and
@@ -1768,7 +1894,8 @@ type WordsRepository interface {
 	All(ctx context.Context) iter.Seq2[string, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ WordsRepository = (*Words)(nil)
@@ -1840,8 +1967,14 @@ func (r *Words) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Words) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Words) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Words) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // DevicesV1 is the pin that [OpenDevices] asks for. Its type spells the layout's version and
@@ -1860,7 +1993,8 @@ type DevicesRepository interface {
 	All(ctx context.Context) iter.Seq2[Device, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DevicesRepository = (*Devices)(nil)
@@ -1932,8 +2066,14 @@ func (r *Devices) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Devices) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Devices) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Devices) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // ReadersV1 is the pin that [OpenReaders] asks for. Its type spells the layout's version and
@@ -1950,7 +2090,8 @@ type ReadersRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ReadersRepository = (*Readers)(nil)
@@ -2012,8 +2153,14 @@ func (r *Readers) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Readers) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Readers) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Readers) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // BuyersV1 is the pin that [OpenBuyers] asks for. Its type spells the layout's version and
@@ -2030,7 +2177,8 @@ type BuyersRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ BuyersRepository = (*Buyers)(nil)
@@ -2092,8 +2240,14 @@ func (r *Buyers) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Buyers) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Buyers) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Buyers) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // ReachV1 is the pin that [OpenReach] asks for. Its type spells the layout's version and
@@ -2107,7 +2261,7 @@ type ReachRepository interface {
 	Len(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ReachRepository = (*Reach)(nil)
@@ -2154,8 +2308,8 @@ func (r *Reach) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Reach) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Reach) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // SearchesV1 is the pin that [OpenSearches] asks for. Its type spells the layout's version and
@@ -2169,7 +2323,7 @@ type SearchesRepository interface {
 	Len(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ SearchesRepository = (*Searches)(nil)
@@ -2216,8 +2370,8 @@ func (r *Searches) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Searches) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Searches) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // FlagsV1 is the pin that [OpenFlags] asks for. Its type spells the layout's version and
@@ -2234,7 +2388,8 @@ type FlagsRepository interface {
 	All(ctx context.Context) iter.Seq2[uint64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ FlagsRepository = (*Flags)(nil)
@@ -2296,8 +2451,14 @@ func (r *Flags) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Flags) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Flags) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Flags) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // LinksV1 is the pin that [OpenLinks] asks for. Its type spells the layout's version and
@@ -2313,7 +2474,7 @@ type LinksRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ LinksRepository = (*Links)(nil)
@@ -2370,8 +2531,8 @@ func (r *Links) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Links) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Links) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // OrdersV1 is the pin that [OpenOrders] asks for. Its type spells the layout's version and
@@ -2387,7 +2548,7 @@ type OrdersRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ OrdersRepository = (*Orders)(nil)
@@ -2444,8 +2605,8 @@ func (r *Orders) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Orders) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Orders) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // SessionsV1 is the pin that [OpenSessions] asks for. Its type spells the layout's version and
@@ -2468,7 +2629,9 @@ type SessionsRepository interface {
 	SetFor(ctx context.Context, key Account, value Note, ttl time.Duration) error
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ SessionsRepository = (*Sessions)(nil)
@@ -2561,8 +2724,20 @@ func (r *Sessions) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Sessions) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Sessions) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Sessions) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [SessionsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Sessions) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // DraftsV1 is the pin that [OpenDrafts] asks for. Its type spells the layout's version and
@@ -2585,7 +2760,9 @@ type DraftsRepository interface {
 	SetFor(ctx context.Context, key string, value Note, ttl time.Duration) error
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DraftsRepository = (*Drafts)(nil)
@@ -2678,8 +2855,20 @@ func (r *Drafts) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Drafts) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Drafts) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Drafts) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [DraftsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Drafts) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // TokensV1 is the pin that [OpenTokens] asks for. Its type spells the layout's version and
@@ -2702,7 +2891,9 @@ type TokensRepository interface {
 	SetFor(ctx context.Context, key Device, value Note, ttl time.Duration) error
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ TokensRepository = (*Tokens)(nil)
@@ -2795,8 +2986,20 @@ func (r *Tokens) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Tokens) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Tokens) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Tokens) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [TokensV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Tokens) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // QuotasV1 is the pin that [OpenQuotas] asks for. Its type spells the layout's version and
@@ -2820,7 +3023,9 @@ type QuotasRepository interface {
 	Incr(ctx context.Context, key string, delta int64) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ QuotasRepository = (*Quotas)(nil)
@@ -2919,8 +3124,20 @@ func (r *Quotas) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Quotas) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Quotas) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Quotas) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [QuotasV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Quotas) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // FilesV1 is the pin that [OpenFiles] asks for. Its type spells the layout's version and
@@ -2936,7 +3153,7 @@ type FilesRepository interface {
 	Delete(ctx context.Context, key string) (bool, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ FilesRepository = (*Files)(nil)
@@ -2994,8 +3211,8 @@ func (r *Files) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Files) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Files) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // UploadsV1 is the pin that [OpenUploads] asks for. Its type spells the layout's version and
@@ -3011,7 +3228,7 @@ type UploadsRepository interface {
 	Delete(ctx context.Context, key Account) (bool, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ UploadsRepository = (*Uploads)(nil)
@@ -3069,8 +3286,8 @@ func (r *Uploads) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Uploads) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Uploads) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // MembersV1 is the pin that [OpenMembers] asks for. Its type spells the layout's version and
@@ -3120,7 +3337,7 @@ type MembersRepository interface {
 	SetMotto(ctx context.Context, key string, value string) error
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ MembersRepository = (*Members)(nil)
@@ -3301,8 +3518,8 @@ func (r *Members) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Members) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Members) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // GuestsV1 is the pin that [OpenGuests] asks for. Its type spells the layout's version and
@@ -3352,7 +3569,7 @@ type GuestsRepository interface {
 	SetMotto(ctx context.Context, key Device, value string) error
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ GuestsRepository = (*Guests)(nil)
@@ -3533,8 +3750,8 @@ func (r *Guests) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Guests) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Guests) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // PlayersV1 is the pin that [OpenPlayers] asks for. Its type spells the layout's version and
@@ -3554,7 +3771,7 @@ type PlayersRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[uint64, int64], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ PlayersRepository = (*Players)(nil)
@@ -3634,8 +3851,8 @@ func (r *Players) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Players) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Players) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // DebtorsV1 is the pin that [OpenDebtors] asks for. Its type spells the layout's version and
@@ -3655,7 +3872,7 @@ type DebtorsRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[Account, int64], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DebtorsRepository = (*Debtors)(nil)
@@ -3735,8 +3952,8 @@ func (r *Debtors) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Debtors) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Debtors) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // PhrasesV1 is the pin that [OpenPhrases] asks for. Its type spells the layout's version and
@@ -3756,7 +3973,7 @@ type PhrasesRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[string, int64], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ PhrasesRepository = (*Phrases)(nil)
@@ -3836,8 +4053,8 @@ func (r *Phrases) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Phrases) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Phrases) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // JobsV1 is the pin that [OpenJobs] asks for. Its type spells the layout's version and
@@ -3858,7 +4075,7 @@ type JobsRepository interface {
 	All(ctx context.Context) iter.Seq2[Note, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ JobsRepository = (*Jobs)(nil)
@@ -3945,8 +4162,8 @@ func (r *Jobs) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Jobs) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Jobs) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // LinesV1 is the pin that [OpenLines] asks for. Its type spells the layout's version and
@@ -3967,7 +4184,7 @@ type LinesRepository interface {
 	All(ctx context.Context) iter.Seq2[string, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ LinesRepository = (*Lines)(nil)
@@ -4054,8 +4271,8 @@ func (r *Lines) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Lines) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Lines) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // SamplesV1 is the pin that [OpenSamples] asks for. Its type spells the layout's version and
@@ -4076,7 +4293,7 @@ type SamplesRepository interface {
 	All(ctx context.Context) iter.Seq2[int64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ SamplesRepository = (*Samples)(nil)
@@ -4163,8 +4380,8 @@ func (r *Samples) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Samples) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Samples) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // DailyNotesV1 is the pin that [OpenDailyNotes] asks for. Its type spells the layout's version and
@@ -4178,7 +4395,9 @@ type DailyNotesRepository interface {
 	Partitions(ctx context.Context) ([]DailyNotesKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyNotesRepository = (*DailyNotes)(nil)
@@ -4228,8 +4447,20 @@ func (r *DailyNotes) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *DailyNotes) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyNotes) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *DailyNotes) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts every partition to the layout of [DailyNotesV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *DailyNotes) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // DailyNotesKey names a partition of [DailyNotes].
@@ -4253,7 +4484,8 @@ type DailyNotesPartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[string, Note], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyNotesPartitionRepository = (*DailyNotesPartition)(nil)
@@ -4330,8 +4562,14 @@ func (r *DailyNotesPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *DailyNotesPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyNotesPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *DailyNotesPartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // DailyLevelsV1 is the pin that [OpenDailyLevels] asks for. Its type spells the layout's version and
@@ -4345,7 +4583,9 @@ type DailyLevelsRepository interface {
 	Partitions(ctx context.Context) ([]DailyLevelsKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyLevelsRepository = (*DailyLevels)(nil)
@@ -4395,8 +4635,20 @@ func (r *DailyLevels) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *DailyLevels) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyLevels) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *DailyLevels) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts every partition to the layout of [DailyLevelsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *DailyLevels) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // DailyLevelsKey names a partition of [DailyLevels].
@@ -4418,7 +4670,8 @@ type DailyLevelsPartitionRepository interface {
 	Incr(ctx context.Context, key int16, delta int64) (int16, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyLevelsPartitionRepository = (*DailyLevelsPartition)(nil)
@@ -4486,8 +4739,14 @@ func (r *DailyLevelsPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *DailyLevelsPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyLevelsPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *DailyLevelsPartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // DailyAccountsV1 is the pin that [OpenDailyAccounts] asks for. Its type spells the layout's version and
@@ -4501,7 +4760,8 @@ type DailyAccountsRepository interface {
 	Partitions(ctx context.Context) ([]DailyAccountsKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyAccountsRepository = (*DailyAccounts)(nil)
@@ -4551,8 +4811,14 @@ func (r *DailyAccounts) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *DailyAccounts) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyAccounts) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *DailyAccounts) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // DailyAccountsKey names a partition of [DailyAccounts].
@@ -4573,7 +4839,8 @@ type DailyAccountsPartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[Account, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyAccountsPartitionRepository = (*DailyAccountsPartition)(nil)
@@ -4634,8 +4901,14 @@ func (r *DailyAccountsPartition) Stats(ctx context.Context) (shard.Stats, error)
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *DailyAccountsPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyAccountsPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *DailyAccountsPartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // DailyWordsV1 is the pin that [OpenDailyWords] asks for. Its type spells the layout's version and
@@ -4649,7 +4922,8 @@ type DailyWordsRepository interface {
 	Partitions(ctx context.Context) ([]DailyWordsKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyWordsRepository = (*DailyWords)(nil)
@@ -4699,8 +4973,14 @@ func (r *DailyWords) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *DailyWords) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyWords) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *DailyWords) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // DailyWordsKey names a partition of [DailyWords].
@@ -4721,7 +5001,8 @@ type DailyWordsPartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[string, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyWordsPartitionRepository = (*DailyWordsPartition)(nil)
@@ -4782,8 +5063,14 @@ func (r *DailyWordsPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *DailyWordsPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyWordsPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *DailyWordsPartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // DailyReadersV1 is the pin that [OpenDailyReaders] asks for. Its type spells the layout's version and
@@ -4797,7 +5084,8 @@ type DailyReadersRepository interface {
 	Partitions(ctx context.Context) ([]DailyReadersKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyReadersRepository = (*DailyReaders)(nil)
@@ -4847,8 +5135,14 @@ func (r *DailyReaders) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *DailyReaders) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyReaders) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *DailyReaders) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // DailyReadersKey names a partition of [DailyReaders].
@@ -4867,7 +5161,8 @@ type DailyReadersPartitionRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyReadersPartitionRepository = (*DailyReadersPartition)(nil)
@@ -4918,8 +5213,14 @@ func (r *DailyReadersPartition) Stats(ctx context.Context) (shard.Stats, error) 
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *DailyReadersPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyReadersPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *DailyReadersPartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // DailyReachV1 is the pin that [OpenDailyReach] asks for. Its type spells the layout's version and
@@ -4933,7 +5234,7 @@ type DailyReachRepository interface {
 	Partitions(ctx context.Context) ([]DailyReachKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyReachRepository = (*DailyReach)(nil)
@@ -4988,8 +5289,8 @@ func (r *DailyReach) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *DailyReach) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyReach) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 func _DailyReach_stores(partitions ...*DailyReachPartition) (stores []*shard.HLL[uint64]) {
@@ -5012,7 +5313,7 @@ type DailyReachPartitionRepository interface {
 	Len(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyReachPartitionRepository = (*DailyReachPartition)(nil)
@@ -5048,8 +5349,8 @@ func (r *DailyReachPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *DailyReachPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyReachPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // DailyFlagsV1 is the pin that [OpenDailyFlags] asks for. Its type spells the layout's version and
@@ -5063,7 +5364,8 @@ type DailyFlagsRepository interface {
 	Partitions(ctx context.Context) ([]DailyFlagsKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyFlagsRepository = (*DailyFlags)(nil)
@@ -5128,8 +5430,14 @@ func (r *DailyFlags) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *DailyFlags) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyFlags) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *DailyFlags) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 func _DailyFlags_stores(partitions ...*DailyFlagsPartition) (stores []*shard.Bitmap[uint64]) {
@@ -5155,7 +5463,8 @@ type DailyFlagsPartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[uint64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyFlagsPartitionRepository = (*DailyFlagsPartition)(nil)
@@ -5206,8 +5515,14 @@ func (r *DailyFlagsPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *DailyFlagsPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyFlagsPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *DailyFlagsPartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // DailyLinksV1 is the pin that [OpenDailyLinks] asks for. Its type spells the layout's version and
@@ -5221,7 +5536,7 @@ type DailyLinksRepository interface {
 	Partitions(ctx context.Context) ([]DailyLinksKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyLinksRepository = (*DailyLinks)(nil)
@@ -5271,8 +5586,8 @@ func (r *DailyLinks) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *DailyLinks) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyLinks) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // DailyLinksKey names a partition of [DailyLinks].
@@ -5290,7 +5605,7 @@ type DailyLinksPartitionRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyLinksPartitionRepository = (*DailyLinksPartition)(nil)
@@ -5336,8 +5651,8 @@ func (r *DailyLinksPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *DailyLinksPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyLinksPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // DailyDraftsV1 is the pin that [OpenDailyDrafts] asks for. Its type spells the layout's version and
@@ -5351,7 +5666,9 @@ type DailyDraftsRepository interface {
 	Partitions(ctx context.Context) ([]DailyDraftsKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyDraftsRepository = (*DailyDrafts)(nil)
@@ -5401,8 +5718,20 @@ func (r *DailyDrafts) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *DailyDrafts) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyDrafts) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *DailyDrafts) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts every partition to the layout of [DailyDraftsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *DailyDrafts) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // DailyDraftsKey names a partition of [DailyDrafts].
@@ -5427,7 +5756,8 @@ type DailyDraftsPartitionRepository interface {
 	SetFor(ctx context.Context, key string, value Note, ttl time.Duration) error
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyDraftsPartitionRepository = (*DailyDraftsPartition)(nil)
@@ -5509,8 +5839,14 @@ func (r *DailyDraftsPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *DailyDraftsPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyDraftsPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *DailyDraftsPartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // DailyFilesV1 is the pin that [OpenDailyFiles] asks for. Its type spells the layout's version and
@@ -5524,7 +5860,7 @@ type DailyFilesRepository interface {
 	Partitions(ctx context.Context) ([]DailyFilesKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyFilesRepository = (*DailyFiles)(nil)
@@ -5574,8 +5910,8 @@ func (r *DailyFiles) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *DailyFiles) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyFiles) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // DailyFilesKey names a partition of [DailyFiles].
@@ -5593,7 +5929,7 @@ type DailyFilesPartitionRepository interface {
 	Delete(ctx context.Context, key string) (bool, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyFilesPartitionRepository = (*DailyFilesPartition)(nil)
@@ -5640,8 +5976,8 @@ func (r *DailyFilesPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *DailyFilesPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyFilesPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // DailyMembersV1 is the pin that [OpenDailyMembers] asks for. Its type spells the layout's version and
@@ -5671,7 +6007,7 @@ type DailyMembersRepository interface {
 	Partitions(ctx context.Context) ([]DailyMembersKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyMembersRepository = (*DailyMembers)(nil)
@@ -5721,8 +6057,8 @@ func (r *DailyMembers) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *DailyMembers) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyMembers) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // DailyMembersKey names a partition of [DailyMembers].
@@ -5758,7 +6094,7 @@ type DailyMembersPartitionRepository interface {
 	SetMotto(ctx context.Context, key Account, value string) error
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyMembersPartitionRepository = (*DailyMembersPartition)(nil)
@@ -5928,8 +6264,8 @@ func (r *DailyMembersPartition) Stats(ctx context.Context) (shard.Stats, error) 
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *DailyMembersPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyMembersPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // DailyPlayersV1 is the pin that [OpenDailyPlayers] asks for. Its type spells the layout's version and
@@ -5943,7 +6279,7 @@ type DailyPlayersRepository interface {
 	Partitions(ctx context.Context) ([]DailyPlayersKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyPlayersRepository = (*DailyPlayers)(nil)
@@ -5993,8 +6329,8 @@ func (r *DailyPlayers) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *DailyPlayers) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyPlayers) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // DailyPlayersKey names a partition of [DailyPlayers].
@@ -6016,7 +6352,7 @@ type DailyPlayersPartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[uint64, int64], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyPlayersPartitionRepository = (*DailyPlayersPartition)(nil)
@@ -6085,8 +6421,8 @@ func (r *DailyPlayersPartition) Stats(ctx context.Context) (shard.Stats, error) 
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *DailyPlayersPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyPlayersPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // DailyJobsV1 is the pin that [OpenDailyJobs] asks for. Its type spells the layout's version and
@@ -6100,7 +6436,7 @@ type DailyJobsRepository interface {
 	Partitions(ctx context.Context) ([]DailyJobsKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyJobsRepository = (*DailyJobs)(nil)
@@ -6150,8 +6486,8 @@ func (r *DailyJobs) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *DailyJobs) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyJobs) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // DailyJobsKey names a partition of [DailyJobs].
@@ -6174,7 +6510,7 @@ type DailyJobsPartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[Note, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyJobsPartitionRepository = (*DailyJobsPartition)(nil)
@@ -6250,8 +6586,8 @@ func (r *DailyJobsPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *DailyJobsPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyJobsPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // The identity of the stored layout of [Notes].

@@ -201,7 +201,9 @@ type ScoresRepository interface {
 	Incr(ctx context.Context, key uint64, delta int64) (uint32, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ScoresRepository = (*Scores)(nil)
@@ -295,8 +297,20 @@ func (r *Scores) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Scores) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Scores) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Scores) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [ScoresV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Scores) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // VisitsV1 is the pin that [OpenVisits] asks for. Its type spells the layout's version and
@@ -322,7 +336,9 @@ type VisitsRepository interface {
 	IncrCount(ctx context.Context, key uint64, delta int64) (uint8, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ VisitsRepository = (*Visits)(nil)
@@ -438,8 +454,20 @@ func (r *Visits) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Visits) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Visits) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Visits) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [VisitsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Visits) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // NumbersV1 is the pin that [OpenNumbers] asks for. Its type spells the layout's version and
@@ -462,7 +490,9 @@ type NumbersRepository interface {
 	Incr(ctx context.Context, key uint64, delta int64) (uint32, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ NumbersRepository = (*Numbers)(nil)
@@ -558,8 +588,20 @@ func (r *Numbers) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Numbers) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Numbers) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Numbers) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [NumbersV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Numbers) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // DevicesV1 is the pin that [OpenDevices] asks for. Its type spells the layout's version and
@@ -582,7 +624,9 @@ type DevicesRepository interface {
 	Incr(ctx context.Context, key uuid.UUID, delta int64) (uint32, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DevicesRepository = (*Devices)(nil)
@@ -676,8 +720,20 @@ func (r *Devices) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Devices) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Devices) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Devices) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [DevicesV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Devices) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // WordsV1 is the pin that [OpenWords] asks for. Its type spells the layout's version and
@@ -700,7 +756,9 @@ type WordsRepository interface {
 	Incr(ctx context.Context, key string, delta int64) (uint32, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ WordsRepository = (*Words)(nil)
@@ -794,8 +852,20 @@ func (r *Words) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Words) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Words) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Words) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [WordsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Words) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // TotalsV1 is the pin that [OpenTotals] asks for. Its type spells the layout's version and
@@ -818,7 +888,9 @@ type TotalsRepository interface {
 	Incr(ctx context.Context, key uint64, delta int64) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ TotalsRepository = (*Totals)(nil)
@@ -914,8 +986,20 @@ func (r *Totals) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Totals) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Totals) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Totals) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [TotalsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Totals) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // SeatsV1 is the pin that [OpenSeats] asks for. Its type spells the layout's version and
@@ -941,7 +1025,9 @@ type SeatsRepository interface {
 	IncrCount(ctx context.Context, key uint64, delta int64) (uint8, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ SeatsRepository = (*Seats)(nil)
@@ -1057,8 +1143,20 @@ func (r *Seats) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Seats) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Seats) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Seats) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [SeatsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Seats) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // NotesV1 is the pin that [OpenNotes] asks for. Its type spells the layout's version and
@@ -1080,7 +1178,9 @@ type NotesRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[string, string], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ NotesRepository = (*Notes)(nil)
@@ -1168,8 +1268,20 @@ func (r *Notes) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Notes) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Notes) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Notes) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [NotesV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Notes) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // GuestsV1 is the pin that [OpenGuests] asks for. Its type spells the layout's version and
@@ -1186,7 +1298,8 @@ type GuestsRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ GuestsRepository = (*Guests)(nil)
@@ -1250,8 +1363,14 @@ func (r *Guests) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Guests) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Guests) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Guests) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // GlimpsesV1 is the pin that [OpenGlimpses] asks for. Its type spells the layout's version and
@@ -1268,7 +1387,8 @@ type GlimpsesRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ GlimpsesRepository = (*Glimpses)(nil)
@@ -1330,8 +1450,14 @@ func (r *Glimpses) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Glimpses) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Glimpses) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Glimpses) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // MembersV1 is the pin that [OpenMembers] asks for. Its type spells the layout's version and
@@ -1350,7 +1476,8 @@ type MembersRepository interface {
 	All(ctx context.Context) iter.Seq2[uint64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ MembersRepository = (*Members)(nil)
@@ -1422,8 +1549,14 @@ func (r *Members) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Members) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Members) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Members) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // TicketsV1 is the pin that [OpenTickets] asks for. Its type spells the layout's version and
@@ -1442,7 +1575,8 @@ type TicketsRepository interface {
 	All(ctx context.Context) iter.Seq2[uuid.UUID, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ TicketsRepository = (*Tickets)(nil)
@@ -1514,8 +1648,14 @@ func (r *Tickets) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Tickets) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Tickets) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Tickets) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // SketchV1 is the pin that [OpenSketch] asks for. Its type spells the layout's version and
@@ -1529,7 +1669,7 @@ type SketchRepository interface {
 	Len(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ SketchRepository = (*Sketch)(nil)
@@ -1576,8 +1716,8 @@ func (r *Sketch) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Sketch) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Sketch) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // FlagsV1 is the pin that [OpenFlags] asks for. Its type spells the layout's version and
@@ -1594,7 +1734,8 @@ type FlagsRepository interface {
 	All(ctx context.Context) iter.Seq2[uint64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ FlagsRepository = (*Flags)(nil)
@@ -1656,8 +1797,14 @@ func (r *Flags) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Flags) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Flags) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Flags) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // DebtsV1 is the pin that [OpenDebts] asks for. Its type spells the layout's version and
@@ -1676,7 +1823,8 @@ type DebtsRepository interface {
 	All(ctx context.Context) iter.Seq2[int64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DebtsRepository = (*Debts)(nil)
@@ -1750,8 +1898,14 @@ func (r *Debts) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Debts) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Debts) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Debts) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // BadgesV1 is the pin that [OpenBadges] asks for. Its type spells the layout's version and
@@ -1770,7 +1924,8 @@ type BadgesRepository interface {
 	All(ctx context.Context) iter.Seq2[uint64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ BadgesRepository = (*Badges)(nil)
@@ -1842,8 +1997,14 @@ func (r *Badges) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Badges) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Badges) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Badges) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // TagsV1 is the pin that [OpenTags] asks for. Its type spells the layout's version and
@@ -1862,7 +2023,8 @@ type TagsRepository interface {
 	All(ctx context.Context) iter.Seq2[string, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ TagsRepository = (*Tags)(nil)
@@ -1934,8 +2096,14 @@ func (r *Tags) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Tags) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Tags) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Tags) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // CallersV1 is the pin that [OpenCallers] asks for. Its type spells the layout's version and
@@ -1952,7 +2120,8 @@ type CallersRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ CallersRepository = (*Callers)(nil)
@@ -2014,8 +2183,14 @@ func (r *Callers) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Callers) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Callers) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Callers) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // DailyV1 is the pin that [OpenDaily] asks for. Its type spells the layout's version and
@@ -2029,7 +2204,8 @@ type DailyRepository interface {
 	Partitions(ctx context.Context) ([]DailyKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyRepository = (*Daily)(nil)
@@ -2079,8 +2255,14 @@ func (r *Daily) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *Daily) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Daily) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Daily) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // DailyKey names a partition of [Daily].
@@ -2099,7 +2281,8 @@ type DailyPartitionRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DailyPartitionRepository = (*DailyPartition)(nil)
@@ -2150,8 +2333,14 @@ func (r *DailyPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *DailyPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *DailyPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *DailyPartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // PairsV1 is the pin that [OpenPairs] asks for. Its type spells the layout's version and
@@ -2165,7 +2354,8 @@ type PairsRepository interface {
 	Partitions(ctx context.Context) ([]PairsKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ PairsRepository = (*Pairs)(nil)
@@ -2214,8 +2404,14 @@ func (r *Pairs) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *Pairs) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Pairs) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Pairs) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // PairsKey names a partition of [Pairs].
@@ -2236,7 +2432,8 @@ type PairsPartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[uint64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ PairsPartitionRepository = (*PairsPartition)(nil)
@@ -2297,8 +2494,14 @@ func (r *PairsPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *PairsPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *PairsPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *PairsPartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // ActiveV1 is the pin that [OpenActive] asks for. Its type spells the layout's version and
@@ -2312,7 +2515,8 @@ type ActiveRepository interface {
 	Partitions(ctx context.Context) ([]ActiveKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ActiveRepository = (*Active)(nil)
@@ -2377,8 +2581,14 @@ func (r *Active) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *Active) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Active) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Active) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 func _Active_stores(partitions ...*ActivePartition) (stores []*shard.Bitmap[uint64]) {
@@ -2403,7 +2613,8 @@ type ActivePartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[uint64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ActivePartitionRepository = (*ActivePartition)(nil)
@@ -2454,8 +2665,14 @@ func (r *ActivePartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *ActivePartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *ActivePartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *ActivePartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // FilmsV1 is the pin that [OpenFilms] asks for. Its type spells the layout's version and
@@ -2471,7 +2688,7 @@ type FilmsRepository interface {
 	Delete(ctx context.Context, key string) (bool, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ FilmsRepository = (*Films)(nil)
@@ -2529,8 +2746,8 @@ func (r *Films) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Films) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Films) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // ScrapsV1 is the pin that [OpenScraps] asks for. Its type spells the layout's version and
@@ -2546,7 +2763,7 @@ type ScrapsRepository interface {
 	Delete(ctx context.Context, key string) (bool, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ScrapsRepository = (*Scraps)(nil)
@@ -2604,8 +2821,8 @@ func (r *Scraps) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Scraps) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Scraps) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // ProfilesV1 is the pin that [OpenProfiles] asks for. Its type spells the layout's version and
@@ -2637,7 +2854,7 @@ type ProfilesRepository interface {
 	SetStory(ctx context.Context, key uint64, value string) error
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ProfilesRepository = (*Profiles)(nil)
@@ -2734,8 +2951,8 @@ func (r *Profiles) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Profiles) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Profiles) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // LeagueV1 is the pin that [OpenLeague] asks for. Its type spells the layout's version and
@@ -2755,7 +2972,7 @@ type LeagueRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[uint64, int64], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ LeagueRepository = (*League)(nil)
@@ -2835,8 +3052,8 @@ func (r *League) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *League) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *League) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // PodiumV1 is the pin that [OpenPodium] asks for. Its type spells the layout's version and
@@ -2856,7 +3073,7 @@ type PodiumRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[uint64, int64], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ PodiumRepository = (*Podium)(nil)
@@ -2936,8 +3153,8 @@ func (r *Podium) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Podium) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Podium) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // JobsV1 is the pin that [OpenJobs] asks for. Its type spells the layout's version and
@@ -2958,7 +3175,7 @@ type JobsRepository interface {
 	All(ctx context.Context) iter.Seq2[uint64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ JobsRepository = (*Jobs)(nil)
@@ -3045,8 +3262,8 @@ func (r *Jobs) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Jobs) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Jobs) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // ChoresV1 is the pin that [OpenChores] asks for. Its type spells the layout's version and
@@ -3067,7 +3284,7 @@ type ChoresRepository interface {
 	All(ctx context.Context) iter.Seq2[uint64, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ChoresRepository = (*Chores)(nil)
@@ -3154,8 +3371,8 @@ func (r *Chores) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Chores) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Chores) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // LeasesV1 is the pin that [OpenLeases] asks for. Its type spells the layout's version and
@@ -3179,7 +3396,9 @@ type LeasesRepository interface {
 	Incr(ctx context.Context, key uint64, delta int64) (uint32, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ LeasesRepository = (*Leases)(nil)
@@ -3280,8 +3499,20 @@ func (r *Leases) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Leases) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Leases) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Leases) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [LeasesV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Leases) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // SessionsV1 is the pin that [OpenSessions] asks for. Its type spells the layout's version and
@@ -3305,7 +3536,9 @@ type SessionsRepository interface {
 	Incr(ctx context.Context, key uint64, delta int64) (uint32, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ SessionsRepository = (*Sessions)(nil)
@@ -3404,8 +3637,20 @@ func (r *Sessions) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Sessions) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Sessions) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Sessions) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [SessionsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Sessions) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // The identity of the stored layout of [Scores].

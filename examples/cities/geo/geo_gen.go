@@ -305,6 +305,9 @@ type CitiesRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[CityID, City], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ CitiesRepository = (*Cities)(nil)
@@ -391,6 +394,23 @@ func (r *Cities) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Cities) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Cities) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [CitiesV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Cities) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
+}
+
 // PlacesV1 is the pin that [OpenPlaces] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var PlacesV1 struct{ PlacesV1xa21b4eb9 struct{} }
@@ -410,6 +430,9 @@ type PlacesRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[CityID, Place], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ PlacesRepository = (*Places)(nil)
@@ -494,6 +517,23 @@ func (r *Places) Clear(ctx context.Context) error {
 // Stats reports the shards of the collection and how full they are.
 func (r *Places) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Places) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Places) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [PlacesV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Places) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // The identity of the stored layout of [Cities].

@@ -35,7 +35,7 @@ type ScoresRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[PlayerID, int64], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ScoresRepository = (*Scores)(nil)
@@ -117,8 +117,8 @@ func (r *Scores) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Scores) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Scores) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // The identity of the stored layout of [Scores].

@@ -494,6 +494,9 @@ type LocationsRepository interface {
 	CountByStateOf(ctx context.Context, keys []UserID) (map[State]int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ LocationsRepository = (*Locations)(nil)
@@ -612,6 +615,23 @@ func (r *Locations) Clear(ctx context.Context) error {
 // Stats reports the shards of the collection and how full they are.
 func (r *Locations) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Locations) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Locations) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [LocationsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Locations) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // The identity of the stored layout of [Locations].

@@ -31,6 +31,8 @@ type ExactRepository interface {
 	Partitions(ctx context.Context) ([]ExactKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ExactRepository = (*Exact)(nil)
@@ -81,6 +83,17 @@ func (r *Exact) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *Exact) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Exact) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
 // ExactKey names a partition of [Exact].
 type ExactKey struct {
 	Site string
@@ -99,6 +112,8 @@ type ExactPartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[uuid.UUID, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ExactPartitionRepository = (*ExactPartition)(nil)
@@ -158,6 +173,17 @@ func (r *ExactPartition) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *ExactPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *ExactPartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
 // HashedV1 is the pin that [OpenHashed] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var HashedV1 struct{ HashedV1x844fc134 struct{} }
@@ -169,6 +195,8 @@ type HashedRepository interface {
 	Partitions(ctx context.Context) ([]HashedKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ HashedRepository = (*Hashed)(nil)
@@ -219,6 +247,17 @@ func (r *Hashed) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *Hashed) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Hashed) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
 // HashedKey names a partition of [Hashed].
 type HashedKey struct {
 	Site string
@@ -235,6 +274,8 @@ type HashedPartitionRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ HashedPartitionRepository = (*HashedPartition)(nil)
@@ -284,6 +325,17 @@ func (r *HashedPartition) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *HashedPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *HashedPartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
 // SketchedV1 is the pin that [OpenSketched] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var SketchedV1 struct{ SketchedV1xba7764a5 struct{} }
@@ -295,6 +347,7 @@ type SketchedRepository interface {
 	Partitions(ctx context.Context) ([]SketchedKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ SketchedRepository = (*Sketched)(nil)
@@ -350,6 +403,11 @@ func (r *Sketched) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *Sketched) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
 func _Sketched_stores(partitions ...*SketchedPartition) (stores []*shard.HLL[uuid.UUID]) {
 	for _, p := range partitions {
 		stores = append(stores, p.store)
@@ -370,6 +428,7 @@ type SketchedPartitionRepository interface {
 	Len(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ SketchedPartitionRepository = (*SketchedPartition)(nil)
@@ -404,6 +463,11 @@ func (r *SketchedPartition) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *SketchedPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
 // ActiveV1 is the pin that [OpenActive] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var ActiveV1 struct{ ActiveV1xa3acd7f5 struct{} }
@@ -415,6 +479,8 @@ type ActiveRepository interface {
 	Partitions(ctx context.Context) ([]ActiveKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ActiveRepository = (*Active)(nil)
@@ -480,6 +546,17 @@ func (r *Active) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
 }
 
+// Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
+func (r *Active) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Active) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
 func _Active_stores(partitions ...*ActivePartition) (stores []*shard.Bitmap[UserID]) {
 	for _, p := range partitions {
 		stores = append(stores, p.store)
@@ -502,6 +579,8 @@ type ActivePartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[UserID, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ActivePartitionRepository = (*ActivePartition)(nil)
@@ -549,6 +628,17 @@ func (r *ActivePartition) Clear(ctx context.Context) error {
 // Stats reports the shards of the partition and how full they are.
 func (r *ActivePartition) Stats(ctx context.Context) (shard.Stats, error) {
 	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
+func (r *ActivePartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *ActivePartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // The identity of the stored layout of [Exact].

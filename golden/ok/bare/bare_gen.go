@@ -96,7 +96,9 @@ type ViewsRepository interface {
 	Incr(ctx context.Context, key Slug, delta int64) (uint32, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ViewsRepository = (*Views)(nil)
@@ -190,8 +192,20 @@ func (r *Views) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Views) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Views) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Views) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [ViewsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Views) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // NamesV1 is the pin that [OpenNames] asks for. Its type spells the layout's version and
@@ -213,7 +227,9 @@ type NamesRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[int64, string], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ NamesRepository = (*Names)(nil)
@@ -301,8 +317,20 @@ func (r *Names) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Names) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Names) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Names) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [NamesV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Names) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // LevelsV1 is the pin that [OpenLevels] asks for. Its type spells the layout's version and
@@ -324,7 +352,9 @@ type LevelsRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[Device, shard.Optional[int8]], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ LevelsRepository = (*Levels)(nil)
@@ -412,8 +442,20 @@ func (r *Levels) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Levels) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Levels) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Levels) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [LevelsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Levels) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // BalancesV1 is the pin that [OpenBalances] asks for. Its type spells the layout's version and
@@ -433,7 +475,9 @@ type BalancesRepository interface {
 	Incr(ctx context.Context, key uint8, delta int64) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ BalancesRepository = (*Balances)(nil)
@@ -512,8 +556,20 @@ func (r *Balances) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Balances) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Balances) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Balances) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [BalancesV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Balances) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // PlansV1 is the pin that [OpenPlans] asks for. Its type spells the layout's version and
@@ -534,7 +590,9 @@ type PlansRepository interface {
 	CountByValueOf(ctx context.Context, keys []uint64) (map[Plan]int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ PlansRepository = (*Plans)(nil)
@@ -617,8 +675,20 @@ func (r *Plans) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Plans) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Plans) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Plans) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [PlansV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Plans) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // SwitchV1 is the pin that [OpenSwitch] asks for. Its type spells the layout's version and
@@ -639,7 +709,9 @@ type SwitchRepository interface {
 	CountByValueOf(ctx context.Context, keys []int8) (map[bool]int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ SwitchRepository = (*Switch)(nil)
@@ -722,8 +794,20 @@ func (r *Switch) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Switch) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Switch) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Switch) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [SwitchV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Switch) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // The identity of the stored layout of [Views].

@@ -471,7 +471,9 @@ type RowsRepository interface {
 	SetSizes(ctx context.Context, key int32, value shard.Optional[[2]Size]) error
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ RowsRepository = (*Rows)(nil)
@@ -813,8 +815,20 @@ func (r *Rows) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Rows) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Rows) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Rows) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [RowsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Rows) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // DocumentsV1 is the pin that [OpenDocuments] asks for. Its type spells the layout's version and
@@ -836,7 +850,9 @@ type DocumentsRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[uuid.UUID, Variable], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DocumentsRepository = (*Documents)(nil)
@@ -924,8 +940,20 @@ func (r *Documents) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Documents) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Documents) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Documents) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [DocumentsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Documents) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // The identity of the stored layout of [Rows].

@@ -35,7 +35,8 @@ type BannedRepository interface {
 	All(ctx context.Context) iter.Seq2[UserID, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ BannedRepository = (*Banned)(nil)
@@ -107,8 +108,14 @@ func (r *Banned) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Banned) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Banned) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Banned) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // TagsV1 is the pin that [OpenTags] asks for. Its type spells the layout's version and
@@ -127,7 +134,8 @@ type TagsRepository interface {
 	All(ctx context.Context) iter.Seq2[string, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ TagsRepository = (*Tags)(nil)
@@ -199,8 +207,14 @@ func (r *Tags) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Tags) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Tags) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Tags) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // DevicesV1 is the pin that [OpenDevices] asks for. Its type spells the layout's version and
@@ -217,7 +231,8 @@ type DevicesRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ DevicesRepository = (*Devices)(nil)
@@ -279,8 +294,14 @@ func (r *Devices) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Devices) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Devices) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Devices) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // SearchesV1 is the pin that [OpenSearches] asks for. Its type spells the layout's version and
@@ -294,7 +315,7 @@ type SearchesRepository interface {
 	Len(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ SearchesRepository = (*Searches)(nil)
@@ -341,8 +362,8 @@ func (r *Searches) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Searches) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Searches) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // VerifiedV1 is the pin that [OpenVerified] asks for. Its type spells the layout's version and
@@ -359,7 +380,8 @@ type VerifiedRepository interface {
 	All(ctx context.Context) iter.Seq2[UserID, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ VerifiedRepository = (*Verified)(nil)
@@ -421,8 +443,14 @@ func (r *Verified) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Verified) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Verified) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Verified) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // SeenV1 is the pin that [OpenSeen] asks for. Its type spells the layout's version and
@@ -438,7 +466,7 @@ type SeenRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ SeenRepository = (*Seen)(nil)
@@ -497,8 +525,8 @@ func (r *Seen) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Seen) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Seen) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // The identity of the stored layout of [Banned].

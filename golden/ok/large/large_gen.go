@@ -275,7 +275,9 @@ type SessionsRepository interface {
 	Incr(ctx context.Context, key uuid.UUID, delta int64) (uint32, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ SessionsRepository = (*Sessions)(nil)
@@ -374,8 +376,20 @@ func (r *Sessions) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Sessions) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Sessions) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Sessions) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [SessionsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Sessions) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // UploadsV1 is the pin that [OpenUploads] asks for. Its type spells the layout's version and
@@ -391,7 +405,7 @@ type UploadsRepository interface {
 	Delete(ctx context.Context, key string) (bool, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ UploadsRepository = (*Uploads)(nil)
@@ -449,8 +463,8 @@ func (r *Uploads) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Uploads) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Uploads) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // UsersV1 is the pin that [OpenUsers] asks for. Its type spells the layout's version and
@@ -488,7 +502,7 @@ type UsersRepository interface {
 	SetRating(ctx context.Context, key UserID, value shard.Optional[int8]) error
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ UsersRepository = (*Users)(nil)
@@ -614,8 +628,8 @@ func (r *Users) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Users) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Users) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // ScoresV1 is the pin that [OpenScores] asks for. Its type spells the layout's version and
@@ -635,7 +649,7 @@ type ScoresRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[UserID, int64], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ScoresRepository = (*Scores)(nil)
@@ -715,8 +729,8 @@ func (r *Scores) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Scores) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Scores) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // JobsV1 is the pin that [OpenJobs] asks for. Its type spells the layout's version and
@@ -737,7 +751,7 @@ type JobsRepository interface {
 	All(ctx context.Context) iter.Seq2[Job, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ JobsRepository = (*Jobs)(nil)
@@ -824,8 +838,8 @@ func (r *Jobs) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
-func (r *Jobs) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Jobs) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // CodesV1 is the pin that [OpenCodes] asks for. Its type spells the layout's version and
@@ -839,7 +853,9 @@ type CodesRepository interface {
 	Partitions(ctx context.Context) ([]CodesKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ CodesRepository = (*Codes)(nil)
@@ -890,8 +906,20 @@ func (r *Codes) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *Codes) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Codes) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Codes) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts every partition to the layout of [CodesV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Codes) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // CodesKey names a partition of [Codes].
@@ -915,7 +943,8 @@ type CodesPartitionRepository interface {
 	SetFor(ctx context.Context, key string, value bool, ttl time.Duration) error
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ CodesPartitionRepository = (*CodesPartition)(nil)
@@ -997,8 +1026,14 @@ func (r *CodesPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *CodesPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *CodesPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *CodesPartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // MarksV1 is the pin that [OpenMarks] asks for. Its type spells the layout's version and
@@ -1012,7 +1047,7 @@ type MarksRepository interface {
 	Partitions(ctx context.Context) ([]MarksKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ MarksRepository = (*Marks)(nil)
@@ -1062,8 +1097,8 @@ func (r *Marks) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *Marks) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Marks) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // MarksKey names a partition of [Marks].
@@ -1080,7 +1115,7 @@ type MarksPartitionRepository interface {
 	Delete(ctx context.Context, key int8) (bool, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ MarksPartitionRepository = (*MarksPartition)(nil)
@@ -1127,8 +1162,8 @@ func (r *MarksPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *MarksPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *MarksPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // GuestsV1 is the pin that [OpenGuests] asks for. Its type spells the layout's version and
@@ -1151,7 +1186,7 @@ type GuestsRepository interface {
 	Partitions(ctx context.Context) ([]GuestsKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ GuestsRepository = (*Guests)(nil)
@@ -1201,8 +1236,8 @@ func (r *Guests) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *Guests) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Guests) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // GuestsKey names a partition of [Guests].
@@ -1223,7 +1258,7 @@ type GuestsPartitionRepository interface {
 	SetCommand(ctx context.Context, key string, value string) error
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ GuestsPartitionRepository = (*GuestsPartition)(nil)
@@ -1296,8 +1331,8 @@ func (r *GuestsPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *GuestsPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *GuestsPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // WinnersV1 is the pin that [OpenWinners] asks for. Its type spells the layout's version and
@@ -1311,7 +1346,7 @@ type WinnersRepository interface {
 	Partitions(ctx context.Context) ([]WinnersKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ WinnersRepository = (*Winners)(nil)
@@ -1361,8 +1396,8 @@ func (r *Winners) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *Winners) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Winners) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // WinnersKey names a partition of [Winners].
@@ -1383,7 +1418,7 @@ type WinnersPartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[string, int64], error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ WinnersPartitionRepository = (*WinnersPartition)(nil)
@@ -1452,8 +1487,8 @@ func (r *WinnersPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *WinnersPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *WinnersPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // SignalsV1 is the pin that [OpenSignals] asks for. Its type spells the layout's version and
@@ -1467,7 +1502,7 @@ type SignalsRepository interface {
 	Partitions(ctx context.Context) ([]SignalsKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ SignalsRepository = (*Signals)(nil)
@@ -1516,8 +1551,8 @@ func (r *Signals) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *Signals) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Signals) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // SignalsKey names a partition of [Signals].
@@ -1539,7 +1574,7 @@ type SignalsPartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[bool, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ SignalsPartitionRepository = (*SignalsPartition)(nil)
@@ -1615,8 +1650,8 @@ func (r *SignalsPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *SignalsPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *SignalsPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // The identity of the stored layout of [Sessions].

@@ -35,7 +35,8 @@ type VisitorsRepository interface {
 	Partitions(ctx context.Context) ([]VisitorsKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ VisitorsRepository = (*Visitors)(nil)
@@ -85,8 +86,14 @@ func (r *Visitors) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *Visitors) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Visitors) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Visitors) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // VisitorsKey names a partition of [Visitors].
@@ -106,7 +113,8 @@ type VisitorsPartitionRepository interface {
 	EstimateLen(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ VisitorsPartitionRepository = (*VisitorsPartition)(nil)
@@ -157,8 +165,14 @@ func (r *VisitorsPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *VisitorsPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *VisitorsPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *VisitorsPartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // ReachV1 is the pin that [OpenReach] asks for. Its type spells the layout's version and
@@ -172,7 +186,7 @@ type ReachRepository interface {
 	Partitions(ctx context.Context) ([]ReachKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ReachRepository = (*Reach)(nil)
@@ -227,8 +241,8 @@ func (r *Reach) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *Reach) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Reach) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 func _Reach_stores(partitions ...*ReachPartition) (stores []*shard.HLL[uuid.UUID]) {
@@ -250,7 +264,7 @@ type ReachPartitionRepository interface {
 	Len(ctx context.Context) (int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ReachPartitionRepository = (*ReachPartition)(nil)
@@ -286,8 +300,8 @@ func (r *ReachPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *ReachPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *ReachPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
 }
 
 // ActiveV1 is the pin that [OpenActive] asks for. Its type spells the layout's version and
@@ -301,7 +315,8 @@ type ActiveRepository interface {
 	Partitions(ctx context.Context) ([]ActiveKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ActiveRepository = (*Active)(nil)
@@ -366,8 +381,14 @@ func (r *Active) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *Active) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Active) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Active) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 func _Active_stores(partitions ...*ActivePartition) (stores []*shard.Bitmap[UserID]) {
@@ -392,7 +413,8 @@ type ActivePartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[UserID, error]
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ ActivePartitionRepository = (*ActivePartition)(nil)
@@ -443,8 +465,14 @@ func (r *ActivePartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *ActivePartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *ActivePartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *ActivePartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // QuotasV1 is the pin that [OpenQuotas] asks for. Its type spells the layout's version and
@@ -458,7 +486,9 @@ type QuotasRepository interface {
 	Partitions(ctx context.Context) ([]QuotasKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ QuotasRepository = (*Quotas)(nil)
@@ -508,8 +538,20 @@ func (r *Quotas) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *Quotas) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Quotas) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Quotas) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts every partition to the layout of [QuotasV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Quotas) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // QuotasKey names a partition of [Quotas].
@@ -534,7 +576,8 @@ type QuotasPartitionRepository interface {
 	Incr(ctx context.Context, key string, delta int64) (uint32, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ QuotasPartitionRepository = (*QuotasPartition)(nil)
@@ -617,8 +660,14 @@ func (r *QuotasPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *QuotasPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *QuotasPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *QuotasPartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // SeatsV1 is the pin that [OpenSeats] asks for. Its type spells the layout's version and
@@ -632,7 +681,9 @@ type SeatsRepository interface {
 	Partitions(ctx context.Context) ([]SeatsKey, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ SeatsRepository = (*Seats)(nil)
@@ -681,8 +732,20 @@ func (r *Seats) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over every partition. Any number of processes may call it at once.
-func (r *Seats) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *Seats) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *Seats) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts every partition to the layout of [SeatsV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Seats) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
 }
 
 // SeatsKey names a partition of [Seats].
@@ -705,7 +768,8 @@ type SeatsPartitionRepository interface {
 	CountByValueOf(ctx context.Context, keys []UserID) (map[bool]int64, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 var _ SeatsPartitionRepository = (*SeatsPartition)(nil)
@@ -777,8 +841,14 @@ func (r *SeatsPartition) Stats(ctx context.Context) (shard.Stats, error) {
 }
 
 // Maintain makes one pass of upkeep over the partition. Any number of processes may call it at once.
-func (r *SeatsPartition) Maintain(ctx context.Context) error {
-	return r.store.Maintain(ctx)
+func (r *SeatsPartition) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+func (r *SeatsPartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
 }
 
 // The identity of the stored layout of [Visitors].

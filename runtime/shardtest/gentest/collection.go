@@ -14,7 +14,7 @@ import (
 type Collection interface {
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
-	Maintain(ctx context.Context) error
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
 // Shrink fits a collection to a test, until that ends. A hashed one gets a few shards and a blob a few
