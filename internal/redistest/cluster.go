@@ -3,7 +3,6 @@ package redistest
 import (
 	"context"
 	"fmt"
-	"net"
 	"strings"
 	"testing"
 	"time"
@@ -104,7 +103,7 @@ func (c *Cluster) addMaster(ctx context.Context, args []string) error {
 	pipe.Do(ctx, "CLUSTER", "SET-CONFIG-EPOCH", i+1)
 	pipe.Do(ctx, "CLUSTER", "ADDSLOTSRANGE", i*slotCount/masterCount, (i+1)*slotCount/masterCount-1)
 	for _, other := range others {
-		pipe.Do(ctx, "CLUSTER", "MEET", loopback, strings.TrimPrefix(other.Addr, net.JoinHostPort(loopback, "")), other.busPort)
+		pipe.Do(ctx, "CLUSTER", "MEET", loopback, other.port(), other.busPort)
 	}
 	_, err = pipe.Exec(ctx)
 	return err

@@ -82,7 +82,7 @@ func (p *process) run(ready chan<- error) {
 func awaitReady(log io.Reader) error {
 	var seen strings.Builder
 	for lines := bufio.NewScanner(log); lines.Scan(); {
-		if strings.Contains(lines.Text(), "Ready to accept connections") {
+		if line := lines.Text(); strings.Contains(line, "Ready to accept connections") || strings.Contains(line, "Sentinel ID is") {
 			return nil
 		}
 		seen.WriteString(lines.Text() + "\n")

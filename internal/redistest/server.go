@@ -3,8 +3,9 @@
 //
 // [Each] runs a test on every kind of server, which the tests of one binary
 // share; it needs [Main]. [Start] and [StartCluster] give a test servers of its
-// own, to configure, restart or measure. A [Proxy] loses or delays replies, and
-// [Record] lists the commands that a client sends.
+// own, to configure, restart or measure, and [StartSentinel] and
+// [StartReplicatedCluster] a master to kill. A [Proxy] loses or delays replies,
+// and [Record] lists the commands that a client sends.
 //
 // Servers listen on free loopback ports. A test that needs redis-server is
 // skipped when that is not on PATH. Two environment variables change what runs:
@@ -19,6 +20,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -76,9 +78,10 @@ func (s *Server) startOnFreePort(args []string) error {
 		return err
 	}
 	s.Addr, s.busPort = net.JoinHostPort(loopback, ports[0]), ports[1]
-	s.args = append([]string{
-		"--bind", loopback, "--port", ports[0], "--cluster-port", s.busPort, "--dir", s.dir, "--save", "",
-	}, args...)
+	ours := []string{"--bind", loopback, "--port", ports[0], "--cluster-port", s.busPort, "--dir", s.dir, "--save", ""}
+	if s.args = slices.Concat(ours, args); slices.Contains(args, "--sentinel") {
+		s.args = slices.Concat(args, ours) // Its configuration file must come first.
+	}
 	s.proc, err = spawn(s.binary, s.args)
 	return err
 }
