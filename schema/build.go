@@ -12,20 +12,23 @@ import (
 )
 
 // build completes the model of a schema that has no problem.
-func (c *checker) build() {
+func (c *checker) build(pkg *scope) {
 	if c.out.Lock = c.lock.Bytes(); len(c.out.Lock) > lock.MaxSize {
 		c.lockTooLarge()
 		return
 	}
 	b := builder{newNamer(c.lock), map[labelsKey]*layout.Labels{}}
+	live := map[string]*model.Enum{}
 	for _, e := range c.enums.all {
 		b.enum(e)
+		live[e.locked.ID] = e.out
 	}
 	for _, r := range c.records.all {
 		b.record(r)
 	}
 	for _, d := range c.collections.all {
 		b.collection(d)
+		formerNamer{b, pkg, live, d}.steps()
 	}
 }
 
@@ -46,7 +49,7 @@ func (b builder) enum(e *enumDecl) {
 		e.out.Parent, key.parentBits = e.parent.out, e.parent.bits
 	}
 	e.out.Bits, e.out.Layout = e.bits, b.labelsOf(key)
-	e.out.GoType = fmt.Sprint("uint", max(8, 1<<bits.Len(uint(key.bits+key.parentBits-1))))
+	e.out.GoType = goTypeOf(key.bits + key.parentBits)
 	for _, t := range e.tables {
 		for _, label := range t.all {
 			out := model.Label{Text: label.text, Doc: label.doc, Code: label.code, ParentCode: t.parentCode(), Const: label.constant}
@@ -59,6 +62,8 @@ func (b builder) enum(e *enumDecl) {
 	}
 	slices.SortFunc(e.out.Labels, func(a, b model.Label) int { return cmp.Compare(a.Value, b.Value) })
 }
+
+func goTypeOf(width int) string { return fmt.Sprint("uint", max(8, 1<<bits.Len(uint(width-1)))) }
 
 func (b builder) labelsOf(key labelsKey) *layout.Labels {
 	if b.labels[key] == nil {

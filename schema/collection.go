@@ -16,6 +16,8 @@ type collectionDecl struct {
 	kind       *kind
 	version    int
 	versionPos source.Pos
+	oldest     int // 0 when the schema gives none
+	oldestPos  source.Pos
 	prefix     word // as typed; the text is empty when the schema gives none
 	key        *model.Key
 	value      *recordDecl // nil for a kind without values
@@ -37,6 +39,11 @@ func (c *checker) readCollection(pair source.Pair) *collectionDecl {
 	d.was = readWas(o.Get("was"))
 	if version, ok := o.Need("version", "1").Int("version", 1, lock.MaxVersion); ok {
 		d.version, d.versionPos = int(version), o.Get("version").Pos
+	}
+	if oldest, ok := o.Get("oldest_version").Int("oldest_version", 1, lock.MaxVersion); ok {
+		if d.oldest, d.oldestPos = int(oldest), o.Get("oldest_version").Pos; d.version > 0 && d.oldest > d.version {
+			c.report.Addf(d.oldestPos, "oldest_version is %d, which would retire the current version, %d; use %[2]d or less", d.oldest, d.version)
+		}
 	}
 	if prefix, ok := o.Get("prefix").Word("prefix"); ok {
 		d.prefix = word{prefix, o.Get("prefix").Pos}

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/lock"
@@ -62,6 +61,7 @@ func (ev *evolution) collection(d *collectionDecl) {
 	default:
 		ev.keepVersion(d, next)
 	}
+	ev.retire(d)
 	adopt(&d.locked.History, &d.decl)
 }
 
@@ -145,25 +145,10 @@ func (ev *evolution) addVersion(d *collectionDecl, next *lock.Version) {
 	if d.value != nil {
 		ev.sample(d, next)
 	}
-	switch {
-	case len(d.locked.Versions) == 0:
-	case stranded(d.locked.Last(), next) != "":
-		ev.warnf(d.versionPos, "%s v%d cannot open a store of v%d, since %s", d.text, d.version, d.locked.Last().Layout.Version, stranded(d.locked.Last(), next))
-	case d.locked.Last().Prefix != next.Prefix:
-		ev.warnf(d.versionPos, "%s v%d does not see the data under its former prefix %q", d.text, d.version, d.locked.Last().Prefix)
+	if len(d.locked.Versions) > 0 {
+		ev.warnOfStep(d, d.locked.Last(), next)
 	}
 	d.locked.Versions = append(d.locked.Versions, next)
-}
-
-// stranded says why the data of old would stand in the way of next, and what to do. It is empty
-// when the data can migrate or lies elsewhere.
-func stranded(old, next *lock.Version) string {
-	for _, kind := range []layout.Kind{old.Layout.Kind, next.Layout.Kind} {
-		if old.Prefix == next.Prefix && !kinds[string(kind)].migrates {
-			return fmt.Sprintf("the kind %s does not migrate: set a new `prefix`, or delete the old data with `shardgen drop %s`", kind, old.Prefix)
-		}
-	}
-	return ""
 }
 
 // keepVersion holds d to its locked layout, in which only names, and an object's list of properties,

@@ -24,7 +24,7 @@ type kind struct {
 var commonMethods = []string{"Clear", "Stats", "Maintain", "Reshard", "Migrate"}
 
 func (k *kind) keys() []string {
-	return slices.Concat([]string{"kind", "version"}, k.settings, []string{"partition", "retention", "prefix", "was"})
+	return slices.Concat([]string{"kind", "version"}, k.settings, []string{"partition", "retention", "prefix", "oldest_version", "was"})
 }
 
 var kinds = map[string]*kind{

@@ -52,18 +52,21 @@ func nameEach[D declared, M any](pkg *scope, decls []D, name func(*scope, D) M) 
 
 func (c *checker) nameEnum(pkg *scope, e *enumDecl) *model.Enum {
 	name := e.goName
-	e.out = &model.Enum{
-		Name: name, Doc: e.doc,
-		ParseFunc: pkg.claim(&e.decl, "Parse"+name),
-		LabelsVar: model.Helper(name, "labels"),
-		CodesVar:  model.Helper(name, "codes"),
-	}
+	e.out = newEnum(pkg, &e.decl, name)
+	e.out.Doc = e.doc
 	for _, t := range e.tables {
 		if e.constants {
 			c.nameLabels(pkg, name, t)
 		}
 	}
 	return e.out
+}
+
+func newEnum(pkg *scope, owner *decl, name string) *model.Enum {
+	return &model.Enum{
+		Name: name, ParseFunc: pkg.claim(owner, "Parse"+name),
+		LabelsVar: model.Helper(name, "labels"), CodesVar: model.Helper(name, "codes"),
+	}
 }
 
 func (c *checker) nameLabels(pkg *scope, stem string, t *tableDecl) {

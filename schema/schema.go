@@ -96,9 +96,9 @@ func (c *checker) check(file, lockFile *source.File) (*model.Schema, error) {
 		pkg := c.nameTypes()
 		c.evolve()
 		c.nameRest(pkg)
-	}
-	if c.report.Len() == 0 {
-		c.build()
+		if c.report.Len() == 0 {
+			c.build(pkg)
+		}
 	}
 	if c.report.Len() > 0 {
 		return nil, Problems(lines(&c.report))

@@ -110,7 +110,7 @@ func decodeVariable(r *model.Record, variable []site) []jen.Code {
 func (s site) decodeChild() jen.Code {
 	parent := elementType(s.Field).Call(selectField(s.record, s.Parent))
 	return jen.If(jen.Id("code").Op(":=").Add(s.get()), jen.Id("code").Op("!=").Lit(0)).Block(
-		s.whole().Op("=").Add(parent).Op("<<").Lit(s.Layout.Bits).Op("|").Add(elementType(s.Field)).Call(jen.Id("code")))
+		s.whole().Op("=").Add(parent).Op("<<").Lit(s.Enum.Bits).Op("|").Add(elementType(s.Field)).Call(jen.Id("code")))
 }
 
 func (s site) decode() []jen.Code {

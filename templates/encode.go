@@ -116,11 +116,8 @@ func (s site) encodeInteger() []jen.Code {
 	var check jen.Code
 	switch {
 	case s.Parent != nil:
-		parent := selectField(s.record, s.Parent)
-		stray := value().Op("&").Add(mask(l.Bits)).Op("==").Lit(0).Op("||").
-			Uint64().Call(value().Op(">>").Lit(l.Bits)).Op("!=").Uint64().Call(parent)
-		check = s.checkRange(value().Op("!=").Lit(0).Op("&&").Parens(stray), "one that belongs to the record's "+s.Parent.Layout.Name)
-	case l.Bits == goBits(l.Bits):
+		check = s.checkChild()
+	case l.Bits == goBits(l.Bits) && (s.Enum == nil || s.Enum.Bits == l.Bits):
 		return s.put(code)
 	case l.Type == layout.Int:
 		limit := int64(1) << (l.Bits - 1)
@@ -129,6 +126,19 @@ func (s site) encodeInteger() []jen.Code {
 		check = s.checkRange(value().Op(">").Add(number(l.LastCode())), l.Range())
 	}
 	return append([]jen.Code{check}, s.put(code)...)
+}
+
+// checkChild refuses a child enum of another parent, or one whose code is too new for an earlier layout.
+func (s site) checkChild() jen.Code {
+	own := func() *jen.Statement { return s.element().Op("&").Add(mask(s.Enum.Bits)) }
+	rule := "one that belongs to the record's " + s.Parent.Layout.Name
+	stray := own().Op("==").Lit(0).Op("||").
+		Uint64().Call(s.element().Op(">>").Lit(s.Enum.Bits)).Op("!=").Uint64().Call(selectField(s.record, s.Parent))
+	if s.Enum.Bits > s.Layout.Bits {
+		stray.Op("||").Add(own()).Op(">").Add(number(s.Layout.LastCode()))
+		rule += ", with a code from " + s.Layout.Range()
+	}
+	return s.checkRange(s.element().Op("!=").Lit(0).Op("&&").Parens(stray), rule)
 }
 
 func (s site) encodeScaled(convert string, unit jen.Code) []jen.Code {

@@ -9,8 +9,8 @@ import (
 	"github.com/shardgen/shardgen/internal/model"
 )
 
-func emitEnums(f *jen.File, s *model.Schema) {
-	for _, e := range s.Enums {
+func emitEnums(f *jen.File, enums []*model.Enum) {
+	for _, e := range enums {
 		doc := fmt.Sprintf("%s is an enum stored in %s. Its zero value means unknown.", e.Name, plural(e.Bits, "bit"))
 		if e.Parent != nil {
 			doc += fmt.Sprintf("\nEach other value belongs to one [%s], and includes it.", e.Parent.Name)

@@ -12,20 +12,25 @@ import (
 
 // emitLayouts prints what the runtime needs to know of each collection and enum.
 func emitLayouts(f *jen.File, s *model.Schema) {
+	vars := labelVarsOf(s)
 	for _, c := range s.Collections {
 		declare(f, "The identity of the stored layout of ["+c.Name+"].", jen.Const().Defs(
 			jen.Id(c.VersionConst).Op("=").Lit(c.Spec.Layout.Version),
 			jen.Id(c.FingerprintConst).Op("=").Lit(c.Fingerprint),
 		))
-		f.Var().Id(c.SpecVar).Op("=").Add(labelVarsOf(c.Value).collection(&c.Spec)).Line()
+		f.Var().Id(c.SpecVar).Op("=").Add(vars.collection(&c.Spec, earlierMember(c))).Line()
 		for _, old := range c.Older {
-			f.Var().Id(old.LayoutVar).Op("=").Add(labelVars{}.layout(old.Layout)).Line()
+			f.Var().Id(old.LayoutVar).Op("=").Add(vars.layout(old.Layout)).Line()
 		}
 		if c.Value != nil {
 			emitCodec(f, c)
 		}
 	}
-	for _, e := range s.Enums {
+	emitDictionaries(f, s.Enums)
+}
+
+func emitDictionaries(f *jen.File, enums []*model.Enum) {
+	for _, e := range enums {
 		parent := jen.Nil()
 		if e.Parent != nil {
 			parent = jen.Id(e.Parent.CodesVar)
@@ -36,37 +41,35 @@ func emitLayouts(f *jen.File, s *model.Schema) {
 }
 
 func emitCodec(f *jen.File, c *model.Collection) {
-	r := c.Value
-	f.Var().Id(c.CodecVar).Op("=").Qual(shardPath, "Codec").Types(valueType(r)).
-		Values(member("Append", jen.Id(r.AppendFunc)), member("Decode", jen.Id(r.DecodeFunc))).Line()
-	if r.Bare() {
-		emitCodecFuncs(f, r)
+	emitCodecVar(f, c.CodecVar, c.Value)
+	if c.Value.Bare() {
+		emitCodecFuncs(f, c.Value)
 	}
+}
+
+func emitCodecVar(f *jen.File, name string, r *model.Record) {
+	f.Var().Id(name).Op("=").Qual(shardPath, "Codec").Types(valueType(r)).
+		Values(member("Append", jen.Id(r.AppendFunc)), member("Decode", jen.Id(r.DecodeFunc))).Line()
 }
 
 // labelVars names the variables that hold enums' tables, so that each is printed once.
 type labelVars map[*layout.Labels]string
 
-func labelVarsOf(r *model.Record) labelVars {
+func labelVarsOf(s *model.Schema) labelVars {
 	vars := labelVars{}
-	if r == nil {
-		return vars
-	}
-	for _, f := range r.Fields {
-		if f.Enum != nil {
-			vars[f.Enum.Layout] = f.Enum.LabelsVar
-		}
+	for _, e := range s.Enums {
+		vars[e.Layout] = e.LabelsVar
 	}
 	return vars
 }
 
-func (vars labelVars) collection(c *layout.Collection) jen.Code {
+func (vars labelVars) collection(c *layout.Collection, earlier jen.Code) jen.Code {
 	return jen.Op("&").Add(inLayout("Collection")).Add(oneALine(
 		textMember("Name", c.Name), textMember("Prefix", c.Prefix),
 		numberMember("Capacity", c.Capacity), numberMember("ShardSize", c.ShardSize),
 		numberMember("Retention", int64(c.Retention)), numberMember("TTL", int64(c.TTL)),
 		numberMember("ChunkSize", c.ChunkSize), numberMember("MaxSize", c.MaxSize), numberMember("Keep", c.Keep),
-		member("Layout", vars.layout(c.Layout)),
+		member("Layout", vars.layout(c.Layout)), earlier,
 	))
 }
 

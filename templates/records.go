@@ -22,11 +22,15 @@ func emitStruct(f *jen.File, r *model.Record) {
 	if len(variableFields(r)) > 0 {
 		doc += " and its fields of variable length"
 	}
-	declare(f, docOr(r.Doc, doc+"."), jen.Type().Id(r.Name).StructFunc(func(g *jen.Group) {
+	declare(f, docOr(r.Doc, doc+"."), structOf(r))
+}
+
+func structOf(r *model.Record) jen.Code {
+	return jen.Type().Id(r.Name).StructFunc(func(g *jen.Group) {
 		for _, field := range r.Fields {
 			g.Add(documented(strings.Join(field.Doc, "\n"), jen.Id(field.Name).Add(fieldType(field))))
 		}
-	}))
+	})
 }
 
 func emitPositions(f *jen.File, r *model.Record) {

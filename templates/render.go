@@ -30,8 +30,9 @@ func Render(s *model.Schema) (map[string][]byte, error) {
 		code.PackageComment(commentLine(line))
 	}
 	emitGuard(code)
+	emitDemands(code, s)
 	emitKeys(code, s)
-	emitEnums(code, s)
+	emitEnums(code, s.Enums)
 	emitRecords(code, s)
 	emitRepositories(code, s)
 	emitLayouts(code, s)

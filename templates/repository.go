@@ -12,6 +12,7 @@ import (
 func emitRepositories(f *jen.File, s *model.Schema) {
 	for _, c := range s.Collections {
 		emitPins(f, c)
+		emitConverter(f, c)
 		if c.PropertyType != "" {
 			emitProperties(f, c)
 		}

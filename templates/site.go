@@ -128,7 +128,7 @@ func (s site) path() jen.Code {
 func recordPath(r *model.Record) jen.Code { return jen.Lit(cmp.Or(r.Name, "value")) }
 
 func recordSize(r *model.Record) jen.Code {
-	if r.Bare() {
+	if r.SizeConst == "" {
 		return jen.Lit(r.Layout.Size())
 	}
 	return jen.Id(r.SizeConst)

@@ -25,6 +25,9 @@ func emitTests(f *jen.File, s *model.Schema) error {
 			return err
 		}
 		emitRepositoryTest(f, c)
+		if reshards(c) {
+			emitReshardTest(f, c)
+		}
 	}
 	return nil
 }
@@ -63,19 +66,36 @@ func testContext() jen.Code { return jen.Id("t").Dot("Context").Call() }
 func emitRepositoryTest(f *jen.File, c *model.Collection) {
 	var shrink jen.Code
 	if slices.Contains([]layout.Kind{layout.Map, layout.Set, layout.Unique, layout.Blob, layout.Object, layout.Ranking}, c.Spec.Layout.Kind) {
-		shrink = gentest("Shrink", jen.Op("&").Id(c.SpecVar))
+		shrink = shrinkSpec(c)
 	}
 	opened, partitions := "r", []jen.Code(nil)
 	if c.Partition != nil {
 		opened, partitions = "whole", partitionChecks(c)
 	}
+	emitTest(f, c.Name, "Repository", slices.Concat([]jen.Code{shrink}, openAs(opened, c), partitions, kindChecks(c), combinationChecks(c))...)
+}
+
+func shrinkSpec(c *model.Collection) jen.Code { return gentest("Shrink", jen.Op("&").Id(c.SpecVar)) }
+
+func openAs(name string, c *model.Collection) []jen.Code {
 	client := jen.Qual(shardtestPath, "New").Call(jen.Id("t"))
-	open := []jen.Code{
-		shrink,
-		jen.List(jen.Id(opened), jen.Err()).Op(":=").Id(c.OpenFunc).Call(testContext(), client, jen.Id(c.Pin)),
+	return []jen.Code{
+		jen.List(jen.Id(name), jen.Err()).Op(":=").Id(c.OpenFunc).Call(testContext(), client, jen.Id(c.Pin)),
 		jen.If(jen.Err().Op("!=").Nil()).Block(jen.Id("t").Dot("Fatal").Call(jen.Err())),
 	}
-	emitTest(f, c.Name, "Repository", slices.Concat(open, partitions, kindChecks(c), combinationChecks(c))...)
+}
+
+func emitReshardTest(f *jen.File, c *model.Collection) {
+	open := openAs("p", c)
+	if c.Partition != nil {
+		open = append(openAs("whole", c), jen.Id("p").Op(":=").Id("whole").Dot("Partition").Call(testPartition(c, 0)))
+	}
+	read := "Get"
+	if kind := c.Spec.Layout.Kind; kind == layout.Set || kind == layout.Unique {
+		read = "Has"
+	}
+	check := gentest("CheckReshard", jen.Id("p"), testKeys(c)[0], jen.Func().Params().Error().Block(writeOne(c)...), jen.Id("p").Dot(read))
+	emitTest(f, c.Name, "Reshard", slices.Concat([]jen.Code{shrinkSpec(c)}, open, []jen.Code{check})...)
 }
 
 // kindChecks exercise the kind's methods on r, which is empty.

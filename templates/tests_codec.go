@@ -12,7 +12,7 @@ import (
 
 func emitCodecTests(f *jen.File, owner string, r *model.Record, descriptor jen.Code) {
 	encode := jen.Id(r.AppendFunc)
-	if !r.Bare() {
+	if r.SizeConst != "" {
 		encode = jen.Id(r.Name).Dot("AppendBinary")
 	}
 	members := []jen.Code{
@@ -80,7 +80,7 @@ func buildElement(r *model.Record, f *model.Field, target, in *jen.Statement) je
 	var value jen.Code
 	switch l := f.Layout; {
 	case f.Parent != nil:
-		value = elementType(f).Call(jen.Qual(gentestPath, "ChildEnum").Call(inputOf(r, f.Parent), in, jen.Lit(l.Bits)))
+		value = elementType(f).Call(jen.Qual(gentestPath, "ChildEnum").Call(inputOf(r, f.Parent), in, jen.Lit(f.Enum.Bits)))
 	case l.Type == layout.Bool:
 		value = in.Dot("Uint").Op("==").Lit(1)
 	case l.Type == layout.Uint || l.Type == layout.Enum:

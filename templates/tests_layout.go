@@ -3,6 +3,7 @@ package templates
 import (
 	"encoding/hex"
 	"fmt"
+	"slices"
 
 	"github.com/dave/jennifer/jen"
 
@@ -13,25 +14,51 @@ import (
 // emitLayoutTests holds every version of a collection's layout to what the lock froze.
 func emitLayoutTests(f *jen.File, c *model.Collection) error {
 	for _, old := range c.Older {
-		err := emitLayoutTest(f, c, jen.Qual(gentestPath, "CheckLayout"), jen.Id(old.LayoutVar), old)
-		if err != nil {
+		if err := emitFormerTests(f, c, old); err != nil {
 			return err
 		}
 	}
 	current := &model.Version{Layout: c.Spec.Layout, Fingerprint: c.Fingerprint, Samples: c.Samples}
+	samples, err := samplesLiteral(c, current)
+	if err != nil {
+		return err
+	}
 	check := jen.Qual(gentestPath, "CheckLayout")
 	if c.Value != nil {
 		check = checkedCodec(c).Dot("CheckLayout")
 	}
-	return emitLayoutTest(f, c, check, jen.Id(c.SpecVar).Dot("Layout"), current)
+	emitTest(f, c.Name, layoutAspect(current), check.Call(jen.Id("t"), jen.Id(c.SpecVar).Dot("Layout"), jen.Lit(c.Fingerprint), samples))
+	return nil
 }
 
-func emitLayoutTest(f *jen.File, c *model.Collection, check *jen.Statement, descriptor jen.Code, v *model.Version) error {
+func layoutAspect(v *model.Version) string { return fmt.Sprint("LayoutV", v.Layout.Version) }
+
+// emitFormerTests leaves a conversion written by hand to the user's tests, since it may refuse a sample.
+func emitFormerTests(f *jen.File, c *model.Collection, v *model.Version) error {
+	samples, err := samplesLiteral(c, v)
+	if err != nil {
+		return err
+	}
+	check := jen.Qual(gentestPath, "CheckLayout")
+	if v.Value != nil {
+		emitCodecTests(f, v.ValueType, v.Value, jen.Op("&").Id(v.LayoutVar).Dot("Value"))
+		check = checkedCodecOf(v.ValueType).Dot("CheckLayout")
+	}
+	var before, after jen.Code
+	if slices.ContainsFunc(c.Steps, func(s *model.Step) bool { return s.From == v && !s.Manual() }) {
+		before, samples = jen.Id("samples").Op(":=").Add(samples), jen.Id("samples")
+		after = gentest("CheckConversion", jen.Id(c.SpecVar), jen.Id(v.LayoutVar), samples)
+	}
+	emitTest(f, c.Name, layoutAspect(v), before, check.Call(jen.Id("t"), jen.Id(v.LayoutVar), jen.Lit(v.Fingerprint), samples), after)
+	return nil
+}
+
+func samplesLiteral(c *model.Collection, v *model.Version) (jen.Code, error) {
 	var samples []jen.Code
 	for _, sample := range v.Samples {
 		texts, err := sampleTexts(&v.Layout.Value, sample)
 		if err != nil {
-			return fmt.Errorf("print a sample of %s version %d: %w", c.Name, v.Layout.Version, err)
+			return nil, fmt.Errorf("print a sample of %s version %d: %w", c.Name, v.Layout.Version, err)
 		}
 		samples = append(samples, jen.Values(
 			jen.Id("Hex").Op(":").Lit(hex.EncodeToString(sample.Bytes)),
@@ -42,12 +69,10 @@ func emitLayoutTest(f *jen.File, c *model.Collection, check *jen.Statement, desc
 			}),
 		))
 	}
-	list := jen.Nil()
-	if len(samples) > 0 {
-		list = jen.Index().Qual(gentestPath, "Sample").Add(oneALine(samples...))
+	if len(samples) == 0 {
+		return jen.Nil(), nil
 	}
-	emitTest(f, c.Name, fmt.Sprint("LayoutV", v.Layout.Version), check.Call(jen.Id("t"), descriptor, jen.Lit(v.Fingerprint), list))
-	return nil
+	return jen.Index().Qual(gentestPath, "Sample").Add(oneALine(samples...)), nil
 }
 
 // sampleTexts spells out a sample's values for a reader.

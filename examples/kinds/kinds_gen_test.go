@@ -65,6 +65,17 @@ func TestProducts_Repository(t *testing.T) {
 	gentest.CheckMap(t, r, _Product_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 }
 
+func TestProducts_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Products_spec)
+	p, err := OpenProducts(t.Context(), shardtest.New(t), ProductsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, "", func() error {
+		return p.Set(t.Context(), "", _Product_checked.Full())
+	}, p.Get)
+}
+
 var _Attempts_checked = gentest.Codec[uint8]{
 	Record: &_Attempts_spec.Layout.Value,
 	Append: _Attempts_append,
@@ -102,6 +113,17 @@ func TestAttempts_Repository(t *testing.T) {
 	gentest.CheckIncr(t, r, _Attempts_checked, 1, r.Incr)
 }
 
+func TestAttempts_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Attempts_spec)
+	p, err := OpenAttempts(t.Context(), shardtest.New(t), AttemptsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, "", func() error {
+		return p.Set(t.Context(), "", _Attempts_checked.Full())
+	}, p.Get)
+}
+
 var _Levels_checked = gentest.Codec[uint8]{
 	Record: &_Levels_spec.Layout.Value,
 	Append: _Levels_append,
@@ -137,6 +159,17 @@ func TestLevels_Repository(t *testing.T) {
 	gentest.CheckIncr(t, r, _Levels_checked, 1, r.Incr)
 }
 
+func TestLevels_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Levels_spec)
+	p, err := OpenLevels(t.Context(), shardtest.New(t), LevelsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Levels_checked.Full())
+	}, p.Get)
+}
+
 func TestSubscribers_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _Subscribers_spec.Layout, "6088e303", nil)
 }
@@ -148,6 +181,18 @@ func TestSubscribers_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckSet(t, r, 0, 1, 18446744073709551615)
+}
+
+func TestSubscribers_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Subscribers_spec)
+	p, err := OpenSubscribers(t.Context(), shardtest.New(t), SubscribersV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		_, err := p.Add(t.Context(), 0)
+		return err
+	}, p.Has)
 }
 
 func TestActive_LayoutV1(t *testing.T) {
@@ -168,6 +213,18 @@ func TestActive_Repository(t *testing.T) {
 	gentest.CheckCombinations(t, whole.Union, whole.Intersect, whole.Difference, r, whole.In(b.Day))
 }
 
+func TestActive_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Active_spec)
+	whole, err := OpenActive(t.Context(), shardtest.New(t), ActiveV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := whole.Partition(ActiveKey{Day: gentest.Period("day", 0)})
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, true)
+	}, p.Get)
+}
+
 func TestVisitors_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _Visitors_spec.Layout, "f70d1f4d", nil)
 }
@@ -185,6 +242,19 @@ func TestVisitors_Repository(t *testing.T) {
 	})
 	r := whole.In(a.Site, a.Day)
 	gentest.CheckUnique(t, r, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+}
+
+func TestVisitors_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Visitors_spec)
+	whole, err := OpenVisitors(t.Context(), shardtest.New(t), VisitorsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := whole.Partition(VisitorsKey{Site: "", Day: gentest.Period("day", 0)})
+	gentest.CheckReshard(t, p, "", func() error {
+		_, err := p.Add(t.Context(), "")
+		return err
+	}, p.Has)
 }
 
 func TestCrawled_LayoutV1(t *testing.T) {

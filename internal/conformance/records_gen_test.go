@@ -122,6 +122,17 @@ func TestNotes_Repository(t *testing.T) {
 	gentest.CheckMap(t, r, _Note_checked, -9223372036854775808, 0, 9223372036854775807)
 }
 
+func TestNotes_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Notes_spec)
+	p, err := OpenNotes(t.Context(), shardtest.New(t), NotesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, -9223372036854775808, func() error {
+		return p.Set(t.Context(), -9223372036854775808, _Note_checked.Full())
+	}, p.Get)
+}
+
 func TestPages_LayoutV1(t *testing.T) {
 	_Note_checked.CheckLayout(t, _Pages_spec.Layout, "850d0091", []gentest.Sample{
 		{Hex: "000000000000000000", Fields: []string{"0", "", ""}},
@@ -139,6 +150,17 @@ func TestPages_Repository(t *testing.T) {
 	gentest.CheckMap(t, r, _Note_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 }
 
+func TestPages_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Pages_spec)
+	p, err := OpenPages(t.Context(), shardtest.New(t), PagesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, "", func() error {
+		return p.Set(t.Context(), "", _Note_checked.Full())
+	}, p.Get)
+}
+
 func TestWides_LayoutV1(t *testing.T) {
 	_Wide_checked.CheckLayout(t, _Wides_spec.Layout, "5bbdabdc", []gentest.Sample{
 		{Hex: "8000000000000000800000000000000080000000000000008000000000000000800000000000000080000000000000008000000000000000800000000000000080000000000000008000000000000000800000000000000080000000000000008000000000000000800000000000000080000000000000008000000000000000", Fields: []string{"-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808"}},
@@ -154,6 +176,17 @@ func TestWides_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckMap(t, r, _Wide_checked, Device{}, Device{15: 1}, Device{0: 255})
+}
+
+func TestWides_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Wides_spec)
+	p, err := OpenWides(t.Context(), shardtest.New(t), WidesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, Device{}, func() error {
+		return p.Set(t.Context(), Device{}, _Wide_checked.Full())
+	}, p.Get)
 }
 
 var _Texts_checked = gentest.Codec[string]{
@@ -189,6 +222,17 @@ func TestTexts_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckMap(t, r, _Texts_checked, -128, 0, 127)
+}
+
+func TestTexts_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Texts_spec)
+	p, err := OpenTexts(t.Context(), shardtest.New(t), TextsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, -128, func() error {
+		return p.Set(t.Context(), -128, _Texts_checked.Full())
+	}, p.Get)
 }
 
 var _Totals_checked = gentest.Codec[uint64]{
@@ -227,6 +271,17 @@ func TestTotals_Repository(t *testing.T) {
 	gentest.CheckIncr(t, r, _Totals_checked, 1, r.Incr)
 }
 
+func TestTotals_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Totals_spec)
+	p, err := OpenTotals(t.Context(), shardtest.New(t), TotalsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Totals_checked.Full())
+	}, p.Get)
+}
+
 var _Balances_checked = gentest.Codec[int64]{
 	Record: &_Balances_spec.Layout.Value,
 	Append: _Balances_append,
@@ -263,6 +318,17 @@ func TestBalances_Repository(t *testing.T) {
 	gentest.CheckIncr(t, r, _Balances_checked, 1, r.Incr)
 }
 
+func TestBalances_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Balances_spec)
+	p, err := OpenBalances(t.Context(), shardtest.New(t), BalancesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, "", func() error {
+		return p.Set(t.Context(), "", _Balances_checked.Full())
+	}, p.Get)
+}
+
 func TestCells_LayoutV1(t *testing.T) {
 	_Cell_checked.CheckLayout(t, _Cells_spec.Layout, "466c5810", []gentest.Sample{
 		{Hex: "116000000000000000010000000000000000", Fields: []string{"false", "North", "Alta", "Skiers", "-16", "0", "-9223372036854775808"}},
@@ -291,6 +357,17 @@ func TestCells_Repository(t *testing.T) {
 	gentest.CheckIncr(t, r, _Cell_checked, 6, r.IncrLogins)
 	gentest.CheckField(t, r, _Cell_checked, 7, r.GetBalance, r.SetBalance)
 	gentest.CheckIncr(t, r, _Cell_checked, 7, r.IncrBalance)
+}
+
+func TestCells_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Cells_spec)
+	p, err := OpenCells(t.Context(), shardtest.New(t), CellsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Cell_checked.Full())
+	}, p.Get)
 }
 
 var _Levels_checked = gentest.Codec[int16]{
@@ -328,6 +405,17 @@ func TestLevels_Repository(t *testing.T) {
 	gentest.CheckIncr(t, r, _Levels_checked, 1, r.Incr)
 }
 
+func TestLevels_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Levels_spec)
+	p, err := OpenLevels(t.Context(), shardtest.New(t), LevelsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Levels_checked.Full())
+	}, p.Get)
+}
+
 func TestAccounts_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _Accounts_spec.Layout, "303ea6fe", nil)
 }
@@ -339,6 +427,18 @@ func TestAccounts_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckSet(t, r, -9223372036854775808, 0, 9223372036854775807)
+}
+
+func TestAccounts_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Accounts_spec)
+	p, err := OpenAccounts(t.Context(), shardtest.New(t), AccountsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, -9223372036854775808, func() error {
+		_, err := p.Add(t.Context(), -9223372036854775808)
+		return err
+	}, p.Has)
 }
 
 func TestSerials_LayoutV1(t *testing.T) {
@@ -354,6 +454,18 @@ func TestSerials_Repository(t *testing.T) {
 	gentest.CheckSet(t, r, 0, 1, 18446744073709551615)
 }
 
+func TestSerials_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Serials_spec)
+	p, err := OpenSerials(t.Context(), shardtest.New(t), SerialsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		_, err := p.Add(t.Context(), 0)
+		return err
+	}, p.Has)
+}
+
 func TestWords_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _Words_spec.Layout, "a5ad430b", nil)
 }
@@ -365,6 +477,18 @@ func TestWords_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckSet(t, r, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+}
+
+func TestWords_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Words_spec)
+	p, err := OpenWords(t.Context(), shardtest.New(t), WordsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, "", func() error {
+		_, err := p.Add(t.Context(), "")
+		return err
+	}, p.Has)
 }
 
 func TestDevices_LayoutV1(t *testing.T) {
@@ -380,6 +504,18 @@ func TestDevices_Repository(t *testing.T) {
 	gentest.CheckSet(t, r, Device{}, Device{15: 1}, Device{0: 255})
 }
 
+func TestDevices_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Devices_spec)
+	p, err := OpenDevices(t.Context(), shardtest.New(t), DevicesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, Device{}, func() error {
+		_, err := p.Add(t.Context(), Device{})
+		return err
+	}, p.Has)
+}
+
 func TestReaders_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _Readers_spec.Layout, "e42ae923", nil)
 }
@@ -393,6 +529,18 @@ func TestReaders_Repository(t *testing.T) {
 	gentest.CheckUnique(t, r, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 }
 
+func TestReaders_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Readers_spec)
+	p, err := OpenReaders(t.Context(), shardtest.New(t), ReadersV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, "", func() error {
+		_, err := p.Add(t.Context(), "")
+		return err
+	}, p.Has)
+}
+
 func TestBuyers_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _Buyers_spec.Layout, "8359388c", nil)
 }
@@ -404,6 +552,18 @@ func TestBuyers_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckUnique(t, r, 0, 1, 18446744073709551615)
+}
+
+func TestBuyers_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Buyers_spec)
+	p, err := OpenBuyers(t.Context(), shardtest.New(t), BuyersV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		_, err := p.Add(t.Context(), 0)
+		return err
+	}, p.Has)
 }
 
 func TestReach_LayoutV1(t *testing.T) {
@@ -440,6 +600,17 @@ func TestFlags_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckBitmap(t, r, 0, 1, 9223372036854775806)
+}
+
+func TestFlags_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Flags_spec)
+	p, err := OpenFlags(t.Context(), shardtest.New(t), FlagsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, true)
+	}, p.Get)
 }
 
 func TestLinks_LayoutV1(t *testing.T) {
@@ -484,6 +655,17 @@ func TestSessions_Repository(t *testing.T) {
 	gentest.CheckSetFor(t, r, _Note_checked, r.SetFor)
 }
 
+func TestSessions_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Sessions_spec)
+	p, err := OpenSessions(t.Context(), shardtest.New(t), SessionsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, -9223372036854775808, func() error {
+		return p.Set(t.Context(), -9223372036854775808, _Note_checked.Full())
+	}, p.Get)
+}
+
 func TestDrafts_LayoutV1(t *testing.T) {
 	_Note_checked.CheckLayout(t, _Drafts_spec.Layout, "f0952cb0", []gentest.Sample{
 		{Hex: "000000000000000000", Fields: []string{"0", "", ""}},
@@ -502,6 +684,17 @@ func TestDrafts_Repository(t *testing.T) {
 	gentest.CheckSetFor(t, r, _Note_checked, r.SetFor)
 }
 
+func TestDrafts_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Drafts_spec)
+	p, err := OpenDrafts(t.Context(), shardtest.New(t), DraftsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, "", func() error {
+		return p.Set(t.Context(), "", _Note_checked.Full())
+	}, p.Get)
+}
+
 func TestTokens_LayoutV1(t *testing.T) {
 	_Note_checked.CheckLayout(t, _Tokens_spec.Layout, "19b62daf", []gentest.Sample{
 		{Hex: "000000000000000000", Fields: []string{"0", "", ""}},
@@ -518,6 +711,17 @@ func TestTokens_Repository(t *testing.T) {
 	}
 	gentest.CheckMap(t, r, _Note_checked, Device{}, Device{15: 1}, Device{0: 255})
 	gentest.CheckSetFor(t, r, _Note_checked, r.SetFor)
+}
+
+func TestTokens_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Tokens_spec)
+	p, err := OpenTokens(t.Context(), shardtest.New(t), TokensV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, Device{}, func() error {
+		return p.Set(t.Context(), Device{}, _Note_checked.Full())
+	}, p.Get)
 }
 
 var _Quotas_checked = gentest.Codec[int64]{
@@ -555,6 +759,17 @@ func TestQuotas_Repository(t *testing.T) {
 	gentest.CheckMap(t, r, _Quotas_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 	gentest.CheckSetFor(t, r, _Quotas_checked, r.SetFor)
 	gentest.CheckIncr(t, r, _Quotas_checked, 1, r.Incr)
+}
+
+func TestQuotas_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Quotas_spec)
+	p, err := OpenQuotas(t.Context(), shardtest.New(t), QuotasV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, "", func() error {
+		return p.Set(t.Context(), "", _Quotas_checked.Full())
+	}, p.Get)
 }
 
 func TestFiles_LayoutV1(t *testing.T) {
@@ -780,6 +995,18 @@ func TestDailyNotes_Repository(t *testing.T) {
 	gentest.CheckMap(t, r, _Note_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 }
 
+func TestDailyNotes_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_DailyNotes_spec)
+	whole, err := OpenDailyNotes(t.Context(), shardtest.New(t), DailyNotesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := whole.Partition(DailyNotesKey{Site: "", Day: gentest.Period("day", 0)})
+	gentest.CheckReshard(t, p, "", func() error {
+		return p.Set(t.Context(), "", _Note_checked.Full())
+	}, p.Get)
+}
+
 var _DailyLevels_checked = gentest.Codec[int16]{
 	Record: &_DailyLevels_spec.Layout.Value,
 	Append: _DailyLevels_append,
@@ -820,6 +1047,18 @@ func TestDailyLevels_Repository(t *testing.T) {
 	gentest.CheckIncr(t, r, _DailyLevels_checked, 1, r.Incr)
 }
 
+func TestDailyLevels_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_DailyLevels_spec)
+	whole, err := OpenDailyLevels(t.Context(), shardtest.New(t), DailyLevelsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := whole.Partition(DailyLevelsKey{Site: "", Day: gentest.Period("day", 0)})
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _DailyLevels_checked.Full())
+	}, p.Get)
+}
+
 func TestDailyAccounts_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _DailyAccounts_spec.Layout, "3bdcd78e", nil)
 }
@@ -837,6 +1076,19 @@ func TestDailyAccounts_Repository(t *testing.T) {
 	})
 	r := whole.In(a.Site, a.Day)
 	gentest.CheckSet(t, r, -9223372036854775808, 0, 9223372036854775807)
+}
+
+func TestDailyAccounts_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_DailyAccounts_spec)
+	whole, err := OpenDailyAccounts(t.Context(), shardtest.New(t), DailyAccountsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := whole.Partition(DailyAccountsKey{Site: "", Day: gentest.Period("day", 0)})
+	gentest.CheckReshard(t, p, -9223372036854775808, func() error {
+		_, err := p.Add(t.Context(), -9223372036854775808)
+		return err
+	}, p.Has)
 }
 
 func TestDailyWords_LayoutV1(t *testing.T) {
@@ -858,6 +1110,19 @@ func TestDailyWords_Repository(t *testing.T) {
 	gentest.CheckSet(t, r, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 }
 
+func TestDailyWords_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_DailyWords_spec)
+	whole, err := OpenDailyWords(t.Context(), shardtest.New(t), DailyWordsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := whole.Partition(DailyWordsKey{Site: "", Day: gentest.Period("day", 0)})
+	gentest.CheckReshard(t, p, "", func() error {
+		_, err := p.Add(t.Context(), "")
+		return err
+	}, p.Has)
+}
+
 func TestDailyReaders_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _DailyReaders_spec.Layout, "d8931459", nil)
 }
@@ -875,6 +1140,19 @@ func TestDailyReaders_Repository(t *testing.T) {
 	})
 	r := whole.In(a.Site, a.Day)
 	gentest.CheckUnique(t, r, Device{}, Device{15: 1}, Device{0: 255})
+}
+
+func TestDailyReaders_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_DailyReaders_spec)
+	whole, err := OpenDailyReaders(t.Context(), shardtest.New(t), DailyReadersV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := whole.Partition(DailyReadersKey{Site: "", Day: gentest.Period("day", 0)})
+	gentest.CheckReshard(t, p, Device{}, func() error {
+		_, err := p.Add(t.Context(), Device{})
+		return err
+	}, p.Has)
 }
 
 func TestDailyReach_LayoutV1(t *testing.T) {
@@ -911,6 +1189,18 @@ func TestDailyFlags_Repository(t *testing.T) {
 	r := whole.In(a.Site, a.Day)
 	gentest.CheckBitmap(t, r, 0, 1, 9223372036854775806)
 	gentest.CheckCombinations(t, whole.Union, whole.Intersect, whole.Difference, r, whole.In(b.Site, b.Day))
+}
+
+func TestDailyFlags_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_DailyFlags_spec)
+	whole, err := OpenDailyFlags(t.Context(), shardtest.New(t), DailyFlagsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := whole.Partition(DailyFlagsKey{Site: "", Day: gentest.Period("day", 0)})
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, true)
+	}, p.Get)
 }
 
 func TestDailyLinks_LayoutV1(t *testing.T) {
@@ -952,6 +1242,18 @@ func TestDailyDrafts_Repository(t *testing.T) {
 	r := whole.In(a.Site, a.Day)
 	gentest.CheckMap(t, r, _Note_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 	gentest.CheckSetFor(t, r, _Note_checked, r.SetFor)
+}
+
+func TestDailyDrafts_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_DailyDrafts_spec)
+	whole, err := OpenDailyDrafts(t.Context(), shardtest.New(t), DailyDraftsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := whole.Partition(DailyDraftsKey{Site: "", Day: gentest.Period("day", 0)})
+	gentest.CheckReshard(t, p, "", func() error {
+		return p.Set(t.Context(), "", _Note_checked.Full())
+	}, p.Get)
 }
 
 func TestDailyFiles_LayoutV1(t *testing.T) {

@@ -50,6 +50,8 @@ type Collection struct {
 	Fingerprint string
 	Samples     []Sample   // of the current layout; none without a Value
 	Older       []*Version // oldest first
+	Steps       []*Step    // from each of the last versions of Older that can migrate, oldest first
+	Converter   string     // CitiesConverter; empty unless a step is written by hand
 
 	OpenFunc         string // OpenCities
 	Interface        string // CitiesRepository
@@ -111,7 +113,25 @@ type Version struct {
 	Pin       string // CitiesV1, now a string constant
 	PinText   string // that constant's value, at most 70 characters
 	LayoutVar string // unexported, for the layout.Layout
+
+	// The rest is set only at either end of a step that is written by hand.
+	ValueType string  // CitiesV1Value: the name of Value, or an alias if that is bare
+	Value     *Record // without constants. A field's enum may have more bits than the field
+	Enums     []*Enum // those of Value that the schema no longer has, or has with too few bits
+	CodecVar  string  // unexported, for the shard.Codec
 }
+
+// Step is the conversion from one version to the next.
+type Step struct {
+	From, To *Version // To is nil for the current layout
+
+	// The rest is empty when the conversion is generated.
+	Reason   string // a change that the user must convert, in words
+	Up, Down string // the converter's methods: V1ToV2 and V2ToV1
+}
+
+// Manual reports whether the user writes the conversion.
+func (s *Step) Manual() bool { return s.Up != "" }
 
 // Helper returns an unexported package-level name, such as _Country_labels, that cannot clash with
 // a user's name or with another pair's. The owner is a Name from the model, and the role is made of

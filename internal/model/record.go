@@ -37,7 +37,7 @@ type Record struct {
 	Fields []*Field      // in the schema's order, which is the struct's; never empty
 	Layout layout.Record // in stored order
 
-	SizeConst  string // LocationSize, the bytes of the fixed-width part; empty for a bare value
+	SizeConst  string // LocationSize, the bytes of the fixed-width part; empty for a bare value or an earlier layout's
 	AppendFunc string // unexported, for func(v V, dst []byte) ([]byte, error)
 	DecodeFunc string // unexported, for func(src []byte) (V, error)
 }

@@ -86,6 +86,17 @@ func TestScores_Repository(t *testing.T) {
 	gentest.CheckIncr(t, r, _Scores_checked, 1, r.Incr)
 }
 
+func TestScores_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Scores_spec)
+	p, err := OpenScores(t.Context(), shardtest.New(t), ScoresV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Scores_checked.Full())
+	}, p.Get)
+}
+
 func TestVisits_LayoutV1(t *testing.T) {
 	_Visit_checked.CheckLayout(t, _Visits_spec.Layout, "5507013f", []gentest.Sample{
 		{Hex: "0100", Fields: []string{"CA", "0"}},
@@ -104,6 +115,17 @@ func TestVisits_Repository(t *testing.T) {
 	gentest.CheckCounts(t, r, _Visit_checked, func(v Visit) Country { return v.Country }, r.CountByCountry, r.CountByCountryOf)
 	gentest.CheckField(t, r, _Visit_checked, 2, r.GetCount, r.SetCount)
 	gentest.CheckIncr(t, r, _Visit_checked, 2, r.IncrCount)
+}
+
+func TestVisits_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Visits_spec)
+	p, err := OpenVisits(t.Context(), shardtest.New(t), VisitsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Visit_checked.Full())
+	}, p.Get)
 }
 
 var _Numbers_checked = gentest.Codec[uint32]{
@@ -142,6 +164,17 @@ func TestNumbers_Repository(t *testing.T) {
 	gentest.CheckIncr(t, r, _Numbers_checked, 1, r.Incr)
 }
 
+func TestNumbers_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Numbers_spec)
+	p, err := OpenNumbers(t.Context(), shardtest.New(t), NumbersV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Numbers_checked.Full())
+	}, p.Get)
+}
+
 var _Devices_checked = gentest.Codec[uint32]{
 	Record: &_Devices_spec.Layout.Value,
 	Append: _Devices_append,
@@ -176,6 +209,17 @@ func TestDevices_Repository(t *testing.T) {
 	}
 	gentest.CheckMap(t, r, _Devices_checked, uuid.UUID{}, uuid.UUID{15: 1}, uuid.UUID{0: 255})
 	gentest.CheckIncr(t, r, _Devices_checked, 1, r.Incr)
+}
+
+func TestDevices_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Devices_spec)
+	p, err := OpenDevices(t.Context(), shardtest.New(t), DevicesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, uuid.UUID{}, func() error {
+		return p.Set(t.Context(), uuid.UUID{}, _Devices_checked.Full())
+	}, p.Get)
 }
 
 var _Words_checked = gentest.Codec[uint32]{
@@ -214,6 +258,17 @@ func TestWords_Repository(t *testing.T) {
 	gentest.CheckIncr(t, r, _Words_checked, 1, r.Incr)
 }
 
+func TestWords_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Words_spec)
+	p, err := OpenWords(t.Context(), shardtest.New(t), WordsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, "", func() error {
+		return p.Set(t.Context(), "", _Words_checked.Full())
+	}, p.Get)
+}
+
 var _Totals_checked = gentest.Codec[int64]{
 	Record: &_Totals_spec.Layout.Value,
 	Append: _Totals_append,
@@ -250,6 +305,17 @@ func TestTotals_Repository(t *testing.T) {
 	gentest.CheckIncr(t, r, _Totals_checked, 1, r.Incr)
 }
 
+func TestTotals_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Totals_spec)
+	p, err := OpenTotals(t.Context(), shardtest.New(t), TotalsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Totals_checked.Full())
+	}, p.Get)
+}
+
 func TestSeats_LayoutV1(t *testing.T) {
 	_Visit_checked.CheckLayout(t, _Seats_spec.Layout, "5507013f", []gentest.Sample{
 		{Hex: "0100", Fields: []string{"CA", "0"}},
@@ -268,6 +334,17 @@ func TestSeats_Repository(t *testing.T) {
 	gentest.CheckCounts(t, r, _Visit_checked, func(v Visit) Country { return v.Country }, r.CountByCountry, r.CountByCountryOf)
 	gentest.CheckField(t, r, _Visit_checked, 2, r.GetCount, r.SetCount)
 	gentest.CheckIncr(t, r, _Visit_checked, 2, r.IncrCount)
+}
+
+func TestSeats_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Seats_spec)
+	p, err := OpenSeats(t.Context(), shardtest.New(t), SeatsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Visit_checked.Full())
+	}, p.Get)
 }
 
 var _Notes_checked = gentest.Codec[string]{
@@ -305,6 +382,17 @@ func TestNotes_Repository(t *testing.T) {
 	gentest.CheckMap(t, r, _Notes_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 }
 
+func TestNotes_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Notes_spec)
+	p, err := OpenNotes(t.Context(), shardtest.New(t), NotesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, "", func() error {
+		return p.Set(t.Context(), "", _Notes_checked.Full())
+	}, p.Get)
+}
+
 func TestGuests_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _Guests_spec.Layout, "166036c1", nil)
 }
@@ -316,6 +404,18 @@ func TestGuests_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckUnique(t, r, uuid.UUID{}, uuid.UUID{15: 1}, uuid.UUID{0: 255})
+}
+
+func TestGuests_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Guests_spec)
+	p, err := OpenGuests(t.Context(), shardtest.New(t), GuestsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, uuid.UUID{}, func() error {
+		_, err := p.Add(t.Context(), uuid.UUID{})
+		return err
+	}, p.Has)
 }
 
 func TestGlimpses_LayoutV1(t *testing.T) {
@@ -331,6 +431,18 @@ func TestGlimpses_Repository(t *testing.T) {
 	gentest.CheckUnique(t, r, uuid.UUID{}, uuid.UUID{15: 1}, uuid.UUID{0: 255})
 }
 
+func TestGlimpses_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Glimpses_spec)
+	p, err := OpenGlimpses(t.Context(), shardtest.New(t), GlimpsesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, uuid.UUID{}, func() error {
+		_, err := p.Add(t.Context(), uuid.UUID{})
+		return err
+	}, p.Has)
+}
+
 func TestMembers_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _Members_spec.Layout, "6088e303", nil)
 }
@@ -344,6 +456,18 @@ func TestMembers_Repository(t *testing.T) {
 	gentest.CheckSet(t, r, 0, 1, 18446744073709551615)
 }
 
+func TestMembers_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Members_spec)
+	p, err := OpenMembers(t.Context(), shardtest.New(t), MembersV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		_, err := p.Add(t.Context(), 0)
+		return err
+	}, p.Has)
+}
+
 func TestTickets_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _Tickets_spec.Layout, "732f54de", nil)
 }
@@ -355,6 +479,18 @@ func TestTickets_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckSet(t, r, uuid.UUID{}, uuid.UUID{15: 1}, uuid.UUID{0: 255})
+}
+
+func TestTickets_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Tickets_spec)
+	p, err := OpenTickets(t.Context(), shardtest.New(t), TicketsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, uuid.UUID{}, func() error {
+		_, err := p.Add(t.Context(), uuid.UUID{})
+		return err
+	}, p.Has)
 }
 
 func TestSketch_LayoutV1(t *testing.T) {
@@ -381,6 +517,17 @@ func TestFlags_Repository(t *testing.T) {
 	gentest.CheckBitmap(t, r, 0, 1, 199999999999)
 }
 
+func TestFlags_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Flags_spec)
+	p, err := OpenFlags(t.Context(), shardtest.New(t), FlagsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, true)
+	}, p.Get)
+}
+
 func TestDebts_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _Debts_spec.Layout, "303ea6fe", nil)
 }
@@ -392,6 +539,18 @@ func TestDebts_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckSet(t, r, -9223372036854775808, 0, 9223372036854775807)
+}
+
+func TestDebts_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Debts_spec)
+	p, err := OpenDebts(t.Context(), shardtest.New(t), DebtsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, -9223372036854775808, func() error {
+		_, err := p.Add(t.Context(), -9223372036854775808)
+		return err
+	}, p.Has)
 }
 
 func TestBadges_LayoutV1(t *testing.T) {
@@ -407,6 +566,18 @@ func TestBadges_Repository(t *testing.T) {
 	gentest.CheckSet(t, r, 0, 1, 18446744073709551615)
 }
 
+func TestBadges_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Badges_spec)
+	p, err := OpenBadges(t.Context(), shardtest.New(t), BadgesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		_, err := p.Add(t.Context(), 0)
+		return err
+	}, p.Has)
+}
+
 func TestTags_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _Tags_spec.Layout, "a5ad430b", nil)
 }
@@ -420,6 +591,18 @@ func TestTags_Repository(t *testing.T) {
 	gentest.CheckSet(t, r, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 }
 
+func TestTags_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Tags_spec)
+	p, err := OpenTags(t.Context(), shardtest.New(t), TagsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, "", func() error {
+		_, err := p.Add(t.Context(), "")
+		return err
+	}, p.Has)
+}
+
 func TestCallers_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _Callers_spec.Layout, "a338a021", nil)
 }
@@ -431,6 +614,18 @@ func TestCallers_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckUnique(t, r, 0, 1, 18446744073709551615)
+}
+
+func TestCallers_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Callers_spec)
+	p, err := OpenCallers(t.Context(), shardtest.New(t), CallersV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		_, err := p.Add(t.Context(), 0)
+		return err
+	}, p.Has)
 }
 
 func TestDaily_LayoutV1(t *testing.T) {
@@ -452,6 +647,19 @@ func TestDaily_Repository(t *testing.T) {
 	gentest.CheckUnique(t, r, 0, 1, 18446744073709551615)
 }
 
+func TestDaily_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Daily_spec)
+	whole, err := OpenDaily(t.Context(), shardtest.New(t), DailyV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := whole.Partition(DailyKey{Site: "", Day: gentest.Period("day", 0)})
+	gentest.CheckReshard(t, p, 0, func() error {
+		_, err := p.Add(t.Context(), 0)
+		return err
+	}, p.Has)
+}
+
 func TestPairs_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _Pairs_spec.Layout, "26bcf761", nil)
 }
@@ -471,6 +679,19 @@ func TestPairs_Repository(t *testing.T) {
 	gentest.CheckSet(t, r, 0, 1, 18446744073709551615)
 }
 
+func TestPairs_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Pairs_spec)
+	whole, err := OpenPairs(t.Context(), shardtest.New(t), PairsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := whole.Partition(PairsKey{Owner: "", Site: "a:{b}*\x00"})
+	gentest.CheckReshard(t, p, 0, func() error {
+		_, err := p.Add(t.Context(), 0)
+		return err
+	}, p.Has)
+}
+
 func TestActive_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _Active_spec.Layout, "5637c15b", nil)
 }
@@ -487,6 +708,18 @@ func TestActive_Repository(t *testing.T) {
 	r := whole.In(a.Day)
 	gentest.CheckBitmap(t, r, 0, 1, 99999)
 	gentest.CheckCombinations(t, whole.Union, whole.Intersect, whole.Difference, r, whole.In(b.Day))
+}
+
+func TestActive_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Active_spec)
+	whole, err := OpenActive(t.Context(), shardtest.New(t), ActiveV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := whole.Partition(ActiveKey{Day: gentest.Period("day", 0)})
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, true)
+	}, p.Get)
 }
 
 func TestFilms_LayoutV1(t *testing.T) {
@@ -666,6 +899,17 @@ func TestLeases_Repository(t *testing.T) {
 	gentest.CheckIncr(t, r, _Leases_checked, 1, r.Incr)
 }
 
+func TestLeases_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Leases_spec)
+	p, err := OpenLeases(t.Context(), shardtest.New(t), LeasesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Leases_checked.Full())
+	}, p.Get)
+}
+
 var _Sessions_checked = gentest.Codec[uint32]{
 	Record: &_Sessions_spec.Layout.Value,
 	Append: _Sessions_append,
@@ -701,4 +945,15 @@ func TestSessions_Repository(t *testing.T) {
 	gentest.CheckMap(t, r, _Sessions_checked, 0, 1, 18446744073709551615)
 	gentest.CheckSetFor(t, r, _Sessions_checked, r.SetFor)
 	gentest.CheckIncr(t, r, _Sessions_checked, 1, r.Incr)
+}
+
+func TestSessions_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Sessions_spec)
+	p, err := OpenSessions(t.Context(), shardtest.New(t), SessionsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Sessions_checked.Full())
+	}, p.Get)
 }

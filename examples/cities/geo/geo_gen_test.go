@@ -71,6 +71,17 @@ func TestCities_Repository(t *testing.T) {
 	gentest.CheckMap(t, r, _City_checked, 0, 1, 4294967295)
 }
 
+func TestCities_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Cities_spec)
+	p, err := OpenCities(t.Context(), shardtest.New(t), CitiesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _City_checked.Full())
+	}, p.Get)
+}
+
 func TestPlaces_LayoutV1(t *testing.T) {
 	_Place_checked.CheckLayout(t, _Places_spec.Layout, "a21b4eb9", []gentest.Sample{
 		{Hex: "0100", Fields: []string{"AD", "", ""}},
@@ -86,4 +97,15 @@ func TestPlaces_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckMap(t, r, _Place_checked, 0, 1, 4294967295)
+}
+
+func TestPlaces_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Places_spec)
+	p, err := OpenPlaces(t.Context(), shardtest.New(t), PlacesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Place_checked.Full())
+	}, p.Get)
 }

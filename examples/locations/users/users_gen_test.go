@@ -49,3 +49,14 @@ func TestLocations_Repository(t *testing.T) {
 	gentest.CheckField(t, r, _Location_checked, 2, r.GetState, r.SetState)
 	gentest.CheckCounts(t, r, _Location_checked, func(v Location) State { return v.State }, r.CountByState, r.CountByStateOf)
 }
+
+func TestLocations_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Locations_spec)
+	p, err := OpenLocations(t.Context(), shardtest.New(t), LocationsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Location_checked.Full())
+	}, p.Get)
+}

@@ -29,6 +29,19 @@ func TestExact_Repository(t *testing.T) {
 	gentest.CheckSet(t, r, uuid.UUID{}, uuid.UUID{15: 1}, uuid.UUID{0: 255})
 }
 
+func TestExact_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Exact_spec)
+	whole, err := OpenExact(t.Context(), shardtest.New(t), ExactV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := whole.Partition(ExactKey{Site: "", Day: gentest.Period("day", 0)})
+	gentest.CheckReshard(t, p, uuid.UUID{}, func() error {
+		_, err := p.Add(t.Context(), uuid.UUID{})
+		return err
+	}, p.Has)
+}
+
 func TestHashed_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _Hashed_spec.Layout, "844fc134", nil)
 }
@@ -46,6 +59,19 @@ func TestHashed_Repository(t *testing.T) {
 	})
 	r := whole.In(a.Site, a.Day)
 	gentest.CheckUnique(t, r, uuid.UUID{}, uuid.UUID{15: 1}, uuid.UUID{0: 255})
+}
+
+func TestHashed_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Hashed_spec)
+	whole, err := OpenHashed(t.Context(), shardtest.New(t), HashedV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := whole.Partition(HashedKey{Site: "", Day: gentest.Period("day", 0)})
+	gentest.CheckReshard(t, p, uuid.UUID{}, func() error {
+		_, err := p.Add(t.Context(), uuid.UUID{})
+		return err
+	}, p.Has)
 }
 
 func TestSketched_LayoutV1(t *testing.T) {
@@ -82,4 +108,16 @@ func TestActive_Repository(t *testing.T) {
 	r := whole.In(a.Day)
 	gentest.CheckBitmap(t, r, 0, 1, 9999999)
 	gentest.CheckCombinations(t, whole.Union, whole.Intersect, whole.Difference, r, whole.In(b.Day))
+}
+
+func TestActive_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Active_spec)
+	whole, err := OpenActive(t.Context(), shardtest.New(t), ActiveV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := whole.Partition(ActiveKey{Day: gentest.Period("day", 0)})
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, true)
+	}, p.Get)
 }

@@ -47,6 +47,17 @@ func TestViews_Repository(t *testing.T) {
 	gentest.CheckIncr(t, r, _Views_checked, 1, r.Incr)
 }
 
+func TestViews_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Views_spec)
+	p, err := OpenViews(t.Context(), shardtest.New(t), ViewsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, "", func() error {
+		return p.Set(t.Context(), "", _Views_checked.Full())
+	}, p.Get)
+}
+
 var _Names_checked = gentest.Codec[string]{
 	Record: &_Names_spec.Layout.Value,
 	Append: _Names_append,
@@ -80,6 +91,17 @@ func TestNames_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckMap(t, r, _Names_checked, -9223372036854775808, 0, 9223372036854775807)
+}
+
+func TestNames_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Names_spec)
+	p, err := OpenNames(t.Context(), shardtest.New(t), NamesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, -9223372036854775808, func() error {
+		return p.Set(t.Context(), -9223372036854775808, _Names_checked.Full())
+	}, p.Get)
 }
 
 var _Levels_checked = gentest.Codec[shard.Optional[int8]]{
@@ -120,6 +142,17 @@ func TestLevels_Repository(t *testing.T) {
 	gentest.CheckMap(t, r, _Levels_checked, Device{}, Device{15: 1}, Device{0: 255})
 }
 
+func TestLevels_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Levels_spec)
+	p, err := OpenLevels(t.Context(), shardtest.New(t), LevelsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, Device{}, func() error {
+		return p.Set(t.Context(), Device{}, _Levels_checked.Full())
+	}, p.Get)
+}
+
 var _Balances_checked = gentest.Codec[int64]{
 	Record: &_Balances_spec.Layout.Value,
 	Append: _Balances_append,
@@ -153,6 +186,17 @@ func TestBalances_Repository(t *testing.T) {
 	}
 	gentest.CheckArray(t, r, _Balances_checked, 0, 1, 255)
 	gentest.CheckIncr(t, r, _Balances_checked, 1, r.Incr)
+}
+
+func TestBalances_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Balances_spec)
+	p, err := OpenBalances(t.Context(), shardtest.New(t), BalancesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Balances_checked.Full())
+	}, p.Get)
 }
 
 var _Plans_checked = gentest.Codec[Plan]{
@@ -190,6 +234,17 @@ func TestPlans_Repository(t *testing.T) {
 	gentest.CheckCounts(t, r, _Plans_checked, func(v Plan) Plan { return v }, r.CountByValue, r.CountByValueOf)
 }
 
+func TestPlans_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Plans_spec)
+	p, err := OpenPlans(t.Context(), shardtest.New(t), PlansV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Plans_checked.Full())
+	}, p.Get)
+}
+
 var _Switch_checked = gentest.Codec[bool]{
 	Record: &_Switch_spec.Layout.Value,
 	Append: _Switch_append,
@@ -223,4 +278,15 @@ func TestSwitch_Repository(t *testing.T) {
 	}
 	gentest.CheckArray(t, r, _Switch_checked, 0)
 	gentest.CheckCounts(t, r, _Switch_checked, func(v bool) bool { return v }, r.CountByValue, r.CountByValueOf)
+}
+
+func TestSwitch_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Switch_spec)
+	p, err := OpenSwitch(t.Context(), shardtest.New(t), SwitchV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Switch_checked.Full())
+	}, p.Get)
 }

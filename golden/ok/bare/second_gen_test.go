@@ -45,3 +45,14 @@ func TestLikes_Repository(t *testing.T) {
 	gentest.CheckMap(t, r, _Likes_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 	gentest.CheckIncr(t, r, _Likes_checked, 1, r.Incr)
 }
+
+func TestLikes_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Likes_spec)
+	p, err := OpenLikes(t.Context(), shardtest.New(t), LikesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, "", func() error {
+		return p.Set(t.Context(), "", _Likes_checked.Full())
+	}, p.Get)
+}

@@ -272,6 +272,9 @@ var _Accounts_spec = &layout.Collection{
 			{ID: 3, Name: "active", Type: "bool", Offset: 24, Bits: 1},
 		}},
 	},
+	Earlier: []layout.Earlier{
+		{Layout: _Accounts_layoutV1},
+	},
 }
 
 var _Accounts_layoutV1 = &layout.Layout{
@@ -279,9 +282,7 @@ var _Accounts_layoutV1 = &layout.Layout{
 	Version: 1,
 	Key:     "uint64",
 	Value: layout.Record{Name: "Account", Fields: []layout.Field{
-		{ID: 1, Name: "tier", Type: "enum", Bits: 4, Enum: &layout.Labels{Name: "Tier", Tables: []layout.Table{
-			{Labels: []string{"copper", "silver", "gold", "platinum"}, Retired: []uint32{2}, Was: map[uint32][]string{1: {"bronze"}}},
-		}}},
+		{ID: 1, Name: "tier", Type: "enum", Bits: 4, Enum: _Tier_labels},
 		{ID: 2, Name: "visits", Type: "uint", Offset: 4, Bits: 12},
 	}},
 }

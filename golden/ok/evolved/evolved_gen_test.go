@@ -31,11 +31,13 @@ func TestAccount_Refusals(t *testing.T) {
 }
 
 func TestAccounts_LayoutV1(t *testing.T) {
-	gentest.CheckLayout(t, _Accounts_layoutV1, "74c34592", []gentest.Sample{
+	samples := []gentest.Sample{
 		{Hex: "1000", Fields: []string{"copper", "0"}},
 		{Hex: "ffff", Fields: []string{"#15", "4095"}},
 		{Hex: "6c6c", Fields: []string{"#6", "3180"}},
-	})
+	}
+	gentest.CheckLayout(t, _Accounts_layoutV1, "74c34592", samples)
+	gentest.CheckConversion(t, _Accounts_spec, _Accounts_layoutV1, samples)
 }
 
 func TestAccounts_LayoutV2(t *testing.T) {
@@ -53,4 +55,15 @@ func TestAccounts_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckMap(t, r, _Account_checked, 0, 1, 18446744073709551615)
+}
+
+func TestAccounts_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Accounts_spec)
+	p, err := OpenAccounts(t.Context(), shardtest.New(t), AccountsV2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Account_checked.Full())
+	}, p.Get)
 }

@@ -142,6 +142,17 @@ func TestRows_Repository(t *testing.T) {
 	gentest.CheckField(t, r, _Fixed_checked, 17, r.GetSizes, r.SetSizes)
 }
 
+func TestRows_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Rows_spec)
+	p, err := OpenRows(t.Context(), shardtest.New(t), RowsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Fixed_checked.Full())
+	}, p.Get)
+}
+
 func TestDocuments_LayoutV1(t *testing.T) {
 	_Variable_checked.CheckLayout(t, _Documents_spec.Layout, "84fef32a", []gentest.Sample{
 		{Hex: "00000000", Fields: []string{"", "", ""}},
@@ -157,4 +168,15 @@ func TestDocuments_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckMap(t, r, _Variable_checked, uuid.UUID{}, uuid.UUID{15: 1}, uuid.UUID{0: 255})
+}
+
+func TestDocuments_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Documents_spec)
+	p, err := OpenDocuments(t.Context(), shardtest.New(t), DocumentsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, uuid.UUID{}, func() error {
+		return p.Set(t.Context(), uuid.UUID{}, _Variable_checked.Full())
+	}, p.Get)
 }

@@ -68,6 +68,17 @@ func TestCities_Repository(t *testing.T) {
 	gentest.CheckMap(t, r, _City_checked, 0, 1, 4294967295)
 }
 
+func TestCities_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Cities_spec)
+	p, err := OpenCities(t.Context(), shardtest.New(t), CitiesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _City_checked.Full())
+	}, p.Get)
+}
+
 func TestLocations_LayoutV1(t *testing.T) {
 	_Location_checked.CheckLayout(t, _Locations_spec.Layout, "50152b12", []gentest.Sample{
 		{Hex: "0101", Fields: []string{"CA", "AB"}},
@@ -86,4 +97,15 @@ func TestLocations_Repository(t *testing.T) {
 	gentest.CheckCounts(t, r, _Location_checked, func(v Location) Country { return v.Country }, r.CountByCountry, r.CountByCountryOf)
 	gentest.CheckField(t, r, _Location_checked, 2, r.GetState, r.SetState)
 	gentest.CheckCounts(t, r, _Location_checked, func(v Location) State { return v.State }, r.CountByState, r.CountByStateOf)
+}
+
+func TestLocations_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Locations_spec)
+	p, err := OpenLocations(t.Context(), shardtest.New(t), LocationsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Location_checked.Full())
+	}, p.Get)
 }

@@ -23,6 +23,18 @@ func TestBanned_Repository(t *testing.T) {
 	gentest.CheckSet(t, r, 0, 1, 18446744073709551615)
 }
 
+func TestBanned_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Banned_spec)
+	p, err := OpenBanned(t.Context(), shardtest.New(t), BannedV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		_, err := p.Add(t.Context(), 0)
+		return err
+	}, p.Has)
+}
+
 func TestTags_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _Tags_spec.Layout, "a5ad430b", nil)
 }
@@ -36,6 +48,18 @@ func TestTags_Repository(t *testing.T) {
 	gentest.CheckSet(t, r, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 }
 
+func TestTags_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Tags_spec)
+	p, err := OpenTags(t.Context(), shardtest.New(t), TagsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, "", func() error {
+		_, err := p.Add(t.Context(), "")
+		return err
+	}, p.Has)
+}
+
 func TestDevices_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _Devices_spec.Layout, "a1cea48b", nil)
 }
@@ -47,6 +71,18 @@ func TestDevices_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckUnique(t, r, uuid.UUID{}, uuid.UUID{15: 1}, uuid.UUID{0: 255})
+}
+
+func TestDevices_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Devices_spec)
+	p, err := OpenDevices(t.Context(), shardtest.New(t), DevicesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, uuid.UUID{}, func() error {
+		_, err := p.Add(t.Context(), uuid.UUID{})
+		return err
+	}, p.Has)
 }
 
 func TestSearches_LayoutV1(t *testing.T) {
@@ -71,6 +107,17 @@ func TestVerified_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckBitmap(t, r, 0, 1, 199999999999)
+}
+
+func TestVerified_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Verified_spec)
+	p, err := OpenVerified(t.Context(), shardtest.New(t), VerifiedV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, true)
+	}, p.Get)
 }
 
 func TestSeen_LayoutV1(t *testing.T) {

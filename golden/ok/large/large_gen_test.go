@@ -94,6 +94,17 @@ func TestSessions_Repository(t *testing.T) {
 	gentest.CheckIncr(t, r, _Sessions_checked, 1, r.Incr)
 }
 
+func TestSessions_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Sessions_spec)
+	p, err := OpenSessions(t.Context(), shardtest.New(t), SessionsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, uuid.UUID{}, func() error {
+		return p.Set(t.Context(), uuid.UUID{}, _Sessions_checked.Full())
+	}, p.Get)
+}
+
 func TestUploads_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _Uploads_spec.Layout, "f216a71a", nil)
 }
@@ -197,6 +208,18 @@ func TestCodes_Repository(t *testing.T) {
 	r := whole.In(a.Site)
 	gentest.CheckMap(t, r, _Codes_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 	gentest.CheckSetFor(t, r, _Codes_checked, r.SetFor)
+}
+
+func TestCodes_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Codes_spec)
+	whole, err := OpenCodes(t.Context(), shardtest.New(t), CodesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := whole.Partition(CodesKey{Site: ""})
+	gentest.CheckReshard(t, p, "", func() error {
+		return p.Set(t.Context(), "", _Codes_checked.Full())
+	}, p.Get)
 }
 
 func TestMarks_LayoutV1(t *testing.T) {

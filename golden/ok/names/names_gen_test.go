@@ -57,3 +57,14 @@ func TestStore_Repository(t *testing.T) {
 	gentest.CheckField(t, r, _Awkward_checked, 5, r.GetValue, r.SetValue)
 	gentest.CheckIncr(t, r, _Awkward_checked, 5, r.IncrValue)
 }
+
+func TestStore_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Store_spec)
+	p, err := OpenStore(t.Context(), shardtest.New(t), StoreV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Awkward_checked.Full())
+	}, p.Get)
+}

@@ -30,6 +30,19 @@ func TestVisitors_Repository(t *testing.T) {
 	gentest.CheckUnique(t, r, uuid.UUID{}, uuid.UUID{15: 1}, uuid.UUID{0: 255})
 }
 
+func TestVisitors_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Visitors_spec)
+	whole, err := OpenVisitors(t.Context(), shardtest.New(t), VisitorsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := whole.Partition(VisitorsKey{Site: "", Day: gentest.Period("day", 0)})
+	gentest.CheckReshard(t, p, uuid.UUID{}, func() error {
+		_, err := p.Add(t.Context(), uuid.UUID{})
+		return err
+	}, p.Has)
+}
+
 func TestReach_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _Reach_spec.Layout, "145a58e8", nil)
 }
@@ -64,6 +77,18 @@ func TestActive_Repository(t *testing.T) {
 	r := whole.In(a.Day)
 	gentest.CheckBitmap(t, r, 0, 1, 79999999)
 	gentest.CheckCombinations(t, whole.Union, whole.Intersect, whole.Difference, r, whole.In(b.Day))
+}
+
+func TestActive_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Active_spec)
+	whole, err := OpenActive(t.Context(), shardtest.New(t), ActiveV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := whole.Partition(ActiveKey{Day: gentest.Period("day", 0)})
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, true)
+	}, p.Get)
 }
 
 var _Quotas_checked = gentest.Codec[uint32]{
@@ -107,6 +132,18 @@ func TestQuotas_Repository(t *testing.T) {
 	gentest.CheckIncr(t, r, _Quotas_checked, 1, r.Incr)
 }
 
+func TestQuotas_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Quotas_spec)
+	whole, err := OpenQuotas(t.Context(), shardtest.New(t), QuotasV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := whole.Partition(QuotasKey{Tenant: "", Month: gentest.Period("month", 0)})
+	gentest.CheckReshard(t, p, "", func() error {
+		return p.Set(t.Context(), "", _Quotas_checked.Full())
+	}, p.Get)
+}
+
 var _Seats_checked = gentest.Codec[bool]{
 	Record: &_Seats_spec.Layout.Value,
 	Append: _Seats_append,
@@ -145,4 +182,16 @@ func TestSeats_Repository(t *testing.T) {
 	r := whole.In(a.Type, a.Owner)
 	gentest.CheckArray(t, r, _Seats_checked, 0, 1, 999)
 	gentest.CheckCounts(t, r, _Seats_checked, func(v bool) bool { return v }, r.CountByValue, r.CountByValueOf)
+}
+
+func TestSeats_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Seats_spec)
+	whole, err := OpenSeats(t.Context(), shardtest.New(t), SeatsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := whole.Partition(SeatsKey{Type: -128, Owner: 1})
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Seats_checked.Full())
+	}, p.Get)
 }

@@ -1,0 +1,126 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/shardgen/shardgen/internal/convert"
+	"github.com/shardgen/shardgen/runtime/layout"
+	"github.com/shardgen/shardgen/schema/internal/lock"
+)
+
+// obstacle says why the data of old cannot migrate to next, whatever their prefixes. It is empty
+// when it can.
+func obstacle(old, next *layout.Layout) string {
+	for _, kind := range []layout.Kind{old.Kind, next.Kind} {
+		if !kinds[string(kind)].migrates {
+			return fmt.Sprintf("the kind %s does not migrate", kind)
+		}
+	}
+	switch {
+	case old.Kind != next.Kind:
+		return "data does not migrate to another kind"
+	case old.Key != next.Key:
+		return "data does not migrate to another key type"
+	case !slices.EqualFunc(old.Partition, next.Partition, samePart):
+		return "data does not migrate to another partition"
+	}
+	return ""
+}
+
+// samePart allows for any number of renames.
+func samePart(old, next layout.Part) bool {
+	was, is := slices.Concat(old.Was, []string{old.Name}), slices.Concat(next.Was, []string{next.Name})
+	return old.Type == next.Type && len(was) <= len(is) && slices.Equal(was, is[:len(was)])
+}
+
+// stranded says why the data of old would stand in the way of next, and what to do. It is empty
+// when the data can migrate or lies elsewhere.
+func stranded(old, next *lock.Version) string {
+	if why := obstacle(old.Layout, next.Layout); why != "" && old.Prefix == next.Prefix {
+		return fmt.Sprintf("%s: set a new `prefix`, or delete the old data with `shardgen drop %s`", why, old.Prefix)
+	}
+	return ""
+}
+
+// firstReachable returns the index of the oldest version from which every step up to the last migrates.
+func firstReachable(versions []*lock.Version) int {
+	i := len(versions) - 1
+	for i > 0 && versions[i-1].Prefix == versions[i].Prefix && obstacle(versions[i-1].Layout, versions[i].Layout) == "" {
+		i--
+	}
+	return i
+}
+
+// byHand names a change between two locked values that the user must convert. It is empty when
+// fields were only added, dropped, renamed or widened.
+func (n namer) byHand(old, next *layout.Record) string {
+	if old.Name != next.Name {
+		return n.valueChanges(old, next)[0]
+	}
+	for i, is := range next.Fields {
+		was := old.Field(is.ID)
+		if was == nil {
+			continue
+		}
+		otherCodes := was.Enum != nil && is.Enum != nil && was.Enum.Name != is.Enum.Name
+		if !otherCodes && convert.Automatic(&layout.Record{Fields: []layout.Field{*was}}, &layout.Record{Fields: next.Fields[i : i+1]}) == nil {
+			continue
+		}
+		if change := n.fieldChange(was, &is, old.Name == ""); change != "" {
+			return change
+		}
+		return fmt.Sprintf("field %q has another parent field", is.Name)
+	}
+	return ""
+}
+
+func stepName(from, to int) string { return fmt.Sprintf("V%dToV%d", from, to) }
+
+func converterName(collection string) string { return collection + "Converter" }
+
+func valueName(collection string, version int) string { return pinName(collection, version) + "Value" }
+
+// warnOfStep tells what a raised version asks of the user, or would cost.
+func (ev *evolution) warnOfStep(d *collectionDecl, old, next *lock.Version) {
+	from, was, is := old.Layout.Version, &old.Layout.Value, &next.Layout.Value
+	switch {
+	case stranded(old, next) != "":
+		ev.warnf(d.versionPos, "%s v%d cannot open a store of v%d, since %s", d.text, d.version, from, stranded(old, next))
+	case old.Prefix != next.Prefix:
+		ev.warnf(d.versionPos, "%s v%d does not see the data under its former prefix %q", d.text, d.version, old.Prefix)
+	case from < d.oldest:
+	case ev.byHand(was, is) != "":
+		ev.warnf(d.versionPos, "%s v%d needs a conversion written by hand, since %s; the package compiles once %s has the method %s, which takes a %s and returns the new value and an error",
+			d.text, d.version, ev.byHand(was, is), converterName(d.goName), stepName(from, d.version), valueName(d.goName, from))
+	default:
+		ev.warnOfLostRename(d, was, is)
+	}
+}
+
+// warnOfLostRename catches a rename without `was`, which would migrate as a drop and an addition.
+func (ev *evolution) warnOfLostRename(d *collectionDecl, old, next *layout.Record) {
+	added := map[layout.Type]string{}
+	for _, f := range slices.Backward(next.Fields) {
+		if old.Field(f.ID) == nil {
+			added[f.Type] = f.Name
+		}
+	}
+	for _, f := range old.Fields {
+		if next.Field(f.ID) == nil && added[f.Type] != "" {
+			ev.warnf(d.versionPos, "migrating %s to v%d discards field %q and starts %q from zero; for a rename, restore the lock and add `was: %s`",
+				d.text, d.version, f.Name, added[f.Type], f.Name)
+			return
+		}
+	}
+}
+
+// retire takes the versions below oldest_version out of the lock.
+func (ev *evolution) retire(d *collectionDecl) {
+	versions := d.locked.Versions
+	if n := slices.IndexFunc(versions, func(v *lock.Version) bool { return v.Layout.Version >= d.oldest }); n > 0 {
+		ev.warnf(d.oldestPos, "%s retires its layouts up to v%d: a store that still has one can be neither opened nor migrated; if there is such a store, restore the lock and migrate it first",
+			d.text, versions[n-1].Layout.Version)
+		d.locked.Versions = versions[n:]
+	}
+}
