@@ -15,11 +15,37 @@ func (s *Store) Maintain(ctx context.Context, m Move) error {
 	if err := s.Writable(); err != nil || m.DryRun {
 		return err
 	}
-	return s.Each(ctx, func(s *Store) error { return ignoreExpiry(s.maintain(ctx, m)) })
+	return s.moveEach(ctx, func(s *Store) (bool, error) {
+		moved, err := s.resume(ctx, m)
+		if err == nil {
+			err = s.maintain(ctx, m)
+		}
+		return moved, err
+	})
+}
+
+// resume finishes a move that was left, and reports whether there was one. A migration that stopped
+// before it came to a partition has left that one too.
+func (s *Store) resume(ctx context.Context, m Move) (bool, error) {
+	v, err := s.Refresh(ctx)
+	if err != nil || v.Absent() {
+		return false, err
+	}
+	if wanted := s.Root().view.Load().Current.Layout; s.Chain.Before(v.Current.Layout, wanted) {
+		if err := s.Chain.Runnable(v.Current.Layout, wanted); err != nil {
+			return false, err
+		}
+		return s.reach(ctx, m, s.migration(wanted, Move{}))
+	}
+	if v.From == nil {
+		return false, nil
+	}
+	_, err = s.finish(ctx, m, false)
+	return true, err
 }
 
 func (s *Store) maintain(ctx context.Context, m Move) error {
-	v, err := s.finish(ctx, m, false)
+	v, err := s.View(ctx)
 	if err != nil || v.Absent() {
 		return err
 	}

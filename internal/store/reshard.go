@@ -34,16 +34,21 @@ func (s *Store) Migrate(ctx context.Context, m Move) error {
 	if s.partition != nil {
 		return errors.New("a migration is of a whole collection, not of one partition")
 	}
-	return s.relocate(ctx, m, func(g *Generation) Generation {
-		if m.Capacity == 0 && g.Layout == s.LayoutID {
+	return s.relocate(ctx, m, s.migration(s.LayoutID, m))
+}
+
+// migration is the target of a move to a layout. It never leads back to an older one.
+func (s *Store) migration(layoutID string, m Move) func(*Generation) Generation {
+	return func(g *Generation) Generation {
+		if m.Capacity == 0 && !s.Chain.Before(g.Layout, layoutID) {
 			return *g
 		}
-		next := Generation{Layout: s.LayoutID, Geometry: s.plan(s.LayoutID, Move{Capacity: cmp.Or(m.Capacity, g.Capacity), ShardSize: m.ShardSize})}
+		next := Generation{Layout: layoutID, Geometry: s.plan(layoutID, Move{Capacity: cmp.Or(m.Capacity, g.Capacity), ShardSize: m.ShardSize})}
 		if m.Capacity == 0 {
 			next.Bits = max(next.Bits, g.Bits)
 		}
 		return next
-	})
+	}
 }
 
 func (s *Store) plan(layoutID string, m Move) route.Geometry {
@@ -64,9 +69,14 @@ func (s *Store) relocate(ctx context.Context, m Move, target func(*Generation) G
 			return err
 		}
 	}
+	return s.moveEach(ctx, func(s *Store) (bool, error) { return s.reach(ctx, m, target) })
+}
+
+// moveEach runs move on every partition, and then reports what those that moved have set aside.
+func (s *Store) moveEach(ctx context.Context, move func(*Store) (moved bool, err error)) error {
 	var misfits error
 	err := s.Each(ctx, func(s *Store) error {
-		moved, err := s.reach(ctx, m, target)
+		moved, err := move(s)
 		if err == nil && moved {
 			misfits = errors.Join(misfits, s.reportAside(ctx))
 		}
@@ -143,6 +153,10 @@ func (s *Store) trial(ctx context.Context, m Move, target func(*Generation) Gene
 		if err := m.pace(ctx, began, entries); err != nil {
 			return err
 		}
+	}
+	// The last ranges may have no shard.
+	if m.Progress != nil && next.Ranged() && over.Lo < over.Hi {
+		m.Progress(Progress{Partition: s.Name.Partition(), Trial: true, Done: 1, Entries: entries})
 	}
 	return nil
 }
