@@ -137,6 +137,9 @@ func summary(s *model.Schema) string {
 			out = append(out, "  "+v.Pin+":"+fieldsSummary(v.Layout))
 		}
 		out = append(out, "  "+c.Pin+":"+fieldsSummary(c.Spec.Layout))
+		for _, step := range c.Steps {
+			out = append(out, "  from "+step.From.Pin+": "+stepSummary(step))
+		}
 		if s := c.Spec; s.TTL != 0 || s.ChunkSize != 0 || s.MaxSize != 0 || s.Keep != 0 {
 			out = append(out, fmt.Sprintf("  ttl=%s chunk=%d max=%d keep=%d", s.TTL, s.ChunkSize, s.MaxSize, s.Keep))
 		}
@@ -150,6 +153,24 @@ func summary(s *model.Schema) string {
 		}
 	}
 	return strings.Join(append(out, s.Warnings...), "\n")
+}
+
+func stepSummary(s *model.Step) string {
+	if !s.Manual() {
+		return "generated"
+	}
+	text := s.Up + " of " + s.From.ValueType
+	for _, f := range s.From.Value.Fields {
+		if text += " " + f.Name; f.Enum != nil {
+			text += ":" + f.Enum.Name
+		}
+	}
+	for _, e := range s.From.Enums {
+		for _, l := range e.Labels {
+			text += fmt.Sprintf(" %s|%s=%d", l.Text, l.Const, l.Value)
+		}
+	}
+	return text
 }
 
 func fieldsSummary(l *layout.Layout) string {

@@ -35,7 +35,7 @@ func (c *checker) readCollection(pair source.Pair) *collectionDecl {
 	if d.kind = c.readKind(d, pair); d.kind == nil {
 		return d
 	}
-	o := pair.Value.Object(pair.Key, d.String(), d.kind.keys()...)
+	o := pair.Value.AdvisedObject(pair.Key, d.String(), map[string]string{"ttl": ttlAdvice}, d.kind.keys()...)
 	d.was = readWas(o.Get("was"))
 	if version, ok := o.Need("version", "1").Int("version", 1, lock.MaxVersion); ok {
 		d.version, d.versionPos = int(version), o.Get("version").Pos

@@ -1,6 +1,8 @@
 package schema
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -142,6 +144,14 @@ var keyTypes = []string{"uint8", "uint16", "uint32", "uint64", "int8", "int16", 
 
 const keyTypesInWords = "uint8, uint16, uint32, uint64, int8 to int64, string or uuid"
 
+// sizedKeyHint answers an integer type without a width, whose nearest spelling would be the narrowest.
+func sizedKeyHint(name string) string {
+	if sized := cmp.Or(otherNames[name], name+"64"); slices.Contains(keyTypes, sized) {
+		return fmt.Sprintf("did you mean %q?", sized)
+	}
+	return ""
+}
+
 type keyDecl struct {
 	decl
 	out *model.Key
@@ -158,7 +168,7 @@ func (c *checker) readKey(pair source.Pair) *keyDecl {
 	}
 	name, ok := n.Word("the type of " + k.String())
 	if ok && !slices.Contains(keyTypes, name) {
-		n.Errorf("%s is not a key type; use %s", source.Quote(name), keyTypesInWords)
+		n.Errorf("%s is not a key type; %s", source.Quote(name), cmp.Or(sizedKeyHint(name), "use "+keyTypesInWords))
 	}
 	k.out = &model.Key{Name: k.goName, Doc: k.doc, Type: layout.KeyType(name)}
 	return k
@@ -178,7 +188,7 @@ func (c *checker) keyOf(n *source.Node) *model.Key {
 		if _, builtin := builtinType(name); !builtin {
 			advice = c.report.Hint(name, concat(slices.Values(keyTypes), maps.Keys(c.keys.byName)), advice)
 		}
-		n.Errorf("%s is not a key type; %s", source.Quote(name), advice)
+		n.Errorf("%s is not a key type; %s", source.Quote(name), cmp.Or(sizedKeyHint(name), advice))
 	}
 	return nil
 }

@@ -59,6 +59,7 @@ var kinds = map[string]*kind{
 
 const (
 	zsetAdvice  = "use ranking, which keeps every score and lists the highest and lowest; a sorted set itself does not shard, since a range would visit every shard"
+	ttlAdvice   = "only a map, a blob and an object expire entry by entry; to let this data expire, split it by time, as with `partition: {day: day}` and `retention: 35d`"
 	queueAdvice = "use list, or a Redis stream if items must be acknowledged"
 )
 

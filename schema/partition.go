@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -27,6 +28,10 @@ const partTypesInWords = "string, uint8 to uint64, int8 to int64, hour, day, mon
 func (c *checker) readPartition(d *collectionDecl, o *source.Object) {
 	before := c.report.Len()
 	n := o.Get("partition")
+	if n != nil && n.Shape != source.Mapping && !n.Empty() {
+		n.Errorf("partition gives each part a name and a type, as in `partition: {day: day}` or `partition: {site: string, day: day}`")
+		return
+	}
 	pairs := n.Pairs("partition")
 	switch {
 	case len(pairs) > maxParts:
@@ -85,7 +90,7 @@ func (c *checker) resolvePart(p *partDecl, n *source.Node) {
 		if _, builtin := builtinType(name); !builtin {
 			advice = c.report.Hint(name, concat(slices.Values(keyTypes), slices.Values(timeParts), maps.Keys(c.keys.byName)), advice)
 		}
-		n.Errorf("%s is not a part type; %s", source.Quote(name), advice)
+		n.Errorf("%s is not a part type; %s", source.Quote(name), cmp.Or(sizedKeyHint(name), advice))
 	}
 }
 

@@ -91,7 +91,7 @@ func (ev *evolution) warnOfStep(d *collectionDecl, old, next *lock.Version) {
 		ev.warnf(d.versionPos, "%s v%d does not see the data under its former prefix %q", d.text, d.version, old.Prefix)
 	case from < d.oldest:
 	case ev.byHand(was, is) != "":
-		ev.warnf(d.versionPos, "%s v%d needs a conversion written by hand, since %s; the package compiles once %s has the method %s, which takes a %s and returns the new value and an error",
+		ev.warnf(d.versionPos, "%s v%d needs a conversion written by hand, since %s; the package compiles once %s has the method %s, which takes %s and returns the new value and an error",
 			d.text, d.version, ev.byHand(was, is), converterName(d.goName), stepName(from, d.version), valueName(d.goName, from))
 	default:
 		ev.warnOfLostRename(d, was, is)

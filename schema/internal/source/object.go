@@ -15,6 +15,11 @@ type Object struct {
 // Object reads n as a mapping with the given keys. A misspelled key is reported and then stands for
 // its near match, so that nothing else is reported because of it. Missing keys are reported at owner.
 func (n *Node) Object(owner *Node, what string, keys ...string) *Object {
+	return n.AdvisedObject(owner, what, nil, keys...)
+}
+
+// AdvisedObject is Object with advice, by key, for those who write a key that belongs elsewhere.
+func (n *Node) AdvisedObject(owner *Node, what string, advice map[string]string, keys ...string) *Object {
 	before := n.report.Len()
 	pairs := n.Pairs(what)
 	o := &Object{Sound: n.report.Len() == before, what: what, at: owner, pairs: make(map[string]Pair, len(pairs))}
@@ -27,6 +32,10 @@ func (n *Node) Object(owner *Node, what string, keys ...string) *Object {
 		}
 	}
 	for _, pair := range unknown {
+		if advice := advice[pair.Key.Text]; advice != "" {
+			pair.Key.Errorf("%s takes no %s: %s", what, pair.Key.Text, advice)
+			continue
+		}
 		near := n.report.Nearest(pair.Key.Text, slices.Values(keys))
 		if near == "" || o.Get(near) != nil {
 			pair.Key.Errorf("unknown key %s in %s; it takes %s", Quote(pair.Key.Text), what, OneOf(keys))
