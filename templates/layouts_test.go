@@ -8,6 +8,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/shardgen/shardgen/internal/model"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -31,7 +32,8 @@ func TestDescriptorsPrintEverySetting(t *testing.T) {
 		}
 	}
 	c.Layout.Partition, c.Layout.Value.Fields = make([]layout.Part, 1), make([]layout.Field, 1)
-	printed := fmt.Sprintf("%#v", jen.Var().Id("_").Op("=").Add(labelVars{}.collection(c)))
+	earlier := earlierMember(&model.Collection{Steps: []*model.Step{{From: &model.Version{LayoutVar: "v1"}}}})
+	printed := fmt.Sprintf("%#v", jen.Var().Id("_").Op("=").Add(labelVars{}.collection(c, earlier)))
 	for _, name := range names {
 		if !strings.Contains(printed, "\t"+name+":") {
 			t.Errorf("%s is missing from\n%s", name, printed)

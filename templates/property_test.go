@@ -27,21 +27,28 @@ var placedProblems = regexp.MustCompile(`^(.*s\.yaml:\d+:\d+: .+\n?)+$`)
 func TestAcceptedSchemasCompileAndAgreeWithTheDescriptor(t *testing.T) {
 	m := gotest.New(t)
 	copyTestdata(t, m, "agree/agree.go")
-	accepted := 0
+	accepted, manual := 0, 0
 	for seed := *firstSeed; accepted < *schemaCount; seed++ {
 		dir := fmt.Sprintf("seed%d", seed)
 		m.Write(dir+"/s.yaml", randomSchema(seed))
 		s, err := schema.Load(m.File(dir + "/s.yaml"))
 		switch {
 		case err == nil:
-			accepted++
+			if accepted++; accepted%2 == 0 {
+				s = evolved(t, m, dir, s, seed)
+			}
 			writeRendered(t, m, dir, s)
+			m.Write(dir+"/converters.go", converters(s.Package, m.Read(dir+"/s_gen.go")))
+			manual += len(demandedMethod.FindAllString(m.Read(dir+"/s_gen.go"), -1))
 			m.Write(dir+"/agree_test.go", agreementTest(s))
 		case !placedProblems.MatchString(err.Error()):
 			t.Fatalf("seed %d is refused with no position: %v", seed, err)
 		case int(seed-*firstSeed) > 10*(accepted+1):
 			t.Fatalf("nearly every schema is refused; seed %d with %v", seed, err)
 		}
+	}
+	if accepted > 1 && manual == 0 {
+		t.Error("no edit needed a conversion written by hand")
 	}
 	m.MustGo("vet", "./...")
 	m.MustGo("test", "-vet=off", "-gcflags=-N -l", "./...") // optimizing would take most of the time
@@ -95,6 +102,11 @@ func agreementTest(s *model.Schema) string {
 	for _, c := range s.Collections {
 		if c.Value != nil && c.Value.Bare() {
 			check(c.Name)
+		}
+		for _, v := range c.Older {
+			if v.Value != nil {
+				check(v.ValueType)
+			}
 		}
 	}
 	for _, e := range s.Enums {
