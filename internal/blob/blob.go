@@ -10,6 +10,7 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -38,6 +39,8 @@ const (
 type Blobs struct {
 	*store.Store
 	store.Unsharded
+
+	TTL time.Duration // of what it writes; 0 for the collection's
 }
 
 // Family tells a store about blobs.

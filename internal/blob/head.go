@@ -27,11 +27,18 @@ end`
 
 // writeLua takes the partition's deadline and the grace period. It defines hold(id), which protects
 // a version for that period, and settle(), which forgets what is over and has the head last as long
-// as what it names.
+// as what it names. Of a head that is rewritten very often it looks at a sample.
 const writeLua = store.DeadlineLua + currentLua + `
 local function hold(id) redis.call('HSET', key, id, string.format('%.0f', now + ARGV[2])) end
 local function settle()
-  local all, last = redis.call('HGETALL', key), 0
+  local all, last
+  if redis.call('HLEN', key) <= 32 then
+    all, last = redis.call('HGETALL', key), 0
+  else
+    all, last = redis.call('HRANDFIELD', key, 16, 'WITHVALUES'), now + ARGV[2]
+    local named = redis.call('HGET', key, '')
+    if named then all[#all + 1], all[#all + 2] = '', named end
+  end
   for i = 1, #all, 2 do
     local over = tonumber(all[i] == '' and string.match(all[i + 1], ' (%d+) ') or all[i + 1]) or 1
     if over == 0 then over = math.huge end
@@ -75,6 +82,7 @@ return current`)
 	// neededScript replies 1 if the chunks of the id that it takes must stay. After a 0 they can never
 	// become current.
 	neededScript = wire.NewScript(writeLua, `
+if ARGV[3] ~= '' and (tonumber(redis.call('HGET', key, ARGV[3]) or '0') or 0) <= now then redis.call('HDEL', key, ARGV[3]) end
 settle()
 return current and id == ARGV[3] and 1 or redis.call('HEXISTS', key, ARGV[3])`)
 )

@@ -33,7 +33,7 @@ func (b Blobs) Put(ctx context.Context, key route.Key, r io.Reader) error {
 		return err
 	}
 	if v.deadline = h.gen.Deadline; b.Spec.TTL > 0 {
-		v.deadline = now + store.Milliseconds(b.Spec.TTL)
+		v.deadline = now + store.Milliseconds(cmp.Or(b.TTL, b.Spec.TTL))
 		v.deadline = min(v.deadline, cmp.Or(h.gen.Deadline, v.deadline))
 	}
 	if err = h.upload(ctx, &v, r); err == nil {

@@ -5,11 +5,19 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
 
+	"github.com/redis/go-redis/v9/logging"
 	"github.com/spf13/cobra"
+
+	"github.com/shardgen/shardgen/internal/fault"
 )
 
 const (
@@ -19,11 +27,26 @@ const (
 )
 
 func commands() []*cobra.Command {
-	return []*cobra.Command{generateCommand(), checkCommand(), versionCommand()}
+	return []*cobra.Command{
+		generateCommand(),
+		checkCommand(),
+		lsCommand(),
+		reshardCommand(),
+		migrateCommand(),
+		maintainCommand(),
+		dropCommand(),
+		versionCommand(),
+		urlTopic(),
+	}
 }
 
 // A finding is printed as it is, since each of its lines starts with a place that editors can open.
 type finding struct{ error }
+
+// dataFaults are the errors by which the runtime says that the data is at fault.
+var dataFaults = []error{
+	fault.ErrNotFound, fault.ErrOutOfRange, fault.ErrCorrupt, fault.ErrLayoutMismatch, fault.ErrMigrationPending, fault.ErrExpired,
+}
 
 // Run carries out one call, whose args leave out the program's name, and returns its exit status.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
@@ -33,7 +56,13 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
-	err := root.Execute()
+	logging.Disable() // go-redis logs the errors that it also returns
+	// The first interrupt lets a command stop cleanly, and a second ends the process.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+
+	err := root.ExecuteContext(ctx)
 	if err == nil {
 		return exitOK
 	}
@@ -42,6 +71,9 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return exitFinding
 	}
 	root.PrintErrln("shardgen:", err)
+	if slices.ContainsFunc(dataFaults, func(fault error) bool { return errors.Is(err, fault) }) {
+		return exitFinding
+	}
 	return exitFailure
 }
 
@@ -68,7 +100,6 @@ wrong call or a failure to run.`,
 	root.SetVersionTemplate("shardgen {{.Version}}\n")
 	root.SetFlagErrorFunc(wrongCall)
 	root.SetHelpCommand(helpCommand())
-	root.CompletionOptions.HiddenDefaultCmd = true
 	root.AddCommand(commands()...)
 	return root
 }

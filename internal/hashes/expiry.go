@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/shardgen/shardgen/internal/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 )
@@ -82,6 +83,25 @@ func (t Table) timed(b store.Batch, command *wire.Command) *wire.Command {
 func (t Table) ttl() time.Duration {
 	const century = 100 * 365 * 24 * time.Hour
 	return min(cmp.Or(t.TTL, t.Spec.TTL, century), century)
+}
+
+// PutUntil is like [Table.Put] for entries that expire, each at its own deadline or, for 0, after the
+// time to live from now on.
+func (t Table) PutUntil(ctx context.Context, entries []store.Entry, now int64) store.Failures {
+	keys, values := make([]route.Key, len(entries)), make([][]byte, len(entries))
+	for i, e := range entries {
+		keys[i], values[i] = e.Key, append([]byte(t.deadline(e, now)), seal(e.Key, e.Value)...)
+	}
+	return t.Write(ctx, &store.Op{
+		Keys: keys, Items: route.Distinct(keys, true), Limit: limitFor(keys, values), Creates: true, Layout: t.LayoutID,
+		Command: func(b store.Batch) *wire.Command {
+			command := expiring.putWhole.On(b.Key)
+			for _, item := range b.Items {
+				command.Add(field(t.KeyType, b.Gen, keys[item]), values[item])
+			}
+			return t.timed(b, command)
+		},
+	})
 }
 
 // Maintain implements [store.Maintainer]: it removes the expired entries of every shard.

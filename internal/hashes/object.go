@@ -1,11 +1,13 @@
 package hashes
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/shardgen/shardgen/internal/fault"
 	"github.com/shardgen/shardgen/internal/fields"
@@ -20,6 +22,8 @@ import (
 type Objects struct {
 	*store.Store
 	store.Unsharded
+
+	TTL time.Duration // of what it writes; 0 for the collection's
 }
 
 // ObjectFamily tells a store about objects.
@@ -131,7 +135,7 @@ func (o Objects) Set(ctx context.Context, key route.Key, record []byte, ids []in
 	if err != nil {
 		return err
 	}
-	write := setScript.On(name, g.Deadline, store.Milliseconds(o.Spec.TTL), ids == nil)
+	write := setScript.On(name, g.Deadline, store.Milliseconds(cmp.Or(o.TTL, o.Spec.TTL)), ids == nil)
 	for i, f := range r.Fields {
 		if !written[i] {
 			continue

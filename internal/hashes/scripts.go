@@ -65,6 +65,8 @@ type scripts struct {
 	get *wire.Script
 	// put takes fields and values. So does putShort, which is faster but needs values under 64 bytes.
 	put, putShort *wire.Script
+	// putWhole is like put for values that start with their deadlines.
+	putWhole *wire.Script
 	// swap takes for each entry its field, '0' if it should not exist, else '1' to keep its deadline or
 	// '2' to renew it, the value that it should then have, and its new value.
 	swap   *wire.Script
@@ -88,6 +90,7 @@ local values = {pieces}
 for i = 1, #ARGV do values[i + 1] = load(ARGV[i]) end
 return values`),
 		put:      writer(put),
+		putWhole: writer(`fresh = ''`, put),
 		putShort: wire.NewScript(guard, shortcut, getLua, putLua, load, tidy, put),
 		swap: writer(`
 local flags = ''

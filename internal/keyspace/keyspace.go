@@ -73,6 +73,24 @@ func (n Name) Split(key string) (partition, tag, leaf string, ok bool) {
 	return "", "", "", false
 }
 
+// Parts is a key taken apart. Its namespace and prefix are no longer escaped.
+type Parts struct{ Namespace, Prefix, Partition, Tag, Leaf string }
+
+// Parse takes any key apart, and reports false for one that cannot be ours.
+func Parse(key string) (p Parts, ok bool) {
+	segments := strings.Split(key, ":")
+	if len(segments) == 4 {
+		segments = append([]string{""}, segments...)
+	}
+	if len(segments) != 5 {
+		return p, false
+	}
+	p = Parts{Partition: segments[2], Tag: segments[3], Leaf: segments[4]}
+	p.Namespace, _ = Unescape(segments[0]) // What does not unescape fails the comparison.
+	p.Prefix, _ = Unescape(segments[1])
+	return p, Collection(p.Namespace, p.Prefix).In(p.Partition).Key(p.Tag, p.Leaf) == key
+}
+
 // String is the name as messages show it.
 func (n Name) String() string { return strings.TrimSuffix(n.collection+n.partition, ":") }
 

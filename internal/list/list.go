@@ -97,6 +97,9 @@ func (d *Deque) change(ctx context.Context, script *wire.Script, g *store.Genera
 	return nil, ctx.Err()
 }
 
+// Step is the most items that are pushed atomically.
+func Step(g *store.Generation) int { return int(min(g.Segment, stepItems)) }
+
 // Push adds items one after another, up to a thousand in one atomic step.
 func (d *Deque) Push(ctx context.Context, side Side, items [][]byte) error {
 	if len(items) == 0 {
@@ -107,7 +110,7 @@ func (d *Deque) Push(ctx context.Context, side Side, items [][]byte) error {
 		return err
 	}
 	pushed := 0
-	for step := range slices.Chunk(items, int(min(g.Segment, stepItems))) {
+	for step := range slices.Chunk(items, Step(g)) {
 		args := make([]any, len(step))
 		for i, item := range step {
 			args[i] = item

@@ -53,7 +53,7 @@ func (g Geometry) Shard(t Type, key Key) (uint64, error) {
 		return t.hash(key, g.Bits), key.Check()
 	}
 	if key.Int >= uint64(g.Capacity) {
-		return 0, fmt.Errorf("%w: this store holds the ids 0 to %d; reshard it to raise that",
+		return 0, fmt.Errorf("%w: this store holds the ids 0 to %d; raise capacity, and Reshard it",
 			fault.ErrOutOfRange, g.Capacity-1)
 	}
 	return key.Int / uint64(g.Span), nil

@@ -75,6 +75,34 @@ func (t Type) Format(key Key) string {
 	return key.Text
 }
 
+// Parse undoes [Type.Format].
+func (t Type) Parse(text string) (key Key, err error) {
+	switch {
+	case t.UUID:
+		id, err := uuid.Parse(text)
+		if err != nil {
+			return key, fmt.Errorf("%w: %q is not a UUID", fault.ErrOutOfRange, text)
+		}
+		return Key{Text: string(id[:])}, nil
+	case t.Bits == 0:
+		return Key{Text: text}, Key{Text: text}.Check()
+	case t.Signed:
+		var n int64
+		n, err = strconv.ParseInt(text, 10, t.Bits)
+		key.Int = uint64(n)
+	default:
+		key.Int, err = strconv.ParseUint(text, 10, t.Bits)
+	}
+	if err != nil {
+		lo, hi := int64(0), uint64(1)<<t.Bits-1
+		if t.Signed {
+			lo, hi = -1<<(t.Bits-1), hi>>1
+		}
+		return Key{}, fmt.Errorf("%w: %q is not a whole number from %d to %d", fault.ErrOutOfRange, text, lo, hi)
+	}
+	return key, nil
+}
+
 // Quote is [Type.Format] for a message: a text is quoted, and cut when it is long.
 func (t Type) Quote(key Key) string {
 	const shown = 80

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"sync"
@@ -187,4 +188,10 @@ func FailAll(n int, err error) Failures {
 		failures[item] = err
 	}
 	return failures
+}
+
+// Members is a kind that remembers keys, and answers yes or no for each.
+type Members interface {
+	Insert(context.Context, []route.Key) ([]bool, Failures)
+	Has(context.Context, []route.Key) ([]bool, Failures)
 }

@@ -114,6 +114,9 @@ func (s *Store) begin(ctx context.Context, v *View, create bool) (*View, error) 
 	if expired, err := s.expired(ctx, v.Current); err != nil {
 		return nil, err
 	} else if expired {
+		if v.Current.Deadline == 1 {
+			return nil, fmt.Errorf("%w: %s ended before 1970; is its time unset?", fault.ErrExpired, s.Name)
+		}
 		return nil, fmt.Errorf("%w: %s was kept until %s; write to a later one, or raise retention",
 			fault.ErrExpired, s.Name, time.UnixMilli(v.Current.Deadline).UTC().Format(time.RFC3339))
 	}

@@ -48,7 +48,7 @@ func (s *Store) send(ctx context.Context, v *View, op *Op, batches []Batch, writ
 			cause := broken
 			mu.Unlock()
 			if cause != nil {
-				op.failAll(itemsOf(nil, flight...), notSent(cause))
+				op.failAll(itemsOf(nil, flight...), NotSent(cause))
 				return nil
 			}
 			left, err := s.fly(ctx, v, op, flight, write)
@@ -66,8 +66,8 @@ func (s *Store) send(ctx context.Context, v *View, op *Op, batches []Batch, writ
 	return all
 }
 
-// notSent is the error of a write that was given up because of another's.
-func notSent(cause error) error {
+// NotSent is the error of a write that was given up because of another's.
+func NotSent(cause error) error {
 	if errors.Is(cause, fault.ErrOutcomeUnknown) {
 		return errors.New("not sent, because the reply to an earlier part of the batch was lost")
 	}

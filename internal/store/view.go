@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/shardgen/shardgen/internal/keyspace"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
@@ -154,9 +155,14 @@ func (s *Store) amend(ctx context.Context, change func(*Manifest) bool) (*View, 
 
 // read returns the stored manifest, or nil.
 func (s *Store) read(ctx context.Context) (*Manifest, error) {
-	key := s.Name.Manifest()
+	return ReadManifest(ctx, s.Client, s.Name)
+}
+
+// ReadManifest returns the manifest of a collection or a partition, or nil.
+func ReadManifest(ctx context.Context, client *wire.Client, name keyspace.Name) (*Manifest, error) {
+	key := name.Manifest()
 	get := wire.Plain("get", key)
-	err := s.Client.Do(ctx, get)
+	err := client.Do(ctx, get)
 	switch {
 	case wire.WrongType(err):
 		return nil, Damaged(key, "is not a string")

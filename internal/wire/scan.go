@@ -2,6 +2,8 @@ package wire
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/redis/go-redis/v9"
@@ -10,37 +12,50 @@ import (
 // scanPage is the number of keys that one SCAN looks at, in about a millisecond.
 const scanPage = 1000
 
-// Scan calls visit, never concurrently, for the keys that match pattern on every master, until it
-// returns false. A key may come twice. A positive limit ends the scan of a master after about that
-// many of its keys, matching or not.
+// Scan calls visit for the keys that match pattern on every master, until it returns false. A key may
+// come twice. A positive limit ends the scan of a master after about that many of its keys, matching
+// or not.
 func (c *Client) Scan(ctx context.Context, pattern string, limit int, visit func(key string) bool) error {
-	var mu sync.Mutex
-	more := true
-	deliver := func(keys []string) bool {
-		mu.Lock()
-		defer mu.Unlock()
-		for _, key := range keys {
-			more = more && visit(key)
-		}
-		return more
+	masters, err := c.Masters(ctx)
+	if err == nil && masters == nil {
+		// Behind a wrapper only the iterator reaches every master, and it cannot be bounded.
+		keys := c.rdb.Scan(ctx, 0, pattern, scanPage).Iterator()
+		keys.Vals(ctx)(visit)
+		return keys.Err()
 	}
-	scanMaster := func(ctx context.Context, master *redis.Client) error {
-		for cursor, seen := uint64(0), scanPage; ; seen += scanPage {
-			keys, next, err := master.Scan(ctx, cursor, pattern, scanPage).Result()
-			if err != nil || !deliver(keys) || next == 0 || limit > 0 && seen >= limit {
+	for _, master := range masters {
+		for cursor, seen := uint64(0), 0; seen == 0 || cursor != 0 && (limit <= 0 || seen < limit); seen += scanPage {
+			var keys []string
+			if keys, cursor, err = master.Scan(ctx, cursor, pattern, scanPage).Result(); err != nil {
 				return err
 			}
-			cursor = next
+			for _, key := range keys {
+				if !visit(key) {
+					return nil
+				}
+			}
 		}
 	}
+	return err
+}
+
+// Masters returns a client of each master, in the order of their addresses, or nil for a client whose
+// type does not tell.
+func (c *Client) Masters(ctx context.Context) (masters []*redis.Client, err error) {
 	switch rdb := c.rdb.(type) {
 	case *redis.Client:
-		return scanMaster(ctx, rdb)
+		return []*redis.Client{rdb}, nil
 	case *redis.ClusterClient:
-		return rdb.ForEachMaster(ctx, scanMaster)
+		var mu sync.Mutex
+		if err = rdb.ForEachMaster(ctx, func(_ context.Context, master *redis.Client) error {
+			mu.Lock()
+			defer mu.Unlock()
+			masters = append(masters, master)
+			return nil
+		}); err != nil {
+			return nil, err
+		}
 	}
-	// Behind a wrapper only the iterator reaches every master, and it cannot be bounded.
-	keys := c.rdb.Scan(ctx, 0, pattern, scanPage).Iterator()
-	keys.Vals(ctx)(visit)
-	return keys.Err()
+	slices.SortFunc(masters, func(a, b *redis.Client) int { return strings.Compare(a.Options().Addr, b.Options().Addr) })
+	return masters, nil
 }

@@ -3,19 +3,13 @@ package shard
 import (
 	"context"
 
-	"github.com/shardgen/shardgen/internal/route"
 	"github.com/shardgen/shardgen/internal/store"
 )
 
 // members is what a [Set], a [Unique] and a [Bloom] share.
 type members[K any] struct {
 	collection[K]
-	backend membership
-}
-
-type membership interface {
-	Insert(context.Context, []route.Key) ([]bool, store.Failures)
-	Has(context.Context, []route.Key) ([]bool, store.Failures)
+	backend store.Members
 }
 
 // Add adds a key and reports whether it was new. Of callers that add one key at once, at most one is

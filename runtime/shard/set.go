@@ -6,48 +6,31 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/shardgen/shardgen/internal/hashes"
 	"github.com/shardgen/shardgen/internal/intsets"
-	"github.com/shardgen/shardgen/internal/route"
-	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 // Set keeps keys exactly: integers in intsets, and others in small HASHes. It is for generated code.
 type Set[K any] struct{ members[K] }
 
-type setBackend interface {
-	store.Family
-	membership
-	Delete(context.Context, []route.Key) ([]bool, store.Failures)
-	Keys(context.Context) iter.Seq2[route.Key, error]
-}
-
-func setOn(s *store.Store) setBackend {
-	if s.KeyType.Bits > 0 {
-		return intsets.Set{Store: s}
-	}
-	return hashes.Table{Store: s}
-}
-
 // OpenSet checks the store against spec, and creates it if it is new.
 func OpenSet[K any](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, keys Keys[K], options ...Option) (*Set[K], error) {
-	return open(ctx, rdb, spec, keys, func(s *store.Store) store.Family { return setOn(s) }, options, newSet)
+	return open(ctx, rdb, spec, keys, intsets.SetFamily, options, newSet)
 }
 
-func newSet[K any](c collection[K]) *Set[K] { return &Set[K]{members[K]{c, setOn(c.store)}} }
+func newSet[K any](c collection[K]) *Set[K] { return &Set[K]{members[K]{c, intsets.SetOn(c.store)}} }
 
 // In returns a partition.
 func (s *Set[K]) In(parts ...Part) *Set[K] { return newSet(s.in(parts)) }
 
 // Remove removes a key and reports whether it was a member.
 func (s *Set[K]) Remove(ctx context.Context, key K) (bool, error) {
-	return s.flag(ctx, key, setOn(s.store).Delete)
+	return s.flag(ctx, key, intsets.SetOn(s.store).Delete)
 }
 
 // RemoveMany is Remove for each key. Its error is a [*BatchError].
 func (s *Set[K]) RemoveMany(ctx context.Context, keys []K) ([]bool, error) {
-	return s.flags(ctx, keys, setOn(s.store).Delete)
+	return s.flags(ctx, keys, intsets.SetOn(s.store).Delete)
 }
 
 // Len counts the members, with one short command a shard.
@@ -56,5 +39,5 @@ func (s *Set[K]) Len(ctx context.Context) (int64, error) { return s.len(ctx) }
 // All yields the members in no useful order. One that is present throughout appears exactly once.
 // An error is yielded last.
 func (s *Set[K]) All(ctx context.Context) iter.Seq2[K, error] {
-	return s.typed(setOn(s.store).Keys(ctx))
+	return s.typed(intsets.SetOn(s.store).Keys(ctx))
 }

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shardgen/shardgen/internal/fault"
+	"github.com/shardgen/shardgen/internal/handle"
+	"github.com/shardgen/shardgen/internal/keyspace"
+)
+
+func dropCommand() *cobra.Command {
+	var yes bool
+	cmd := onServer(&cobra.Command{
+		Use:   "drop PREFIX",
+		Short: "Delete a collection with all its keys",
+		Long: `Drop deletes every key of a collection, its partitions and its manifest, even
+one that is damaged. It asks first, unless given --yes. Stop the programs that
+use the collection before, or they will create it again.`,
+		Example: "  shardgen drop cities --namespace staging --yes",
+		Args:    takes("PREFIX"),
+	}, func(ctx context.Context, s *server, args []string) error {
+		name := keyspace.Collection(s.namespace, args[0])
+		if s.partition != nil {
+			return wrongCall(s.cmd, errors.New("drop deletes a whole collection: leave out --partition"))
+		}
+		if !yes && !confirm(ctx, s.cmd, name.String()) {
+			return errors.New("nothing was deleted; to drop without being asked, pass --yes")
+		}
+		progress := s.progress("deleting", -1)
+		n, err := handle.Drop(ctx, s.rdb, handle.Place{Namespace: s.namespace, Prefix: args[0]}, progress.add)
+		progress.end()
+		switch {
+		case err != nil:
+			return interrupted(ctx, err, "part of the collection is gone; run the same command again to delete the rest")
+		case n == 0:
+			return fmt.Errorf("%w: there is no collection %s", fault.ErrNotFound, name)
+		}
+		return show(s.report, struct {
+			Keys int64 `json:"keys"`
+		}{n}, func(w io.Writer) { fmt.Fprintf(w, "Dropped %s. Keys deleted: %s.\n", name, grouped(n)) })
+	})
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
+	return cmd
+}
+
+func confirm(ctx context.Context, cmd *cobra.Command, name string) bool {
+	cmd.PrintErrf("Delete all data of %s for good? [y/N] ", name)
+	answers := make(chan string, 1)
+	go func() {
+		answer, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n')
+		answers <- strings.TrimSpace(answer)
+	}()
+	select {
+	case answer := <-answers:
+		return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")
+	case <-ctx.Done():
+		return false
+	}
+}

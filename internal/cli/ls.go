@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shardgen/shardgen/internal/handle"
+	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/runtime/layout"
+)
+
+// listed is one line of ls.
+type listed struct {
+	Namespace  string      `json:"namespace,omitempty"`
+	Prefix     string      `json:"prefix"`
+	Partition  string      `json:"partition,omitempty"`
+	Kind       layout.Kind `json:"kind,omitempty"`
+	Version    int         `json:"version,omitempty"`
+	Entries    int64       `json:"entries"`
+	Capacity   int64       `json:"capacity"`
+	Bytes      int64       `json:"bytes"`
+	Partitions int64       `json:"partitions,omitempty"`
+	Moving     bool        `json:"moving,omitempty"`
+	Error      string      `json:"error,omitempty"`
+}
+
+func lsCommand() *cobra.Command {
+	return onServer(&cobra.Command{
+		Use:   "ls [PREFIX]",
+		Short: "List the collections on a server",
+		Long: `Ls lists the collections of every namespace, or of the one that is given. With
+a prefix it lists that collection's partitions. It scans the keyspace and
+visits every shard, and changes nothing.`,
+		Example: `  shardgen ls --url redis://localhost:6379
+  shardgen ls visitors`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
+			}
+			return takes("PREFIX")(cmd, args)
+		},
+	}, func(ctx context.Context, s *server, args []string) (err error) {
+		lines := []listed{}
+		if len(args) == 0 {
+			lines, err = listCollections(ctx, s)
+		} else if c, openErr := s.open(ctx, args[0], reading); openErr != nil {
+			err = openErr
+		} else {
+			err = c.Each(ctx, func(part *store.Store) error {
+				lines = append(lines, listing(ctx, handle.Place{Namespace: s.namespace, Prefix: args[0]}, part))
+				return nil
+			})
+		}
+		if err != nil {
+			return err
+		}
+		return showListing(s.report, lines)
+	})
+}
+
+func listCollections(ctx context.Context, s *server) ([]listed, error) {
+	places, err := handle.List(ctx, s.rdb)
+	lines := []listed{}
+	for _, place := range places {
+		if s.cmd.Flags().Changed("namespace") && place.Namespace != s.namespace {
+			continue
+		}
+		c, err := handle.Open(ctx, s.rdb, place.Prefix, store.Options{Namespace: place.Namespace, ReadOnly: true})
+		if err != nil {
+			lines = append(lines, listed{Namespace: place.Namespace, Prefix: place.Prefix, Error: err.Error()})
+		} else {
+			lines = append(lines, listing(ctx, place, c.Store))
+		}
+	}
+	return lines, cmp.Or(err, ctx.Err())
+}
+
+func listing(ctx context.Context, place handle.Place, s *store.Store) listed {
+	stats, err := s.Stats(ctx)
+	line := listed{
+		Namespace: place.Namespace, Prefix: place.Prefix, Partition: s.Name.Partition(), Kind: s.Spec.Layout.Kind,
+		Version: stats.Version, Entries: stats.Entries, Capacity: stats.Capacity, Bytes: stats.Bytes, Moving: stats.Moving,
+	}
+	if s.Partitioned() {
+		line.Partitions = stats.Partitions
+	}
+	if err != nil {
+		line.Error = err.Error()
+	}
+	return line
+}
+
+func showListing(r report, lines []listed) error {
+	var problems error
+	for _, line := range lines {
+		if line.Error != "" {
+			problems = errors.Join(problems, fmt.Errorf("%s: %s", line.name(), line.Error))
+		}
+	}
+	err := show(r, lines, func(w io.Writer) {
+		if len(lines) == 0 {
+			fmt.Fprintln(w, "There are none.")
+			return
+		}
+		fmt.Fprintln(w, "NAME\tKIND\tENTRIES\tCAPACITY\tMEMORY")
+		for _, line := range lines {
+			if line.Error == "" {
+				fmt.Fprintf(w, "%s\t%s v%d\t%s\t%s\t%s\n", line.name(), line.Kind, line.Version, grouped(line.Entries), line.capacity(), line.memory())
+			}
+		}
+	})
+	if err == nil && problems != nil {
+		return finding{problems}
+	}
+	return err
+}
+
+func (l listed) name() string {
+	switch {
+	case l.Partition != "":
+		return l.Partition
+	case l.Namespace != "":
+		return shown(l.Prefix) + " in " + shown(l.Namespace)
+	}
+	return shown(l.Prefix)
+}
+
+func (l listed) capacity() string {
+	if l.Capacity == 0 {
+		return "-"
+	}
+	return grouped(l.Capacity)
+}
+
+func (l listed) memory() string {
+	text := byteSize(l.Bytes)
+	if l.Partitions > 0 {
+		text += fmt.Sprintf(" (partitions: %d)", l.Partitions)
+	}
+	if l.Moving {
+		text += " (moving)"
+	}
+	return text
+}

@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shardgen/shardgen/internal/convert"
+	"github.com/shardgen/shardgen/internal/handle"
+	"github.com/shardgen/shardgen/internal/store"
+)
+
+// count is a flag for a positive number, which may be written 4_000_000 or 4,000,000.
+type count struct{ value *int64 }
+
+func (c count) Type() string { return "N" }
+
+func (c count) String() string { return strconv.FormatInt(*c.value, 10) }
+
+func (c count) Set(text string) (err error) {
+	if *c.value, err = strconv.ParseInt(strings.NewReplacer("_", "", ",", "").Replace(text), 10, 64); err != nil || *c.value < 1 {
+		return errors.New("want a whole number above 0, such as 4_000_000")
+	}
+	return nil
+}
+
+func addRate(cmd *cobra.Command, m *store.Move) {
+	cmd.Flags().Var(count{&m.Rate}, "rate", "move at most N entries a second")
+}
+
+func reshardCommand() *cobra.Command {
+	var m store.Move
+	cmd := onServer(&cobra.Command{
+		Use:   "reshard PREFIX --capacity N",
+		Short: "Move a collection to shards for another capacity",
+		Long: `Reshard moves a map, array, set, unique or bitmap to shards sized for another
+capacity, while it is in use. It refuses a capacity that would cut off stored
+ids. If it is stopped, the data stays usable and running it again resumes.`,
+		Example: `  shardgen reshard cities --capacity 4_000_000
+  shardgen reshard cities --capacity 4_000_000 --rate 100_000`,
+		Args:    takes("PREFIX"),
+		PreRunE: needs("capacity"),
+	}, func(ctx context.Context, s *server, args []string) error {
+		c, err := s.open(ctx, args[0], m.DryRun)
+		if err != nil {
+			return err
+		}
+		return runMove(ctx, s, c, m, c.Reshard)
+	})
+	cmd.Flags().Var(count{&m.Capacity}, "capacity", "the entries, or the ids, to make room for")
+	cmd.Flags().Var(count{&m.ShardSize}, "shard-size", "the entries a shard, in place of the schema's")
+	cmd.Flags().BoolVar(&m.DryRun, "dry-run", false, "only check that the move can be made")
+	addRate(cmd, &m)
+	return cmd
+}
+
+func migrateCommand() *cobra.Command {
+	var m store.Move
+	var path string
+	cmd := onServer(&cobra.Command{
+		Use:   "migrate PREFIX --schema SCHEMA",
+		Short: "Convert a collection to the layout of a schema",
+		Long: `Migrate converts a map or an array to the schema's layout, while it is in use.
+It first converts every entry without writing, and stops if one fails.
+
+Deploy the new programs first: from the first write on, programs built for an
+older layout get errors, and there is no way back. A conversion that is written
+by hand needs the application: call its Migrate instead.`,
+		Example: `  shardgen migrate cities --schema geo/geo.yaml --dry-run
+  shardgen migrate cities --schema geo/geo.yaml`,
+		Args:    takes("PREFIX"),
+		PreRunE: needs("schema"),
+	}, func(ctx context.Context, s *server, args []string) error {
+		spec, err := lockedCollection(s.cmd, path, args[0])
+		if err != nil {
+			return err
+		}
+		if _, err := s.open(ctx, spec.Prefix, reading); err != nil { // Opening by the schema would create it.
+			return err
+		}
+		c, err := s.openSchema(ctx, spec, m.DryRun)
+		if err == nil {
+			err = runMove(ctx, s, c, m, c.Migrate)
+		}
+		if errors.Is(err, convert.ErrNeedsApplication) {
+			return finding{fmt.Errorf("%s: %w: call Migrate on the %s that it opens", path, err, spec.Name)}
+		}
+		return err
+	})
+	cmd.Flags().StringVar(&path, "schema", "", "the `SCHEMA` that has the new layout")
+	cmd.Flags().BoolVar(&m.DryRun, "dry-run", false, "only convert on trial")
+	addRate(cmd, &m)
+	return cmd
+}
+
+func maintainCommand() *cobra.Command {
+	var m store.Move
+	cmd := onServer(&cobra.Command{
+		Use:   "maintain PREFIX",
+		Short: "Make one pass of upkeep",
+		Long: `Maintain finishes a move that was left, removes expired entries and orphaned
+chunks, mends a ranking's ends, makes promoted shards compact, grows a map, set
+or unique that is past its capacity, and sweeps what earlier moves left.`,
+		Example: "  shardgen maintain cities",
+		Args:    takes("PREFIX"),
+	}, func(ctx context.Context, s *server, args []string) error {
+		c, err := s.open(ctx, args[0], writing)
+		if err != nil {
+			return err
+		}
+		return runMove(ctx, s, c, m, c.Maintain)
+	})
+	addRate(cmd, &m)
+	return cmd
+}
+
+// needs refuses a call that lacks a flag, before any server is reached.
+func needs(flag string) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, _ []string) error {
+		if !cmd.Flags().Changed(flag) {
+			return wrongCall(cmd, fmt.Errorf("missing --%s", flag))
+		}
+		return nil
+	}
+}
+
+// runMove shows a move's progress, and then the collection as it has become.
+func runMove(ctx context.Context, s *server, c *handle.Collection, m store.Move, move func(context.Context, store.Move) error) error {
+	const steps = 1000
+	progress := s.progress("moving", steps+1) // It never fills, since another pass may follow.
+	m.Progress = func(p store.Progress) {
+		progress.label(strings.TrimSpace(map[bool]string{true: "checking ", false: "moving "}[p.Trial] + p.Partition))
+		progress.set(int64(p.Done * steps))
+	}
+	err := move(ctx, m)
+	progress.end()
+	if err != nil {
+		return interrupted(ctx, err, "the data is whole and usable; run the same command again to resume")
+	}
+	line := listing(ctx, handle.Place{Namespace: s.namespace, Prefix: c.Spec.Prefix}, c.Store)
+	if m.DryRun {
+		return show(s.report, line, func(w io.Writer) { fmt.Fprintf(w, "%s can be moved. Nothing was changed.\n", line.name()) })
+	}
+	return showListing(s.report, []listed{line})
+}

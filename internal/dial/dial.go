@@ -1,0 +1,95 @@
+// Package dial connects to whatever a URL names: a server, a cluster or a Sentinel deployment.
+package dial
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// timeout bounds the whole of connecting.
+const timeout = 4 * time.Second
+
+// Forms shows the URLs that [Connect] takes.
+const Forms = `  redis://[user:password@]host:6379[/db]   a server, or a node of a cluster
+  rediss://...                             the same over TLS
+  redis://host:26379?master_name=NAME      Sentinel; add &addr=host:port for
+                                           more, &password=... for the master`
+
+// Connect returns a client whose server has answered. Its errors never hold a password.
+func Connect(ctx context.Context, rawURL string) (redis.UniversalClient, error) {
+	if !strings.Contains(rawURL, "://") {
+		rawURL = "redis://" + rawURL
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	rdb, place, err := open(rawURL)
+	if err != nil {
+		// The parsers quote the part that they refuse, and in a URL that is malformed any part may be
+		// a piece of the password.
+		return nil, errors.New("the URL is not valid; percent-encode any of / ? # % in a password. Its forms are\n" + Forms)
+	}
+	// A command ignores its context's deadline, but not the closing of its client.
+	stop := context.AfterFunc(ctx, func() { _ = rdb.Close() })
+	err = rdb.Ping(ctx).Err()
+	clustered := err == nil && place.node != nil && isCluster(ctx, rdb)
+	if !stop() {
+		err = fmt.Errorf("no answer: %w", ctx.Err())
+	}
+	if err != nil {
+		_ = rdb.Close()
+		return nil, fmt.Errorf("cannot use the Redis at %s: %w", place.address, err)
+	}
+	if !clustered {
+		return rdb, nil
+	}
+	_ = rdb.Close()
+	return redis.NewClusterClient(place.node), nil
+}
+
+type place struct {
+	address string
+	node    *redis.ClusterOptions // in case it turns out to be a node of a cluster
+}
+
+func open(rawURL string) (redis.UniversalClient, place, error) {
+	u, err := url.Parse(rawURL)
+	switch {
+	case err != nil:
+		return nil, place{}, err
+	case u.Fragment != "" || u.Scheme != "unix" && strings.Contains(u.Path, "@"):
+		return nil, place{}, errors.New("a password is not escaped")
+	case u.Query().Has("master_name"):
+		o, err := redis.ParseFailoverURL(rawURL)
+		if err != nil {
+			return nil, place{}, err
+		}
+		return redis.NewFailoverClient(o), place{address: o.MasterName + " by Sentinel " + u.Host}, nil
+	case u.Query().Has("addr"):
+		o, err := redis.ParseClusterURL(rawURL)
+		if err != nil {
+			return nil, place{}, err
+		}
+		return redis.NewClusterClient(o), place{address: u.Host}, nil
+	}
+	o, err := redis.ParseURL(rawURL)
+	if err != nil {
+		return nil, place{}, err
+	}
+	node := &redis.ClusterOptions{
+		Addrs: []string{o.Addr}, Username: o.Username, Password: o.Password, TLSConfig: o.TLSConfig,
+		Protocol: o.Protocol, DialTimeout: o.DialTimeout, ReadTimeout: o.ReadTimeout, WriteTimeout: o.WriteTimeout,
+	}
+	return redis.NewClient(o), place{address: o.Addr, node: node}, nil
+}
+
+// isCluster asks with HELLO, which no ACL can deny.
+func isCluster(ctx context.Context, rdb redis.UniversalClient) bool {
+	hello := redis.NewMapStringInterfaceCmd(ctx, "hello")
+	return rdb.Process(ctx, hello) == nil && hello.Val()["mode"] == "cluster"
+}
