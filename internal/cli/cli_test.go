@@ -11,9 +11,11 @@ import (
 
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
+		Dir:   "testdata",
+		Setup: keepTest,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": status, "remember": remember, "untouched": untouched,
+			"redis": startRedis, "rediscli": redisCLI,
 		},
 	})
 }

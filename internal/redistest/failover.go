@@ -20,6 +20,8 @@ var replicationArgs = []string{"--repl-diskless-sync-delay", "0"}
 // A Failover is a deployment in which one master has a replica, which takes its
 // place a second or two after Kill. It fails over once.
 type Failover struct {
+	SentinelAddr string // of the Sentinel, if there is one; it calls the master "main"
+
 	t               testing.TB
 	master, replica *Server
 	dial            func() redis.UniversalClient

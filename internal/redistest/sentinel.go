@@ -24,6 +24,7 @@ func StartSentinel(t testing.TB) *Failover {
 		t.Fatal(err)
 	}
 	sentinel := Start(t, config, "--sentinel")
+	f.SentinelAddr = sentinel.Addr
 	awaitReply(sentinel, "master-link-status:ok", "SENTINEL", "REPLICAS", masterName)
 
 	f.dial = func() redis.UniversalClient {
