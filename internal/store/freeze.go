@@ -42,12 +42,16 @@ if kind ~= 'list' then
 end
 return content`)
 
-	buryScript = wire.NewScript(DeadlineLua, `
+	buryScript       = wire.NewScript(DeadlineLua, buryLua)
+	buryFrozenScript = wire.NewScript(DeadlineLua, `
+if redis.call('TYPE', KEYS[1]).ok ~= 'list' then return 0 end`, buryLua)
+)
+
+const buryLua = `
 redis.call('UNLINK', KEYS[1])
 redis.call(ARGV[2] == 'string' and 'SADD' or 'SET', KEYS[1], ARGV[3])
 expire(KEYS[1])
-return 1`)
-)
+return 1`
 
 func (s *Store) onOld(script *wire.Script, v *View, shard uint64) *wire.Command {
 	return script.On(s.Name.Shard(v.From.Tag, shard), v.From.Deadline, s.family.Type(), v.Current.Tag)

@@ -13,7 +13,7 @@ import (
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
-// mover runs through the old shards once.
+// mover is one run of a move.
 type mover struct {
 	*Store
 	Move
@@ -34,7 +34,7 @@ type grave struct {
 	due    time.Time
 }
 
-func (m *mover) all(ctx context.Context) error {
+func (m *mover) pass(ctx context.Context) error {
 	steps, stepCtx := errgroup.WithContext(ctx)
 	if steps.SetLimit(movers); m.Rate > 0 {
 		steps.SetLimit(1)
@@ -58,11 +58,7 @@ func (m *mover) all(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := m.buryDue(ctx, nil); err != nil {
-		return err
-	}
-	m.report(0, 1)
-	return nil
+	return m.buryDue(ctx, nil)
 }
 
 // stepSize is the number of old shards to take next. Under a rate limit a step is about a
@@ -150,7 +146,7 @@ func (m *mover) buryDue(ctx context.Context, old []uint64) error {
 	if err := m.still(ctx, m.v); err != nil {
 		return err
 	}
-	return m.bury(ctx, m.v, due)
+	return m.buryIfPulled(ctx, due)
 }
 
 // report counts entries, tells the caller, and returns the count so far.
