@@ -24,6 +24,12 @@ func (s *Store) reopen(ctx context.Context, known, stored *Manifest) (*Manifest,
 			return stored, err
 		}
 	}
+	// A backup may hold ids past a capacity that was lowered since, and has no shard of that move.
+	if known.Current.All().Hi < stored.Current.All().Hi {
+		if own, _, err := s.survey(ctx, known); err != nil || !own && known.From == nil {
+			return stored, err
+		}
+	}
 	m := known.clone()
 	m.From = stored.Current
 	m.Retired = slices.DeleteFunc(m.Retired, func(r Retired) bool { return r.Tag == m.From.Tag })
