@@ -21,6 +21,12 @@ func TestMain(m *testing.M) {
 	if addrs := os.Getenv(uploadTo); addrs != "" {
 		log.Fatalf("the upload ended before it was killed: %v", upload(addrs))
 	}
+	if addrs := os.Getenv(maintainAt); addrs != "" {
+		if err := maintainAll(addrs); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	redistest.Main(m)
 }
 
