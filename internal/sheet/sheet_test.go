@@ -69,8 +69,8 @@ func TestErrorsNameTheCause(t *testing.T) {
 		{"id,name,Name\n", `f.csv:1: the header names the column "name" twice`},
 		{"id,name\r1,Oslo\r", "f.csv: its lines end in a lone carriage return"},
 		{"PK\x03\x04\x14\x00", "f.csv: this is a workbook"},
-		{"id,name\n1,Troms\xf8\n", `f.csv:2: "Troms\xf8" is not UTF-8`},
-		{"\ufeffid,name\n1,Troms\xf8\n", `f.csv:2: "Troms\xf8" is not UTF-8`},
+		{"id,name\n1,Troms\xf8\n", `f.csv:2: column "name": "Troms\xf8" is not UTF-8`},
+		{"\ufeffid,name\n1,Troms\xf8\n", `f.csv:2: column "name": "Troms\xf8" is not UTF-8`},
 		{"id,name\n1,A, B\n", "f.csv:2: the header has 2 cells but this row has 3: put a cell that holds ',' in double quotes"},
 		{"id,name\n\nTotal\n", "f.csv:3: the header has 2 cells but this row has 1"},
 		{"Title\nid,name\n1,\"Oslo\n2,Bergen\n", `f.csv:3: extraneous or missing " in quoted-field`},
@@ -99,7 +99,7 @@ func FuzzRows(f *testing.F) {
 		if err != nil && !strings.HasPrefix(err.Error(), "f.csv:") {
 			t.Errorf("the error has no place: %v", err)
 		}
-		line := 1
+		line := 0
 		for _, row := range rows {
 			if row.Line <= line || len(row.Cells) != 2 || !utf8.ValidString(strings.Join(row.Cells, " ")) {
 				t.Fatalf("after line %d: %#v", line, row)
