@@ -82,6 +82,11 @@ func (m *Manifest) knows(tag string) bool {
 		slices.ContainsFunc(m.Retired, func(r Retired) bool { return r.Tag == tag })
 }
 
+// swept reports whether the generation with that number has come and gone.
+func (m *Manifest) swept(number int64) bool {
+	return number < m.generations()[0].Number && !slices.ContainsFunc(m.Retired, func(r Retired) bool { return r.Number == number })
+}
+
 // firstGeneration derives its tag from what it holds, so that if the manifest is lost a program
 // finds these keys again only when it would read them the same way.
 func firstGeneration(layoutID string, g route.Geometry) *Generation {

@@ -3,9 +3,11 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
+	"github.com/shardgen/shardgen/internal/fault"
 	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -51,10 +53,12 @@ func (s *Store) announce(ctx context.Context, v *View, next Generation) (bool, e
 			return false, err
 		}
 	}
+	proposed := false
 	after, err := s.amend(ctx, func(m *Manifest) bool {
 		if m.Current.Tag != v.Current.Tag || m.From != nil {
 			return false
 		}
+		proposed = true
 		if m.Current, m.From = &next, m.Current; s.Partitioned() {
 			m.From = nil
 		}
@@ -69,7 +73,12 @@ func (s *Store) announce(ctx context.Context, v *View, next Generation) (bool, e
 	if err != nil || after.knows(next.Tag) {
 		return err == nil, err
 	}
-	return false, s.Client.Do(ctx, wire.Plain("unlink", s.directory(&next)))
+	err = s.Client.Do(ctx, wire.Plain("unlink", s.directory(&next)))
+	// The generation that was swept may have been this one, and a Clear must not run twice.
+	if proposed && next.Cleared && after.swept(next.Number) {
+		err = fmt.Errorf("%w: Clear was held up for longer than the grace period, and the data moved meanwhile", fault.ErrOutcomeUnknown)
+	}
+	return false, err
 }
 
 // finish completes the move that is under way, if there is one, and returns the view after it.
