@@ -16,6 +16,11 @@ type arrayRepository[K, V any] interface {
 	MaxID(context.Context) (K, error)
 }
 
+// greatest returns the greatest id, or 0.
+func greatest[K int16 | uint64, V any](entries map[K]V) K {
+	return slices.Max(append(slices.Collect(maps.Keys(entries)), 0))
+}
+
 func arrayMachine[K int16 | uint64, V any](r *run, repo arrayRepository[K, V], m *tableModel[K, V], outside ...K) machine {
 	machine := tableMachine(r, repo, m)
 	machine.steps["GetMany"] = func() {
@@ -26,9 +31,9 @@ func arrayMachine[K int16 | uint64, V any](r *run, repo arrayRepository[K, V], m
 		}
 		got(repo.GetMany(r.ctx, ids)).is(r, want)
 	}
+	machine.lastID = func() int64 { return int64(greatest(m.entries)) }
 	machine.steps["MaxID"] = func() {
-		greatest := slices.Max(append(slices.Collect(maps.Keys(m.entries)), 0))
-		got(repo.MaxID(r.ctx)).isOr(r, greatest, len(m.entries) > 0, shard.ErrNotFound)
+		got(repo.MaxID(r.ctx)).isOr(r, greatest(m.entries), len(m.entries) > 0, shard.ErrNotFound)
 	}
 	machine.steps["All in order"] = func() {
 		ids := []K{}

@@ -80,7 +80,8 @@ func bitmapKind[R bitmapRepository](r *run) func(R) machine {
 				r.ok(repo.Clear(r.ctx))
 				clear(ids)
 			},
-			repo: repo,
+			repo:   repo,
+			lastID: func() int64 { return int64(greatest(ids)) },
 		}
 	}
 }

@@ -61,14 +61,19 @@ func blobMachine[K comparable](r *run, repo blobRepository[K], m *tableModel[K, 
 	return machine
 }
 
-func TestBlobByText(t *testing.T) { conform(t, whole(OpenFiles, FilesV1, blobKind[*Files](text))) }
+// patient keeps a Put on a busy machine from outlasting the grace period.
+var patient = shard.WithGracePeriod(time.Minute)
+
+func TestBlobByText(t *testing.T) {
+	conform(t, whole(OpenFiles, FilesV1, blobKind[*Files](text)), patient)
+}
 
 func TestExpiringBlobByInteger(t *testing.T) {
-	conform(t, whole(OpenUploads, UploadsV1, blobKind[*Uploads](account)))
+	conform(t, whole(OpenUploads, UploadsV1, blobKind[*Uploads](account)), patient)
 }
 
 func TestPartitionedBlob(t *testing.T) {
-	conform(t, daily(OpenDailyFiles, DailyFilesV1, blobKind[*DailyFilesPartition](text)))
+	conform(t, daily(OpenDailyFiles, DailyFilesV1, blobKind[*DailyFilesPartition](text)), patient)
 }
 
 // Once the grace period is over, a value takes its head and its own chunks, and nothing else is left.

@@ -1,6 +1,6 @@
 // Package conformance is the suite that every kind joins. Its tests drive generated repositories with
 // seeded random operations beside an in-memory model, on the embedded server, on real servers and on
-// a cluster.
+// a cluster. Kinds that reshard do so at random among those operations, and some moves are left half done.
 //
 // A kind joins by adding a collection to a schema here, and a subject in a test file of its own.
 package conformance

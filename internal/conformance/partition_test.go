@@ -106,7 +106,9 @@ func (p partitions) machine(repo collection, list func() []siteDay) machine {
 				p.in(key).clear() // for the model
 			}
 		},
-		repo: repo,
+		repo:      repo,
+		lastID:    p.in(idle).lastID,
+		partition: func() machine { return p.in(pick(p.run, append([]siteDay{idle, expired}, written...)...)) },
 	}
 }
 

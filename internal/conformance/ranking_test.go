@@ -27,10 +27,14 @@ type rankingRepository[K any] interface {
 	All(context.Context) iter.Seq2[shard.Entry[K, int64], error]
 }
 
-// score gives many ties, in the middle and at both limits.
+// score gives many ties, in the middle and at both limits, and scores of every stored form.
 func score(r *run) int64 {
-	return pick(r, r.Int64N(5)-2, r.Int64N(5)-2, r.Int64N(2000)-1000, pick[int64](r, 1, -1)*pick(r, maxScore-r.Int64N(3), 1e15))
+	return pick(r, nearBound(r), 1<<31+r.Int64N(1<<31), r.Int64N(5)-2, r.Int64N(5)-2, r.Int64N(2000)-1000, pick[int64](r, 1, -1)*pick(r, maxScore-r.Int64N(3), 1e15))
 }
+
+// nearBound gives a score at either edge of those that are stored as four bytes, or one whose four
+// bytes spell a decimal number.
+func nearBound(r *run) int64 { return pick[int64](r, 1<<31, 1<<32, 0x31323334) + r.Int64N(4) - 2 }
 
 // rankingModel is the scores, and how many of each end may be asked for.
 type rankingModel[K cmp.Ordered] struct {
@@ -87,6 +91,17 @@ func rankingSteps[K cmp.Ordered](r *run, repo rankingRepository[K], m rankingMod
 			key := m.key()
 			want, ok := m.get(key)
 			got(repo.Score(r.ctx, key)).isOr(r, want, ok, shard.ErrNotFound)
+		},
+		"Incr across a bound": func() {
+			key, from := m.key(), nearBound(r)
+			set(key, from)
+			for range 3 {
+				to := pick(r, nearBound(r), m.value()/2)
+				got(repo.Incr(r.ctx, key, to-from)).is(r, to)
+				got(repo.Score(r.ctx, key)).is(r, to)
+				from = to
+			}
+			m.set(key, from)
 		},
 		// Up to more than an end lists, so that it must refill.
 		"leaders fall": func() {

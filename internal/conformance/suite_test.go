@@ -43,7 +43,7 @@ func whole[V, R any](open opener[V, R], version V, k kind[R]) subject {
 // collection is what every repository and every partition has.
 type collection interface {
 	Clear(context.Context) error
-	Maintain(context.Context) error
+	Maintain(context.Context, ...shard.MoveOption) error
 	Stats(context.Context) (shard.Stats, error)
 }
 
@@ -54,6 +54,9 @@ type machine struct {
 	write   func() error      // any write, without the model
 	clear   func()
 	repo    collection
+
+	lastID    func() int64   // of a kind that routes by range: the greatest id in the model, or 0
+	partition func() machine // of a partitioned collection: any one of them
 }
 
 // run is one subject on one server.
@@ -65,20 +68,24 @@ type run struct {
 	step string // for messages
 }
 
-// conform runs the suite on every kind of server.
-func conform(t *testing.T, s subject) {
+// conform runs the suite on every kind of server. The options are those that create the stores.
+func conform(t *testing.T, s subject, options ...shard.Option) {
+	options = append([]shard.Option{shard.WithGracePeriod(grace)}, options...)
 	redistest.Each(t, func(t *testing.T, rdb redis.UniversalClient) {
 		r := &run{T: t, Rand: rand.New(rand.NewPCG(1, uint64(len(t.Name())))), ctx: t.Context(), rdb: rdb}
 		open, openOther := s(r), s(r)
-		first, second, other := open(), open(), openOther(shard.WithNamespace("a:{b}*"))
+		first, second, other := open(options...), open(options...), openOther(append(slices.Clip(options), shard.WithNamespace("a:{b}*"))...)
 		r.step = "empty"
 		first.compare()
 
 		r.walk(40, other)
+		sweep := r.retire(other, "a%3A")
 		r.walk(300, first, second)
+		sweep()
 		r.step = "another namespace"
 		other.compare()
 
+		r.leaveMoving(second)
 		r.step = "read-only"
 		reader := open(shard.ReadOnly())
 		r.fails(reader.write(), shard.ErrReadOnly)
@@ -100,7 +107,7 @@ func conform(t *testing.T, s subject) {
 }
 
 // walk takes random steps on clients of one store, and now and then compares everything. Maintain
-// comes between them at random, and must change nothing that a model knows.
+// and moves come between them at random, and must change nothing that a model knows.
 func (r *run) walk(steps int, clients ...machine) {
 	for i := range steps {
 		m := pick(r, clients...)
@@ -110,7 +117,11 @@ func (r *run) walk(steps int, clients ...machine) {
 			r.step = "Maintain after " + r.step
 			r.ok(pick(r, clients...).repo.Maintain(r.ctx))
 		}
-		if i%50 == 49 || i == steps-1 {
+		moved := m.moves() && r.IntN(30) == 0
+		if moved {
+			r.move(m)
+		}
+		if moved && r.IntN(2) == 0 || i%50 == 49 || i == steps-1 {
 			r.step = "comparing after " + r.step
 			pick(r, clients...).compare()
 		}
