@@ -22,7 +22,7 @@ import (
 
 const (
 	defaultChunkSize = 256 << 10
-	defaultMaxSize   = 1 << 30
+	DefaultMaxSize   = 1 << 30
 	sizeLimit        = 1 << 40
 
 	// A chunk ends in a checksum, and leaves room for the server's header: a string of exactly a

@@ -27,7 +27,7 @@ func (b Blobs) Get(ctx context.Context, key route.Key) ([]byte, error) {
 	for {
 		var value *bytes.Buffer
 		_, err := b.copy(ctx, key, func(size int64) io.Writer {
-			value = bytes.NewBuffer(make([]byte, 0, min(size, defaultMaxSize)))
+			value = bytes.NewBuffer(make([]byte, 0, min(size, DefaultMaxSize)))
 			return value
 		})
 		if err == nil {

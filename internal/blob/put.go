@@ -62,7 +62,7 @@ func (h head) hold(ctx context.Context, v version, first bool) (int64, error) {
 
 // upload writes the chunks, and fills in the version's size and checksum.
 func (h head) upload(ctx context.Context, v *version, r io.Reader) error {
-	limit := cmp.Or(h.Spec.MaxSize, defaultMaxSize)
+	limit := cmp.Or(h.Spec.MaxSize, DefaultMaxSize)
 	buffers, sums, held := make([]bytes.Buffer, v.window()), xxhash.New(), time.Now()
 	var commands []*wire.Command
 	for i, more := int64(0), true; more; i++ {
