@@ -62,6 +62,7 @@ func migrateSlot(ctx context.Context, key string, from, to, other *redis.Client)
 	do := func(node *redis.Client, args ...any) { err = errors.Join(err, node.Do(ctx, args...).Err()) }
 	do(to, "cluster", "setslot", slot, "importing", fromID)
 	do(from, "cluster", "setslot", slot, "migrating", toID)
+	time.Sleep(lingering)
 	for _, name := range from.ClusterGetKeysInSlot(ctx, int(slot), 100).Val() {
 		do(from, "migrate", host, port, name, 0, 5000)
 	}

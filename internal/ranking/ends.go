@@ -90,8 +90,7 @@ return 1`)
 	// resetScript takes the deadline and a state. It empties the end and gives it that state, unless
 	// it is being built already or the state is ready and the end exists. It replies with the epoch.
 	resetScript = wire.NewScript(store.DeadlineLua, stateLua, `
-if state and (string.sub(state, 1, 1) == 'b' or string.sub(ARGV[2], 1, 1) == 'r') then return string.sub(state, 3) end
-redis.call('UNLINK', key)
+if state and (string.sub(state, 1, 1) == 'b' or string.sub(ARGV[2], 1, 1) == 'r') then return string.sub(state, 3) end`, store.VacateLua, `
 redis.call('ZADD', key, '-inf', ARGV[2])
 expire(key)
 return string.sub(ARGV[2], 3)`)

@@ -14,6 +14,16 @@ import (
 //   - frozen: a LIST of the next generation's tag and then the content.
 //   - buried: a tombstone that holds only that tag. It is a STRING, or a SET where shards are strings.
 
+// VacateLua deletes KEYS[1] for a script that goes on to write it anew. While its slot migrates a master
+// refuses every command on an absent key, so the content would be lost. An absent key of the same slot
+// and prefix shows that beforehand, and the script is refused until its key has reached the new master.
+const VacateLua = `
+local probe = redis.pcall('EXISTS', KEYS[1] .. '{' .. KEYS[1] .. '}')
+if type(probe) == 'table' and string.find(probe.err or '', 'non local key', 1, true) then
+  return redis.error_reply('TRYAGAIN the slot of ' .. KEYS[1] .. ' is migrating')
+end
+redis.call('UNLINK', KEYS[1])`
+
 // peekLua takes the deadline, a live shard's type and the next tag. It sets content, or replies 0 for
 // a tombstone.
 const peekLua = `
@@ -34,8 +44,7 @@ var (
 
 	// freezeScript freezes an absent shard too, so that no one can open it.
 	freezeScript = wire.NewScript(DeadlineLua, peekLua, `
-if kind ~= 'list' then
-  redis.call('UNLINK', key)
+if kind ~= 'list' then`, VacateLua, `
   redis.call('RPUSH', key, ARGV[3])
   for i = 1, #content, 1000 do redis.call('RPUSH', key, unpack(content, i, math.min(i + 999, #content))) end
   expire(key)
@@ -47,8 +56,7 @@ return content`)
 if redis.call('TYPE', KEYS[1]).ok ~= 'list' then return 0 end`, buryLua)
 )
 
-const buryLua = `
-redis.call('UNLINK', KEYS[1])
+const buryLua = VacateLua + `
 redis.call(ARGV[2] == 'string' and 'SADD' or 'SET', KEYS[1], ARGV[3])
 expire(KEYS[1])
 return 1`

@@ -105,8 +105,7 @@ local kind = redis.call('TYPE', key).ok
 if kind ~= ARGV[1] then return 0 end
 local size = redis.call(kind == 'hash' and 'HLEN' or 'SCARD', key)
 if size > 512 then return size end
-local content, ttl = redis.call(kind == 'hash' and 'HGETALL' or 'SMEMBERS', key), redis.call('PEXPIRETIME', key)
-redis.call('DEL', key)
+local content, ttl = redis.call(kind == 'hash' and 'HGETALL' or 'SMEMBERS', key), redis.call('PEXPIRETIME', key)`, VacateLua, `
 if kind == 'hash' then
   local marker = 1
   while content[marker] and content[marker] ~= '' do marker = marker + 2 end

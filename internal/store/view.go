@@ -177,13 +177,13 @@ func (s *Store) exists(ctx context.Context) bool {
 	return m != nil
 }
 
-// swapScript is safe to repeat. It deletes first, since a script that has written may go on
-// writing above maxmemory.
+// swapScript is safe to repeat. PERSIST counts as a write, and a script that has written may go on
+// writing above maxmemory. Deleting instead would lose the key while its slot migrates.
 var swapScript = wire.NewScript(DeadlineLua, `
 local head = redis.call('GETRANGE', KEYS[1], 0, #ARGV[3] - 1)
 if head == ARGV[3] then return 1 end
 if head ~= ARGV[2] then return 0 end
-redis.call('DEL', KEYS[1])
+redis.call('PERSIST', KEYS[1])
 redis.call('SET', KEYS[1], ARGV[4])
 expire(KEYS[1])
 return 1`)
