@@ -1,0 +1,204 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shardgen/shardgen/internal/infer"
+	"github.com/shardgen/shardgen/internal/scaffold"
+	"github.com/shardgen/shardgen/internal/sheet"
+	"github.com/shardgen/shardgen/schema"
+)
+
+type initCall struct {
+	report
+	from, key string
+	spelling  sheet.Spelling
+}
+
+type initResult struct {
+	Guess *infer.Guess    `json:"guess,omitempty"`
+	Files []scaffold.File `json:"files"`
+	Next  []string        `json:"next"`
+}
+
+func initCommand() *cobra.Command {
+	var call initCall
+	cmd := &cobra.Command{
+		Use:   "init [SCHEMA]",
+		Short: "Start a schema, or infer one from a file of data",
+		Long: `Init writes a commented schema, a Go file with its go:generate line, and a JSON
+Schema for editors. It needs no module, and never overwrites a file.
+
+With --from it reads all of a CSV or JSON Lines file, and infers a map that
+holds it with room to grow. The key is the column called key or id, or else the
+first whose values all differ. The prefix is the file's name.
+
+SCHEMA is by default named after that file, or else after the package.`,
+		Example: `  shardgen init geo/geo.yaml
+  shardgen init --from cities.csv
+  shardgen init shop/shop.yaml --from products.jsonl --key sku`,
+		Args: func(cmd *cobra.Command, args []string) error { return takes()(cmd, args[min(1, len(args)):]) },
+		RunE: func(_ *cobra.Command, args []string) error { return call.run(strings.Join(args, "")) },
+	}
+	call.addTo(cmd)
+	cmd.Flags().StringVar(&call.from, "from", "", "infer the schema from this CSV or JSON Lines `FILE`")
+	cmd.Flags().StringVar(&call.key, "key", "", "the `COLUMN` that holds the key")
+	cmd.Flags().Var(&call.spelling.Decimal, "decimal", "the file's decimal mark: point or comma")
+	cmd.Flags().Var(&call.spelling.Dates, "dates", "the order of the file's dates: dmy or mdy")
+	return cmd
+}
+
+func (c *initCall) run(path string) error {
+	topic := ""
+	switch {
+	case c.from == "-":
+		return wrongCall(c.cmd, errors.New("--from needs a file, whose name becomes the collection's"))
+	case c.from != "":
+		topic = infer.Topic(c.from)
+	case c.cmd.Flags().Changed("from"):
+		return wrongCall(c.cmd, errors.New("--from is empty"))
+	case c.key != "" || c.spelling.Decimal != 0 || c.spelling.Dates != 0:
+		return wrongCall(c.cmd, errors.New("--key, --decimal and --dates describe a file: add --from FILE"))
+	}
+	site, err := scaffold.At(path, topic)
+	if err != nil {
+		return err
+	}
+	result, declarations := initResult{}, scaffold.Starter
+	if c.from != "" {
+		if result.Guess, err = c.infer(); err != nil {
+			return err
+		}
+		declarations = result.Guess.YAML()
+	}
+	if result.Files, err = site.Files(declarations); errors.As(err, new(schema.Problems)) {
+		return finding{err}
+	} else if err != nil {
+		return err
+	}
+	if err := createAll(result.Files); err != nil {
+		return err
+	}
+	result.Next = c.nextSteps(site, result.Guess)
+	return show(c.report, result, result.print)
+}
+
+func (c *initCall) infer() (*infer.Guess, error) {
+	guess, err := c.read()
+	switch {
+	case errors.Is(err, infer.ErrNoSuchKey):
+		return nil, wrongCall(c.cmd, err)
+	case errors.As(err, new(sheet.FileError)) || errors.As(err, new(*sheet.RowError)):
+		return nil, finding{err}
+	case err != nil:
+		return nil, interrupted(c.cmd.Context(), err, "nothing was written")
+	}
+	for _, warning := range guess.Warnings {
+		c.cmd.PrintErrln(warning)
+	}
+	return guess, nil
+}
+
+func (c *initCall) read() (*infer.Guess, error) {
+	in, err := os.Open(c.from)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	defer context.AfterFunc(c.cmd.Context(), func() { _ = in.Close() })() // which fails the next read
+	info, err := in.Stat()
+	if err != nil {
+		return nil, err
+	}
+	bar := c.progress("reading", cmp.Or(info.Size(), -1))
+	defer bar.end()
+	return infer.From(io.TeeReader(in, bar.bar), c.from, c.key, c.spelling)
+}
+
+func createAll(created []scaffold.File) error {
+	var files []file
+	for _, f := range created {
+		files = append(files, file{path: f.Path, want: []byte(f.Content)})
+	}
+	if err := os.MkdirAll(filepath.Dir(files[0].path), 0o777); err != nil { //nolint:gosec // it takes the user's umask
+		return err
+	}
+	return writeAll(files)
+}
+
+func (c *initCall) nextSteps(site scaffold.Site, guess *infer.Guess) []string {
+	path := shellWord(site.Path)
+	steps := []string{"shardgen plan " + path}
+	if guess != nil {
+		load := fmt.Sprintf("shardgen import %s %s --schema %s", guess.Prefix, shellWord(c.from), path)
+		if guess.Import.Key != "" {
+			load += " --key " + shellWord(guess.Import.Key)
+		}
+		if guess.Import.AllowMissing {
+			load += " --allow-missing"
+		}
+		if guess.Import.IgnoreUnknown {
+			load += " --ignore-unknown"
+		}
+		if c.spelling.Decimal != 0 {
+			load += " --decimal " + c.spelling.Decimal.String()
+		}
+		if c.spelling.Dates != 0 {
+			load += " --dates " + c.spelling.Dates.String()
+		}
+		steps = append(steps, load)
+	}
+	inModule, hasTool := site.InModule()
+	if !inModule {
+		steps = append(steps, "go mod init example.com/app")
+	}
+	if !hasTool {
+		steps = append(steps, "go get -tool "+scaffold.Tool)
+	} else {
+		for i := range steps {
+			steps[i] = "go tool " + steps[i]
+		}
+	}
+	return append(steps, "go generate ./... && go mod tidy")
+}
+
+var bareWord = regexp.MustCompile(`^[\pL\pN_./-]+$`)
+
+// shellWord quotes text so that a shell takes it as one word, and a terminal does not obey it.
+func shellWord(text string) string {
+	if bareWord.MatchString(text) {
+		return text
+	}
+	if strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }) {
+		quoted := strconv.Quote(text)
+		return "$'" + strings.ReplaceAll(quoted[1:len(quoted)-1], "'", `\'`) + "'"
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+func (r initResult) print(w io.Writer) {
+	if g := r.Guess; g != nil {
+		fmt.Fprintf(w, "Guessed a %s with the prefix %s and a capacity of %s (rows: %s).\n\n", g.Kind, g.Prefix, grouped(g.Capacity), grouped(g.Rows))
+		fmt.Fprintf(w, "COLUMN\tTYPE\tSEEN\n%s\t%s key\t%s\n", shown(g.Key.Column), g.Key.Type, g.Key.Seen)
+		for _, f := range g.Fields {
+			fmt.Fprintf(w, "%s\t%s\t%s\n", shown(f.Column), f.Type, f.Seen)
+		}
+		fmt.Fprintln(w)
+	}
+	fmt.Fprintln(w, "Wrote:")
+	for _, f := range r.Files {
+		fmt.Fprintf(w, "  %s\t%s\n", f.Path, f.Purpose)
+	}
+	fmt.Fprintf(w, "\nReview %s, and then:\n  %s\n", r.Files[0].Path, strings.Join(r.Next, "\n  "))
+}
