@@ -79,6 +79,10 @@ return current`)
 	// releaseScript forgets a version that its writer gives up.
 	releaseScript = wire.NewScript(writeLua, `redis.call('HDEL', key, ARGV[3]) settle() return 1`)
 
+	// heldScript answers like neededScript, and only reads.
+	heldScript = wire.NewReadScript(currentLua, `
+return (current and id == ARGV[3] or (tonumber(redis.call('HGET', key, ARGV[3]) or '0') or 0) > now) and 1 or 0`)
+
 	// neededScript replies 1 if the chunks of the id that it takes must stay. After a 0 they can never
 	// become current.
 	neededScript = wire.NewScript(writeLua, `

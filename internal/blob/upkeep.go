@@ -10,6 +10,17 @@ import (
 
 // Maintain implements [store.Maintainer]: it removes the chunks that no head names or holds.
 func (b Blobs) Maintain(ctx context.Context, g *store.Generation) error {
+	return b.orphans(ctx, g, neededScript, func(keys []string) error { return b.Unlink(ctx, keys) })
+}
+
+// CountOrphans counts the chunks that Maintain would remove.
+func (b Blobs) CountOrphans(ctx context.Context, g *store.Generation) (n int, err error) {
+	err = b.orphans(ctx, g, heldScript, func(keys []string) error { n += len(keys); return nil })
+	return n, err
+}
+
+// orphans shows visit the chunks for whose version a script replies 0.
+func (b Blobs) orphans(ctx context.Context, g *store.Generation, script *wire.Script, visit func([]string) error) error {
 	return b.ScanKeys(ctx, g, func(keys []string) error {
 		var questions []*wire.Command
 		byVersion, needed := map[string]*wire.Command{}, make([]*wire.Command, len(keys))
@@ -19,7 +30,7 @@ func (b Blobs) Maintain(ctx context.Context, g *store.Generation) error {
 				continue
 			}
 			if needed[i] = byVersion[h.key+","+id]; needed[i] == nil {
-				needed[i] = h.script(neededScript, id)
+				needed[i] = h.script(script, id)
 				byVersion[h.key+","+id], questions = needed[i], append(questions, needed[i])
 			}
 		}
@@ -32,7 +43,7 @@ func (b Blobs) Maintain(ctx context.Context, g *store.Generation) error {
 				orphans = append(orphans, key)
 			}
 		}
-		return b.Unlink(ctx, orphans)
+		return visit(orphans)
 	})
 }
 

@@ -28,9 +28,16 @@ const (
 
 func commands() []*cobra.Command {
 	return []*cobra.Command{
+		initCommand(),
 		generateCommand(),
 		checkCommand(),
 		lsCommand(),
+		getCommand(),
+		explainCommand(),
+		doctorCommand(),
+		importCommand(),
+		exportCommand(),
+		adoptCommand(),
 		reshardCommand(),
 		migrateCommand(),
 		maintainCommand(),

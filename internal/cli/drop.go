@@ -16,7 +16,7 @@ import (
 )
 
 func dropCommand() *cobra.Command {
-	var yes bool
+	var yes, orphans bool
 	cmd := onServer(&cobra.Command{
 		Use:   "drop PREFIX",
 		Short: "Delete a collection with all its keys",
@@ -30,28 +30,38 @@ use the collection before, or they will create it again.`,
 		if s.partition != nil {
 			return wrongCall(s.cmd, errors.New("drop deletes a whole collection: leave out --partition"))
 		}
-		if !yes && !confirm(ctx, s.cmd, name.String()) {
+		what := "all data of " + name.String()
+		if orphans {
+			what = "the orphans of " + name.String()
+		}
+		if !yes && !confirm(ctx, s.cmd, what) {
 			return errors.New("nothing was deleted; to drop without being asked, pass --yes")
 		}
-		progress := s.progress("deleting", -1)
-		n, err := handle.Drop(ctx, s.rdb, handle.Place{Namespace: s.namespace, Prefix: args[0]}, progress.add)
+		progress, drop := s.progress("deleting", -1), handle.Drop
+		if orphans {
+			drop = handle.DropStrays
+		}
+		n, err := drop(ctx, s.rdb, handle.Place{Namespace: s.namespace, Prefix: args[0]}, progress.add)
 		progress.end()
 		switch {
 		case err != nil:
 			return interrupted(ctx, err, "part of the collection is gone; run the same command again to delete the rest")
-		case n == 0:
+		case n == 0 && !orphans:
 			return fmt.Errorf("%w: there is no collection %s", fault.ErrNotFound, name)
 		}
 		return show(s.report, struct {
 			Keys int64 `json:"keys"`
-		}{n}, func(w io.Writer) { fmt.Fprintf(w, "Dropped %s. Keys deleted: %s.\n", name, grouped(n)) })
+		}{n}, func(w io.Writer) {
+			fmt.Fprintf(w, "Dropped %s. Keys deleted: %s.\n", strings.TrimPrefix(what, "all data of "), grouped(n))
+		})
 	})
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
+	cmd.Flags().BoolVar(&orphans, "orphans", false, "delete only the keys that doctor calls orphans")
 	return cmd
 }
 
-func confirm(ctx context.Context, cmd *cobra.Command, name string) bool {
-	cmd.PrintErrf("Delete all data of %s for good? [y/N] ", name)
+func confirm(ctx context.Context, cmd *cobra.Command, what string) bool {
+	cmd.PrintErrf("Delete %s for good? [y/N] ", what)
 	answers := make(chan string, 1)
 	go func() {
 		answer, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n')

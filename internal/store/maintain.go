@@ -143,20 +143,26 @@ func (s *Store) compact(ctx context.Context, pieces []*Piece, counts []int64) (s
 	return splits, nil
 }
 
-// sweep deletes the generations that were retired more than a grace period ago.
-func (s *Store) sweep(ctx context.Context) error {
-	v, err := s.View(ctx)
-	if err != nil || len(v.Retired) == 0 {
-		return err
+// Sweepable returns the generations that were retired more than a grace period ago.
+func (s *Store) Sweepable(ctx context.Context, v *View) ([]Retired, error) {
+	if len(v.Retired) == 0 {
+		return nil, nil
 	}
 	now, err := s.Now(ctx)
+	return slices.DeleteFunc(slices.Clone(v.Retired), func(old Retired) bool { return now-old.Since <= Milliseconds(v.grace()) }), err
+}
+
+// sweep deletes the generations that are sweepable.
+func (s *Store) sweep(ctx context.Context) error {
+	v, err := s.View(ctx)
 	if err != nil {
 		return err
 	}
-	for _, old := range v.Retired {
-		if now-old.Since <= Milliseconds(v.grace()) {
-			continue
-		}
+	due, err := s.Sweepable(ctx, v)
+	if err != nil {
+		return err
+	}
+	for _, old := range due {
 		if err := s.DeleteShards(ctx, &old.Generation); err != nil {
 			return err
 		}

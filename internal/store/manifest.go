@@ -76,8 +76,8 @@ func (m *Manifest) generations() []*Generation {
 	return []*Generation{m.Current}
 }
 
-// knows reports whether m has any generation with that tag.
-func (m *Manifest) knows(tag string) bool {
+// Knows reports whether m has any generation with that tag.
+func (m *Manifest) Knows(tag string) bool {
 	return slices.ContainsFunc(m.generations(), func(g *Generation) bool { return g.Tag == tag }) ||
 		slices.ContainsFunc(m.Retired, func(r Retired) bool { return r.Tag == tag })
 }

@@ -70,7 +70,7 @@ func (s *Store) announce(ctx context.Context, v *View, next Generation) (bool, e
 		}
 		return true
 	})
-	if err != nil || after.knows(next.Tag) {
+	if err != nil || after.Knows(next.Tag) {
 		return err == nil, err
 	}
 	err = s.Client.Do(ctx, wire.Plain("unlink", s.directory(&next)))

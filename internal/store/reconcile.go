@@ -95,7 +95,7 @@ func (s *Store) survey(ctx context.Context, m *Manifest) (own bool, stranger str
 			}
 		case tag == m.Current.Tag:
 			own = true
-		case tag != keyspace.Meta && !m.knows(tag):
+		case tag != keyspace.Meta && !m.Knows(tag):
 			stranger = key
 		}
 		return other == "" && (!own || stranger == "")
