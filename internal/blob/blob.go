@@ -20,9 +20,11 @@ import (
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
+// DefaultMaxSize bounds a value where the schema has no max_size.
+const DefaultMaxSize = 1 << 30
+
 const (
 	defaultChunkSize = 256 << 10
-	DefaultMaxSize   = 1 << 30
 	sizeLimit        = 1 << 40
 
 	// A chunk ends in a checksum, and leaves room for the server's header: a string of exactly a

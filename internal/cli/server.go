@@ -186,7 +186,11 @@ func lockedCollection(cmd *cobra.Command, path, prefix string) (*layout.Collecti
 		return nil, err
 	}
 	if !lock.current() {
-		return nil, finding{fmt.Errorf("%s: the lock is behind the schema: run shardgen generate, and commit it", lock.path)}
+		return nil, lockBehind(lock)
 	}
 	return collectionOf(s, path, prefix)
+}
+
+func lockBehind(lock file) error {
+	return finding{fmt.Errorf("%s: the lock is behind the schema: run shardgen generate, and commit it", lock.path)}
 }

@@ -38,7 +38,7 @@ func (c *Collection) Get(ctx context.Context, keys []route.Key) (values [][]byte
 		return values, c.table().Load(ctx, keys, func(item int, record []byte) error { values[item] = record; return nil })
 	case layout.Ranking:
 		return values, c.table().Load(ctx, keys, func(item int, record []byte) (err error) {
-			values[item], err = scoreValue(record)
+			values[item], err = ScoreValue(record)
 			return err
 		})
 	case layout.Set, layout.Unique, layout.Bloom:
@@ -69,7 +69,8 @@ func (c *Collection) Get(ctx context.Context, keys []route.Key) (values [][]byte
 	}
 }
 
-func scoreValue(record []byte) ([]byte, error) {
+// ScoreValue turns a score, as a shard stores it, into a value of the [Form] of a ranking.
+func ScoreValue(record []byte) ([]byte, error) {
 	score, err := ranking.ParseScore(record)
 	return binary.BigEndian.AppendUint64(nil, uint64(score)), err
 }
@@ -95,7 +96,7 @@ func (c *Collection) All(ctx context.Context) iter.Seq2[store.Entry, error] {
 		return c.table().Backend.All(ctx)
 	case layout.Ranking:
 		return entries(c.table().Backend.All(ctx), func(e store.Entry) (_ store.Entry, err error) {
-			e.Value, err = scoreValue(e.Value)
+			e.Value, err = ScoreValue(e.Value)
 			return e, err
 		})
 	case layout.Set:

@@ -3,6 +3,7 @@ package infer
 import (
 	"fmt"
 	"go/token"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -109,9 +110,11 @@ func (g *Guess) name(topic string) {
 	}
 }
 
+var camelHump = regexp.MustCompile(`\p{Ll}\p{Lu}`)
+
 // fieldName keeps a column's letter case only where it marks words, as in userName.
 func fieldName(column string) string {
-	if len(words(column)) > 1 || column == strings.ToUpper(column) || column == camel(strings.ToLower(column)) {
+	if !camelHump.MatchString(column) {
 		column = strings.ToLower(column)
 	}
 	return identifier(column, "column")

@@ -35,7 +35,8 @@ func fieldsOf(form handle.Form) []layout.Field {
 	return form.Record.Fields
 }
 
-func isBare(form handle.Form) bool {
+// IsBare reports whether an entry has one value that is not a record, whose column may have any name.
+func IsBare(form handle.Form) bool {
 	return form.Kind == layout.Blob || form.Record != nil && form.Record.Name == ""
 }
 
@@ -83,7 +84,7 @@ func match(t *sheet.Table, form handle.Form, o Options) (m Match, err error) {
 	if err := m.findKey(t, keyNames(form, o), fields); err != nil {
 		return m, err
 	}
-	if isBare(form) {
+	if IsBare(form) {
 		if err := m.findValue(t, o.Value); err != nil {
 			return m, err
 		}

@@ -1,6 +1,6 @@
 // Package transfer moves entries between files and collections.
 //
-// An [Encoder] turns named values into a record, and a [Reader] a table's rows into entries. [Check]
+// An [Encoder] turns named values into a record, and a [Reader] a table's rows into entries. [Source.Check]
 // reads a file for its faults, [Load] writes it to a collection, and [Export] writes a collection to
 // a file that Load reads back. All of them stream.
 //

@@ -60,8 +60,7 @@ func (res *Result) describe(r *Reader) {
 	res.Match, res.HeaderLine, res.Above, res.Rounded = r.Match, r.table.Line, r.table.Above, r.encoder.Rounded()
 }
 
-// Check reads every row from a line on, and counts the bad ones.
-func Check(ctx context.Context, r *Reader, fromLine int) (res Result, err error) {
+func check(ctx context.Context, r *Reader, fromLine int) (res Result, err error) {
 	defer res.describe(r)
 	for _, err := range r.Entries() {
 		bad, isBad := errors.AsType[*sheet.RowError](err)
@@ -79,10 +78,6 @@ func Check(ctx context.Context, r *Reader, fromLine int) (res Result, err error)
 	}
 	return res, ctx.Err()
 }
-
-// Spelling is what the options say of the file's numbers and times, and what its rows have shown so far.
-// Where later rows change it, earlier ones may read otherwise with it.
-func (r *Reader) Spelling() sheet.Spelling { return r.options.Spelling }
 
 // Load writes the rows from a line on, up to the first bad one. When ctx ends it finishes the batch
 // that it has sent, so that the result is exact.

@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/shardgen/shardgen/internal/sheet"
+	"github.com/shardgen/shardgen/internal/transfer"
+)
+
+type importResult struct {
+	Collection string `json:"collection"`
+	DryRun     bool   `json:"dry_run"`
+	Lock       string `json:"lock_written,omitempty"`
+	transfer.Result
+	Error string `json:"error,omitempty"`
+}
+
+// finish reports an import however it ended. A failure ends by saying what was written.
+func (im *importer) finish(ctx context.Context, res importResult, err error) error {
+	if res.Collection = im.spec.Prefix; im.collection != nil {
+		res.Collection = im.collection.Name.String()
+	}
+	if err == nil && res.Bad == 0 {
+		return show(im.report, res, res.print)
+	}
+	if err != nil && ctx.Err() != nil && res.Refused+res.Unknown == 0 {
+		err = errors.New("interrupted")
+	}
+	if im.json {
+		if err != nil {
+			res.Error = err.Error()
+		}
+		_ = show(im.report, res, nil) // the import's failure counts
+	} else if res.Lock != "" {
+		fmt.Fprintf(im.cmd.OutOrStdout(), "Wrote %s. Commit it.\n", res.Lock)
+	}
+	var faults []error
+	for _, f := range res.Faults {
+		faults = append(faults, f.Row)
+	}
+	failure := errors.Join(append(faults, err, errors.New(res.outcome()))...)
+	if _, ofFile := errors.AsType[sheet.FileError](err); ofFile || err == nil {
+		return finding{failure}
+	}
+	return failure
+}
+
+func rowCount(n int64) string {
+	if n == 1 {
+		return "1 row"
+	}
+	return grouped(n) + " rows"
+}
+
+func (res importResult) outcome() string {
+	switch {
+	case res.NextLine == 0 && res.Bad > 0:
+		return fmt.Sprintf("Bad rows: %s of %s. Nothing was written.", grouped(res.Bad), grouped(res.Rows))
+	case res.Written+res.Unknown == 0:
+		return "Nothing was written."
+	case res.Refused+res.Unknown > 0:
+		return fmt.Sprintf("Wrote %s to %s, with all those before line %d.\nNot stored: %s. Perhaps stored: %s. The rest were not sent.\n"+
+			"To go on, run it again with --from-line %[3]d.", rowCount(res.Written), res.Collection, res.NextLine, rowCount(res.Refused), rowCount(res.Unknown))
+	}
+	return fmt.Sprintf("Wrote %s to %s: those before line %d, and no others.\nTo go on, run it again with --from-line %[3]d.",
+		rowCount(res.Written), res.Collection, res.NextLine)
+}
+
+func (res importResult) print(w io.Writer) {
+	names := func(label string, names []string) {
+		for i, name := range names {
+			names[i] = shown(name)
+		}
+		if names != nil {
+			fmt.Fprintf(w, "%s: %s.\n", label, strings.Join(names, ", "))
+		}
+	}
+	if res.Lock != "" {
+		fmt.Fprintf(w, "Wrote %s. Commit it.\n", res.Lock)
+	}
+	if res.Above > 0 {
+		fmt.Fprintf(w, "The header is on line %d; the text above it was passed over.\n", res.HeaderLine)
+	}
+	if res.Value != "" && sheet.Fold(res.Value) != "value" {
+		names("The value's column", []string{res.Value})
+	}
+	names("Columns left out", res.Ignored)
+	names("Fields with no column", res.Missing)
+	for _, name := range slices.Sorted(maps.Keys(res.Rounded)) {
+		fmt.Fprintf(w, "Values rounded to fit %s: %s.\n", shown(name), grouped(res.Rounded[name]))
+	}
+	if res.DryRun {
+		fmt.Fprintf(w, "Checked %s for %s, and none is bad. Nothing was written.\n", rowCount(res.Rows), res.Collection)
+	} else {
+		fmt.Fprintf(w, "Wrote %s to %s.\n", rowCount(res.Written), res.Collection)
+	}
+}

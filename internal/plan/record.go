@@ -1,0 +1,99 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/shardgen/shardgen/runtime/layout"
+)
+
+// Record is where a record's bits go.
+type Record struct {
+	Name     string   `json:"name"`
+	Bytes    int      `json:"bytes"`     // of the fixed-width part
+	MaxBytes int64    `json:"max_bytes"` // with every variable field full
+	Spare    int      `json:"spare_bits"`
+	Fields   []Field  `json:"fields"` // in stored order
+	Warnings []string `json:"warnings"`
+}
+
+// Field is one field of a [Record]. A variable one has no bits.
+type Field struct {
+	Name   string `json:"name"`
+	Offset int    `json:"offset"`
+	Bits   int    `json:"bits"`
+	Holds  string `json:"holds"` // in words
+}
+
+// RecordOf describes a valid record. A bare value takes the name that is given.
+func RecordOf(r *layout.Record, bareName string) Record {
+	record := Record{Name: cmp.Or(r.Name, bareName), Bytes: r.Size(), MaxBytes: longest(r), Spare: 8 * r.Size(), Warnings: []string{}}
+	for i := range r.Fields {
+		f := &r.Fields[i]
+		record.Fields = append(record.Fields, Field{Name: f.Name, Offset: f.Offset, Bits: f.Width(), Holds: holds(f)})
+		record.Spare -= f.Width()
+		if warning := nearlyFull(r, f); warning != "" && !slices.Contains(record.Warnings, warning) {
+			record.Warnings = append(record.Warnings, warning)
+		}
+	}
+	return record
+}
+
+func holds(f *layout.Field) (words string) {
+	switch {
+	case f.Variable():
+		return english.Sprintf("%s of up to %d bytes", f.Type, f.Max)
+	case f.Type == layout.String, f.Type == layout.Bytes:
+		words = english.Sprintf("%s of %d bytes", f.Type, f.Bits/8)
+	case f.Type == layout.Bool, f.Type == layout.UUID:
+		words = string(f.Type)
+	case f.Type == layout.Float:
+		words = "float" + strconv.Itoa(f.Bits)
+	case f.Type == layout.Time:
+		first, last := layout.TimeOf(1, f.Tick(), f.Min), layout.TimeOf(1, f.Tick(), f.Max)
+		words = fmt.Sprintf("time in %s, %d to %d", f.Unit, first.Year(), last.Year())
+	case f.Type == layout.Enum:
+		words = english.Sprintf("%s, %d of %d codes", f.Enum.Name, len(fullest(f.Enum).Labels), f.LastCode())
+	default:
+		words = f.Range()
+	}
+	if f.Count > 0 {
+		words = english.Sprintf("%d × %s", f.Count, words)
+	}
+	if f.Optional {
+		words = "optional " + words
+	}
+	return words
+}
+
+// fullest returns the table that has given out the most codes, retired ones included.
+func fullest(labels *layout.Labels) (most layout.Table) {
+	for _, table := range labels.Tables {
+		if len(table.Labels) > len(most.Labels) {
+			most = table
+		}
+	}
+	return most
+}
+
+// nearlyFull warns of an enum that has a tenth of its codes left, or less.
+func nearlyFull(r *layout.Record, f *layout.Field) string {
+	if f.Type != layout.Enum {
+		return ""
+	}
+	table, state, under := fullest(f.Enum), "nearly full", ""
+	used := uint64(len(table.Labels))
+	if 10*used < 9*f.LastCode() {
+		return ""
+	}
+	if used == f.LastCode() {
+		state = "full"
+	}
+	if parent := r.Field(f.Parent); parent != nil {
+		under = " under " + strconv.Quote(layout.NewDictionary(parent.Enum, parent.Bits, nil).Text(uint64(table.Parent)))
+	}
+	return english.Sprintf("The enum %s is %s: %d of its %d codes are taken%s. Raise its bits before there is data: "+
+		"later that takes a new version.", f.Enum.Name, state, used, f.LastCode(), under)
+}
