@@ -1,4 +1,4 @@
-// Package cli is the shardgen command. Each subcommand has a file, with a constructor that commands lists.
+// Package cli is the shardgen command. Each subcommand has a file, with a constructor that groups lists.
 //
 // A subcommand returns a [finding] when it ran and the input is at fault. Any other error is a
 // wrong call or a failure to run.
@@ -17,6 +17,7 @@ import (
 	"github.com/redis/go-redis/v9/logging"
 	"github.com/spf13/cobra"
 
+	"github.com/shardgen/shardgen/internal/dial"
 	"github.com/shardgen/shardgen/internal/fault"
 )
 
@@ -26,26 +27,22 @@ const (
 	exitFailure = 2
 )
 
-func commands() []*cobra.Command {
-	return []*cobra.Command{
-		initCommand(),
-		generateCommand(),
-		checkCommand(),
-		lsCommand(),
-		getCommand(),
-		explainCommand(),
-		doctorCommand(),
-		importCommand(),
-		exportCommand(),
-		adoptCommand(),
-		reshardCommand(),
-		migrateCommand(),
-		maintainCommand(),
-		dropCommand(),
-		versionCommand(),
-		urlTopic(),
+// A group is one heading of the root's help.
+type group struct {
+	title    string
+	commands []*cobra.Command
+}
+
+func groups() []group {
+	return []group{
+		{"Work on a schema:", []*cobra.Command{initCommand(), planCommand(), generateCommand(), checkCommand()}},
+		{"Bring data in and out:", []*cobra.Command{importCommand(), exportCommand(), adoptCommand()}},
+		{"Look inside:", []*cobra.Command{lsCommand(), getCommand(), explainCommand(), doctorCommand()}},
+		{"Change a collection:", []*cobra.Command{reshardCommand(), migrateCommand(), maintainCommand(), dropCommand()}},
 	}
 }
+
+func init() { cobra.EnableCommandSorting = false } // Help lists them in the order of use.
 
 // A finding is printed as it is, since each of its lines starts with a place that editors can open.
 type finding struct{ error }
@@ -74,10 +71,10 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return exitOK
 	}
 	if found, ok := errors.AsType[finding](err); ok {
-		root.PrintErrln(found)
+		root.PrintErrln(dial.Redact(found.Error()))
 		return exitFinding
 	}
-	root.PrintErrln("shardgen:", err)
+	root.PrintErrln("shardgen:", dial.Redact(err.Error()))
 	if slices.ContainsFunc(dataFaults, func(fault error) bool { return errors.Is(err, fault) }) {
 		return exitFinding
 	}
@@ -107,7 +104,14 @@ wrong call or a failure to run.`,
 	root.SetVersionTemplate("shardgen {{.Version}}\n")
 	root.SetFlagErrorFunc(wrongCall)
 	root.SetHelpCommand(helpCommand())
-	root.AddCommand(commands()...)
+	for _, g := range groups() {
+		root.AddGroup(&cobra.Group{ID: g.title, Title: g.title})
+		for _, cmd := range g.commands {
+			cmd.GroupID = g.title
+			root.AddCommand(cmd)
+		}
+	}
+	root.AddCommand(versionCommand(), completionCommand(), urlTopic())
 	return root
 }
 

@@ -49,8 +49,11 @@ type Collection struct {
 	Warnings []string `json:"warnings"`
 }
 
-// Of plans a collection from its schema alone.
-func Of(c *layout.Collection) (Collection, error) {
+// Of plans a collection for entries like its sample's, or from its schema alone if that is nil.
+func Of(c *layout.Collection, sample *Sample) (Collection, error) {
+	if sample != nil {
+		return sample.plan()
+	}
 	s, err := newSubject(c)
 	if err != nil {
 		return Collection{}, err
@@ -64,17 +67,16 @@ func Of(c *layout.Collection) (Collection, error) {
 	return plan, nil
 }
 
-// Plan plans the collection for entries like the sample's.
-func (s *Sample) Plan() (Collection, error) {
-	p := s.profile()
+func (s *Sample) plan() (Collection, error) {
+	p, assumed := s.profile(), []string(nil)
 	if p.count == 0 { // Every id was refused.
 		var err error
-		if p, _, err = s.subject.typical(); err != nil {
+		if p, assumed, err = s.subject.typical(); err != nil {
 			return Collection{}, err
 		}
 	}
 	plan, own := s.subject.plan(&p), s.subject.estimate(&p, s.entries(), s)
-	plan.Rows, plan.Sample = s.rows, &own
+	plan.Rows, plan.Sample, plan.Assumed = s.rows, &own, assumed
 	plan.Warnings = s.subject.warnings(&plan, &p, s)
 	return plan, nil
 }

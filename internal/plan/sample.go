@@ -46,8 +46,8 @@ func NewSample(c *layout.Collection) (*Sample, error) {
 // Rows is the number of entries that were added.
 func (s *Sample) Rows() int64 { return s.rows }
 
-// Add takes an entry in the form of its collection, as package handle has it.
-func (s *Sample) Add(e store.Entry) error {
+// add takes an entry in the form of its collection, as package handle has it.
+func (s *Sample) add(e store.Entry) error {
 	s.rows++
 	c := s.subject
 	if (c.form.Kind == layout.Array || c.form.Kind == layout.Bitmap) && !s.addID(e) {

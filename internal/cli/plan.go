@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shardgen/shardgen/internal/model"
+	"github.com/shardgen/shardgen/internal/plan"
+	"github.com/shardgen/shardgen/internal/transfer"
+	"github.com/shardgen/shardgen/runtime/layout"
+)
+
+// A planner is one call of plan.
+type planner struct {
+	report
+	only    string
+	sample  string
+	options transfer.Options
+}
+
+type planResult struct {
+	Records     []plan.Record     `json:"records"`
+	Collections []plan.Collection `json:"collections"`
+}
+
+func planCommand() *cobra.Command {
+	p := &planner{}
+	cmd := &cobra.Command{
+		Use:   "plan SCHEMA",
+		Short: "Draw a schema's records, and estimate its memory",
+		Long: `Plan draws each record bit by bit, and gives each collection's shards, their
+fill, and its memory beside the usual ways to keep the same data. It warns of
+what will hurt. It needs no server and no lock, and writes nothing.
+
+--sample weighs real entries, from a file that import could load. It is used
+for each collection that its columns fit, or for the one that is named.`,
+		Example: `  shardgen plan geo.yaml
+  shardgen plan geo.yaml --sample cities.csv
+  head -n 50000 log.jsonl | shardgen plan app.yaml -c Visitors --sample -`,
+		Args: takes("SCHEMA"),
+		RunE: func(_ *cobra.Command, args []string) error { return p.run(args[0]) },
+	}
+	p.addTo(cmd)
+	flags, o := cmd.Flags(), &p.options
+	flags.StringVarP(&p.only, "collection", "c", "", "plan only the collection of this `NAME` or prefix")
+	flags.StringVar(&p.sample, "sample", "", "a CSV or JSON Lines `FILE` of real entries, or -")
+	flags.StringVar(&o.Key, "key", "", "the key's `COLUMN`")
+	flags.StringVar(&o.Value, "value", "", "the `COLUMN` of a value that is not a record")
+	flags.BoolVar(&o.AllowMissing, "allow-missing", false, "take zero for a missing column or an empty cell")
+	flags.Var(&o.Spelling.Decimal, "decimal", "point or comma: how to read 1.234 and 1,234")
+	flags.Var(&o.Spelling.Dates, "dates", "dmy or mdy: how to read 01/02/2024")
+	return cmd
+}
+
+func (p *planner) run(path string) error {
+	if p.sample == "" && (p.options != transfer.Options{} || p.cmd.Flags().Changed("sample")) {
+		return wrongCall(p.cmd, errors.New("there is no file to read: add --sample FILE"))
+	}
+	s, err := loadSchema(p.cmd, path)
+	if err != nil {
+		return err
+	}
+	var only *layout.Collection
+	if p.only != "" {
+		if only, err = collectionOf(s, path, p.only); err != nil {
+			return err
+		}
+	}
+	res, specs := planResult{Records: []plan.Record{}, Collections: []plan.Collection{}}, []*layout.Collection{}
+	drawn := map[*model.Record]bool{nil: true}
+	draw := func(r *model.Record, bareName string) {
+		if !drawn[r] {
+			drawn[r], res.Records = true, append(res.Records, plan.RecordOf(&r.Layout, bareName))
+		}
+	}
+	for _, c := range s.Collections {
+		if only == nil || only.Prefix == c.Spec.Prefix {
+			draw(c.Value, "The value of "+c.Name)
+			specs = append(specs, &c.Spec)
+		}
+	}
+	for _, r := range s.Records {
+		if only == nil {
+			draw(r, "")
+		}
+	}
+	samples, err := p.readSamples(specs)
+	if err != nil {
+		return interrupted(p.cmd.Context(), err, "a sample of fewer rows is quicker")
+	}
+	for _, spec := range specs {
+		c, err := plan.Of(spec, samples[spec])
+		if err != nil {
+			return err
+		}
+		res.Collections = append(res.Collections, c)
+	}
+	return show(p.report, res, res.print)
+}

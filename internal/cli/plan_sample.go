@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/shardgen/shardgen/internal/handle"
+	"github.com/shardgen/shardgen/internal/plan"
+	"github.com/shardgen/shardgen/internal/sheet"
+	"github.com/shardgen/shardgen/internal/transfer"
+	"github.com/shardgen/shardgen/runtime/layout"
+)
+
+// A misfit says why a file holds no entry of a collection.
+type misfit struct{ error }
+
+// readSamples reads the file for each collection that it fits, of which there must be one.
+func (p *planner) readSamples(specs []*layout.Collection) (map[*layout.Collection]*plan.Sample, error) {
+	if p.sample == "" {
+		return nil, nil
+	}
+	in, name := p.cmd.InOrStdin(), "stdin"
+	if p.sample != "-" {
+		opened, err := os.Open(p.sample)
+		if err != nil {
+			return nil, err
+		}
+		defer opened.Close()
+		in, name = opened, p.sample
+	}
+	samples := map[*layout.Collection]*plan.Sample{}
+	var misfits error
+	for _, spec := range specs {
+		source, err := p.source(in, name, spec)
+		if err != nil {
+			return nil, err
+		}
+		if source.Size() < 0 && len(specs) > 1 {
+			return nil, wrongCall(p.cmd, fmt.Errorf("%s can be read only once: add --collection %s, or another", name, spec.Name))
+		}
+		sample, err := p.readSample(source, name, spec)
+		if _, passed := errors.AsType[misfit](err); passed {
+			misfits = errors.Join(misfits, err, fmt.Errorf("%s: so this is no sample of %s", name, spec.Name))
+		} else if err != nil {
+			return nil, err
+		} else {
+			samples[spec] = sample
+		}
+	}
+	if len(samples) == 0 && misfits != nil {
+		return nil, finding{misfits}
+	}
+	return samples, nil
+}
+
+// source sets no capacity: ids past it are for the plan to warn of.
+func (p *planner) source(in io.Reader, name string, spec *layout.Collection) (*transfer.Source, error) {
+	form, err := handle.FormOf(spec.Layout)
+	o := p.options
+	if o.IgnoreUnknown, o.MaxSize = true, spec.MaxSize; !transfer.IsBare(form) {
+		o.Value = ""
+	}
+	return transfer.NewSource(in, name, form, o), err
+}
+
+// readSample gives a [misfit] if no row is an entry, and a finding if only some are.
+func (p *planner) readSample(source *transfer.Source, name string, spec *layout.Collection) (*plan.Sample, error) {
+	sample, err := plan.NewSample(spec)
+	if err != nil {
+		return nil, err
+	}
+	progress := p.progress("reading", source.Size())
+	defer progress.end()
+	source.Progress = progress.set
+	err = sample.Read(p.cmd.Context(), source)
+	bad, hasBad := errors.AsType[*plan.BadRows](err)
+	_, ofFile := errors.AsType[sheet.FileError](err)
+	switch {
+	case sample.Rows() == 0 && (hasBad || ofFile):
+		return nil, misfit{err}
+	case hasBad:
+		return nil, finding{fmt.Errorf("%w\n%s: bad rows for %s: %s of %s; mend them or the schema", err, name, spec.Name,
+			grouped(bad.Count), grouped(bad.Count+sample.Rows()))}
+	case ofFile:
+		return nil, finding{err}
+	case err == nil && sample.Rows() == 0:
+		return nil, misfit{fmt.Errorf("%s: there are no rows", name)}
+	}
+	return sample, err
+}
