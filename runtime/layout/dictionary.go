@@ -40,7 +40,7 @@ func (d *Dictionary) Lookup(parent uint64, label string) (uint64, error) {
 	return 0, d.noLabel(parent, label)
 }
 
-// Text returns the text of v, which [Dictionary.Value] reads back if v fits the enum's bits.
+// Text returns the text of v, which [UnmarshalEnum] reads back if v fits the enum's bits.
 func (d *Dictionary) Text(v uint64) string {
 	if v == 0 {
 		return ""
@@ -51,15 +51,15 @@ func (d *Dictionary) Text(v uint64) string {
 	parent := v >> d.bits
 	head, tail := d.parent.label(0, parent), "/"+d.label(parent, v&maxCode(d.bits))
 	if strings.Contains(head, "/") {
-		if back, err := d.Value(head + tail); err != nil || back != v {
+		if back, err := d.value(head + tail); err != nil || back != v {
 			head = d.parent.number(0, parent) // the slash in the label made the text ambiguous
 		}
 	}
 	return head + tail
 }
 
-// Value reads what [Dictionary.Text] writes, retired labels and bare codes included.
-func (d *Dictionary) Value(text string) (uint64, error) {
+// value reads what [Dictionary.Text] writes, retired labels and bare codes included.
+func (d *Dictionary) value(text string) (uint64, error) {
 	if d.parent == nil || text == "" {
 		if code, ok := d.code(0, text); ok {
 			return code, nil
@@ -109,7 +109,7 @@ func (d *Dictionary) code(parent uint64, text string) (uint64, bool) {
 
 // UnmarshalEnum is for generated code. It sets e to the value of the text, or leaves it alone.
 func UnmarshalEnum[E ~uint8 | ~uint16 | ~uint32 | ~uint64](e *E, d *Dictionary, text []byte) error {
-	v, err := d.Value(string(text))
+	v, err := d.value(string(text))
 	if err == nil {
 		*e = E(v)
 	}

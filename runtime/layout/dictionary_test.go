@@ -16,7 +16,7 @@ func TestDictionaryTexts(t *testing.T) {
 		}
 	}
 	for _, text := range []string{"WA", "US", "US/", "US/ON", "US/#0", "US/#256", "#256/#1", "us/wa"} {
-		if v, err := d.Value(text); !errors.Is(err, fault.ErrOutOfRange) {
+		if v, err := valueOf(d, text); !errors.Is(err, fault.ErrOutOfRange) {
 			t.Errorf("%q gave %#x, %v", text, v, err)
 		}
 	}
@@ -24,7 +24,7 @@ func TestDictionaryTexts(t *testing.T) {
 
 func TestAnUnknownLabelNamesItsNearMatch(t *testing.T) {
 	d := layout.NewDictionary(states(), 8, layout.NewDictionary(countries(), 8, nil))
-	_, whole := d.Value("us/wa")
+	_, whole := valueOf(d, "us/wa")
 	_, own := d.Lookup(3, " wa")
 	_, elsewhere := d.Lookup(3, "on")
 	for want, err := range map[string]error{
@@ -71,7 +71,7 @@ func FuzzLabelsNeverMakeTextAmbiguous(f *testing.F) {
 			{Parent: 1, Labels: []string{x, y}}, {Parent: 2, Labels: []string{y}},
 		}}, 2, parent)
 		check := func(d *layout.Dictionary, v uint64) {
-			if back, err := d.Value(d.Text(v)); back != v || err != nil {
+			if back, err := valueOf(d, d.Text(v)); back != v || err != nil {
 				t.Errorf("%d is %q, which reads as %d, %v", v, d.Text(v), back, err)
 			}
 		}
@@ -82,4 +82,9 @@ func FuzzLabelsNeverMakeTextAmbiguous(f *testing.F) {
 			}
 		}
 	})
+}
+
+func valueOf(d *layout.Dictionary, text string) (v uint64, err error) {
+	err = layout.UnmarshalEnum(&v, d, []byte(text))
+	return v, err
 }

@@ -104,7 +104,7 @@ func (f *codecField) parseEnum(text string, parent uint64) (uint64, error) {
 	if code, ok := f.dict.code(parent, text); ok {
 		return code, nil
 	}
-	if v, err := f.dict.Value(text); err == nil && v>>f.Bits == parent {
+	if v, err := f.dict.value(text); err == nil && v>>f.Bits == parent {
 		return v & maxCode(f.Bits), nil
 	}
 	return 0, f.dict.noLabel(parent, text)

@@ -2,7 +2,13 @@
 //
 // Generated code declares a [Collection] for each repository, and the runtime keeps its [Layout] in
 // the store's manifest as JSON, so that a tool can decode any entry without the application's
-// source. Applications rarely import this package. The JSON names are part of the stored format.
+// source. The JSON names are part of the stored format.
+//
+// An application need not import this package. A tool that decodes stored bytes takes a [Layout] from
+// the manifest, calls [Layout.Validate], and reads its records with [NewCodec]. The functions that
+// say so are for generated code, and stay as they are for as long as such code compiles.
+//
+// A later release may add members to any struct here, so write literals with field names.
 package layout
 
 import "time"

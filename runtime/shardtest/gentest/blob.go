@@ -13,7 +13,7 @@ import (
 // CheckBlob exercises an empty blob at distinct keys, and leaves it empty. It stores maxSize bytes, so
 // it wants [Shrink].
 func CheckBlob[K comparable](t testing.TB, r interface {
-	Collection
+	anyRepo
 	Put(ctx context.Context, key K, src io.Reader) error
 	Get(ctx context.Context, key K) ([]byte, error)
 	CopyTo(ctx context.Context, key K, dst io.Writer) (int64, error)

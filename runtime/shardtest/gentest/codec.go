@@ -79,7 +79,7 @@ func CheckLayout(t testing.TB, l *layout.Layout, fingerprint string, samples []S
 	}
 }
 
-// CheckLayout is [CheckLayout] for the current layout, which the generated codec must also keep to.
+// CheckLayout is the function [CheckLayout] for the current layout, which the generated codec must also keep to.
 func (c Codec[V]) CheckLayout(t testing.TB, l *layout.Layout, fingerprint string, samples []Sample) {
 	t.Helper()
 	CheckLayout(t, l, fingerprint, samples)

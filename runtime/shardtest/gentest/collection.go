@@ -10,8 +10,8 @@ import (
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
-// Collection is what every generated repository and partition has.
-type Collection interface {
+// anyRepo is what every generated repository and partition has.
+type anyRepo interface {
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -33,7 +33,7 @@ func Shrink(t testing.TB, spec **layout.Collection) {
 	t.Cleanup(func() { *spec = whole })
 }
 
-func checkClear(t testing.TB, r Collection, entries int) {
+func checkClear(t testing.TB, r anyRepo, entries int) {
 	t.Helper()
 	must(t, "Maintain", r.Maintain(t.Context()))
 	wantEntries(t, "before Clear", r, entries)
@@ -41,7 +41,7 @@ func checkClear(t testing.TB, r Collection, entries int) {
 	wantEntries(t, "after Clear", r, 0)
 }
 
-func wantEntries(t testing.TB, when string, r Collection, want int) {
+func wantEntries(t testing.TB, when string, r anyRepo, want int) {
 	t.Helper()
 	stats, err := r.Stats(t.Context())
 	must(t, "Stats "+when, err)

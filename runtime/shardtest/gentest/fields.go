@@ -10,7 +10,7 @@ import (
 
 // CheckField copies one field from a full record to another record, with its getter and setter.
 // Like [CheckIncr] and [CheckCounts], it works at the zero key and expects no other to be set.
-func CheckField[K comparable, V, F any](t testing.TB, r Values[K, V], c Codec[V], id int,
+func CheckField[K comparable, V, F any](t testing.TB, r valueRepo[K, V], c Codec[V], id int,
 	get func(context.Context, K) (F, error), set func(context.Context, K, F) error,
 ) {
 	t.Helper()
@@ -36,7 +36,7 @@ func CheckField[K comparable, V, F any](t testing.TB, r Values[K, V], c Codec[V]
 
 // CheckIncr steps an integer field up from zero, and down to where it cannot go lower.
 func CheckIncr[K comparable, V any, N ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64](
-	t testing.TB, r Store[K, V], c Codec[V], id int, incr func(context.Context, K, int64) (N, error),
+	t testing.TB, r tableRepo[K, V], c Codec[V], id int, incr func(context.Context, K, int64) (N, error),
 ) {
 	t.Helper()
 	var key K
@@ -61,7 +61,7 @@ func CheckIncr[K comparable, V any, N ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 
 }
 
 // CheckCounts counts one record by the field that pick selects.
-func CheckCounts[K, E comparable, V any](t testing.TB, r Store[K, V], c Codec[V], pick func(V) E,
+func CheckCounts[K, E comparable, V any](t testing.TB, r tableRepo[K, V], c Codec[V], pick func(V) E,
 	countBy func(context.Context) (map[E]int64, error), countByOf func(context.Context, []K) (map[E]int64, error),
 ) {
 	t.Helper()

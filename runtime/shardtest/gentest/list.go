@@ -8,9 +8,9 @@ import (
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
-// List is a generated repository of the kind list.
-type List[V any] interface {
-	Collection
+// listRepo is a generated repository of the kind list.
+type listRepo[V any] interface {
+	anyRepo
 	PushBack(ctx context.Context, values ...V) error
 	PushFront(ctx context.Context, values ...V) error
 	PopFront(ctx context.Context) (V, error)
@@ -24,7 +24,7 @@ type List[V any] interface {
 }
 
 // CheckList exercises an empty list, and leaves it empty.
-func CheckList[V any](t testing.TB, r List[V], c Codec[V]) {
+func CheckList[V any](t testing.TB, r listRepo[V], c Codec[V]) {
 	t.Helper()
 	ctx := t.Context()
 	_, err := r.PopFront(ctx)

@@ -8,25 +8,25 @@ import (
 	"testing"
 )
 
-// Members is what generated sets, unique counters and Bloom filters have in common.
-type Members[K comparable] interface {
-	Collection
+// memberRepo is what generated sets, unique counters and Bloom filters have in common.
+type memberRepo[K comparable] interface {
+	anyRepo
 	Add(ctx context.Context, key K) (bool, error)
 	Has(ctx context.Context, key K) (bool, error)
 	AddMany(ctx context.Context, keys []K) ([]bool, error)
 	HasMany(ctx context.Context, keys []K) ([]bool, error)
 }
 
-// IDs is anything whose keys can be counted and listed.
-type IDs[K comparable] interface {
+// idLister is anything whose keys can be counted and listed.
+type idLister[K comparable] interface {
 	Len(ctx context.Context) (int64, error)
 	All(ctx context.Context) iter.Seq2[K, error]
 }
 
 // CheckSet exercises an empty set at distinct keys, and leaves it empty.
 func CheckSet[K comparable](t testing.TB, r interface {
-	Members[K]
-	IDs[K]
+	memberRepo[K]
+	idLister[K]
 	Remove(ctx context.Context, key K) (bool, error)
 	RemoveMany(ctx context.Context, keys []K) ([]bool, error)
 }, keys ...K,
@@ -43,7 +43,7 @@ func CheckSet[K comparable](t testing.TB, r interface {
 
 // CheckUnique exercises an empty unique counter at distinct keys, and leaves it empty.
 func CheckUnique[K comparable](t testing.TB, r interface {
-	Members[K]
+	memberRepo[K]
 	Len(ctx context.Context) (int64, error)
 	EstimateLen(ctx context.Context) (int64, error)
 }, keys ...K,
@@ -57,7 +57,7 @@ func CheckUnique[K comparable](t testing.TB, r interface {
 
 // CheckBloom exercises an empty Bloom filter at a few distinct keys, and leaves it empty.
 func CheckBloom[K comparable](t testing.TB, r interface {
-	Members[K]
+	memberRepo[K]
 	EstimateLen(ctx context.Context) (int64, error)
 }, keys ...K,
 ) {
@@ -69,7 +69,7 @@ func CheckBloom[K comparable](t testing.TB, r interface {
 
 // CheckHLL exercises an empty HyperLogLog at a few distinct keys, and leaves it empty.
 func CheckHLL[K comparable](t testing.TB, r interface {
-	Collection
+	anyRepo
 	Add(ctx context.Context, key K) error
 	AddMany(ctx context.Context, keys []K) error
 	Len(ctx context.Context) (int64, error)
@@ -86,8 +86,8 @@ func CheckHLL[K comparable](t testing.TB, r interface {
 
 // CheckBitmap exercises an empty bitmap at distinct keys, and leaves it empty.
 func CheckBitmap[K comparable](t testing.TB, r interface {
-	Collection
-	IDs[K]
+	anyRepo
+	idLister[K]
 	Set(ctx context.Context, key K, value bool) error
 	Get(ctx context.Context, key K) (bool, error)
 	SetMany(ctx context.Context, entries iter.Seq2[K, bool]) error
@@ -106,7 +106,7 @@ func CheckBitmap[K comparable](t testing.TB, r interface {
 }
 
 // checkAdds leaves every key added.
-func checkAdds[K comparable](t testing.TB, r Members[K], keys []K) {
+func checkAdds[K comparable](t testing.TB, r memberRepo[K], keys []K) {
 	t.Helper()
 	ctx := t.Context()
 	expect(t, "Has of an absent key", false)(r.Has(ctx, keys[0]))
@@ -117,7 +117,7 @@ func checkAdds[K comparable](t testing.TB, r Members[K], keys []K) {
 	expect(t, "a second Add", false)(r.Add(ctx, keys[len(keys)-1]))
 }
 
-func checkIDs[K comparable](t testing.TB, what string, r IDs[K], want ...K) {
+func checkIDs[K comparable](t testing.TB, what string, r idLister[K], want ...K) {
 	t.Helper()
 	expect(t, "Len of "+what, int64(len(want)))(r.Len(t.Context()))
 	var got []K

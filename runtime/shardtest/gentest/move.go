@@ -15,7 +15,7 @@ import (
 // CheckReshard moves an empty collection or partition, opened after [Shrink], to smaller shards and a
 // greater capacity. The function write stores one entry under key, and read is Get or Has.
 func CheckReshard[K, V any](t testing.TB, r interface {
-	Collection
+	anyRepo
 	Reshard(ctx context.Context, opts ...shard.MoveOption) error
 }, key K, write func() error, read func(context.Context, K) (V, error),
 ) {

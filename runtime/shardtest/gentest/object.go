@@ -10,7 +10,7 @@ import (
 
 // CheckObject exercises an empty store of objects at distinct keys, and leaves it empty.
 func CheckObject[K comparable, V any, P ~int](t testing.TB, r interface {
-	Values[K, V]
+	valueRepo[K, V]
 	GetProperties(ctx context.Context, key K, properties ...P) (V, error)
 	SetProperties(ctx context.Context, key K, value V, properties ...P) error
 }, c Codec[V], keys ...K,

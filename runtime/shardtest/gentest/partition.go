@@ -24,8 +24,8 @@ func Period(unit string, n int) time.Time {
 
 // CheckPartitions checks that two partitions of a new collection are listed and stay apart, and
 // leaves them empty. The function write stores one entry.
-func CheckPartitions[K comparable, P Collection](t testing.TB, r interface {
-	Collection
+func CheckPartitions[K comparable, P anyRepo](t testing.TB, r interface {
+	anyRepo
 	Partition(key K) P
 	Partitions(ctx context.Context) ([]K, error)
 }, a, b K, write func(P) error,

@@ -10,9 +10,9 @@ import (
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
-// Ranking is a generated repository of the kind ranking.
-type Ranking[K comparable] interface {
-	Collection
+// rankingRepo is a generated repository of the kind ranking.
+type rankingRepo[K comparable] interface {
+	anyRepo
 	Set(ctx context.Context, key K, score int64) error
 	SetMany(ctx context.Context, entries iter.Seq2[K, int64]) error
 	Incr(ctx context.Context, key K, delta int64) (int64, error)
@@ -25,7 +25,7 @@ type Ranking[K comparable] interface {
 }
 
 // CheckRanking exercises an empty ranking at two or more distinct keys, and leaves it empty.
-func CheckRanking[K comparable](t testing.TB, r Ranking[K], keep int64, keys ...K) {
+func CheckRanking[K comparable](t testing.TB, r rankingRepo[K], keep int64, keys ...K) {
 	t.Helper()
 	ctx, first := t.Context(), keys[0]
 	scores := make(map[K]int64)
@@ -54,7 +54,7 @@ func CheckRanking[K comparable](t testing.TB, r Ranking[K], keep int64, keys ...
 }
 
 // checkEnds takes every key of the ranking, by ascending score.
-func checkEnds[K comparable](t testing.TB, r Ranking[K], keep int, scores map[K]int64, ascending []K) {
+func checkEnds[K comparable](t testing.TB, r rankingRepo[K], keep int, scores map[K]int64, ascending []K) {
 	t.Helper()
 	var want []shard.Entry[K, int64]
 	for _, key := range ascending {

@@ -11,25 +11,25 @@ import (
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
-// Values is what generated maps, arrays and objects have in common.
-type Values[K comparable, V any] interface {
-	Collection
+// valueRepo is what generated maps, arrays and objects have in common.
+type valueRepo[K comparable, V any] interface {
+	anyRepo
 	Get(ctx context.Context, key K) (V, error)
 	Set(ctx context.Context, key K, value V) error
 	Delete(ctx context.Context, key K) (bool, error)
 }
 
-// Store is what generated maps and arrays have in common.
-type Store[K comparable, V any] interface {
-	Values[K, V]
+// tableRepo is what generated maps and arrays have in common.
+type tableRepo[K comparable, V any] interface {
+	valueRepo[K, V]
 	Update(ctx context.Context, key K, change func(*V) error) (V, error)
 	SetMany(ctx context.Context, entries iter.Seq2[K, V]) error
 	All(ctx context.Context) iter.Seq2[shard.Entry[K, V], error]
 }
 
-// Map is a generated repository of the kind map.
-type Map[K comparable, V any] interface {
-	Store[K, V]
+// mapRepo is a generated repository of the kind map.
+type mapRepo[K comparable, V any] interface {
+	tableRepo[K, V]
 	SetIfAbsent(ctx context.Context, key K, value V) (bool, error)
 	Has(ctx context.Context, key K) (bool, error)
 	GetMany(ctx context.Context, keys []K) (map[K]V, error)
@@ -37,15 +37,15 @@ type Map[K comparable, V any] interface {
 	Len(ctx context.Context) (int64, error)
 }
 
-// Array is a generated repository of the kind array.
-type Array[K comparable, V any] interface {
-	Store[K, V]
+// arrayRepo is a generated repository of the kind array.
+type arrayRepo[K comparable, V any] interface {
+	tableRepo[K, V]
 	GetMany(ctx context.Context, keys []K) ([]V, error)
 	MaxID(ctx context.Context) (K, error)
 }
 
 // CheckMap exercises an empty map at distinct keys, and leaves it empty.
-func CheckMap[K comparable, V any](t testing.TB, r Map[K, V], c Codec[V], keys ...K) {
+func CheckMap[K comparable, V any](t testing.TB, r mapRepo[K, V], c Codec[V], keys ...K) {
 	t.Helper()
 	ctx, first := t.Context(), keys[0]
 	_, err := r.Get(ctx, first)
@@ -64,7 +64,7 @@ func CheckMap[K comparable, V any](t testing.TB, r Map[K, V], c Codec[V], keys .
 }
 
 // CheckSetFor lets an entry of a map expire before the schema's time to live. It works at the zero key.
-func CheckSetFor[K comparable, V any](t testing.TB, r Map[K, V], c Codec[V], setFor func(context.Context, K, V, time.Duration) error) {
+func CheckSetFor[K comparable, V any](t testing.TB, r mapRepo[K, V], c Codec[V], setFor func(context.Context, K, V, time.Duration) error) {
 	t.Helper()
 	var key K
 	ctx, full := t.Context(), c.Full()
@@ -77,7 +77,7 @@ func CheckSetFor[K comparable, V any](t testing.TB, r Map[K, V], c Codec[V], set
 }
 
 // CheckArray exercises an empty array at ascending keys, and leaves it empty.
-func CheckArray[K comparable, V any](t testing.TB, r Array[K, V], c Codec[V], keys ...K) {
+func CheckArray[K comparable, V any](t testing.TB, r arrayRepo[K, V], c Codec[V], keys ...K) {
 	t.Helper()
 	ctx, last := t.Context(), keys[len(keys)-1]
 	var zero V
@@ -96,7 +96,7 @@ func CheckArray[K comparable, V any](t testing.TB, r Array[K, V], c Codec[V], ke
 }
 
 // checkWrites leaves a value at each key, of which the last is not zero, and returns them.
-func checkWrites[K comparable, V any](t testing.TB, r Store[K, V], c Codec[V], keys []K) map[K]V {
+func checkWrites[K comparable, V any](t testing.TB, r tableRepo[K, V], c Codec[V], keys []K) map[K]V {
 	t.Helper()
 	ctx, last, full := t.Context(), keys[len(keys)-1], c.Full()
 	checkOneValue(t, r, c, last)
@@ -116,7 +116,7 @@ func checkWrites[K comparable, V any](t testing.TB, r Store[K, V], c Codec[V], k
 }
 
 // checkOneValue leaves nothing at key.
-func checkOneValue[K comparable, V any](t testing.TB, r Values[K, V], c Codec[V], key K) {
+func checkOneValue[K comparable, V any](t testing.TB, r valueRepo[K, V], c Codec[V], key K) {
 	t.Helper()
 	ctx, full := t.Context(), c.Full()
 	must(t, "Set", r.Set(ctx, key, full))
