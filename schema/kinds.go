@@ -18,6 +18,8 @@ type kind struct {
 	methods []string
 	// migrates is set when stored data can follow a raised version.
 	migrates bool
+	// reshards is set when stored data can follow a changed capacity.
+	reshards bool
 }
 
 // commonMethods are kept free on every kind.
@@ -33,6 +35,7 @@ var kinds = map[string]*kind{
 		settings: []string{"key", "value", "capacity", "shard_size", "ttl"},
 		read:     readMap,
 		migrates: true,
+		reshards: true,
 	},
 	"array": {
 		name:     layout.Array,
@@ -40,11 +43,12 @@ var kinds = map[string]*kind{
 		read:     readArray,
 		methods:  []string{"Get", "Set", "Update", "Delete", "GetMany", "SetMany", "All", "MaxID"},
 		migrates: true,
+		reshards: true,
 	},
-	"set":    {name: layout.Set, settings: []string{"key", "capacity", "shard_size"}, read: readHashed},
-	"unique": {name: layout.Unique, settings: []string{"key", "capacity", "shard_size", "bits"}, read: readUnique},
+	"set":    {name: layout.Set, settings: []string{"key", "capacity", "shard_size"}, read: readHashed, reshards: true},
+	"unique": {name: layout.Unique, settings: []string{"key", "capacity", "shard_size", "bits"}, read: readUnique, reshards: true},
 	"hll":    {name: layout.HLL, settings: []string{"key"}},
-	"bitmap": {name: layout.Bitmap, settings: []string{"key", "capacity", "shard_size"}, read: readBitmap},
+	"bitmap": {name: layout.Bitmap, settings: []string{"key", "capacity", "shard_size"}, read: readBitmap, reshards: true},
 	"bloom":  {name: layout.Bloom, settings: []string{"key", "capacity", "error_rate"}, read: readBloom},
 	"blob":   {name: layout.Blob, settings: []string{"key", "chunk_size", "max_size", "ttl"}, read: readBlob},
 	"object": {
