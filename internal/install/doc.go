@@ -2,6 +2,7 @@
 // and follow the README in a new module, as a newcomer would.
 //
 // The newcomer has a module cache of their own, filled from the user's through a file:// proxy, so
-// nothing of the made-up release stays behind. Builds use -trimpath, which lets the user's build cache
-// serve every run after the first.
+// nothing of the made-up release stays behind. The build cache knows a package by its folder, so
+// commands that compile take each library from the user's copy of the same version. Only the release
+// is then compiled, and once for both ways to get it.
 package install

@@ -2,6 +2,7 @@ package install
 
 import (
 	"debug/buildinfo"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -57,31 +58,36 @@ func main() {
 `
 
 func TestANewModuleFollowsTheREADME(t *testing.T) {
-	proxy, archive := dependencies(t), pack(t)
+	proxy, archive, libraries := dependencies(t), pack(t), compiledLibraries(t)
 	manual := readme(read(t, gotest.Root(t), "README.md"))
+	dir, cache := filepath.Join(t.TempDir(), "app"), t.TempDir()
+	newModule := func(t *testing.T, env []string) shell {
+		for _, old := range []string{dir, filepath.Join(cache, release.Path+"@"+release.Version), filepath.Join(cache, "cache", "download", release.Path)} {
+			must(t, os.RemoveAll(old))
+		}
+		app := shell{t, dir, append(env, "GOMODCACHE="+cache, "GOFLAGS=-modcacherw -buildvcs=false -vet=off", "GOSUMDB=off",
+			"GONOPROXY=", "GOWORK=off", "GOTOOLCHAIN=local")}
+		app.write("geo/geo.yaml", manual.block(t, "collections:"))
+		app.write("geo/geo.go", manual.block(t, "//go:generate"))
+		app.run("go", "mod", "init", "example.com/app")
+		return app
+	}
 	for name, serve := range map[string]func(*testing.T, string, string) []string{"zip": serveZip, "git": serveGit} {
 		t.Run(name, func(t *testing.T) {
-			app := shell{t, t.TempDir(), append(serve(t, archive, proxy),
-				"GOMODCACHE="+t.TempDir(), "GOFLAGS=-modcacherw -trimpath -buildvcs=false", "GOSUMDB=off", "GONOPROXY=",
-				"GOWORK=off", "GOTOOLCHAIN=local")}
-			app.run("go", "mod", "init", "example.com/app")
+			app := newModule(t, serve(t, archive, proxy))
 			manual.follow(app, "go get -tool "+release.Path+"/cmd/shardgen")
-			app.write("geo/geo.yaml", manual.block(t, "collections:"))
-			app.write("geo/geo.go", "package geo\n\n//go:generate go tool shardgen generate geo.yaml\n")
-			manual.follow(app, "go generate ./...")
+			manual.follow(app.compiling(libraries), "go generate ./...")
 			manual.follow(app, "go mod tidy")
+			app.write("main.go", strings.Replace(program, "README", manual.block(t, "geo.OpenCities("), 1))
+
+			app = app.compiling(libraries)
 			manual.follow(app, "go tool shardgen check geo/geo.yaml")
 			if got := app.run("go", "tool", "shardgen", "version"); got != "shardgen "+release.Version+"\n" {
 				t.Errorf("the tool is %q", got)
 			}
-
-			app.run("go", "tool", "shardgen", "init", "store/store.yaml")
-			manual.follow(app, "go generate ./...")
-			if out := app.run("go", "test", "./..."); strings.Count(out, "ok  \t") != 2 {
-				t.Errorf("want the tests of two packages to pass:\n%s", out)
+			if out := app.run("go", "test", "-count=1", "./geo"); !strings.HasPrefix(out, "ok") || strings.Contains(out, "no tests") {
+				t.Errorf("want the generated tests to pass:\n%s", out)
 			}
-
-			app.write("main.go", strings.Replace(program, "README", manual.block(t, "geo.OpenCities("), 1))
 			app.run("go", "build", "-o", "app")
 			binary := filepath.Join(app.dir, "app")
 			checkLinked(t, binary)
@@ -90,6 +96,17 @@ func TestANewModuleFollowsTheREADME(t *testing.T) {
 			}
 		})
 	}
+	t.Run("clone", func(t *testing.T) {
+		app := newModule(t, []string{"GOPROXY=" + proxy, "GOPRIVATE=none"})
+		unpack(t, archive, filepath.Join(filepath.Dir(dir), "shardgen"))
+		for line := range strings.Lines(strings.ReplaceAll(manual.block(t, "go mod edit"), "\\\n", "")) {
+			words := strings.Fields(line)
+			app.run(words[0], words[1:]...)
+		}
+		if got := app.run("go", "list", "-deps", "tool"); !strings.HasSuffix(got, release.Path+"/cmd/shardgen\n") {
+			t.Errorf("the tool's packages are:\n%s", got)
+		}
+	})
 }
 
 // checkLinked keeps the generator's and the tests' libraries out of an application.

@@ -2,10 +2,12 @@ package install
 
 import (
 	"bytes"
+	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,6 +71,33 @@ func pack(t *testing.T) string {
 	return archive.String()
 }
 
+func unpack(t *testing.T, archive, dir string) {
+	temp := shell{t: t, dir: t.TempDir()}
+	temp.write("release.zip", archive)
+	must(t, zip.Unzip(dir, release, filepath.Join(temp.dir, "release.zip")))
+}
+
+// compiledLibraries returns the lines of a go.work that finds each library where this checkout does.
+func compiledLibraries(t *testing.T) string {
+	const line = `{{with .Module}}{{if not .Main}}replace {{.Path}} {{.Version}} => {{printf "%q" .Dir}}{{end}}{{end}}`
+	checkout := shell{t: t, dir: gotest.Root(t)}
+	lines := slices.Sorted(strings.Lines(checkout.run("go", "list", "-deps", "-f", line, "./cmd/...", "./runtime/...")))
+	return strings.Join(slices.Compact(lines), "")
+}
+
+// compiling returns a shell that builds with those libraries. First it makes sure that the module's own
+// go.mod and go.sum would have been enough.
+func (s shell) compiling(libraries string) shell {
+	s.t.Helper()
+	s.run("go", "list", "-deps", "-test", "./...")
+	s.run("go", "list", "-deps", "tool")
+	work := shell{t: s.t, dir: s.t.TempDir()}
+	version := s.run("go", "list", "-m", "-f", "{{.GoVersion}}")
+	work.write("go.work", fmt.Sprintf("go %suse %q\n%s", version, s.dir, libraries))
+	s.env = append(slices.Clone(s.env), "GOWORK="+filepath.Join(work.dir, "go.work"))
+	return s
+}
+
 // dependencies returns the user's module cache as a proxy. A cache that has only built this module
 // lacks the dependencies' own test dependencies, which go mod tidy reads, so it is first completed in
 // the user's ordinary way. That fetches nothing when they are there.
@@ -99,8 +128,7 @@ func serveGit(t *testing.T, archive, dependencies string) []string {
 	repo := shell{t, filepath.Join(home.dir, "shardgen"), []string{
 		"GIT_CONFIG_GLOBAL=" + filepath.Join(home.dir, "gitconfig"), "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=file",
 	}}
-	home.write("release.zip", archive)
-	must(t, zip.Unzip(repo.dir, release, filepath.Join(home.dir, "release.zip")))
+	unpack(t, archive, repo.dir)
 	repo.run("git", "config", "--global", "url."+fileURL(repo.dir)+".insteadOf", "https://"+release.Path)
 	repo.run("git", "init")
 	repo.run("git", "add", ".")
