@@ -58,6 +58,7 @@ What does not fit is reported and left out, and the exit status is then 1.`,
 	flags.Var(&a.options.Dates, "dates", "read 01/02/2026 as dmy or mdy")
 	flags.BoolVar(&a.DryRun, "dry-run", false, "only check that the source fits")
 	flags.BoolVar(&a.verifyOnly, "verify-only", false, "only compare the collection with the source")
+	suggest(cmd, "dates", "dmy", "mdy")
 	cmd.MarkFlagsMutuallyExclusive("dry-run", "verify-only")
 	return cmd
 }

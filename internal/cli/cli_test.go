@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -14,8 +15,8 @@ func TestScripts(t *testing.T) {
 		Dir:   "testdata",
 		Setup: keepTest,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": status, "remember": remember, "untouched": untouched,
-			"redis": startRedis, "rediscli": redisCLI,
+			"status": status, "remember": remember, "untouched": untouched, "samerows": sameRows,
+			"redis": startRedis, "rediscli": redisCLI, "rediskey": redisKey,
 		},
 	})
 }
@@ -31,6 +32,14 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 	err := ts.Exec(args[1], args[2:]...)
 	if exit, ok := err.(interface{ ExitCode() int }); !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
 		ts.Fatalf("got %v, want exit status %s", err, args[0])
+	}
+}
+
+// samerows FILE FILE is like cmp, but for the order of the lines.
+func sameRows(ts *testscript.TestScript, _ bool, args []string) {
+	got, want := slices.Sorted(strings.Lines(ts.ReadFile(args[0]))), slices.Sorted(strings.Lines(ts.ReadFile(args[1])))
+	if !slices.Equal(got, want) {
+		ts.Fatalf("got %q, want %q", got, want)
 	}
 }
 
@@ -63,7 +72,7 @@ func TestHelpHasExamplesAndFits80Columns(t *testing.T) {
 		return out.String()
 	}
 	pages := []string{help()}
-	for _, cmd := range commands() {
+	for _, cmd := range rootCommand().Commands() {
 		pages = append(pages, help(cmd.Name()))
 	}
 	for _, page := range pages {

@@ -88,7 +88,7 @@ func indented(text string) string {
 	var lines strings.Builder
 	line := " "
 	for word := range strings.FieldsSeq(printable(text)) {
-		if len(line)+len(word) >= 80 && line != " " {
+		if len(line)+len(word) >= terminalWidth && line != " " {
 			lines.WriteString(line + "\n")
 			line = " "
 		}

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -18,7 +20,9 @@ const (
 	// dissected is how many entries explain also shows bit by bit.
 	dissected = 2
 	// widestCell is the most characters of a value that it puts in a table.
-	widestCell = 36
+	widestCell = 48
+	// widestStored is the same for a field's bits or bytes.
+	widestStored = 32
 )
 
 func explainCommand() *cobra.Command {
@@ -94,37 +98,92 @@ func printEntries(w io.Writer, r *explain.Report) {
 		return
 	}
 	fmt.Fprintln(w)
-	printRow(w, strings.Fields(strings.ToUpper(strings.Join(r.Columns, " ")))...)
+	rows := [][]string{strings.Fields(strings.ToUpper(strings.Join(r.Columns, " ")))}
 	for _, e := range r.Entries {
-		printRow(w, e.Cells...)
+		rows = append(rows, cells(e.Cells...))
+	}
+	if tableWidth(rows) <= terminalWidth {
+		printRows(w, rows)
+	} else {
+		printPairs(w, r.Columns, rows[1:])
 	}
 	if more := r.Count - int64(len(r.Entries)); more > 0 {
 		fmt.Fprintf(w, "and %s more; --limit %d shows all\n", grouped(more), r.Count)
 	}
 	for _, e := range r.Entries[:min(dissected, len(r.Entries))] {
-		if e.Raw == "" && e.Fields == nil {
-			return
-		}
-		fmt.Fprintf(w, "\n%s %s is stored as %s\n", r.Columns[0], cell(e.Cells[0]), cmp.Or(cell(e.Raw), "a field for each property that is not zero"))
-		for _, f := range e.Fields {
-			printRow(w, "  "+f.Name, f.Place, f.Stored, f.Text)
+		if e.Raw != "" || e.Fields != nil {
+			printBits(w, r.Columns[0], e)
 		}
 	}
 }
 
-func printRow(w io.Writer, texts ...string) {
-	cells := make([]string, len(texts))
-	for i, text := range texts {
-		cells[i] = cell(text)
+// printPairs gives each row a paragraph, for a table that would be too wide.
+func printPairs(w io.Writer, columns []string, rows [][]string) {
+	for _, row := range rows {
+		line := columns[0] + " " + row[0] + ":"
+		for i, text := range row[1:] {
+			if strings.Contains(text, " ") && text[0] != '"' {
+				text = strconv.Quote(text)
+			}
+			pair := " " + columns[i+1] + "=" + text
+			if utf8.RuneCountInString(line+pair) > terminalWidth {
+				fmt.Fprintln(w, line)
+				line = "   "
+			}
+			line += pair
+		}
+		fmt.Fprintln(w, line)
 	}
-	fmt.Fprintln(w, strings.Join(cells, "\t"))
 }
 
-func cell(text string) string {
-	if runes := []rune(shown(text)); len(runes) > widestCell {
-		return string(runes[:widestCell-3]) + "..."
+// printBits cuts the values short where it must, since the entry was printed before.
+func printBits(w io.Writer, keyName string, e explain.Entry) {
+	lead := keyName + " " + cells(e.Cells[0])[0] + " is stored as "
+	fmt.Fprintf(w, "\n%s%s\n", lead, cmp.Or(shortened(e.Raw, terminalWidth-len(lead)), "a field for each property that is not zero"))
+	var rows [][]string
+	for _, f := range e.Fields {
+		rows = append(rows, []string{"  " + f.Name, f.Place, shortened(f.Stored, widestStored), ""})
 	}
-	return shown(text)
+	room := terminalWidth - tableWidth(rows)
+	for i, f := range e.Fields {
+		rows[i][3] = shortened(shown(f.Text), room)
+	}
+	printRows(w, rows)
+}
+
+func printRows(w io.Writer, rows [][]string) {
+	for _, row := range rows {
+		fmt.Fprintln(w, strings.Join(row, "\t"))
+	}
+}
+
+// tableWidth is that of rows once show has lined them up.
+func tableWidth(rows [][]string) (total int) {
+	widths := map[int]int{}
+	for _, row := range rows {
+		for i, text := range row {
+			widths[i] = max(widths[i], utf8.RuneCountInString(text))
+		}
+	}
+	for _, width := range widths {
+		total += width + cellGap
+	}
+	return total - cellGap
+}
+
+func cells(texts ...string) (cells []string) {
+	for _, text := range texts {
+		cells = append(cells, shortened(shown(text), widestCell))
+	}
+	return cells
+}
+
+// shortened keeps a few characters, however small the width.
+func shortened(text string, width int) string {
+	if runes, width := []rune(text), max(width, 8); len(runes) > width {
+		return string(runes[:width-3]) + "..."
+	}
+	return text
 }
 
 // legible is like shown for a sentence, whose own quotes need no escaping.

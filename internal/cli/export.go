@@ -67,7 +67,8 @@ func (s *server) export(ctx context.Context, c *handle.Collection, w io.Writer, 
 			n := 0
 			for e, err := range all {
 				if n++; n%1024 == 0 {
-					progress.add(1024)
+					progress.label("exporting " + grouped(int64(n)))
+					progress.add(1)
 				}
 				if !yield(e, err) {
 					return

@@ -70,6 +70,8 @@ read only once, so it is written up to its first bad row.`,
 	flags.Var(&o.Spelling.Dates, "dates", "dmy or mdy: how to read 01/02/2024")
 	flags.StringVar(&im.zone, "time-zone", "", "the `ZONE` of times that name none (default UTC)")
 	flags.IntVar(&im.fromLine, "from-line", 0, "resume at line `N`, passing over the rows before it")
+	suggest(cmd, "decimal", "point", "comma")
+	suggest(cmd, "dates", "dmy", "mdy")
 	return cmd
 }
 
@@ -87,12 +89,28 @@ func (im *importer) run(ctx context.Context, s *server, args []string) (err erro
 		defer opened.Close()
 		in, name = opened, args[1]
 	}
-	source, err := im.source(ctx, args[0], in, name)
+	source, err := im.source(ctx, args[0], interruptible(ctx, in), name)
 	if err != nil {
 		return err
 	}
 	res, err := im.transfer(ctx, source)
 	return im.finish(ctx, res, err)
+}
+
+// interruptible makes a read that waits on a pipe or a terminal end with ctx.
+func interruptible(ctx context.Context, in io.Reader) io.Reader {
+	if file, ok := in.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return in
+		}
+	}
+	r, w := io.Pipe()
+	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
+	go func() {
+		_, err := io.Copy(w, in)
+		w.CloseWithError(err)
+	}()
+	return r
 }
 
 // source learns the collection's form, and as yet creates nothing.

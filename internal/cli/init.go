@@ -56,6 +56,8 @@ SCHEMA is by default named after that file, or else after the package.`,
 	cmd.Flags().StringVar(&call.key, "key", "", "the `COLUMN` that holds the key")
 	cmd.Flags().Var(&call.spelling.Decimal, "decimal", "the file's decimal mark: point or comma")
 	cmd.Flags().Var(&call.spelling.Dates, "dates", "the order of the file's dates: dmy or mdy")
+	suggest(cmd, "decimal", "point", "comma")
+	suggest(cmd, "dates", "dmy", "mdy")
 	return cmd
 }
 

@@ -45,31 +45,35 @@ visits every shard, and changes nothing.`,
 			return takes("PREFIX")(cmd, args)
 		},
 	}, func(ctx context.Context, s *server, args []string) (err error) {
-		lines := []listed{}
+		lines, progress := []listed{}, s.progress("scanning", -1)
+		progress.add(1)
 		if len(args) == 0 {
-			lines, err = listCollections(ctx, s)
+			lines, err = listCollections(ctx, s, progress)
 		} else if c, openErr := s.open(ctx, args[0], reading); openErr != nil {
 			err = openErr
 		} else {
 			err = c.Each(ctx, func(part *store.Store) error {
 				lines = append(lines, listing(ctx, handle.Place{Namespace: s.namespace, Prefix: args[0]}, part))
-				return nil
+				progress.add(1)
+				return ctx.Err()
 			})
 		}
-		if err != nil {
-			return err
+		if progress.end(); err != nil {
+			return interrupted(ctx, err, "nothing was changed")
 		}
 		return showListing(s.report, lines)
 	})
 }
 
-func listCollections(ctx context.Context, s *server) ([]listed, error) {
+func listCollections(ctx context.Context, s *server, progress bar) ([]listed, error) {
 	places, err := handle.List(ctx, s.rdb)
 	lines := []listed{}
 	for _, place := range places {
 		if s.cmd.Flags().Changed("namespace") && place.Namespace != s.namespace {
 			continue
 		}
+		progress.label("counting " + shown(place.Prefix))
+		progress.add(1)
 		c, err := handle.Open(ctx, s.rdb, place.Prefix, store.Options{Namespace: place.Namespace, ReadOnly: true})
 		if err != nil {
 			lines = append(lines, listed{Namespace: place.Namespace, Prefix: place.Prefix, Error: err.Error()})

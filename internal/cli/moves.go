@@ -140,7 +140,7 @@ func runMove(ctx context.Context, s *server, c *handle.Collection, m store.Move,
 	err := move(ctx, m)
 	progress.end()
 	if err != nil {
-		return interrupted(ctx, err, "the data is whole and usable; run the same command again to resume")
+		return interrupted(ctx, err, "the data is usable; run the same command again to resume")
 	}
 	line := listing(ctx, handle.Place{Namespace: s.namespace, Prefix: c.Spec.Prefix}, c.Store)
 	if m.DryRun {

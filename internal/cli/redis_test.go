@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -35,6 +36,18 @@ func startRedis(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	ts.Setenv("REDIS_ADDR", addr)
 	ts.Setenv("REDIS_URL", "redis://"+addr+query)
+}
+
+// rediskey VARIABLE PATTERN sets a variable to the first key that matches.
+func redisKey(ts *testscript.TestScript, _ bool, args []string) {
+	rdb, err := dial.Connect(context.Background(), ts.Getenv("REDIS_URL"))
+	ts.Check(err)
+	defer rdb.Close()
+	keys, err := rdb.Keys(context.Background(), args[1]).Result()
+	if len(keys) == 0 {
+		ts.Fatalf("no key matches %s: %v", args[1], err)
+	}
+	ts.Setenv(args[0], slices.Min(keys))
 }
 
 // rediscli ARGS... sends a command to $REDIS_URL, and prints the reply as stdout, an item a line.

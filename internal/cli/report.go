@@ -18,6 +18,11 @@ import (
 	"golang.org/x/text/message"
 )
 
+const (
+	terminalWidth = 80
+	cellGap       = 2
+)
+
 // A report is how a command prints its result: for a person, or with --json for a program.
 type report struct {
 	cmd  *cobra.Command
@@ -37,7 +42,7 @@ func show[T any](r report, result T, text func(w io.Writer)) error {
 		encoder.SetEscapeHTML(false)
 		return encoder.Encode(result)
 	}
-	table := tabwriter.NewWriter(r.cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	table := tabwriter.NewWriter(r.cmd.OutOrStdout(), 0, 0, cellGap, ' ', 0)
 	text(table)
 	return table.Flush()
 }

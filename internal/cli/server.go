@@ -40,14 +40,20 @@ func onServer(cmd *cobra.Command, run func(ctx context.Context, s *server, args 
 	flags.StringVar(&s.namespace, "namespace", "", "the `NAME` that the application gives WithNamespace")
 	flags.StringArrayVar(&s.partition, "partition", nil, "one partition's `PARTS`, as site=shop,day=2026-12-25")
 	s.report.addTo(cmd)
+	suggest(cmd, "url")
+	suggest(cmd, "namespace")
+	suggest(cmd, "partition")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 0 && dial.IsURL(args[0]) {
+			return wrongCall(cmd, errors.New("put --url before the server's URL"))
+		}
 		if err := s.connect(cmd.Context()); err != nil {
-			return err
+			return interrupted(cmd.Context(), err, "nothing was done")
 		}
 		defer s.rdb.Close()
 		return run(cmd.Context(), s, args)
 	}
-	if strings.Contains(cmd.Use, " PREFIX") {
+	if strings.Contains(cmd.Use, "PREFIX") {
 		cmd.ValidArgsFunction = s.completePrefix
 	}
 	return cmd
@@ -63,10 +69,10 @@ func (s *server) connect(ctx context.Context) (err error) {
 }
 
 func (s *server) completePrefix(cmd *cobra.Command, args []string, _ string) (prefixes []string, _ cobra.ShellCompDirective) {
-	if len(args) > 0 {
+	if len(args) == 1 && strings.Contains(cmd.Use, "FILE") {
 		return nil, cobra.ShellCompDirectiveDefault
 	}
-	if s.connect(cmd.Context()) == nil {
+	if len(args) == 0 && s.connect(cmd.Context()) == nil {
 		defer s.rdb.Close()
 		places, _ := handle.List(cmd.Context(), s.rdb)
 		for _, place := range places {
@@ -170,7 +176,15 @@ func urlTopic() *cobra.Command {
 	return &cobra.Command{
 		Use:   "url",
 		Short: "How to name a server",
-		Long:  "Commands that reach a server take --url, or else $REDIS_URL:\n\n" + dial.Forms,
+		Long: "Commands that reach a server take --url, or else $REDIS_URL:\n\n" + dial.Forms + `
+
+Percent-encode any of / ? # % in a password. Other users of the machine can see
+a command's arguments, so keep a URL that has one in $REDIS_URL. To trust a
+private certificate authority on Linux, name its file in $SSL_CERT_FILE.
+
+Examples:
+  shardgen ls --url localhost:6379
+  REDIS_URL=rediss://app:secret@cache.example.com:6380 shardgen doctor`,
 	}
 }
 

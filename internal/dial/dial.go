@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
 
@@ -20,6 +21,18 @@ const Forms = `  redis://[user:password@]host:6379[/db]   a server, or a node of
   rediss://...                             the same over TLS
   redis://host:26379?master_name=NAME      Sentinel; add &addr=host:port for
                                            more, &password=... for the master`
+
+// secrets are what comes before the last @ of a URL, and the values of its passwords.
+var secrets = regexp.MustCompile(`(?i)((?:rediss?|unix)://).*(@)|([?&]\w*password=)[^&\s]*`)
+
+// Redact hides the passwords of the Redis URLs in a message, which may quote one that was misplaced.
+func Redact(message string) string { return secrets.ReplaceAllString(message, "$1$3***$2") }
+
+// IsURL reports whether text starts as a Redis URL does.
+func IsURL(text string) bool {
+	scheme, _, found := strings.Cut(strings.ToLower(text), "://")
+	return found && (scheme == "redis" || scheme == "rediss" || scheme == "unix")
+}
 
 // Connect returns a client whose server has answered. Its errors never hold a password.
 func Connect(ctx context.Context, rawURL string) (redis.UniversalClient, error) {
@@ -37,15 +50,20 @@ func Connect(ctx context.Context, rawURL string) (redis.UniversalClient, error) 
 	// A command ignores its context's deadline, but not the closing of its client.
 	stop := context.AfterFunc(ctx, func() { _ = rdb.Close() })
 	err = rdb.Ping(ctx).Err()
-	clustered := err == nil && place.node != nil && isCluster(ctx, rdb)
+	var mode string
+	if err == nil && place.node != nil {
+		mode = modeOf(ctx, rdb)
+	}
 	if !stop() {
-		err = fmt.Errorf("no answer: %w", ctx.Err())
+		err = fmt.Errorf("no answer in %s", timeout)
+	} else if mode == "sentinel" {
+		err = errors.New("it is a Sentinel: add ?master_name=NAME to the URL")
 	}
 	if err != nil {
 		_ = rdb.Close()
 		return nil, fmt.Errorf("cannot use the Redis at %s: %w", place.address, err)
 	}
-	if !clustered {
+	if mode != "cluster" {
 		return rdb, nil
 	}
 	_ = rdb.Close()
@@ -88,8 +106,10 @@ func open(rawURL string) (redis.UniversalClient, place, error) {
 	return redis.NewClient(o), place{address: o.Addr, node: node}, nil
 }
 
-// isCluster asks with HELLO, which no ACL can deny.
-func isCluster(ctx context.Context, rdb redis.UniversalClient) bool {
+// modeOf asks with HELLO, which no ACL can deny. It returns nothing if a proxy does not know that.
+func modeOf(ctx context.Context, rdb redis.UniversalClient) string {
 	hello := redis.NewMapStringInterfaceCmd(ctx, "hello")
-	return rdb.Process(ctx, hello) == nil && hello.Val()["mode"] == "cluster"
+	_ = rdb.Process(ctx, hello)
+	mode, _ := hello.Val()["mode"].(string)
+	return mode
 }

@@ -126,9 +126,10 @@ func (x *subject) list(ctx context.Context, form handle.Form) error {
 	if err := x.client.Do(ctx, ends); err != nil && !wire.WrongType(err) {
 		return err
 	}
-	first, firstErr := strconv.ParseInt(ends.At(0).Text(), 10, 64)
-	end, endErr := strconv.ParseInt(ends.At(1).Text(), 10, 64)
-	if firstErr != nil || endErr != nil {
+	// An end that has never moved is not stored.
+	first, firstErr := strconv.ParseInt(cmp.Or(ends.At(0).Text(), "0"), 10, 64)
+	end, endErr := strconv.ParseInt(cmp.Or(ends.At(1).Text(), "0"), 10, 64)
+	if firstErr != nil || endErr != nil || ends.NilAt(0) && ends.NilAt(1) {
 		return store.Damaged(endsKey, "does not hold the ends of its list")
 	}
 	if leaf == "ends" {

@@ -1,8 +1,8 @@
 package handle
 
 import (
+	"encoding/base64"
 	"encoding/csv"
-	"encoding/hex"
 	"encoding/json"
 	"strings"
 
@@ -26,7 +26,7 @@ func (f Form) Texts(value []byte) ([]string, error) {
 // field by name, in order. A field that is itself called key is written as "value.key".
 //
 // Numbers and bools are bare and exact, and a field with a count is an array. An absent field is null,
-// as are the zero time and an enum's code 0. A string is itself, a blob is "value" in hex, and all
+// as are the zero time and an enum's code 0. A string is itself, a blob is "value" in base64, and all
 // else is a string as [layout.Codec.Format] has it, NaN and the infinities included.
 func (f Form) AppendJSON(dst []byte, e store.Entry) ([]byte, error) {
 	out := append(dst, '{')
@@ -38,7 +38,7 @@ func (f Form) AppendJSON(dst []byte, e store.Entry) ([]byte, error) {
 		out = appendString(appendName(out, "key"), f.Key.Format(e.Key))
 	}
 	if f.Kind == layout.Blob {
-		return append(hex.AppendEncode(append(appendName(out, "value"), '"'), e.Value), '"', '}'), nil
+		return append(base64.StdEncoding.AppendEncode(append(appendName(out, "value"), '"'), e.Value), '"', '}'), nil
 	}
 	if f.Codec == nil {
 		return append(out, '}'), nil

@@ -31,6 +31,7 @@ type column struct {
 	labels        map[string]bool // nil once they would not make an enum
 
 	number        numbers
+	strays        strays
 	time          times
 	truths        map[bool]bool // those seen; nil once a cell is neither
 	spelt, notIDs bool          // a truth is spelt in full; a cell is no UUID
@@ -82,6 +83,7 @@ func (c *column) add(m sheet.Member, spelling sheet.Spelling, line int) {
 		c.blanks++
 		return
 	}
+	c.strays.add(m, spelling, line)
 	// JSON says what its values are, but has no type for times and UUIDs.
 	may := func(kind sheet.Kind) bool { return m.Kind == sheet.Cell || m.Kind == kind }
 	if c.number.failed = c.number.failed || !may(sheet.Number); c.number.possible() {

@@ -34,6 +34,8 @@ func TestTypes(t *testing.T) {
 		"1|01":                                   "{type: string, max: 20}",
 		"+4712345678":                            "{type: string, max: 30}",
 		"1E5|2":                                  "{type: string, max: 20}",
+		"12.0|3.0":                               "uint5",
+		"12.0|3.5":                               "{type: decimal, min: 0, max: 30, places: 1}",
 		"12.50|3":                                "{type: decimal, min: 0, max: 30, places: 2}",
 		"-1234.5|0.25":                           "{type: decimal, min: -3_000, max: 3_000, places: 2}",
 		"0.30000000000000004|1e-7":               "float64",
@@ -81,6 +83,30 @@ func TestWhatIsAmbiguousStaysTextAndIsNamed(t *testing.T) {
 			!strings.HasPrefix(warnings, `things.csv:2: warning: column "v"`) || !strings.Contains(warnings, flag) {
 			t.Errorf("%q: got %s with the warnings %q", text, g.Fields[0].Type, warnings)
 		}
+	}
+}
+
+func TestLikelyMistakesAreNamed(t *testing.T) {
+	for cells, want := range map[string]string{
+		"1|2|#DIV/0!|4":                  `things.csv:4: warning: column "v" stays text, since "#DIV/0!" is not a plain number`,
+		"(1.5)|2|3":                      `things.csv:2: warning: column "v" stays text, since "(1.5)"`,
+		"US|Us|US|US|US|US":              `"US" and "Us"`,
+		"US|US.|US|US|US|US":             `"US" and "US."`,
+		"\u00e9|e\u0301|a|a|a|a|a|a|a|a": "differ only",
+		"10|11|02|WA|12":                 "",
+		"A+|A-|A+|A-|A+|A-":              "",
+		"a|b|3":                          "",
+	} {
+		text := "id,v\n"
+		for i, cell := range strings.Split(cells, "|") {
+			text += fmt.Sprint(i, ",", cell, "\n")
+		}
+		if got := strings.Join(mustGuess(t, text).Warnings, "\n"); !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%s: got %q, want %q", cells, got, want)
+		}
+	}
+	if got := mustGuess(t, "id,n\n1,1\n2,2\nTotal,3\n").Warnings; len(got) != 1 || !strings.Contains(got[0], `"Total"`) {
+		t.Errorf("a row of totals: %q", got)
 	}
 }
 

@@ -50,6 +50,9 @@ func (n *numbers) add(m sheet.Member, spelling sheet.Spelling, line int) {
 	}
 	mantissa, _, exponent := strings.Cut(strings.ToLower(strings.TrimPrefix(text, "-")), "e")
 	whole, fraction, _ := strings.Cut(mantissa, ".")
+	if fraction == "0" { // as programs that know only floats write a whole number
+		fraction = ""
+	}
 	n.places, n.exponent = max(n.places, len(fraction)), n.exponent || exponent
 	if n.places > 0 {
 		n.ambiguous = cmp.Or(n.ambiguous, n.ifWhole)

@@ -108,6 +108,7 @@ func (s *survey) guess() (*Guess, error) {
 	g.Capacity = int64(roundUp(max(1.5*float64(s.rows), 1000)))
 	g.Key = s.columns[key.column].key()
 	g.Key.Seen += key.evidence()
+	s.warnOfStrays(s.columns[key.column])
 	labelRoom := maxLabelBytes
 	for _, c := range slices.Delete(s.columns, key.column, key.column+1) {
 		f := c.field(s.rows, &labelRoom)
@@ -116,6 +117,8 @@ func (s *survey) guess() (*Guess, error) {
 		if doubt := c.doubt(); doubt != nil {
 			s.warnf(doubt.line, "column %q stays text, since %v", c.name, doubt.err)
 		}
+		s.warnOfStrays(c)
+		s.warnOfTwins(c, f.Labels)
 	}
 	if len(g.Fields) == 0 {
 		g.Kind = "set"

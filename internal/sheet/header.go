@@ -31,6 +31,7 @@ var (
 	// Excel takes the separator from such a first line.
 	separatorLine = regexp.MustCompile(`^"?(?i:sep)=([^"\r\n\x00\x{fffd}])"?[,;\t]*\r?\n`)
 	jsonArray     = regexp.MustCompile(`^\s*\[\s*[{\]]`)
+	jsonBelow     = regexp.MustCompile(`^\s*.*\n\s*\{\s*"`)
 )
 
 // findHeader returns the first of the lines that name the most likely columns, unless the line that
@@ -158,6 +159,8 @@ func notCSV(start string) string {
 		return "its lines end in a lone carriage return: save it as CSV UTF-8, not as Macintosh CSV"
 	case jsonArray.MatchString(start):
 		return "this is one JSON array: write an object a line, as jq -c '.[]' does"
+	case jsonBelow.MatchString(start):
+		return "this is JSON Lines under a line that is not an object: remove that line"
 	}
 	return ""
 }

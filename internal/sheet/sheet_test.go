@@ -68,6 +68,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		{"Title\nid;city\n", "f.csv:2: the header lacks name: it must name the columns id, name"},
 		{"id,name,Name\n", `f.csv:1: the header names the column "name" twice`},
 		{"id,name\r1,Oslo\r", "f.csv: its lines end in a lone carriage return"},
+		{"// exported\n{\"id\": 1}\n", "f.csv: this is JSON Lines under a line that is not an object"},
 		{"PK\x03\x04\x14\x00", "f.csv: this is a workbook"},
 		{"id,name\n1,Troms\xf8\n", `f.csv:2: column "name": "Troms\xf8" is not UTF-8`},
 		{"\ufeffid,name\n1,Troms\xf8\n", `f.csv:2: column "name": "Troms\xf8" is not UTF-8`},

@@ -125,18 +125,12 @@ func (x *exporter) addFields(record []byte) error {
 var errNotText = fmt.Errorf("%w: JSON cannot hold text that is not UTF-8; export as CSV", fault.ErrOutOfRange)
 
 func (x *exporter) object(e store.Entry) error {
-	form := x.form
-	if form.Kind == layout.Blob {
-		form.Kind = layout.Set // for the key alone
-	}
-	line, err := form.AppendJSON(x.out.AvailableBuffer(), e)
+	line, err := x.form.AppendJSON(x.out.AvailableBuffer(), e)
 	switch {
 	case err != nil:
 		return err
 	case bytes.Contains(line, []byte(`\ufffd`)) && !x.isText(e):
 		return errNotText
-	case x.form.Kind == layout.Blob:
-		line = append(base64.StdEncoding.AppendEncode(append(line[:len(line)-1], `,"value":"`...), e.Value), `"}`...)
 	}
 	_, err = x.out.Write(append(line, '\n'))
 	return err

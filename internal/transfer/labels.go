@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -27,7 +29,7 @@ func labelsOf(enum *layout.Labels) labels {
 			}
 		}
 		for i, text := range table.Labels {
-			own, folded := label{uint32(i + 1), text}, label{table.Parent, strings.ToLower(text)}
+			own, folded := label{uint32(i + 1), text}, label{table.Parent, fold(text)}
 			l.exact[label{table.Parent, text}] = []label{own}
 			if !slices.Contains(table.Retired, own.code) {
 				l.folded[folded] = append(l.folded[folded], own)
@@ -37,10 +39,13 @@ func labelsOf(enum *layout.Labels) labels {
 	return l
 }
 
-// find returns the label that is the text, or else those that differ from it only in case.
+// find returns the label that is the text, or else those that have the same fold.
 func (l labels) find(parent uint32, text string) []label {
 	if found := l.exact[label{parent, text}]; found != nil {
 		return found
 	}
-	return l.folded[label{parent, strings.ToLower(text)}]
+	return l.folded[label{parent, fold(text)}]
 }
+
+// fold also takes away outer spaces, and the differences between Unicode's ways to write one letter.
+func fold(text string) string { return strings.ToLower(norm.NFKC.String(strings.TrimSpace(text))) }
