@@ -22,9 +22,10 @@ import (
 
 // Options are the choices that a program makes when it opens a store.
 type Options struct {
-	Namespace string
-	ReadOnly  bool
-	Grace     time.Duration // 0 for the store's own, or the default
+	Namespace    string
+	ReadOnly     bool
+	AutoPipeline bool
+	Grace        time.Duration // 0 for the store's own, or the default
 }
 
 // Family is what the store must know about the inside of a kind's shards. A shard's content is what
@@ -72,6 +73,9 @@ func Open(ctx context.Context, rdb redis.UniversalClient, spec *layout.Collectio
 	}
 	if spec.Layout == nil || spec.Prefix == "" || spec.Capacity < 0 || spec.ShardSize < 0 {
 		return nil, errors.New("the collection lacks a layout or a prefix; run go generate")
+	}
+	if o.AutoPipeline {
+		client.Combine()
 	}
 	chain, err := convert.NewChain(spec)
 	if err != nil {

@@ -22,7 +22,8 @@ const patience = 3 * time.Second
 
 // Client runs commands. It is safe for concurrent use.
 type Client struct {
-	rdb redis.UniversalClient
+	rdb      redis.UniversalClient
+	combiner *combiner // or nil
 }
 
 // New refuses a client on which the promises cannot be kept. Reads from replicas are allowed only to
@@ -60,7 +61,11 @@ func (c *Client) Do(ctx context.Context, commands ...*Command) error {
 			}
 			break
 		}
-		c.send(ctx, pending)
+		if c.combiner == nil || len(pending) > 1 {
+			c.send(ctx, pending)
+		} else if !c.combiner.run(ctx, pending[0], c.send) {
+			continue
+		}
 		var wait bool
 		if pending, wait = triage(pending); wait && !retry.Within(ctx, patience) && ctx.Err() == nil {
 			break

@@ -38,12 +38,12 @@ func (a *Array[K, V]) ranges() ranges.Array { return ranges.Array{Store: a.store
 
 // Get returns an id's record.
 func (a *Array[K, V]) Get(ctx context.Context, id K) (V, error) {
-	value, _, err := a.get(ctx, id)
-	return value, err
+	return a.get(ctx, "Get", id, nil)
 }
 
 // GetMany returns the records of the ids, in order. With a [*BatchError] those that failed are zero.
-func (a *Array[K, V]) GetMany(ctx context.Context, ids []K) ([]V, error) {
+func (a *Array[K, V]) GetMany(ctx context.Context, ids []K) (_ []V, err error) {
+	defer a.watch(ctx, "GetMany", len(ids)).end(&err)
 	values, _, err := a.getMany(ctx, ids)
 	return values, err
 }
@@ -56,19 +56,20 @@ func (a *Array[K, V]) Update(ctx context.Context, id K, change func(*V) error) (
 
 // Delete zeroes a record and reports whether it was not zero. It allocates nothing.
 func (a *Array[K, V]) Delete(ctx context.Context, id K) (bool, error) {
-	deleted, err := a.ranges().Delete(ctx, a.keys.erase(id))
-	return deleted, a.failAt(id, err)
+	return at(ctx, &a.collection, "Delete", id, a.ranges().Delete)
 }
 
 // MaxID returns the greatest id whose record is not zero, or [ErrNotFound].
-func (a *Array[K, V]) MaxID(ctx context.Context) (K, error) {
+func (a *Array[K, V]) MaxID(ctx context.Context) (_ K, err error) {
+	defer a.watch(ctx, "MaxID", 0).end(&err)
 	id, err := a.ranges().MaxID(ctx)
 	return a.keys.restore(route.Key{Int: id}), a.fail(err)
 }
 
 // SetField writes one field as set leaves it in a zero record. Unless that is zero it also writes
 // the field's parent, and zeroes the children that either leaves without meaning.
-func (a *Array[K, V]) SetField(ctx context.Context, id K, fieldID int, set func(*V)) error {
+func (a *Array[K, V]) SetField(ctx context.Context, id K, fieldID int, set func(*V)) (err error) {
+	defer a.watch(ctx, "SetField", 1).end(&err)
 	var value V
 	set(&value)
 	record, err := a.codec.encode(value)
@@ -107,7 +108,8 @@ func (a *Array[K, V]) lineage(fieldID int) ([]*layout.Field, error) {
 
 // CountBy counts an array's records that are not zero, by the enum or bool field that pick returns.
 // It is for generated code.
-func CountBy[K, V any, E comparable](ctx context.Context, a *Array[K, V], fieldID int, pick func(V) E) (map[E]int64, error) {
+func CountBy[K, V any, E comparable](ctx context.Context, a *Array[K, V], fieldID int, pick func(V) E) (_ map[E]int64, err error) {
+	defer a.watch(ctx, "CountBy", 0).end(&err)
 	fields, err := a.lineage(fieldID)
 	if err != nil {
 		return nil, a.fail(err)
@@ -128,7 +130,8 @@ func CountBy[K, V any, E comparable](ctx context.Context, a *Array[K, V], fieldI
 }
 
 // CountByOf is [CountBy] over some ids, each counted as often as it is listed. It is for generated code.
-func CountByOf[K, V any, E comparable](ctx context.Context, a *Array[K, V], ids []K, pick func(V) E) (map[E]int64, error) {
+func CountByOf[K, V any, E comparable](ctx context.Context, a *Array[K, V], ids []K, pick func(V) E) (_ map[E]int64, err error) {
+	defer a.watch(ctx, "CountByOf", len(ids)).end(&err)
 	counts := map[E]int64{}
 	for chunk := range slices.Chunk(ids, chunkItems) {
 		values, found, err := a.getMany(ctx, chunk)

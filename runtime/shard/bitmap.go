@@ -33,7 +33,8 @@ func appendFlag(flag bool, dst []byte) ([]byte, error) {
 }
 
 // Set sets an id's flag. Setting it to false allocates nothing.
-func (b *Bitmap[K]) Set(ctx context.Context, id K, flag bool) error {
+func (b *Bitmap[K]) Set(ctx context.Context, id K, flag bool) (err error) {
+	defer b.watch(ctx, "Set", 1).end(&err)
 	record, _ := appendFlag(flag, nil)
 	return b.failAt(id, b.bits().Put(ctx, []route.Key{b.keys.erase(id)}, [][]byte{record})[0])
 }
@@ -46,12 +47,12 @@ func (b *Bitmap[K]) SetMany(ctx context.Context, flags iter.Seq2[K, bool]) error
 
 // Get returns an id's flag.
 func (b *Bitmap[K]) Get(ctx context.Context, id K) (bool, error) {
-	return b.flag(ctx, id, b.bits().Get)
+	return b.flag(ctx, "Get", id, b.bits().Get)
 }
 
 // GetMany returns the flags of the ids, in order. Its error is a [*BatchError].
 func (b *Bitmap[K]) GetMany(ctx context.Context, ids []K) ([]bool, error) {
-	return b.flags(ctx, ids, b.bits().Get)
+	return b.flags(ctx, "GetMany", ids, b.bits().Get)
 }
 
 // Len counts the flags that are set, with one command for each shard that exists.
@@ -90,11 +91,10 @@ type IDSet[K any] struct {
 
 // Len counts the ids.
 func (s IDSet[K]) Len(ctx context.Context) (int64, error) {
-	n, err := s.combination.Len(ctx)
-	return n, s.of.fail(err)
+	return s.of.count(ctx, "IDSet.Len", s.combination.Len)
 }
 
 // All yields the ids in order. An error is yielded last.
 func (s IDSet[K]) All(ctx context.Context) iter.Seq2[K, error] {
-	return s.of.typed(s.combination.All(ctx))
+	return s.of.typed(ctx, s.combination.All(ctx))
 }

@@ -25,31 +25,30 @@ func (b *Blob[K]) blobs() blob.Blobs { return blob.Blobs{Store: b.store} }
 
 // Put stores all that r gives, in bounded memory. If it fails, the old value stays whole. A time to
 // live counts from the start of the call.
-func (b *Blob[K]) Put(ctx context.Context, key K, r io.Reader) error {
+func (b *Blob[K]) Put(ctx context.Context, key K, r io.Reader) (err error) {
+	defer b.watch(ctx, "Put", 1).end(&err)
 	return b.failAt(key, b.blobs().Put(ctx, b.keys.erase(key), r))
 }
 
 // Get returns all of one version of a value, or [ErrNotFound].
 func (b *Blob[K]) Get(ctx context.Context, key K) ([]byte, error) {
-	value, err := b.blobs().Get(ctx, b.keys.erase(key))
-	return value, b.failAt(key, err)
+	return at(ctx, &b.collection, "Get", key, b.blobs().Get)
 }
 
 // CopyTo writes one version of a value to w, in bounded memory, and returns the bytes written. It
 // fails part way if that version has been replaced for longer than the grace period.
-func (b *Blob[K]) CopyTo(ctx context.Context, key K, w io.Writer) (int64, error) {
+func (b *Blob[K]) CopyTo(ctx context.Context, key K, w io.Writer) (_ int64, err error) {
+	defer b.watch(ctx, "CopyTo", 1).end(&err)
 	n, err := b.blobs().CopyTo(ctx, b.keys.erase(key), w)
 	return n, b.failAt(key, err)
 }
 
 // Size returns the length of a value, or [ErrNotFound].
 func (b *Blob[K]) Size(ctx context.Context, key K) (int64, error) {
-	size, err := b.blobs().Size(ctx, b.keys.erase(key))
-	return size, b.failAt(key, err)
+	return at(ctx, &b.collection, "Size", key, b.blobs().Size)
 }
 
 // Delete removes a value and reports whether there was one. Its chunks go after the grace period.
 func (b *Blob[K]) Delete(ctx context.Context, key K) (bool, error) {
-	deleted, err := b.blobs().Delete(ctx, b.keys.erase(key))
-	return deleted, b.failAt(key, err)
+	return at(ctx, &b.collection, "Delete", key, b.blobs().Delete)
 }

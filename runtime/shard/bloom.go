@@ -25,6 +25,5 @@ func (b *Bloom[K]) In(parts ...Part) *Bloom[K] { return newBloom(b.in(parts)) }
 
 // EstimateLen infers the number of distinct keys from the bits that are set.
 func (b *Bloom[K]) EstimateLen(ctx context.Context) (int64, error) {
-	n, err := bloom.On(b.store).EstimateLen(ctx)
-	return n, b.fail(err)
+	return b.count(ctx, "EstimateLen", bloom.On(b.store).EstimateLen)
 }

@@ -16,23 +16,24 @@ import (
 
 // collection is what every kind has.
 type collection[K any] struct {
-	store *store.Store
-	keys  Keys[K]
+	store   *store.Store
+	keys    Keys[K]
+	observe func(context.Context, Event) // or nil
 }
 
 // open opens a store, and has wrap make it a collection of some kind.
 func open[K, C any](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, keys Keys[K],
 	family func(*store.Store) store.Family, options []Option, wrap func(collection[K]) *C,
 ) (*C, error) {
-	var o store.Options
+	var o settings
 	for _, option := range options {
 		option(&o)
 	}
-	s, err := store.Open(ctx, rdb, spec, family, o)
+	s, err := store.Open(ctx, rdb, spec, family, o.Options)
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", spec.Name, err)
 	}
-	return wrap(collection[K]{store: s, keys: keys}), nil
+	return wrap(collection[K]{store: s, keys: keys, observe: o.observe}), nil
 }
 
 // fail names the collection in an error, which may be nil.
@@ -77,24 +78,48 @@ func (c *collection[K]) failBatch(keys []K, failures store.Failures) error {
 }
 
 // Stats visits every shard, of every partition if this is the whole collection.
-func (c *collection[K]) Stats(ctx context.Context) (Stats, error) {
+func (c *collection[K]) Stats(ctx context.Context) (_ Stats, err error) {
+	defer c.watch(ctx, "Stats", 0).end(&err)
 	stats, err := c.store.Stats(ctx)
 	return Stats(stats), c.fail(err)
 }
 
 func (c *collection[K]) len(ctx context.Context) (int64, error) {
-	n, err := c.store.Len(ctx)
-	return n, c.fail(err)
+	return c.count(ctx, "Len", c.store.Len)
+}
+
+// count runs an operation that answers with a number.
+func (c *collection[K]) count(ctx context.Context, operation string, run func(context.Context) (int64, error)) (n int64, err error) {
+	defer c.watch(ctx, operation, 0).end(&err)
+	if n, err = run(ctx); err != nil {
+		return 0, c.fail(err)
+	}
+	return n, nil
+}
+
+// do runs an operation on the whole collection.
+func (c *collection[K]) do(ctx context.Context, operation string, run func() error) (err error) {
+	defer c.watch(ctx, operation, 0).end(&err)
+	return c.fail(run())
+}
+
+// at runs an operation on one key.
+func at[K, T any](ctx context.Context, c *collection[K], operation string, key K, run func(context.Context, route.Key) (T, error)) (result T, err error) {
+	defer c.watch(ctx, operation, 1).end(&err)
+	result, err = run(ctx, c.keys.erase(key))
+	return result, c.failAt(key, err)
 }
 
 // flag runs a batch operation for one key.
-func (c *collection[K]) flag(ctx context.Context, key K, run flagger) (bool, error) {
+func (c *collection[K]) flag(ctx context.Context, operation string, key K, run flagger) (_ bool, err error) {
+	defer c.watch(ctx, operation, 1).end(&err)
 	flags, failures := run(ctx, []route.Key{c.keys.erase(key)})
 	return flags[0], c.failAt(key, failures[0])
 }
 
 // flags runs a batch operation. Where it fails for a key, the flag is false.
-func (c *collection[K]) flags(ctx context.Context, keys []K, run flagger) ([]bool, error) {
+func (c *collection[K]) flags(ctx context.Context, operation string, keys []K, run flagger) (_ []bool, err error) {
+	defer c.watch(ctx, operation, len(keys)).end(&err)
 	flags, failures := run(ctx, c.keys.eraseAll(keys))
 	return flags, c.failBatch(keys, failures)
 }
@@ -103,22 +128,14 @@ func (c *collection[K]) flags(ctx context.Context, keys []K, run flagger) ([]boo
 type flagger func(context.Context, []route.Key) ([]bool, store.Failures)
 
 // typed gives a sequence of keys their Go type.
-func (c *collection[K]) typed(keys iter.Seq2[route.Key, error]) iter.Seq2[K, error] {
-	return func(yield func(K, error) bool) {
-		for key, err := range keys {
-			if err != nil {
-				yield(*new(K), c.fail(err))
-				return
-			}
-			if !yield(c.keys.restore(key), nil) {
-				return
-			}
-		}
-	}
+func (c *collection[K]) typed(ctx context.Context, keys iter.Seq2[route.Key, error]) iter.Seq2[K, error] {
+	return each(ctx, c, keys, func(key route.Key) (K, error) { return c.keys.restore(key), nil })
 }
 
 // Clear deletes every entry, of every partition if this is the whole collection.
-func (c *collection[K]) Clear(ctx context.Context) error { return c.fail(c.store.Clear(ctx)) }
+func (c *collection[K]) Clear(ctx context.Context) error {
+	return c.do(ctx, "Clear", func() error { return c.store.Clear(ctx) })
+}
 
 func count(flags []bool) (n int64) {
 	for _, flag := range flags {

@@ -24,12 +24,14 @@ func OpenHLL[K any](ctx context.Context, rdb redis.UniversalClient, spec *layout
 func (h *HLL[K]) In(parts ...Part) *HLL[K] { return &HLL[K]{h.in(parts)} }
 
 // Add counts a key.
-func (h *HLL[K]) Add(ctx context.Context, key K) error {
+func (h *HLL[K]) Add(ctx context.Context, key K) (err error) {
+	defer h.watch(ctx, "Add", 1).end(&err)
 	return h.failAt(key, hll.Counter{Store: h.store}.Add(ctx, []route.Key{h.keys.erase(key)})[0])
 }
 
 // AddMany counts keys. Its error is a [*BatchError].
-func (h *HLL[K]) AddMany(ctx context.Context, keys []K) error {
+func (h *HLL[K]) AddMany(ctx context.Context, keys []K) (err error) {
+	defer h.watch(ctx, "AddMany", len(keys)).end(&err)
 	return h.failBatch(keys, hll.Counter{Store: h.store}.Add(ctx, h.keys.eraseAll(keys)))
 }
 
@@ -38,7 +40,7 @@ func (h *HLL[K]) Len(ctx context.Context) (int64, error) { return h.len(ctx) }
 
 // Union combines partitions.
 func (h *HLL[K]) Union(partitions ...*HLL[K]) HLLUnion {
-	union := HLLUnion{fail: h.fail}
+	union := HLLUnion{count: h.count}
 	for _, p := range partitions {
 		union.stores = append(union.stores, p.store)
 	}
@@ -48,14 +50,10 @@ func (h *HLL[K]) Union(partitions ...*HLL[K]) HLLUnion {
 // HLLUnion is several partitions of an hll taken together. Nothing is stored for it.
 type HLLUnion struct {
 	stores []*store.Store
-	fail   func(error) error
+	count  func(context.Context, string, func(context.Context) (int64, error)) (int64, error)
 }
 
 // Len estimates the number of keys that are in any of the partitions.
 func (u HLLUnion) Len(ctx context.Context) (int64, error) {
-	n, err := hll.Union(ctx, u.stores)
-	if err != nil {
-		return 0, u.fail(err)
-	}
-	return n, nil
+	return u.count(ctx, "Union.Len", func(ctx context.Context) (int64, error) { return hll.Union(ctx, u.stores) })
 }

@@ -35,15 +35,16 @@ func (l *List[V]) In(parts ...Part) *List[V] { return newList(l.in(parts), l.cod
 
 // PushBack appends values. If one does not fit, none is pushed.
 func (l *List[V]) PushBack(ctx context.Context, values ...V) error {
-	return l.push(ctx, list.Back, values)
+	return l.push(ctx, "PushBack", list.Back, values)
 }
 
 // PushFront puts each value in front in turn, so that the last ends up first.
 func (l *List[V]) PushFront(ctx context.Context, values ...V) error {
-	return l.push(ctx, list.Front, values)
+	return l.push(ctx, "PushFront", list.Front, values)
 }
 
-func (l *List[V]) push(ctx context.Context, side list.Side, values []V) (err error) {
+func (l *List[V]) push(ctx context.Context, operation string, side list.Side, values []V) (err error) {
+	defer l.watch(ctx, operation, len(values)).end(&err)
 	items := make([][]byte, len(values))
 	for i, value := range values {
 		if items[i], err = l.codec.encode(value); err != nil {
@@ -54,28 +55,36 @@ func (l *List[V]) push(ctx context.Context, side list.Side, values []V) (err err
 }
 
 // PopFront removes and returns the first value, or gives [ErrNotFound].
-func (l *List[V]) PopFront(ctx context.Context) (V, error) { return l.popOne(ctx, list.Front) }
+func (l *List[V]) PopFront(ctx context.Context) (V, error) {
+	return l.popOne(ctx, "PopFront", list.Front, false)
+}
 
 // PopBack removes and returns the last value, or gives [ErrNotFound].
-func (l *List[V]) PopBack(ctx context.Context) (V, error) { return l.popOne(ctx, list.Back) }
+func (l *List[V]) PopBack(ctx context.Context) (V, error) {
+	return l.popOne(ctx, "PopBack", list.Back, false)
+}
 
 // PopFrontMany removes and returns up to n values, the first first. With an error it also returns
 // those that it had removed before.
 func (l *List[V]) PopFrontMany(ctx context.Context, n int) ([]V, error) {
-	return l.pop(ctx, list.Front, n)
+	return l.popMany(ctx, "PopFrontMany", list.Front, n)
 }
 
 // PopBackMany is like [List.PopFrontMany] from the back, the last first.
 func (l *List[V]) PopBackMany(ctx context.Context, n int) ([]V, error) {
-	return l.pop(ctx, list.Back, n)
+	return l.popMany(ctx, "PopBackMany", list.Back, n)
 }
 
 // WaitPopFront is like [List.PopFront], but polls, at most a tenth of a second apart, until there is
 // a value or ctx ends. Ending ctx loses no value.
-func (l *List[V]) WaitPopFront(ctx context.Context) (V, error) { return l.waitPop(ctx, list.Front) }
+func (l *List[V]) WaitPopFront(ctx context.Context) (V, error) {
+	return l.popOne(ctx, "WaitPopFront", list.Front, true)
+}
 
 // WaitPopBack is like [List.WaitPopFront] from the back.
-func (l *List[V]) WaitPopBack(ctx context.Context) (V, error) { return l.waitPop(ctx, list.Back) }
+func (l *List[V]) WaitPopBack(ctx context.Context) (V, error) {
+	return l.popOne(ctx, "WaitPopBack", list.Back, true)
+}
 
 func (l *List[V]) pop(ctx context.Context, side list.Side, n int) ([]V, error) {
 	items, failure := l.deque.Pop(ctx, side, n)
@@ -90,22 +99,23 @@ func (l *List[V]) pop(ctx context.Context, side list.Side, n int) ([]V, error) {
 	return values, l.fail(failure)
 }
 
-func (l *List[V]) popOne(ctx context.Context, side list.Side) (value V, err error) {
-	values, err := l.pop(ctx, side, 1)
-	switch {
-	case len(values) == 1:
-		return values[0], nil
-	case err == nil:
-		err = l.fail(ErrNotFound)
-	}
-	return value, err
+func (l *List[V]) popMany(ctx context.Context, operation string, side list.Side, n int) (values []V, err error) {
+	defer l.watch(ctx, operation, 0).endWith(&n, &err)
+	values, err = l.pop(ctx, side, n)
+	n = len(values)
+	return values, err
 }
 
-func (l *List[V]) waitPop(ctx context.Context, side list.Side) (V, error) {
+func (l *List[V]) popOne(ctx context.Context, operation string, side list.Side, wait bool) (value V, err error) {
+	defer l.watch(ctx, operation, 1).end(&err)
 	for retry := new(wire.Backoff); ; {
-		value, err := l.popOne(ctx, side)
-		if !errors.Is(err, ErrNotFound) {
+		switch values, err := l.pop(ctx, side, 1); {
+		case len(values) == 1:
+			return values[0], nil
+		case err != nil:
 			return value, err
+		case !wait:
+			return value, l.fail(ErrNotFound)
 		}
 		if err := retry.Wait(ctx); err != nil {
 			return value, l.fail(err)
@@ -115,22 +125,14 @@ func (l *List[V]) waitPop(ctx context.Context, side list.Side) (V, error) {
 
 // Len counts the values.
 func (l *List[V]) Len(ctx context.Context) (int64, error) {
-	n, err := l.deque.Len(ctx)
-	return n, l.fail(err)
+	return l.count(ctx, "Len", l.deque.Len)
 }
 
 // All yields the values from front to back, a segment at a time. One that is present throughout
 // appears exactly once. An error is yielded last.
 func (l *List[V]) All(ctx context.Context) iter.Seq2[V, error] {
-	return func(yield func(V, error) bool) {
-		for item, err := range l.deque.All(ctx) {
-			var value V
-			if err == nil {
-				value, err = l.codec.Decode(wire.Bytes(item))
-			}
-			if !yield(value, l.fail(err)) || err != nil {
-				return
-			}
-		}
-	}
+	return each(ctx, &l.collection, l.deque.All(ctx), func(item string) (V, error) {
+		value, err := l.codec.Decode(wire.Bytes(item))
+		return value, l.fail(err)
+	})
 }

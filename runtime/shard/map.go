@@ -33,15 +33,18 @@ func (m *Map[K, V]) In(parts ...Part) *Map[K, V] { return newMap(m.in(parts), m.
 func (m *Map[K, V]) hashes() hashes.Table { return hashes.Table{Store: m.store} }
 
 // Get returns a key's value, or [ErrNotFound].
-func (m *Map[K, V]) Get(ctx context.Context, key K) (V, error) { return m.need(ctx, key) }
+func (m *Map[K, V]) Get(ctx context.Context, key K) (V, error) {
+	return m.get(ctx, "Get", key, ErrNotFound)
+}
 
 // Has reports whether a key has a value.
 func (m *Map[K, V]) Has(ctx context.Context, key K) (bool, error) {
-	return m.flag(ctx, key, m.hashes().Has)
+	return m.flag(ctx, "Has", key, m.hashes().Has)
 }
 
 // GetMany returns the values of the keys that have one. With a [*BatchError] it returns the rest.
-func (m *Map[K, V]) GetMany(ctx context.Context, keys []K) (map[K]V, error) {
+func (m *Map[K, V]) GetMany(ctx context.Context, keys []K) (_ map[K]V, err error) {
+	defer m.watch(ctx, "GetMany", len(keys)).end(&err)
 	values, found, err := m.getMany(ctx, keys)
 	byKey := make(map[K]V, count(found))
 	for i, key := range keys {
@@ -53,7 +56,8 @@ func (m *Map[K, V]) GetMany(ctx context.Context, keys []K) (map[K]V, error) {
 }
 
 // SetFor stores a value that expires after ttl, in place of the collection's.
-func (m *Map[K, V]) SetFor(ctx context.Context, key K, value V, ttl time.Duration) error {
+func (m *Map[K, V]) SetFor(ctx context.Context, key K, value V, ttl time.Duration) (err error) {
+	defer m.watch(ctx, "SetFor", 1).end(&err)
 	if ttl <= 0 || !m.store.Spec.Layout.Expires {
 		return m.failAt(key, fmt.Errorf("%w: cannot keep an entry for %v; that needs a positive time, and ttl in the schema", ErrOutOfRange, ttl))
 	}
@@ -64,11 +68,13 @@ func (m *Map[K, V]) SetFor(ctx context.Context, key K, value V, ttl time.Duratio
 	if err != nil {
 		return m.failAt(key, err)
 	}
-	return newMap(m.collection, m.codec, ttl).Set(ctx, key, value)
+	unobserved := collection[K]{store: m.store, keys: m.keys}
+	return newMap(unobserved, m.codec, ttl).Set(ctx, key, value)
 }
 
 // SetIfAbsent stores a value unless the key has one, and reports whether it did.
-func (m *Map[K, V]) SetIfAbsent(ctx context.Context, key K, value V) (bool, error) {
+func (m *Map[K, V]) SetIfAbsent(ctx context.Context, key K, value V) (_ bool, err error) {
+	defer m.watch(ctx, "SetIfAbsent", 1).end(&err)
 	record, err := m.codec.encode(value)
 	if err != nil {
 		return false, m.failAt(key, err)
@@ -91,12 +97,12 @@ func (m *Map[K, V]) Incr(ctx context.Context, key K, delta int64) (V, error) {
 
 // Delete removes an entry and reports whether there was one.
 func (m *Map[K, V]) Delete(ctx context.Context, key K) (bool, error) {
-	return m.flag(ctx, key, m.hashes().Delete)
+	return m.flag(ctx, "Delete", key, m.hashes().Delete)
 }
 
 // DeleteMany removes entries and returns how many there were. Its error is a [*BatchError].
 func (m *Map[K, V]) DeleteMany(ctx context.Context, keys []K) (int64, error) {
-	deleted, err := m.flags(ctx, keys, m.hashes().Delete)
+	deleted, err := m.flags(ctx, "DeleteMany", keys, m.hashes().Delete)
 	return count(deleted), err
 }
 

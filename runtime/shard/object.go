@@ -33,14 +33,17 @@ func (o *Object[K, V, P]) In(parts ...Part) *Object[K, V, P] {
 func (o *Object[K, V, P]) objects() hashes.Objects { return hashes.Objects{Store: o.store} }
 
 // Get returns a whole object, or [ErrNotFound].
-func (o *Object[K, V, P]) Get(ctx context.Context, key K) (V, error) { return o.get(ctx, key, nil) }
+func (o *Object[K, V, P]) Get(ctx context.Context, key K) (V, error) {
+	return o.get(ctx, "Get", key, nil)
+}
 
 // GetProperties returns an object of which only the given properties, and their parents, are filled in.
 func (o *Object[K, V, P]) GetProperties(ctx context.Context, key K, properties ...P) (V, error) {
-	return o.get(ctx, key, ids(properties))
+	return o.get(ctx, "GetProperties", key, ids(properties))
 }
 
-func (o *Object[K, V, P]) get(ctx context.Context, key K, ids []int) (value V, err error) {
+func (o *Object[K, V, P]) get(ctx context.Context, operation string, key K, ids []int) (value V, err error) {
+	defer o.watch(ctx, operation, 1).end(&err)
 	record, err := o.objects().Get(ctx, o.keys.erase(key), ids)
 	if err == nil {
 		value, err = o.codec.Decode(record)
@@ -50,17 +53,18 @@ func (o *Object[K, V, P]) get(ctx context.Context, key K, ids []int) (value V, e
 
 // Set writes every property that this program knows, and renews the time to live.
 func (o *Object[K, V, P]) Set(ctx context.Context, key K, value V) error {
-	return o.set(ctx, key, value, nil)
+	return o.set(ctx, "Set", key, value, nil)
 }
 
 // SetProperties writes the given properties of value in one step, and creates the object if need be.
 // A child enum that is not zero brings its parent along, and a parent zeroes the children that are not
 // given. The time to live keeps running.
 func (o *Object[K, V, P]) SetProperties(ctx context.Context, key K, value V, properties ...P) error {
-	return o.set(ctx, key, value, ids(properties))
+	return o.set(ctx, "SetProperties", key, value, ids(properties))
 }
 
-func (o *Object[K, V, P]) set(ctx context.Context, key K, value V, ids []int) error {
+func (o *Object[K, V, P]) set(ctx context.Context, operation string, key K, value V, ids []int) (err error) {
+	defer o.watch(ctx, operation, 1).end(&err)
 	record, err := o.codec.encode(value)
 	if err == nil {
 		err = o.objects().Set(ctx, o.keys.erase(key), record, ids)
@@ -70,8 +74,7 @@ func (o *Object[K, V, P]) set(ctx context.Context, key K, value V, ids []int) er
 
 // Delete removes an object and reports whether there was one.
 func (o *Object[K, V, P]) Delete(ctx context.Context, key K) (bool, error) {
-	deleted, err := o.objects().Delete(ctx, o.keys.erase(key))
-	return deleted, o.failAt(key, err)
+	return at(ctx, &o.collection, "Delete", key, o.objects().Delete)
 }
 
 // ids is never nil, which would choose every property.

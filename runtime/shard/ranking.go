@@ -41,17 +41,20 @@ func (r *Ranking[K]) SetMany(ctx context.Context, scores iter.Seq2[K, int64]) er
 }
 
 // Incr adds to a score, which starts at zero, and returns the sum.
-func (r *Ranking[K]) Incr(ctx context.Context, key K, delta int64) (int64, error) {
+func (r *Ranking[K]) Incr(ctx context.Context, key K, delta int64) (_ int64, err error) {
+	defer r.watch(ctx, "Incr", 1).end(&err)
 	score, err := ranking.On(r.store).Incr(ctx, r.keys.erase(key), delta)
 	return score, r.failAt(key, err)
 }
 
 // Score returns a key's score, or [ErrNotFound].
-func (r *Ranking[K]) Score(ctx context.Context, key K) (int64, error) { return r.scores.need(ctx, key) }
+func (r *Ranking[K]) Score(ctx context.Context, key K) (int64, error) {
+	return r.scores.get(ctx, "Score", key, ErrNotFound)
+}
 
 // Remove removes a key and reports whether it had a score.
 func (r *Ranking[K]) Remove(ctx context.Context, key K) (bool, error) {
-	return r.flag(ctx, key, ranking.On(r.store).Delete)
+	return r.flag(ctx, "Remove", key, ranking.On(r.store).Delete)
 }
 
 // Len counts the keys, with one short command a shard.
@@ -65,17 +68,18 @@ func (r *Ranking[K]) All(ctx context.Context) iter.Seq2[Entry[K, int64], error] 
 // Top returns the n highest scores, the highest first. It reflects every write that has returned.
 // More than the schema's keep is [ErrOutOfRange].
 func (r *Ranking[K]) Top(ctx context.Context, n int) ([]Entry[K, int64], error) {
-	return r.first(ctx, ranking.Top, n)
+	return r.first(ctx, "Top", ranking.Top, n)
 }
 
 // Bottom is like [Ranking.Top] for the lowest scores.
 func (r *Ranking[K]) Bottom(ctx context.Context, n int) ([]Entry[K, int64], error) {
-	return r.first(ctx, ranking.Bottom, n)
+	return r.first(ctx, "Bottom", ranking.Bottom, n)
 }
 
-func (r *Ranking[K]) first(ctx context.Context, end ranking.End, n int) ([]Entry[K, int64], error) {
+func (r *Ranking[K]) first(ctx context.Context, operation string, end ranking.End, n int) (_ []Entry[K, int64], err error) {
+	defer r.watch(ctx, operation, 0).endWith(&n, &err)
 	first, err := ranking.On(r.store).First(ctx, end, n)
-	if err != nil {
+	if n = len(first); err != nil {
 		return nil, r.fail(err)
 	}
 	entries := make([]Entry[K, int64], len(first))

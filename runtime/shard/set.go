@@ -25,12 +25,12 @@ func (s *Set[K]) In(parts ...Part) *Set[K] { return newSet(s.in(parts)) }
 
 // Remove removes a key and reports whether it was a member.
 func (s *Set[K]) Remove(ctx context.Context, key K) (bool, error) {
-	return s.flag(ctx, key, intsets.SetOn(s.store).Delete)
+	return s.flag(ctx, "Remove", key, intsets.SetOn(s.store).Delete)
 }
 
 // RemoveMany is Remove for each key. Its error is a [*BatchError].
 func (s *Set[K]) RemoveMany(ctx context.Context, keys []K) ([]bool, error) {
-	return s.flags(ctx, keys, intsets.SetOn(s.store).Delete)
+	return s.flags(ctx, "RemoveMany", keys, intsets.SetOn(s.store).Delete)
 }
 
 // Len counts the members, with one short command a shard.
@@ -39,5 +39,5 @@ func (s *Set[K]) Len(ctx context.Context) (int64, error) { return s.len(ctx) }
 // All yields the members in no useful order. One that is present throughout appears exactly once.
 // An error is yielded last.
 func (s *Set[K]) All(ctx context.Context) iter.Seq2[K, error] {
-	return s.typed(intsets.SetOn(s.store).Keys(ctx))
+	return s.typed(ctx, intsets.SetOn(s.store).Keys(ctx))
 }

@@ -23,7 +23,9 @@ const (
 // not fit, and stops after any other failure.
 func stream[K, V any](ctx context.Context, c *collection[K], entries iter.Seq2[K, V],
 	encode func(V, []byte) ([]byte, error), put func(context.Context, []route.Key, [][]byte) store.Failures,
-) error {
+) (err error) {
+	var items int
+	defer c.watch(ctx, "SetMany", 0).endWith(&items, &err)
 	if err := c.store.Writable(); err != nil {
 		return c.fail(err)
 	}
@@ -46,6 +48,7 @@ func stream[K, V any](ctx context.Context, c *collection[K], entries iter.Seq2[K
 		return true
 	}
 	for key, value := range entries {
+		items++
 		if grown, err := encode(value, buffer); err != nil {
 			report.note(key, err, c.quote)
 		} else {

@@ -1,12 +1,14 @@
 package shard
 
 import (
+	"cmp"
 	"context"
 	"iter"
 
 	"github.com/shardgen/shardgen/internal/counter"
 	"github.com/shardgen/shardgen/internal/records"
 	"github.com/shardgen/shardgen/internal/route"
+	"github.com/shardgen/shardgen/internal/store"
 )
 
 // table is what a [Map] and an [Array] share.
@@ -20,23 +22,15 @@ func newTable[K, V any](c collection[K], codec Codec[V], backend records.Backend
 	return table[K, V]{collection: c, codec: codec, records: records.Table{Store: c.store, Backend: backend}}
 }
 
-// get returns a key's value, and whether it has one.
-func (t *table[K, V]) get(ctx context.Context, key K) (value V, found bool, err error) {
-	err = t.records.Load(ctx, []route.Key{t.keys.erase(key)}, func(_ int, record []byte) (err error) {
+// get returns a key's value. If it has none, that is the zero value and missing, which may be nil.
+func (t *table[K, V]) get(ctx context.Context, operation string, key K, missing error) (value V, err error) {
+	defer t.watch(ctx, operation, 1).end(&err)
+	failure := t.records.Load(ctx, []route.Key{t.keys.erase(key)}, func(_ int, record []byte) (err error) {
 		value, err = t.codec.Decode(record)
-		found = err == nil
+		missing = nil
 		return err
 	})[0]
-	return value, found, t.failAt(key, err)
-}
-
-// need returns a key's value, or [ErrNotFound].
-func (t *table[K, V]) need(ctx context.Context, key K) (V, error) {
-	value, found, err := t.get(ctx, key)
-	if err == nil && !found {
-		err = t.failAt(key, ErrNotFound)
-	}
-	return value, err
+	return value, t.failAt(key, cmp.Or(failure, missing))
 }
 
 // getMany returns the keys' values in order, and which of them have one.
@@ -53,7 +47,8 @@ func (t *table[K, V]) getMany(ctx context.Context, keys []K) (values []V, found 
 }
 
 // Set stores a value.
-func (t *table[K, V]) Set(ctx context.Context, key K, value V) error {
+func (t *table[K, V]) Set(ctx context.Context, key K, value V) (err error) {
+	defer t.watch(ctx, "Set", 1).end(&err)
 	record, err := t.codec.encode(value)
 	if err == nil {
 		err = t.records.Put(ctx, []route.Key{t.keys.erase(key)}, [][]byte{record})[0]
@@ -69,10 +64,11 @@ func (t *table[K, V]) SetMany(ctx context.Context, entries iter.Seq2[K, V]) erro
 
 // update runs change on the stored value, or on the zero value if missing is nil, and stores the
 // result. It returns an error of change as it is.
-func (t *table[K, V]) update(ctx context.Context, key K, change func(*V) error, missing error) (V, error) {
+func (t *table[K, V]) update(ctx context.Context, key K, change func(*V) error, missing error) (_ V, err error) {
+	defer t.watch(ctx, "Update", 1).end(&err)
 	var value, zero V
 	var refusal error
-	err := t.records.Modify(ctx, t.keys.erase(key), func(record []byte) (_ []byte, err error) {
+	err = t.records.Modify(ctx, t.keys.erase(key), func(record []byte) (_ []byte, err error) {
 		if value, err = zero, missing; record != nil {
 			value, err = t.codec.Decode(record)
 		}
@@ -97,6 +93,7 @@ func (t *table[K, V]) update(ctx context.Context, key K, change func(*V) error, 
 }
 
 func (t *table[K, V]) incr(ctx context.Context, key K, fieldID int, delta int64) (value V, err error) {
+	defer t.watch(ctx, "Incr", 1).end(&err)
 	step, err := counter.New(t.store.Spec.Layout.Value.Field(fieldID), delta)
 	var record []byte
 	if err == nil {
@@ -111,17 +108,9 @@ func (t *table[K, V]) incr(ctx context.Context, key K, fieldID int, delta int64)
 // All yields every entry, a few shards at a time: an array's in the order of their ids, without its
 // zero records. An entry that is present throughout appears exactly once. An error is yielded last.
 func (t *table[K, V]) All(ctx context.Context) iter.Seq2[Entry[K, V], error] {
-	return func(yield func(Entry[K, V], error) bool) {
-		for stored, err := range t.records.Backend.All(ctx) {
-			if err != nil {
-				yield(Entry[K, V]{}, t.fail(err))
-				return
-			}
-			key := t.keys.restore(stored.Key)
-			value, err := t.codec.Decode(stored.Value)
-			if !yield(Entry[K, V]{Key: key, Value: value}, t.failAt(key, err)) || err != nil {
-				return
-			}
-		}
-	}
+	return each(ctx, &t.collection, t.records.Backend.All(ctx), func(stored store.Entry) (Entry[K, V], error) {
+		key := t.keys.restore(stored.Key)
+		value, err := t.codec.Decode(stored.Value)
+		return Entry[K, V]{Key: key, Value: value}, t.failAt(key, err)
+	})
 }

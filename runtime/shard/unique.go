@@ -30,6 +30,5 @@ func (u *Unique[K]) Len(ctx context.Context) (int64, error) { return u.len(ctx) 
 
 // EstimateLen infers Len from a sample of the shards.
 func (u *Unique[K]) EstimateLen(ctx context.Context) (int64, error) {
-	n, err := intsets.UniqueOn(u.store).EstimateLen(ctx)
-	return n, u.fail(err)
+	return u.count(ctx, "EstimateLen", intsets.UniqueOn(u.store).EstimateLen)
 }
