@@ -1,0 +1,112 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+)
+
+// A suite is works on the same data. It starts servers and loads data only when
+// an attempt needs them.
+type suite struct {
+	name       string
+	about      string   // the data and its size
+	contenders []string // the rows of its table; without any it has no table
+	works      []work
+	bytes      func(ctx context.Context, who string) (float64, error) // an entry
+	charted    bool
+	stop       func()
+}
+
+func (s *suite) tableName() string { return "Table of " + s.name }
+
+// An outcome is what was measured of a suite.
+type outcome struct {
+	*suite
+	timings map[string]timings // by work
+	bytes   map[string]float64 // by contender; nil unless its table was picked
+}
+
+func compare(ctx context.Context, c config, out io.Writer) error {
+	suites := []*suite{mapSuite(c), arraySuite(c), setSuite(c), bloomSuite(c), codecSuite(c), generateSuite(c)}
+	picked := slices.DeleteFunc(slices.Clone(targets), func(t target) bool { return !c.only.MatchString(t.name) })
+	tabled := func(s *suite) bool { return len(s.contenders) > 0 && c.only.MatchString(s.tableName()) }
+	if len(picked) == 0 && !slices.ContainsFunc(suites, tabled) {
+		return fmt.Errorf("-only matches none of: %s", strings.Join(rowNames(suites), "; "))
+	}
+	if c.chart != "" && !slices.ContainsFunc(suites, func(s *suite) bool { return s.charted && tabled(s) }) {
+		return errors.New("-chart draws the tables of memory, and -only picks none: add |table to it")
+	}
+	if err := printSetting(ctx, c, out); err != nil {
+		return err
+	}
+	var outcomes []outcome
+	for _, s := range suites {
+		o, err := s.measure(ctx, c, picked, tabled(s))
+		if err != nil {
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
+		outcomes = append(outcomes, o)
+	}
+	printTargets(out, picked, outcomes)
+	outcomes = slices.DeleteFunc(outcomes, func(o outcome) bool { return o.bytes == nil })
+	for _, o := range outcomes {
+		o.print(out)
+	}
+	if c.chart == "" {
+		return nil
+	}
+	return os.WriteFile(c.chart, chart(outcomes), 0o644)
+}
+
+func rowNames(suites []*suite) (names []string) {
+	for _, t := range targets {
+		names = append(names, t.name)
+	}
+	for _, s := range suites {
+		if len(s.contenders) > 0 {
+			names = append(names, s.tableName())
+		}
+	}
+	return names
+}
+
+func (s *suite) measure(ctx context.Context, c config, picked []target, tabled bool) (o outcome, err error) {
+	if s.stop != nil {
+		defer s.stop()
+	}
+	o = outcome{suite: s, timings: map[string]timings{}}
+	for _, w := range s.works {
+		var contenders []string
+		if tabled && !w.hidden {
+			contenders = slices.Clone(s.contenders)
+		}
+		for _, t := range picked {
+			if t.suite == s.name && t.work == w.name {
+				contenders = append(contenders, t.ours, t.baseline)
+			}
+		}
+		if len(contenders) == 0 {
+			continue
+		}
+		slices.Sort(contenders)
+		fmt.Fprintf(c.progress, "%s: %s\n", s.name, w.name)
+		if o.timings[w.name], err = w.interleave(ctx, c.repeats, slices.Compact(contenders)); err != nil {
+			return o, err
+		}
+	}
+	if !tabled {
+		return o, nil
+	}
+	o.bytes = map[string]float64{}
+	for _, who := range s.contenders {
+		if o.bytes[who], err = s.bytes(ctx, who); err != nil {
+			return o, fmt.Errorf("the memory of %s: %w", who, err)
+		}
+	}
+	return o, nil
+}

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"fmt"
+	"iter"
+	"math/rand/v2"
+	"strconv"
+
+	"github.com/shardgen/shardgen/bench/data"
+)
+
+// A dataset computes its entries as they are needed, so that any size fits in memory.
+type dataset[V comparable] struct {
+	size  int
+	id    func(i int) uint32 // ascending
+	value func(id uint32) V  // zero for an id that is absent
+	probe func() uint32      // a random id to ask for
+
+	// falsePositives is the share of absent ids that may read as present.
+	falsePositives float64
+}
+
+// first yields the first n entries.
+func (d dataset[V]) first(n int) iter.Seq2[uint32, V] {
+	return func(yield func(uint32, V) bool) {
+		for i := range n {
+			if id := d.id(i); !yield(id, d.value(id)) {
+				return
+			}
+		}
+	}
+}
+
+func (d dataset[V]) probes(n int) []uint32 {
+	ids := make([]uint32, n)
+	for i := range ids {
+		ids[i] = d.probe()
+	}
+	return ids
+}
+
+// verify checks that got(i) is the value of ids[i].
+func (d dataset[V]) verify(ids []uint32, got func(i int) V) error {
+	var zero V
+	allowed := 0
+	if d.falsePositives > 0 {
+		allowed = 3 + int(d.falsePositives*float64(len(ids)))
+	}
+	for i, id := range ids {
+		switch want := d.value(id); {
+		case got(i) == want:
+		case want == zero && allowed > 0:
+			allowed--
+		default:
+			return fmt.Errorf("id %d reads as %v, not %v", id, got(i), want)
+		}
+	}
+	return nil
+}
+
+const poolBits = 12
+
+// scatter hashes n to that many bits.
+func scatter(n uint32, bits int) uint32 {
+	n *= 0x9e3779b1
+	return (n ^ n>>15) * 0x85ebca6b >> (32 - bits)
+}
+
+func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
+
+// pooled makes a dataset whose values come from a pool, so that making one costs next to nothing.
+func pooled[V comparable](size int, id func(i int) uint32, random func(*rand.Rand) V) dataset[V] {
+	r, pool := seeded(), new([1 << poolBits]V)
+	for i := range pool {
+		pool[i] = random(r)
+	}
+	return dataset[V]{
+		size:  size,
+		id:    id,
+		value: func(id uint32) V { return pool[scatter(id, poolBits)] },
+		probe: func() uint32 { return id(r.IntN(size)) },
+	}
+}
+
+// states are all that the schema has.
+var states = func() (all []data.State) {
+	for code := 1; code < 1<<16; code++ {
+		if s := data.State(code); s.Known() && byte(s) != 0 {
+			all = append(all, s)
+		}
+	}
+	return all
+}()
+
+func randomState(r *rand.Rand) data.State { return states[r.IntN(len(states))] }
+
+// cities uses one id in eight. With dense ids, hashes of id / 1024 would lose
+// their compact encoding on a stock server.
+func cities(size int) dataset[data.City] {
+	id := func(i int) uint32 { return uint32(i)*8 + scatter(uint32(i), 3) }
+	return pooled(size, id, func(r *rand.Rand) data.City {
+		name := []byte{byte('A' + r.IntN(26))}
+		for range 3 + r.IntN(13) {
+			name = append(name, byte('a'+r.IntN(26)))
+		}
+		return data.City{Name: string(name), Admin: strconv.Itoa(10 + r.IntN(90)), Country: randomState(r).Parent()}
+	})
+}
+
+func locations(size int) dataset[data.Location] {
+	return pooled(size, func(i int) uint32 { return uint32(i) }, func(r *rand.Rand) data.Location {
+		s := randomState(r)
+		return data.Location{Country: s.Parent(), State: s}
+	})
+}
+
+// evenIDs is a set, of which half the probes are members.
+func evenIDs(size int, falsePositives float64) dataset[bool] {
+	r := seeded()
+	return dataset[bool]{
+		size:           size,
+		id:             func(i int) uint32 { return uint32(2 * i) },
+		value:          func(id uint32) bool { return id%2 == 0 },
+		probe:          func() uint32 { return uint32(r.IntN(2 * size)) },
+		falsePositives: falsePositives,
+	}
+}

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+)
+
+// The contenders.
+const (
+	shardgen      = "shardgen"
+	autoPipelined = "shardgen with WithAutoPipeline"
+	keyEach       = "a key each, JSON"
+	oneHash       = "one HASH, JSON"
+	oneSet        = "one SET"
+	oneKey        = "one key, a GETBIT a bit"
+	byHand        = "sharded by hand"
+	raw           = "raw go-redis, same layout"
+	bareGets      = "bare GETs"
+	redisArray    = "Redis 8.8 array"
+	stdJSON       = "encoding/json"
+	protobuf      = "protobuf"
+	msgp          = "msgp"
+	aTenth        = "a tenth of the schema"
+)
+
+// A target is a promise about two contenders in one work.
+type target struct {
+	name, suite, work string
+	ours, baseline    string
+	goal              goal
+}
+
+// A goal judges a target's timings.
+type goal func(t timings, ours, baseline string) (ratio, want string, holds bool)
+
+var targets = []target{
+	{"Map Get", "maps", "Get", shardgen, raw, speed(0.9)},
+	{"Array Get", "arrays", "Get", shardgen, raw, speed(0.9)},
+	{"Map Set", "maps", "Set", shardgen, raw, speed(0.75)},
+	{"Array Set", "arrays", "Set", shardgen, raw, speed(0.75)},
+	{"Map SetMany", "maps", "SetMany", shardgen, byHand, speed(1.7)},
+	{"Map GetMany", "maps", "GetMany", shardgen, byHand, speed(2)},
+	{"Array GetMany", "arrays", "GetMany", shardgen, byHand, speed(2.2)},
+	{"Array SetMany", "arrays", "SetMany", shardgen, byHand, speed(20)},
+	{"Array CountBy", "arrays", "CountBy", shardgen, byHand, speed(15)},
+	{"Array CountBy", "arrays", "CountBy", shardgen, bareGets, speed(0.6)},
+	{"64 goroutines, WithAutoPipeline", "maps", "Concurrent Get", autoPipelined, raw, speed(2.5)},
+	{"Bloom HasMany", "Bloom filters", "HasMany", shardgen, oneKey, speed(3)},
+	{"Codec encode", "codecs", "Encode", shardgen, stdJSON, speed(10)},
+	{"Codec encode", "codecs", "Encode", shardgen, protobuf, aheadWithoutAllocating},
+	{"Codec encode", "codecs", "Encode", shardgen, msgp, aheadWithoutAllocating},
+	{"Codec decode", "codecs", "Decode", shardgen, stdJSON, speed(10)},
+	{"Codec decode", "codecs", "Decode", shardgen, protobuf, aheadWithoutAllocating},
+	{"Codec decode", "codecs", "Decode", shardgen, msgp, aheadWithoutAllocating},
+	{"Generate", "the generator", "Generate", shardgen, aTenth, linearAndQuick},
+}
+
+func (t timings) speedup(ours, baseline string) float64 {
+	return t.nanos(baseline).median() / t.nanos(ours).median()
+}
+
+func speed(atLeast float64) goal {
+	return func(t timings, ours, baseline string) (string, string, bool) {
+		ratio := t.speedup(ours, baseline)
+		return fmt.Sprintf("%.2f", ratio), fmt.Sprint(atLeast), ratio >= atLeast
+	}
+}
+
+func aheadWithoutAllocating(t timings, ours, baseline string) (string, string, bool) {
+	ratio, allocs := t.speedup(ours, baseline), t.allocs(ours).median()
+	return fmt.Sprintf("%.2f, %.0f allocations", ratio, allocs), "over 1, no allocation", ratio > 1 && allocs == 0
+}
+
+func linearAndQuick(t timings, ours, baseline string) (string, string, bool) {
+	times := 1 / t.speedup(ours, baseline)
+	return fmt.Sprintf("%.1f times the time", times), "at most 12, under 2 s", times <= 12 && t.nanos(ours).median() < 2e9
+}
+
+func printTargets(out io.Writer, picked []target, outcomes []outcome) {
+	if len(picked) == 0 {
+		return
+	}
+	fmt.Fprint(out, "\n### Targets\n\nThe ratio is shardgen's speed over the baseline's.\n\n")
+	header(out, 2, "Work", "Baseline", "shardgen's time", "Baseline's time", "Ratio", "Target", "Holds")
+	for _, t := range picked {
+		times := outcomes[slices.IndexFunc(outcomes, func(o outcome) bool { return o.name == t.suite })].timings[t.work]
+		ratio, want, holds := t.goal(times, t.ours, t.baseline)
+		row(out, t.name, t.baseline, times.nanos(t.ours).duration(), times.nanos(t.baseline).duration(), ratio, want, verdict(holds))
+	}
+}
