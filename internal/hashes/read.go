@@ -49,7 +49,7 @@ func (t Table) reader(keys []route.Key, items []int, whole bool, found store.Fou
 		if scripted(b) {
 			return t.timed(b, t.withFields(t.scripts(b).get.On(b.Key), b, keys))
 		}
-		return t.withFields(wire.Plain("hmget", b.Key, marker), b, keys)
+		return t.withFields(wire.On("hmget", b.Key, 1+len(b.Items)).Add(marker), b, keys)
 	}
 	op.Reply = func(b store.Batch, reply *wire.Command) error {
 		pieces, marked := reply.TextAt(0)

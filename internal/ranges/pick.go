@@ -35,8 +35,8 @@ func (p picker) read(ctx context.Context, s *store.Store, op *store.Op) store.Fa
 		if p.whole(b) {
 			return shards{}.Fetch(b.Key)
 		}
-		command := wire.Plain("bitfield_ro", b.Key, "get", "u8", 8*p.width(b.Gen).length(b.Gen, b.Shard))
-		p.ask(b, command.Grow(3*len(b.Items)*p.words(b.Gen)))
+		command := wire.On("bitfield_ro", b.Key, 3+3*len(b.Items)*p.words(b.Gen))
+		p.ask(b, command.Add("get", "u8", 8*p.width(b.Gen).length(b.Gen, b.Shard)))
 		return command
 	}
 	op.Reply = func(b store.Batch, reply *wire.Command) error {

@@ -2,6 +2,7 @@ package ranges
 
 import (
 	"context"
+	"sync"
 
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -10,17 +11,35 @@ import (
 // most 64 bits wide. Each key of the result is a record that holds only those fields.
 func (a Array) Tally(ctx context.Context, fields []*layout.Field) (map[string]int64, error) {
 	t := newTally(a.Spec.Layout.Value.Size(), fields)
-	for p, err := range a.Walk(ctx, nil) {
-		if err != nil {
-			return nil, err
+	// One goroutine counts while this one fetches.
+	fetched := make(chan []byte, 32)
+	var counting sync.WaitGroup
+	counting.Go(func() {
+		for records := range fetched {
+			t.add(records)
 		}
-		records, _, err := a.records(p)
-		if err != nil {
-			return nil, err
-		}
-		t.add(records)
+	})
+	err := a.fetchAll(ctx, fetched)
+	if counting.Wait(); err != nil {
+		return nil, err
 	}
 	return t.result(), nil
+}
+
+// fetchAll sends the records of each shard, and closes the channel.
+func (a Array) fetchAll(ctx context.Context, to chan<- []byte) error {
+	defer close(to)
+	for p, err := range a.Walk(ctx, nil) {
+		var records []byte
+		if err == nil {
+			records, _, err = a.records(p)
+		}
+		if err != nil {
+			return err
+		}
+		to <- records
+	}
+	return nil
 }
 
 type tally struct {

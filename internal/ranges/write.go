@@ -47,8 +47,14 @@ return {record}`)
 
 // Put stores records. Of a key that repeats, the last one counts.
 func (a Array) Put(ctx context.Context, keys []route.Key, records [][]byte) store.Failures {
+	limit, items := batchLimit, []int(nil)
+	if consecutive(keys) {
+		limit = len(keys) // A shard's part is then one SETRANGE, however long.
+	} else {
+		items = route.Distinct(keys, true)
+	}
 	return a.Write(ctx, &store.Op{
-		Keys: keys, Items: route.Distinct(keys, true), Limit: batchLimit, Creates: true, Layout: a.LayoutID,
+		Keys: keys, Items: items, Limit: limit, Creates: true, Layout: a.LayoutID,
 		Command: func(b store.Batch) *wire.Command {
 			size, command := a.size(b.Gen), putScript.On(b.Key)
 			// Neighbours that come one after another are written as one run.
@@ -63,6 +69,15 @@ func (a Array) Put(ctx context.Context, keys []route.Key, records [][]byte) stor
 			return a.width(b.Gen).guarded(command, b)
 		},
 	})
+}
+
+func consecutive(keys []route.Key) bool {
+	for i := 1; i < len(keys); i++ {
+		if keys[i].Int != keys[i-1].Int+1 {
+			return false
+		}
+	}
+	return true
 }
 
 // Swap stores each new record if its key still has the old one, where nil is zero. The keys

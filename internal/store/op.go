@@ -72,68 +72,21 @@ func (op *Op) failAll(items []int, err error) {
 	}
 }
 
+// first is the items of an Op with one key. Nothing writes to it.
+var first = []int{0}
+
 func (op *Op) items() []int {
 	if op.Items != nil {
 		return op.Items
+	}
+	if len(op.Keys) == 1 {
+		return first
 	}
 	items := make([]int, len(op.Keys))
 	for i := range items {
 		items[i] = i
 	}
 	return items
-}
-
-// group routes items, and returns apart those that g has no place for.
-func (s *Store) group(op *Op, g *Generation, items []int) (batches []Batch, beyond []int) {
-	if len(items) == 1 {
-		shard, err := g.Shard(s.KeyType, op.Keys[items[0]])
-		if err != nil {
-			return nil, items
-		}
-		return []Batch{{Gen: g, Shard: shard, Key: s.Name.Shard(g.Tag, shard), Items: items}}, nil
-	}
-	type group struct {
-		shard uint64
-		size  int
-		items []int
-	}
-	var groups []group
-	index := make(map[uint64]int32, min(uint64(len(items)), g.Shards()))
-	home, last := make([]int32, len(items)), int32(-1)
-	for i, item := range items {
-		shard, err := g.Shard(s.KeyType, op.Keys[item])
-		if err != nil {
-			beyond, home[i] = append(beyond, item), -1
-			continue
-		}
-		if last < 0 || groups[last].shard != shard {
-			var known bool
-			if last, known = index[shard]; !known {
-				last = int32(len(groups))
-				index[shard], groups = last, append(groups, group{shard: shard})
-			}
-		}
-		home[i] = last
-		groups[last].size++
-	}
-	space := make([]int, len(items))
-	for i := range groups {
-		groups[i].items, space = space[:0:groups[i].size], space[groups[i].size:]
-	}
-	for i, item := range items {
-		if home[i] >= 0 {
-			groups[home[i]].items = append(groups[home[i]].items, item)
-		}
-	}
-	batches = make([]Batch, 0, len(groups))
-	for _, group := range groups {
-		key := s.Name.Shard(g.Tag, group.shard)
-		for rest := group.items; len(rest) > 0; {
-			n := min(len(rest), op.Limit)
-			batches, rest = append(batches, Batch{Gen: g, Shard: group.shard, Key: key, Items: rest[:n:n]}), rest[n:]
-		}
-	}
-	return batches, beyond
 }
 
 func itemsOf(items []int, batches ...Batch) []int {

@@ -45,6 +45,15 @@ func (s *Store) View(ctx context.Context) (*View, error) {
 	return s.viewSince(ctx, time.Now().Add(-v.fresh()))
 }
 
+// HashedShards is the number of shards that keys were last seen to be spread over, or 0 if they are
+// routed by range or nothing has been seen. It is a hint, and sends nothing.
+func (s *Store) HashedShards() uint64 {
+	if v := s.view.Load(); v != nil && !v.Current.Ranged() {
+		return v.Current.Shards()
+	}
+	return 0
+}
+
 // Refresh returns a view that was true at some moment during the call.
 func (s *Store) Refresh(ctx context.Context) (*View, error) { return s.viewSince(ctx, time.Now()) }
 

@@ -23,6 +23,11 @@ type Command struct {
 // nothing. Its arguments are strings, byte slices and plain integers.
 func Plain(args ...any) *Command { return &Command{args: args} }
 
+// On is like [Plain] for a command on a key, with room for more arguments.
+func On(verb any, key string, room int) *Command {
+	return &Command{args: append(make([]any, 0, 2+room), verb, key)}
+}
+
 // Once marks c as a write that must not be sent again after it may have run.
 func (c *Command) Once() *Command {
 	c.once = true

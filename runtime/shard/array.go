@@ -133,7 +133,7 @@ func CountBy[K, V any, E comparable](ctx context.Context, a *Array[K, V], fieldI
 func CountByOf[K, V any, E comparable](ctx context.Context, a *Array[K, V], ids []K, pick func(V) E) (_ map[E]int64, err error) {
 	defer a.watch(ctx, "CountByOf", len(ids)).end(&err)
 	counts := map[E]int64{}
-	for chunk := range slices.Chunk(ids, chunkItems) {
+	for chunk := range slices.Chunk(ids, 128<<10) {
 		values, found, err := a.getMany(ctx, chunk)
 		if err != nil {
 			return nil, err

@@ -4,23 +4,45 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"slices"
+	"sync"
 
 	"github.com/shardgen/shardgen/internal/route"
 	"github.com/shardgen/shardgen/internal/store"
 )
 
-// A sequence is written in chunks. A large chunk gives each shard several entries in one command,
-// and these bounds keep it near 20 MiB with its bookkeeping.
+// A sequence is written in chunks, each large enough to give every shard several entries in one
+// command. The bounds keep a chunk, with its bookkeeping, under about 60 MiB.
 const (
-	chunkItems = 128 << 10
-	chunkBytes = 4 << 20
+	itemsAShard = 16
+	minChunk    = 32 << 10
+	maxChunk    = 512 << 10
+	bytesAnItem = 32
 
 	// maxFailures bounds the memory of a [BatchError].
 	maxFailures = 10_000
 )
 
-// stream encodes a sequence and hands it to put, a chunk at a time. It goes on after items that do
-// not fit, and stops after any other failure.
+// chunk is encoded entries, and what became of them.
+type chunk struct {
+	keys     []route.Key
+	records  [][]byte
+	buffer   []byte // of the records
+	text     int    // bytes of the keys
+	failures store.Failures
+}
+
+// add takes a key and the buffer with its record appended.
+func (c *chunk) add(key route.Key, buffer []byte) {
+	if n := len(c.keys); n == cap(c.keys) { // Doubling: append would copy a large chunk five times over.
+		c.keys, c.records = slices.Grow(c.keys, n), slices.Grow(c.records, n)
+	}
+	c.keys, c.records = append(c.keys, key), append(c.records, slices.Clip(buffer[len(c.buffer):]))
+	c.buffer, c.text = buffer, c.text+len(key.Text)
+}
+
+// stream encodes a sequence and hands it to put, a chunk at a time and in order, encoding the next
+// meanwhile. It goes on after items that do not fit, and stops after any other failure.
 func stream[K, V any](ctx context.Context, c *collection[K], entries iter.Seq2[K, V],
 	encode func(V, []byte) ([]byte, error), put func(context.Context, []route.Key, [][]byte) store.Failures,
 ) (err error) {
@@ -30,38 +52,48 @@ func stream[K, V any](ctx context.Context, c *collection[K], entries iter.Seq2[K
 		return c.fail(err)
 	}
 	var (
-		keys    []route.Key
-		records [][]byte
-		buffer  []byte
-		text    int // bytes of the keys
+		next, last = new(chunk), new(chunk)
+		sending    sync.WaitGroup // of last
+		broken     error
 	)
+	defer sending.Wait() // The sequence may panic.
 	report := c.newBatchError()
-	flush := func() (healthy bool) {
-		failures := put(ctx, keys, records)
-		c.noteAll(report, failures, func(item int) K { return c.keys.restore(keys[item]) })
-		keys, records, buffer, text = keys[:0], records[:0], buffer[:0], 0
-		for _, err := range failures {
+	settle := func(done *chunk) {
+		c.noteAll(report, done.failures, func(item int) K { return c.keys.restore(done.keys[item]) })
+		for _, err := range done.failures {
 			if !errors.Is(err, ErrOutOfRange) && !errors.Is(err, ErrMigrationPending) {
-				return false
+				broken = err
 			}
 		}
-		return true
+		*done = chunk{keys: done.keys[:0], records: done.records[:0], buffer: done.buffer[:0]}
 	}
+	limit := int(min(max(itemsAShard*c.store.HashedShards(), minChunk), maxChunk))
 	for key, value := range entries {
 		items++
-		if grown, err := encode(value, buffer); err != nil {
+		if buffer, err := encode(value, next.buffer); err != nil {
 			report.note(key, err, c.quote)
 		} else {
-			erased := c.keys.erase(key)
-			keys, records = append(keys, erased), append(records, grown[len(buffer):len(grown):len(grown)])
-			buffer, text = grown, text+len(erased.Text)
+			next.add(c.keys.erase(key), buffer)
 		}
-		full := len(keys) == chunkItems || len(buffer)+text >= chunkBytes
-		if full && !flush() || len(report.Failed) >= maxFailures {
+		if len(next.keys) == limit || len(next.buffer)+next.text >= limit*bytesAnItem {
+			sending.Wait()
+			if settle(last); broken == nil {
+				full := next
+				next, last = last, full
+				sending.Go(func() { full.failures = put(ctx, full.keys, full.records) })
+			}
+		}
+		if broken != nil || len(report.Failed) >= maxFailures {
 			report.Unfinished = true
 			break
 		}
 	}
-	flush()
+	sending.Wait()
+	if settle(last); broken == nil {
+		next.failures = put(ctx, next.keys, next.records)
+	} else {
+		next.failures = store.FailAll(len(next.keys), store.NotSent(broken))
+	}
+	settle(next)
 	return report.orNil()
 }
