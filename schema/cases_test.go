@@ -60,8 +60,7 @@ func (f folder) generate(t testing.TB, text string) (*model.Schema, string) {
 	again, problems := f.load(t, text)
 	if again == nil {
 		t.Fatalf("refused after it was accepted:\n%s\n%s", problems, s.Lock)
-	}
-	if !bytes.Equal(s.Lock, again.Lock) {
+	} else if !bytes.Equal(s.Lock, again.Lock) {
 		t.Fatalf("the lock changed on the second run:\n%s", cmp.Diff(string(s.Lock), string(again.Lock)))
 	}
 	for _, c := range s.Collections {

@@ -26,7 +26,7 @@ var (
 // the others also narrow, drop fields and replace an enum. It passes over an edit that is refused.
 func evolved(t *testing.T, m *gotest.Module, dir string, s *model.Schema, seed uint64) *model.Schema {
 	t.Helper()
-	random := rand.New(rand.NewPCG(seed, 1)) //nolint:gosec // meant to repeat
+	random := rand.New(rand.NewPCG(seed, 1))
 	text := m.Read(dir + "/s.yaml")
 	for round := range 3 {
 		edited := editSchema(random, text, round > 0)

@@ -33,7 +33,7 @@ type schemaWriter struct {
 }
 
 func randomSchema(seed uint64) string {
-	w := &schemaWriter{Rand: rand.New(rand.NewPCG(seed, 0))} //nolint:gosec // meant to repeat
+	w := &schemaWriter{Rand: rand.New(rand.NewPCG(seed, 0))}
 	w.names = w.some(awkwardTypes, len(awkwardTypes))
 	w.line(0, "package: %s", w.pick([]string{"app", "layout", "shard", "time", "binary", "uuid", "io"}))
 

@@ -135,7 +135,7 @@ func (d *deploy) verify(ctx context.Context) error {
 // refused prints an error that the step is meant to get, and fails on any other outcome.
 func (d *deploy) refused(why string, err, expected error) error {
 	if !errors.Is(err, expected) {
-		return errors.Join(fmt.Errorf("expected %q", expected), err)
+		return errors.Join(fmt.Errorf("expected %q", expected.Error()), err)
 	}
 	fmt.Fprintf(d.out, "   %s: %v\n", why, err)
 	return nil

@@ -60,7 +60,7 @@ func ExampleLevels() {
 	must(levels.Incr(ctx, 7, 1))
 	_, err := levels.Incr(ctx, 7, 1)
 	fmt.Println("256 is refused:", errors.Is(err, shard.ErrOutOfRange))
-	fmt.Println(must(levels.GetMany(ctx, []uint32{6, 7, 8})))
+	fmt.Printf("%d\n", must(levels.GetMany(ctx, []uint32{6, 7, 8})))
 	// Output:
 	// 256 is refused: true
 	// [0 255 0]

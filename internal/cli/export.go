@@ -91,7 +91,7 @@ func (s *server) exportFile(ctx context.Context, c *handle.Collection, path stri
 	if err != nil {
 		return err
 	}
-	defer os.Remove(d.temp) //nolint:errcheck // it is gone already if it was renamed
+	defer os.Remove(d.temp) // it is gone already if it was renamed
 	out, err := os.OpenFile(d.temp, os.O_WRONLY, 0)
 	if err != nil {
 		return err

@@ -86,7 +86,7 @@ func newDraft(f file, content []byte) (d draft, err error) {
 		}
 	}
 	d.temp = filepath.Join(filepath.Dir(d.target), ".shardgen-"+rand.Text())
-	err = os.WriteFile(d.temp, content, 0o666) //nolint:gosec // source files take the user's umask
+	err = os.WriteFile(d.temp, content, 0o666)
 	if err == nil && f.exists() {
 		err = os.Chmod(d.temp, f.info.Mode().Perm())
 	}

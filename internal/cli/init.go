@@ -133,7 +133,7 @@ func createAll(created []scaffold.File) error {
 	for _, f := range created {
 		files = append(files, file{path: f.Path, want: []byte(f.Content)})
 	}
-	if err := os.MkdirAll(filepath.Dir(files[0].path), 0o777); err != nil { //nolint:gosec // it takes the user's umask
+	if err := os.MkdirAll(filepath.Dir(files[0].path), 0o777); err != nil {
 		return err
 	}
 	return writeAll(files)

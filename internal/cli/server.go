@@ -39,7 +39,7 @@ func onServer(cmd *cobra.Command, run func(ctx context.Context, s *server, args 
 	flags.StringVar(&s.url, "url", "", "the Redis `URL` (default $REDIS_URL); see \"help url\"")
 	flags.StringVar(&s.namespace, "namespace", "", "the `NAME` that the application gives WithNamespace")
 	flags.StringArrayVar(&s.partition, "partition", nil, "one partition's `PARTS`, as site=shop,day=2026-12-25")
-	s.report.addTo(cmd)
+	s.addTo(cmd)
 	suggest(cmd, "url")
 	suggest(cmd, "namespace")
 	suggest(cmd, "partition")

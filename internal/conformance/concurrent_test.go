@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -99,7 +100,7 @@ func raceToAdd[R members[K], K comparable](r *run, open func() R, keys []K) {
 			if err == nil {
 				told[g], err = repo.AddMany(ctx, keys[len(single):])
 			}
-			told[g] = append(single, told[g]...)
+			told[g] = slices.Concat(single, told[g])
 			return err
 		}
 	}

@@ -91,7 +91,7 @@ func arbitrary(r *rand.Rand, l *layout.Layout, codec *layout.Codec) []byte {
 		for _, f := range l.Value.Fields {
 			switch n := r.IntN(3); {
 			case f.Variable():
-				record = append(record, "\x01a"[:n]...)
+				record = append(record, "\x01a"[:n]...) //nolint:makezero // Text follows the fixed part.
 			case n == 0:
 				for bit := r.IntN(f.Width()); bit < f.Width(); bit++ {
 					layout.PutBits(record, f.Offset+bit, 1, r.Uint64N(2))

@@ -63,7 +63,7 @@ func Join(r *layout.Record, parts [][]byte) ([]byte, error) {
 			if i != last {
 				record = binary.AppendUvarint(record, uint64(len(part)))
 			}
-			record = append(record, part...)
+			record = append(record, part...) //nolint:makezero // Text follows the fixed part.
 		case len(part) == 0:
 		case len(part) == (f.Width()+7)/8 && layout.AllZero(part, f.Width(), 8*len(part)):
 			CopyBits(record, f.Offset, part, 0, f.Width())

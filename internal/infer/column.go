@@ -216,7 +216,7 @@ func (f *Field) limit(most int) {
 }
 
 // enumBits leaves room for as many labels again.
-func enumBits(labels int) int { return max(bits.Len(uint(2*labels)), 3) } //nolint:gosec // it is a count
+func enumBits(labels int) int { return max(bits.Len(uint(2*labels)), 3) }
 
 func count(n int, noun string) string {
 	if n != 1 {

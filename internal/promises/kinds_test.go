@@ -74,7 +74,7 @@ func kindOf[C interface {
 
 func add[C interface {
 	Add(context.Context, uint64) (bool, error)
-}](c C, ctx context.Context, id uint64) error { //nolint:revive // It has the form of a method expression.
+}](c C, ctx context.Context, id uint64) error {
 	return errOf(c.Add(ctx, id))
 }
 

@@ -50,9 +50,10 @@ type movable struct {
 // movableSpec has about 64 shards, under the name of its kind.
 func movableSpec(kind layout.Kind) *layout.Collection {
 	l := &layout.Layout{Kind: kind, Version: 1, Key: "uint64"}
-	if kind == layout.Map || kind == layout.Array {
+	switch kind {
+	case layout.Map, layout.Array:
 		l.Value = _Totals_spec.Layout.Value
-	} else if kind == layout.Unique {
+	case layout.Unique:
 		l.HashBits = 64
 	}
 	return &layout.Collection{Name: string(kind), Prefix: string(kind), Layout: l, Capacity: kindCapacity, ShardSize: 16}

@@ -5,6 +5,7 @@ package ranking
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/shardgen/shardgen/internal/fault"
 	"github.com/shardgen/shardgen/internal/hashes"
@@ -94,12 +95,13 @@ func (r Ranking) announce(ctx context.Context, places []place) error {
 }
 
 // send keeps pipelines short, since each command may take a millisecond.
-func (r Ranking) send(ctx context.Context, commands []*wire.Command) (err error) {
-	for n := 0; err == nil && len(commands) > 0; commands = commands[n:] {
-		n = min(len(commands), 32)
-		err = r.Client.Do(ctx, commands[:n]...)
+func (r Ranking) send(ctx context.Context, commands []*wire.Command) error {
+	for some := range slices.Chunk(commands, 32) {
+		if err := r.Client.Do(ctx, some...); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // Found implements [store.Founder]: the ends of an empty ranking are ready.

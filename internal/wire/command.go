@@ -1,7 +1,7 @@
 package wire
 
 import (
-	"crypto/sha1" //nolint:gosec // Redis names scripts by SHA-1.
+	"crypto/sha1"
 	"encoding/hex"
 	"slices"
 	"strconv"
@@ -138,7 +138,7 @@ type Script struct {
 // NewScript joins the parts of a script that writes.
 func NewScript(parts ...string) *Script {
 	source := strings.Join(parts, "\n")
-	digest := sha1.Sum([]byte(source)) //nolint:gosec // See the import.
+	digest := sha1.Sum([]byte(source))
 	return &Script{source: source, digest: hex.EncodeToString(digest[:]), verb: "evalsha"}
 }
 

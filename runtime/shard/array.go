@@ -129,11 +129,14 @@ func CountBy[K, V any, E comparable](ctx context.Context, a *Array[K, V], fieldI
 	return counts, nil
 }
 
+// countChunk bounds the records that [CountByOf] holds at once.
+const countChunk = 128 << 10
+
 // CountByOf is [CountBy] over some ids, each counted as often as it is listed. It is for generated code.
 func CountByOf[K, V any, E comparable](ctx context.Context, a *Array[K, V], ids []K, pick func(V) E) (_ map[E]int64, err error) {
 	defer a.watch(ctx, "CountByOf", len(ids)).end(&err)
 	counts := map[E]int64{}
-	for chunk := range slices.Chunk(ids, 128<<10) {
+	for chunk := range slices.Chunk(ids, countChunk) {
 		values, found, err := a.getMany(ctx, chunk)
 		if err != nil {
 			return nil, err

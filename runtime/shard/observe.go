@@ -25,7 +25,7 @@ func WithObserver(observe func(context.Context, Event)) Option {
 // watch times one call. Without an observer it is empty, and reads no clock.
 type watch struct {
 	observe func(context.Context, Event)
-	ctx     context.Context //nolint:containedctx // It lives no longer than the call.
+	ctx     context.Context // It lives no longer than the call.
 	event   Event
 	began   time.Time
 }

@@ -117,7 +117,7 @@ func randomCount(r *layout.Record) int { return min(200, 4+16384/(1+r.Size())) }
 
 // randomRecords returns the same records on every run.
 func randomRecords(r *layout.Record, n int) [][]layout.Value {
-	rng := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // test data, meant to repeat
+	rng := rand.New(rand.NewPCG(1, 2))
 	records := make([][]layout.Value, n)
 	for i := range records {
 		records[i] = make([]layout.Value, len(r.Fields))
