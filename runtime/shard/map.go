@@ -58,8 +58,11 @@ func (m *Map[K, V]) GetMany(ctx context.Context, keys []K) (_ map[K]V, err error
 // SetFor stores a value that expires after ttl, in place of the collection's.
 func (m *Map[K, V]) SetFor(ctx context.Context, key K, value V, ttl time.Duration) (err error) {
 	defer m.watch(ctx, "SetFor", 1).end(&err)
-	if ttl <= 0 || !m.store.Spec.Layout.Expires {
-		return m.failAt(key, fmt.Errorf("%w: cannot keep an entry for %v; that needs a positive time, and ttl in the schema", ErrOutOfRange, ttl))
+	switch {
+	case !m.store.Spec.Layout.Expires:
+		return m.failAt(key, fmt.Errorf("%w: entries expire only where the schema has ttl", ErrOutOfRange))
+	case ttl <= 0:
+		return m.failAt(key, fmt.Errorf("%w: the time to live is %v, and must be positive; Delete removes an entry now", ErrOutOfRange, ttl))
 	}
 	v, err := m.store.View(ctx)
 	if err == nil && !m.store.LayoutOf(v.Current).Expires {
