@@ -76,7 +76,7 @@ func Examine(ctx context.Context, rdb redis.UniversalClient, scope Scope) (*Repo
 		err = e.collection(ctx, places[i])
 	}
 	if err == nil {
-		err = e.servers(ctx, client)
+		err = e.servers(ctx)
 	}
 	return &e.Report, err
 }

@@ -21,8 +21,8 @@ var limits = []struct {
 	least int64
 }{{"hash-max-listpack-entries", 512}, {"hash-max-listpack-value", route.FieldBytes}, {"set-max-intset-entries", 512}}
 
-func (e *exam) servers(ctx context.Context, client *wire.Client) error {
-	masters, err := client.Masters(ctx)
+func (e *exam) servers(ctx context.Context) error {
+	masters, err := wire.Masters(ctx, e.rdb)
 	for i := 0; err == nil && i < len(masters); i++ {
 		err = e.server(ctx, masters[i])
 	}

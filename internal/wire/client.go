@@ -22,33 +22,21 @@ const patience = 3 * time.Second
 
 // Client runs commands. It is safe for concurrent use.
 type Client struct {
-	rdb      redis.UniversalClient
+	server   server
 	combiner *combiner // or nil
 }
 
-// New refuses a client on which the promises cannot be kept. Reads from replicas are allowed only to
-// a program that never writes.
-func New(rdb redis.UniversalClient, readOnly bool) (*Client, error) {
-	switch rdb := rdb.(type) {
-	case nil:
-		return nil, errors.New("the Redis client is nil")
-	case *redis.Ring:
-		return nil, errors.New("a redis.Ring sends a key to another server when one is down, which loses data; " +
-			"use a single server, Sentinel or Cluster")
-	case *redis.ClusterClient:
-		if rdb.Options().ReadOnly && !readOnly {
-			return nil, errors.New("this client reads from replicas (ReadOnly, RouteByLatency or RouteRandomly), " +
-				"which lag behind writes; use a client without those options, or open with shard.ReadOnly()")
-		}
-	}
-	return &Client{rdb: rdb}, nil
+// server keeps go-redis's client types out of [Client]. The compiler spends seconds on their method
+// wrappers in every package that can reach them.
+type server interface {
+	alone() bool
+	send(ctx context.Context, commands []*Command)
+	scan(ctx context.Context, pattern string, limit int, visit func(key string) bool) error
+	relocate(ctx context.Context)
 }
 
 // OneServer reports whether all keys are known to live on one master.
-func (c *Client) OneServer() bool {
-	_, ok := c.rdb.(*redis.Client)
-	return ok
-}
+func (c *Client) OneServer() bool { return c.server.alone() }
 
 // Do runs commands in one pipeline, in no promised order, and sets the Err of each. It returns the
 // first of these.
@@ -62,12 +50,15 @@ func (c *Client) Do(ctx context.Context, commands ...*Command) error {
 			break
 		}
 		if c.combiner == nil || len(pending) > 1 {
-			c.send(ctx, pending)
-		} else if !c.combiner.run(ctx, pending[0], c.send) {
+			c.server.send(ctx, pending)
+		} else if !c.combiner.run(ctx, pending[0], c.server.send) {
 			continue
 		}
 		var wait bool
-		if pending, wait = triage(pending); wait && !retry.Within(ctx, patience) && ctx.Err() == nil {
+		if pending, wait = triage(pending); !wait {
+			continue
+		}
+		if c.server.relocate(ctx); !retry.Within(ctx, patience) && ctx.Err() == nil {
 			break
 		}
 	}
@@ -98,25 +89,6 @@ func triage(commands []*Command) (again []*Command, wait bool) {
 		}
 	}
 	return again, wait
-}
-
-func (c *Client) send(ctx context.Context, commands []*Command) {
-	if len(commands) == 1 {
-		command := commands[0]
-		a := newAttempt(ctx, command, true)
-		command.Err = c.rdb.Process(ctx, a.cmder())
-		command.reply = a.cmd.Val()
-		return
-	}
-	pipe, attempts := c.rdb.Pipeline(), make([]*attempt, len(commands))
-	for i, command := range commands {
-		attempts[i] = newAttempt(ctx, command, c.OneServer())
-		_ = pipe.Process(ctx, attempts[i].cmder()) // It only queues.
-	}
-	_, err := pipe.Exec(ctx)
-	for i, a := range attempts {
-		commands[i].reply, commands[i].Err = a.cmd.Val(), a.outcome(err)
-	}
 }
 
 // Backoff spaces out attempts, with jitter. The zero value is ready for use.

@@ -16,7 +16,11 @@ const scanPage = 1000
 // come twice. A positive limit ends the scan of a master after about that many of its keys, matching
 // or not.
 func (c *Client) Scan(ctx context.Context, pattern string, limit int, visit func(key string) bool) error {
-	masters, err := c.Masters(ctx)
+	return c.server.scan(ctx, pattern, limit, visit)
+}
+
+func (c goRedis) scan(ctx context.Context, pattern string, limit int, visit func(key string) bool) error {
+	masters, err := Masters(ctx, c.rdb)
 	if err == nil && masters == nil {
 		// Behind a wrapper only the iterator reaches every master, and it cannot be bounded.
 		keys := c.rdb.Scan(ctx, 0, pattern, scanPage).Iterator()
@@ -41,8 +45,8 @@ func (c *Client) Scan(ctx context.Context, pattern string, limit int, visit func
 
 // Masters returns a client of each master, in the order of their addresses, or nil for a client whose
 // type does not tell.
-func (c *Client) Masters(ctx context.Context) (masters []*redis.Client, err error) {
-	switch rdb := c.rdb.(type) {
+func Masters(ctx context.Context, rdb redis.UniversalClient) (masters []*redis.Client, err error) {
+	switch rdb := rdb.(type) {
 	case *redis.Client:
 		return []*redis.Client{rdb}, nil
 	case *redis.ClusterClient:
