@@ -2,6 +2,7 @@ package ranges
 
 import (
 	"context"
+	"encoding/binary"
 	"sync"
 
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -58,6 +59,9 @@ func newTally(size int, fields []*layout.Field) *tally {
 	for _, f := range fields {
 		t.first, t.last = min(t.first, f.Offset/8), max(t.last, (f.Offset+f.Width()-1)/8)
 	}
+	if size == 2 {
+		t.first, t.last = 0, 1
+	}
 	if t.last-t.first < 2 {
 		t.flat = new([1 << 16]int64)
 	}
@@ -66,6 +70,16 @@ func newTally(size int, fields []*layout.Field) *tally {
 
 func (t *tally) add(records []byte) {
 	flat, size, first, last := t.flat, t.size, t.first, t.last
+	if size == 2 { // The pair is the record, so zero ones need no second look.
+		for ; len(records) >= 8; records = records[8:] {
+			four := binary.BigEndian.Uint64(records)
+			flat[four>>48]++
+			flat[uint16(four>>32)]++
+			flat[uint16(four>>16)]++
+			flat[uint16(four)]++
+		}
+		flat[0] = 0
+	}
 	for at := 0; at < len(records); at += size {
 		if flat != nil {
 			if pair := uint16(records[at+first])<<8 | uint16(records[at+last]); pair != 0 {
@@ -89,7 +103,7 @@ func (t *tally) code(record []byte) (code uint64) {
 func (t *tally) result() map[string]int64 {
 	record := make([]byte, t.size)
 	if t.flat != nil {
-		for pair, n := range t.flat {
+		for pair, n := range t.flat[:] {
 			if n > 0 {
 				record[t.first], record[t.last] = byte(pair>>8), byte(pair)
 				t.codes[t.code(record)] += n

@@ -287,3 +287,16 @@ func TestOnlyZeroItselfFitsOutsideADecimalsRange(t *testing.T) {
 		t.Errorf("a range that holds zero: %v", err)
 	}
 }
+
+func TestDecimalCodeRoundsHalvesAwayFromZero(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for i := range 100_000 {
+		half := float64(r.Int64N(1<<(i%60))) + 0.5
+		for _, v := range []float64{half, math.Nextafter(half, 0), math.Nextafter(half, math.Inf(1)), -half, -math.Nextafter(half, 0)} {
+			code, ok := layout.DecimalCode(v, 1, -1<<61, 1<<61)
+			if got := layout.DecimalOf(code, -1<<61, 1<<61); !ok || got != int64(math.Round(v)) {
+				t.Fatalf("%v is stored as %d, %t", v, got, ok)
+			}
+		}
+	}
+}

@@ -27,22 +27,23 @@ func (f *Field) Tick() time.Duration { return units[f.Unit] }
 // DecimalCode is for generated code. It returns the [Decimal] code of v, where scale is 10^Places,
 // and whether v is in range.
 func DecimalCode(v, scale float64, lo, hi int64) (uint64, bool) {
-	n := math.Round(v * scale)
-	code, ok := scaledCode(int64(n), lo, hi)
+	// Adding the float just below a half and truncating rounds as math.Round does, in half the time.
+	// The conversion keeps the product from being fused with the sum.
+	x := float64(v * scale)
+	x += math.Copysign(0.5-0x1p-54, x)
+	code, ok := scaledCode(int64(x), lo, hi)
 	// Outside the range only zero itself fits, not what rounds to it.
-	return code, ok && math.Abs(n) < 1<<63 && (n != 0 || v == 0 || lo <= 0 && hi >= 0)
+	return code, ok && math.Abs(x) < 1<<63 && (lo <= 0 && hi >= 0 || code != 0 || v == 0)
 }
 
 func scaledCode(n, lo, hi int64) (uint64, bool) {
 	switch {
+	case lo <= 0 && hi >= 0: // with no branch on the sign, which cannot be predicted
+		return uint64(n + (hi-lo+1)&(n>>63)), lo <= n && n <= hi
 	case n == 0:
 		return 0, true
-	case lo > 0 || hi < 0:
-		return uint64(n-lo) + 1, lo <= n && n <= hi
-	case n < 0:
-		return uint64(n + hi - lo + 1), n >= lo
 	}
-	return uint64(n), n <= hi
+	return uint64(n-lo) + 1, lo <= n && n <= hi
 }
 
 // DecimalOf is for generated code. It returns the value of a [Decimal] code, times 10^Places.
