@@ -94,7 +94,7 @@ func committedSchemas(t *testing.T) []string {
 		if name := entry.Name(); entry.IsDir() && path != ".." && (name == "testdata" || name[0] == '.') {
 			return filepath.SkipDir
 		}
-		if stem, ok := strings.CutSuffix(path, "_gen.go"); ok {
+		if stem, ok := strings.CutSuffix(path, "_gen_test.go"); ok {
 			schemas = append(schemas, stem+".yaml")
 		}
 		return nil

@@ -99,6 +99,17 @@ func TestCities_Repository(t *testing.T) {
 	gentest.CheckMap(t, r, _City_checked, 0, 1, 4294967295)
 }
 
+func TestCities_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Cities_spec)
+	p, err := OpenCities(t.Context(), shardtest.New(t), CitiesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _City_checked.Full())
+	}, p.Get)
+}
+
 func TestTowns_LayoutV1(t *testing.T) {
 	_City_checked.CheckLayout(t, _Towns_spec.Layout, "0916fc58", []gentest.Sample{
 		{Hex: "0100", Fields: []string{"AU", "", ""}},
@@ -114,6 +125,17 @@ func TestTowns_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckMap(t, r, _City_checked, 0, 1, 4294967295)
+}
+
+func TestTowns_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Towns_spec)
+	p, err := OpenTowns(t.Context(), shardtest.New(t), TownsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _City_checked.Full())
+	}, p.Get)
 }
 
 func TestLocations_LayoutV1(t *testing.T) {
@@ -136,6 +158,17 @@ func TestLocations_Repository(t *testing.T) {
 	gentest.CheckCounts(t, r, _Location_checked, func(v Location) State { return v.State }, r.CountByState, r.CountByStateOf)
 }
 
+func TestLocations_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Locations_spec)
+	p, err := OpenLocations(t.Context(), shardtest.New(t), LocationsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Location_checked.Full())
+	}, p.Get)
+}
+
 func TestMembers_LayoutV1(t *testing.T) {
 	gentest.CheckLayout(t, _Members_spec.Layout, "ff0d9730", nil)
 }
@@ -147,6 +180,18 @@ func TestMembers_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckSet(t, r, 0, 1, 4294967295)
+}
+
+func TestMembers_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Members_spec)
+	p, err := OpenMembers(t.Context(), shardtest.New(t), MembersV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		_, err := p.Add(t.Context(), 0)
+		return err
+	}, p.Has)
 }
 
 func TestSeen_LayoutV1(t *testing.T) {

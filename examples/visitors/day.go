@@ -12,7 +12,6 @@ import (
 
 	"github.com/shardgen/shardgen/examples/internal/demo"
 	"github.com/shardgen/shardgen/examples/visitors/traffic"
-	"github.com/shardgen/shardgen/internal/measure"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
@@ -21,6 +20,7 @@ type counter struct {
 	kind  string
 	add   func(context.Context, []uuid.UUID) error
 	count func(context.Context) (int64, error)
+	stats func(context.Context) (shard.Stats, error)
 }
 
 func openCounters(ctx context.Context, r demo.Redis, site string, day time.Time) ([]counter, error) {
@@ -39,9 +39,9 @@ func openCounters(ctx context.Context, r demo.Redis, site string, day time.Time)
 	}
 	set, unique, hll := exact.In(site, day), hashed.In(site, day), sketched.In(site, day)
 	return []counter{
-		{"set", ignoreNew(set.AddMany), set.Len},
-		{"unique", ignoreNew(unique.AddMany), unique.Len},
-		{"hll", hll.AddMany, hll.Len},
+		{"set", ignoreNew(set.AddMany), set.Len, set.Stats},
+		{"unique", ignoreNew(unique.AddMany), unique.Len, unique.Stats},
+		{"hll", hll.AddMany, hll.Len, hll.Stats},
 	}, nil
 }
 
@@ -80,17 +80,14 @@ func countDay(ctx context.Context, out io.Writer, r demo.Redis, day time.Time, n
 
 // load adds the views, and returns the table's cell for the memory that they took.
 func (c counter) load(ctx context.Context, r demo.Redis, views []uuid.UUID) (string, error) {
-	add := func() error {
-		for batch := range slices.Chunk(views, 100_000) {
-			if err := c.add(ctx, batch); err != nil {
-				return err
-			}
+	for batch := range slices.Chunk(views, 100_000) {
+		if err := c.add(ctx, batch); err != nil {
+			return "", err
 		}
-		return nil
 	}
 	if r.Embedded {
-		return "-", add()
+		return "-", nil
 	}
-	grown, err := measure.Growth(ctx, r.Client, add)
-	return strconv.FormatInt(grown, 10), err
+	stats, err := c.stats(ctx)
+	return strconv.FormatInt(stats.Bytes, 10), err
 }

@@ -18,6 +18,11 @@ const Path = "example.com/app"
 
 const product = "github.com/shardgen/shardgen"
 
+// quickly quarters the time to compile a package that imports go-redis, for whose clients the
+// compiler inlines some 1,600 wrapper methods. Only the module's own packages are affected, so the
+// others come from the build cache.
+const quickly = "'-gcflags=" + Path + "/...=-l -dwarf=false'"
+
 // Module is a temporary module, removed when its test ends.
 type Module struct {
 	Dir string
@@ -76,7 +81,7 @@ func (m *Module) Read(name string) string {
 func (m *Module) Go(args ...string) (string, error) {
 	cmd := exec.CommandContext(m.t.Context(), "go", args...)
 	cmd.Dir = m.Dir
-	cmd.Env = append(cmd.Environ(), "GOWORK=off")
+	cmd.Env = append(cmd.Environ(), "GOWORK=off", "GOFLAGS="+os.Getenv("GOFLAGS")+" "+quickly)
 	out, err := cmd.CombinedOutput()
 	return string(out), err
 }

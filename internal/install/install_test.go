@@ -65,7 +65,7 @@ func TestANewModuleFollowsTheREADME(t *testing.T) {
 		for _, old := range []string{dir, filepath.Join(cache, release.Path+"@"+release.Version), filepath.Join(cache, "cache", "download", release.Path)} {
 			must(t, os.RemoveAll(old))
 		}
-		app := shell{t, dir, append(env, "GOMODCACHE="+cache, "GOFLAGS=-modcacherw -buildvcs=false -vet=off", "GOSUMDB=off",
+		app := shell{t, dir, append(env, "GOMODCACHE="+cache, "GOFLAGS=-modcacherw -buildvcs=false -vet=off "+os.Getenv("GOFLAGS"), "GOSUMDB=off",
 			"GONOPROXY=", "GOWORK=off", "GOTOOLCHAIN=local")}
 		app.write("geo/geo.yaml", manual.block(t, "collections:"))
 		app.write("geo/geo.go", manual.block(t, "//go:generate"))

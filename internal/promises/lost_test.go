@@ -70,7 +70,6 @@ func TestLostReplyToOneWrite(t *testing.T) {
 			return errOf(s.seats.Update(ctx, 0, func(v *Visit) error { v.Count += 5; return nil }))
 		}, seat, 6},
 		{"array Delete", func(ctx context.Context, s stores) error { return errOf(s.seats.Delete(ctx, 0)) }, seat, 0},
-		{"array Clear", func(ctx context.Context, s stores) error { return s.seats.Clear(ctx) }, seat, 0},
 	}
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		for _, w := range writes {
@@ -165,6 +164,22 @@ func TestLostReplyToAReadIsRetried(t *testing.T) {
 			s.expect(t, 50, 1)
 			if !fault.Struck() {
 				t.Errorf("no reply to %s was lost", name)
+			}
+		}
+	})
+}
+
+// Each step of a Clear is safe to repeat, so it has no unknown outcome.
+func TestClearOutlastsALostReply(t *testing.T) {
+	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
+		for nth := 1; nth <= 3; nth++ {
+			proxy := redistest.NewProxy(t)
+			s := openStores(t, proxy.Client(rdb))
+			s.fill(t, 3, 1)
+			fault := proxy.Drop(nthWrite(nth))
+			check(t, s.seats.Clear(t.Context()))
+			if counts, err := s.seats.CountByCountry(t.Context()); len(counts) > 0 || err != nil || !fault.Struck() {
+				t.Errorf("losing reply %d (%t) left %v, %v", nth, fault.Struck(), counts, err)
 			}
 		}
 	})

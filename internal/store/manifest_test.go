@@ -57,8 +57,12 @@ func adopt(text string) (*Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := frozen.Layouts[0]
-	return (&Store{Spec: &layout.Collection{Layout: l}, KeyType: route.TypeOf(l.Key), LayoutID: convert.ID(l)}).merge(m)
+	spec := &layout.Collection{Layout: frozen.Layouts[0]}
+	chain, err := convert.NewChain(spec)
+	if err != nil {
+		return nil, err
+	}
+	return (&Store{Spec: spec, KeyType: route.TypeOf(spec.Layout.Key), Chain: chain, LayoutID: chain.Latest()}).merge(m)
 }
 
 var spoiled = []struct {
