@@ -54,7 +54,7 @@ func (a *Array[K, V]) Update(ctx context.Context, id K, change func(*V) error) (
 	return a.update(ctx, id, change, nil)
 }
 
-// Delete zeroes a record and reports whether it was not zero. It allocates nothing.
+// Delete zeroes a record and reports whether it was not zero. It creates no shard.
 func (a *Array[K, V]) Delete(ctx context.Context, id K) (bool, error) {
 	return at(ctx, &a.collection, "Delete", id, a.ranges().Delete)
 }

@@ -32,7 +32,7 @@ func appendFlag(flag bool, dst []byte) ([]byte, error) {
 	return append(dst, 0), nil
 }
 
-// Set sets an id's flag. Setting it to false allocates nothing.
+// Set sets an id's flag. Setting it to false creates no shard.
 func (b *Bitmap[K]) Set(ctx context.Context, id K, flag bool) (err error) {
 	defer b.watch(ctx, "Set", 1).end(&err)
 	record, _ := appendFlag(flag, nil)
@@ -97,4 +97,9 @@ func (s IDSet[K]) Len(ctx context.Context) (int64, error) {
 // All yields the ids in order. An error is yielded last.
 func (s IDSet[K]) All(ctx context.Context) iter.Seq2[K, error] {
 	return s.of.typed(ctx, s.combination.All(ctx))
+}
+
+// Reshard is like [Array.Reshard].
+func (b *Bitmap[K]) Reshard(ctx context.Context, options ...MoveOption) error {
+	return b.reshard(ctx, options)
 }

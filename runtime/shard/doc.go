@@ -1,9 +1,9 @@
 // Package shard is the runtime of the code that shardgen generates.
 //
 // An application needs only a little of it: the [Option] values that the generated Open functions
-// take, the errors, [BatchError], [Entry], [Optional] and [Stats]. The generic collections, such as
-// [Map] and [Array], with their Open functions, [Keys] and [Codec], are there for generated code,
-// which wraps them in typed repositories.
+// take, the [MoveOption] values, the errors, [BatchError], [Entry], [Optional], [Stats], [Progress]
+// and [Event]. The generic collections, such as [Map] and [Array], with their Open functions, [Keys]
+// and [Codec], are there for generated code, which wraps them in typed repositories.
 //
 // # Promises
 //

@@ -48,7 +48,7 @@ func (l *List[V]) push(ctx context.Context, operation string, side list.Side, va
 	items := make([][]byte, len(values))
 	for i, value := range values {
 		if items[i], err = l.codec.encode(value); err != nil {
-			return l.fail(fmt.Errorf("value %d: %w", i, err))
+			return l.fail(fmt.Errorf("item %d of %d: %w", i+1, len(values), err))
 		}
 	}
 	return l.fail(l.deque.Push(ctx, side, items))

@@ -63,8 +63,12 @@ func move(options []MoveOption) (m store.Move) {
 
 // Reshard moves the data to shards sized for another capacity, while it is in use. If it stops part
 // way the data stays usable, and running it again, or Maintain, finishes the move. It refuses a
-// capacity that would cut off stored ids. Only maps, arrays, sets, uniques and bitmaps reshard.
-func (c *collection[K]) Reshard(ctx context.Context, options ...MoveOption) error {
+// capacity that would cut off stored ids.
+func (t *table[K, V]) Reshard(ctx context.Context, options ...MoveOption) error {
+	return t.reshard(ctx, options)
+}
+
+func (c *collection[K]) reshard(ctx context.Context, options []MoveOption) error {
 	return c.do(ctx, "Reshard", func() error { return c.store.Reshard(ctx, move(options)) })
 }
 

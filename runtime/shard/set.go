@@ -41,3 +41,8 @@ func (s *Set[K]) Len(ctx context.Context) (int64, error) { return s.len(ctx) }
 func (s *Set[K]) All(ctx context.Context) iter.Seq2[K, error] {
 	return s.typed(ctx, intsets.SetOn(s.store).Keys(ctx))
 }
+
+// Reshard is like [Map.Reshard].
+func (s *Set[K]) Reshard(ctx context.Context, options ...MoveOption) error {
+	return s.reshard(ctx, options)
+}

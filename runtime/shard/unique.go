@@ -32,3 +32,8 @@ func (u *Unique[K]) Len(ctx context.Context) (int64, error) { return u.len(ctx) 
 func (u *Unique[K]) EstimateLen(ctx context.Context) (int64, error) {
 	return u.count(ctx, "EstimateLen", intsets.UniqueOn(u.store).EstimateLen)
 }
+
+// Reshard is like [Map.Reshard].
+func (u *Unique[K]) Reshard(ctx context.Context, options ...MoveOption) error {
+	return u.reshard(ctx, options)
+}
