@@ -112,6 +112,8 @@ func handArrays(size int) opener[data.Location] {
 	}
 }
 
+var _ preloader[data.Location] = handArray{}
+
 // preload writes short runs, so the STRINGs grow by the same doublings as under SetMany.
 func (a handArray) preload(ctx context.Context, entries iter.Seq2[uint32, data.Location]) error {
 	return pipelined(ctx, a.rdb, runs(entries, 64), func(pipe redis.Pipeliner, id uint32, run []byte) error {

@@ -33,6 +33,7 @@ type patch struct{ file, old, new string }
 
 var patches = []patch{
 	{"store/pull.go", "s.readOld(ctx, freezeScript, ", `s.readOld(ctx, without("freeze", peekScript, freezeScript), `},
+	lua("store/freeze.go", "freeze", "if redis.call('TYPE', KEYS[1]).ok ~= 'list' then return 0 end", ""),
 	lua("store/pull.go", "create-if-absent", "if redis.call('EXISTS', KEYS[1]) == 1 then return 0 end", "redis.call('DEL', KEYS[1])"),
 	{"hashes/scripts.go", "const guard =", "var guard ="},
 	lua("hashes/scripts.go", "marker", "  return false\nend\n",
