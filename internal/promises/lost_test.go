@@ -184,3 +184,16 @@ func TestClearOutlastsALostReply(t *testing.T) {
 		}
 	})
 }
+
+func TestLostReplyToAScanIsRetried(t *testing.T) {
+	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
+		openStores(t, rdb).fill(t, 50, 1)
+		deleteLike(t, rdb, "seats::*:dir")
+		proxy := redistest.NewProxy(t)
+		s := openStores(t, proxy.Client(rdb))
+		fault := proxy.Drop(redistest.Named("SCAN"))
+		if s.expect(t, 50, 1); !fault.Struck() {
+			t.Error("no reply to SCAN was lost")
+		}
+	})
+}

@@ -30,7 +30,7 @@ func (c goRedis) scan(ctx context.Context, pattern string, limit int, visit func
 	for _, master := range masters {
 		for cursor, seen := uint64(0), 0; seen == 0 || cursor != 0 && (limit <= 0 || seen < limit); seen += scanPage {
 			var keys []string
-			if keys, cursor, err = master.Scan(ctx, cursor, pattern, scanPage).Result(); err != nil {
+			if keys, cursor, err = page(ctx, master, cursor, pattern); err != nil {
 				return err
 			}
 			for _, key := range keys {
@@ -41,6 +41,16 @@ func (c goRedis) scan(ctx context.Context, pattern string, limit int, visit func
 		}
 	}
 	return err
+}
+
+// page retries as [Client.Do] does, since the clients of a cluster's nodes never do.
+func page(ctx context.Context, master *redis.Client, cursor uint64, pattern string) ([]string, uint64, error) {
+	for retry := (Backoff{}); ; {
+		keys, next, err := master.Scan(ctx, cursor, pattern, scanPage).Result()
+		if err == nil || !refused(err) && !lost(err) || !retry.Within(ctx, patience) {
+			return keys, next, err
+		}
+	}
 }
 
 // Masters returns a client of each master, in the order of their addresses, or nil for a client whose
