@@ -174,7 +174,7 @@ func (a *adoption) print(w io.Writer) {
 		{"verified", a.Verified, ""},
 		{"different", a.Differences, ""},
 		{"left out", a.Misfits, ", which do not fit"},
-		{"rounded", a.Rounded, " values, to their field's places or unit"},
+		{"rounded", a.Rounded, ", to their field's places or unit"},
 		{"expiry kept", a.ExpiryKept, ""},
 		{"expiry dropped", a.ExpiryDropped, ", since the collection has no ttl"},
 		{"expiry added", a.ExpiryAdded, ", which had none and take the collection's ttl"},

@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/shardgen/shardgen/internal/fault"
 	"github.com/shardgen/shardgen/internal/handle"
 	"github.com/shardgen/shardgen/internal/keyspace"
 )
@@ -47,7 +46,7 @@ use the collection before, or they will create it again.`,
 		case err != nil:
 			return interrupted(ctx, err, "part of the collection is gone; run the same command again to delete the rest")
 		case n == 0 && !orphans:
-			return fmt.Errorf("%w: there is no collection %s", fault.ErrNotFound, name)
+			return fmt.Errorf("%w %s", handle.ErrNoCollection, name)
 		}
 		return show(s.report, struct {
 			Keys int64 `json:"keys"`
@@ -71,6 +70,7 @@ func confirm(ctx context.Context, cmd *cobra.Command, what string) bool {
 	case answer := <-answers:
 		return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")
 	case <-ctx.Done():
+		cmd.PrintErrln()
 		return false
 	}
 }

@@ -30,7 +30,8 @@ that file or none, as JSON Lines if the name ends in .jsonl or .ndjson.`,
   shardgen export cities --json | jq .name
 
   # Copy a collection to another namespace
-  shardgen export cities | shardgen import cities - --namespace staging`,
+  shardgen export cities | shardgen import cities - --schema geo.yaml \
+    --namespace staging`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) < 2 {
 				return takes("PREFIX")(cmd, args)

@@ -24,7 +24,7 @@ type importer struct {
 	schema   string
 	zone     string
 	dryRun   bool
-	fromLine int
+	fromLine int64
 
 	spec       *layout.Collection
 	newLock    *file
@@ -69,7 +69,7 @@ read only once, so it is written up to its first bad row.`,
 	flags.Var(&o.Spelling.Decimal, "decimal", "point or comma: how to read 1.234 and 1,234")
 	flags.Var(&o.Spelling.Dates, "dates", "dmy or mdy: how to read 01/02/2024")
 	flags.StringVar(&im.zone, "time-zone", "", "the `ZONE` of times that name none (default UTC)")
-	flags.IntVar(&im.fromLine, "from-line", 0, "resume at line `N`, passing over the rows before it")
+	flags.Var(count{&im.fromLine}, "from-line", "resume at line `N`, passing over the rows before it")
 	suggest(cmd, "decimal", "point", "comma")
 	suggest(cmd, "dates", "dmy", "mdy")
 	return cmd
@@ -185,7 +185,7 @@ func (im *importer) transfer(ctx context.Context, source *transfer.Source) (res 
 	defer progress.end()
 	source.Progress = progress.set
 	if im.dryRun || source.Size() >= 0 {
-		if res.Result, err = source.Check(ctx, im.fromLine); err != nil || res.Bad > 0 || im.dryRun {
+		if res.Result, err = source.Check(ctx, int(im.fromLine)); err != nil || res.Bad > 0 || im.dryRun {
 			return res, err
 		}
 	}
@@ -208,6 +208,6 @@ func (im *importer) transfer(ctx context.Context, source *transfer.Source) (res 
 		}
 		res.Lock = im.newLock.path
 	}
-	res.Result, err = transfer.Load(ctx, im.collection, reader, im.fromLine)
+	res.Result, err = transfer.Load(ctx, im.collection, reader, int(im.fromLine))
 	return res, err
 }

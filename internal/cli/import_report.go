@@ -27,6 +27,9 @@ func (im *importer) finish(ctx context.Context, res importResult, err error) err
 		res.Collection = im.collection.Name.String()
 	}
 	if err == nil && res.Bad == 0 {
+		if res.Rows == 0 && im.fromLine > 0 {
+			im.cmd.PrintErrf("warning: no row is on line %d or after it\n", im.fromLine)
+		}
 		return show(im.report, res, res.print)
 	}
 	if err != nil && ctx.Err() != nil && res.Refused+res.Unknown == 0 {

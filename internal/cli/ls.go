@@ -106,22 +106,24 @@ func showListing(r report, lines []listed) error {
 			problems = errors.Join(problems, fmt.Errorf("%s: %s", line.name(), line.Error))
 		}
 	}
-	err := show(r, lines, func(w io.Writer) {
-		if len(lines) == 0 {
-			fmt.Fprintln(w, "There are none.")
-			return
-		}
-		fmt.Fprintln(w, "NAME\tKIND\tENTRIES\tCAPACITY\tMEMORY")
-		for _, line := range lines {
-			if line.Error == "" {
-				fmt.Fprintf(w, "%s\t%s v%d\t%s\t%s\t%s\n", line.name(), line.Kind, line.Version, grouped(line.Entries), line.capacity(), line.memory())
-			}
-		}
-	})
+	err := show(r, lines, func(w io.Writer) { printListing(w, lines) })
 	if err == nil && problems != nil {
 		return finding{problems}
 	}
 	return err
+}
+
+func printListing(w io.Writer, lines []listed) {
+	if len(lines) == 0 {
+		fmt.Fprintln(w, "Nothing is stored yet.")
+		return
+	}
+	fmt.Fprintln(w, "NAME\tKIND\tENTRIES\tCAPACITY\tMEMORY")
+	for _, line := range lines {
+		if line.Error == "" {
+			fmt.Fprintf(w, "%s\t%s v%d\t%s\t%s\t%s\n", line.name(), line.Kind, line.Version, grouped(line.Entries), line.capacity(), line.memory())
+		}
+	}
 }
 
 func (l listed) name() string {
@@ -129,7 +131,7 @@ func (l listed) name() string {
 	case l.Partition != "":
 		return l.Partition
 	case l.Namespace != "":
-		return shown(l.Prefix) + " in " + shown(l.Namespace)
+		return shown(l.Namespace) + ":" + shown(l.Prefix)
 	}
 	return shown(l.Prefix)
 }

@@ -143,8 +143,22 @@ func runMove(ctx context.Context, s *server, c *handle.Collection, m store.Move,
 		return interrupted(ctx, err, "the data is usable; run the same command again to resume")
 	}
 	line := listing(ctx, handle.Place{Namespace: s.namespace, Prefix: c.Spec.Prefix}, c.Store)
-	if m.DryRun {
-		return show(s.report, line, func(w io.Writer) { fmt.Fprintf(w, "%s can be moved. Nothing was changed.\n", line.name()) })
+	if line.Error != "" {
+		return showListing(s.report, []listed{line})
 	}
-	return showListing(s.report, []listed{line})
+	if m.Capacity > 0 && m.Capacity < line.Entries && line.Partitions == 0 {
+		s.cmd.PrintErrf("warning: %s entries are more than a capacity of %s.\nShards past their size take several times the memory.\n",
+			grouped(line.Entries), grouped(m.Capacity))
+	}
+	return show(s.report, moved{line, m.DryRun}, func(w io.Writer) {
+		if printListing(w, []listed{line}); m.DryRun {
+			fmt.Fprintln(w, "It can be moved. Nothing was changed.")
+		}
+	})
+}
+
+// moved is a collection after a move, or after a dry run.
+type moved struct {
+	listed
+	DryRun bool `json:"dry_run"`
 }

@@ -81,19 +81,31 @@ func isTerminal[T any](stream T) bool {
 // -1 is unknown. Call its end when the work is over, to wipe it.
 func (r report) progress(label string, total int64) bar {
 	out := r.cmd.ErrOrStderr()
-	return bar{progressbar.NewOptions64(total,
+	terminal := io.Discard
+	if isTerminal(out) {
+		terminal = out
+	}
+	return bar{terminal, progressbar.NewOptions64(total,
 		progressbar.OptionSetWriter(out), progressbar.OptionSetVisibility(isTerminal(out)),
 		progressbar.OptionSetDescription(label), progressbar.OptionSetWidth(24), progressbar.OptionClearOnFinish(),
 		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetSpinnerChangeInterval(0))}
 }
 
 // A bar is decoration, so it ignores its own errors.
-type bar struct{ bar *progressbar.ProgressBar }
+type bar struct {
+	terminal io.Writer
+	bar      *progressbar.ProgressBar
+}
 
 func (b bar) add(n int)          { _ = b.bar.Add(n) }
 func (b bar) set(n int64)        { _ = b.bar.Set64(n) }
 func (b bar) label(label string) { b.bar.Describe(label) }
-func (b bar) end()               { _ = b.bar.Clear() }
+
+// end also erases a ^C that the terminal has echoed after the bar.
+func (b bar) end() {
+	_ = b.bar.Clear()
+	fmt.Fprint(b.terminal, "\r\x1b[K")
+}
 
 // interrupted replaces the error of work that Ctrl-C cut short with how to go on.
 func interrupted(ctx context.Context, err error, resume string) error {

@@ -51,12 +51,23 @@ func onServer(cmd *cobra.Command, run func(ctx context.Context, s *server, args 
 			return interrupted(cmd.Context(), err, "nothing was done")
 		}
 		defer s.rdb.Close()
-		return run(cmd.Context(), s, args)
+		return s.hint(args, run(cmd.Context(), s, args))
 	}
 	if strings.Contains(cmd.Use, "PREFIX") {
 		cmd.ValidArgsFunction = s.completePrefix
 	}
 	return cmd
+}
+
+// hint helps one who has given a name as reports print it, with its namespace in front.
+func (s *server) hint(args []string, err error) error {
+	if len(args) == 0 || s.namespace != "" || !errors.Is(err, handle.ErrNoCollection) {
+		return err
+	}
+	if namespace, prefix, ok := strings.Cut(args[0], ":"); ok {
+		return fmt.Errorf("%w\nFor a collection in a namespace, write: %s --namespace %s", err, shown(prefix), shown(namespace))
+	}
+	return err
 }
 
 func (s *server) connect(ctx context.Context) (err error) {

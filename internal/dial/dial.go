@@ -58,6 +58,8 @@ func Connect(ctx context.Context, rawURL string) (redis.UniversalClient, error) 
 		err = fmt.Errorf("no answer in %s", timeout)
 	} else if mode == "sentinel" {
 		err = errors.New("it is a Sentinel: add ?master_name=NAME to the URL")
+	} else if redis.HasErrorPrefix(err, "NOAUTH") {
+		err = errors.New("it wants a password (NOAUTH): write redis://USER:PASSWORD@HOST, where USER may be empty")
 	}
 	if err != nil {
 		_ = rdb.Close()

@@ -96,7 +96,7 @@ func (e *exam) places(ctx context.Context, client *wire.Client) ([]handle.Place,
 		return true
 	})
 	if err == nil && e.Prefix != "" && len(found) == 0 {
-		err = fmt.Errorf("%w: there is no collection %s", fault.ErrNotFound, keyspace.Escape(e.Prefix))
+		err = fmt.Errorf("%w %s", handle.ErrNoCollection, keyspace.Escape(e.Prefix))
 	}
 	return slices.SortedFunc(maps.Keys(found), func(a, b handle.Place) int {
 		return cmp.Or(strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Prefix, b.Prefix))

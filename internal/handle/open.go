@@ -67,6 +67,9 @@ var families = map[layout.Kind]func(*store.Store) store.Family{
 	layout.Blob: blob.Family, layout.Object: hashes.ObjectFamily, layout.Ranking: ranking.Family, layout.List: list.Family,
 }
 
+// ErrNoCollection is the [fault.ErrNotFound] of a whole collection. Its name goes after it.
+var ErrNoCollection = fmt.Errorf("%w: there is no collection", fault.ErrNotFound)
+
 // OpenSpec opens a collection as generated code would, and so creates it if it is new.
 func OpenSpec(ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, o store.Options) (*Collection, error) {
 	s, err := store.Open(ctx, rdb, spec, families[spec.Layout.Kind], o)
@@ -89,7 +92,7 @@ func Open(ctx context.Context, rdb redis.UniversalClient, prefix string, o store
 	case err != nil:
 		return nil, err
 	case m == nil:
-		return nil, fmt.Errorf("%w: there is no collection %s", fault.ErrNotFound, name)
+		return nil, fmt.Errorf("%w %s", ErrNoCollection, name)
 	}
 	spec := specOf(m)
 	if spec == nil || spec.Prefix != prefix {

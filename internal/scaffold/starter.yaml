@@ -21,7 +21,7 @@ records:
       age: {type: uint7, optional: true}
       balance: {type: decimal, min: -10_000, max: 10_000, places: 2}
       joined: {type: time, unit: d}
-      name: {type: string, max: 60} # in bytes
+      name: {type: string, max: 50} # in bytes
 
 collections:
   # Users holds each user by id.

@@ -108,6 +108,8 @@ func (l *loader) run(ctx context.Context, fromLine int) error {
 		switch {
 		case err != nil && !isBad:
 			return errors.Join(err, l.flush(ctx))
+		case l.reader.line < fromLine && ctx.Err() != nil:
+			return ctx.Err()
 		case l.reader.line < fromLine:
 			continue
 		}
