@@ -42,8 +42,9 @@ type work struct {
 	attempt func(ctx context.Context, who string) (sample, error)
 }
 
-// brief is the rounds of work that takes milliseconds.
-const brief = 5
+// Work that takes milliseconds gets more rounds. A single call's time also depends on how the scheduler
+// happens to place client and server, so those take many short turns.
+const brief, fleeting = 5, 40
 
 // timings are the samples of a work, by contender.
 type timings map[string][]sample

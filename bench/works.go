@@ -7,9 +7,9 @@ import (
 )
 
 const (
-	goroutines  = 64
-	singleCalls = 1000
-	batchKeys   = 10_000
+	goroutines = 64
+	callsEach  = 200
+	batchKeys  = 10_000
 )
 
 // setMany writes the first n entries to an empty server. It must be its suite's
@@ -50,18 +50,18 @@ func (f *field[V]) getMany(name string) work {
 	})
 }
 
-func (f *field[V]) get() work { return f.gets("Get", 1, singleCalls) }
+func (f *field[V]) get() work { return f.gets("Get", 1, fleeting) }
 
 func (f *field[V]) concurrentGet() work {
-	w := f.gets("Concurrent Get", goroutines, singleCalls/5)
+	w := f.gets("Concurrent Get", goroutines, brief)
 	w.hidden = true
 	return w
 }
 
-// gets has each of the callers read that many entries, one after another.
-func (f *field[V]) gets(name string, callers, calls int) work {
-	calls = f.config.scaled(calls)
-	return f.onLoaded(name, brief, func(ctx context.Context, s store[V]) (sample, error) {
+// gets has each of the callers read entries, one after another.
+func (f *field[V]) gets(name string, callers, rounds int) work {
+	calls := f.config.scaled(callsEach)
+	return f.onLoaded(name, rounds, func(ctx context.Context, s store[V]) (sample, error) {
 		one, ids, got := s.(singles[V]), f.probes(callers*calls), make([]V, callers*calls)
 		cost, err := timed(ctx, len(ids), func() error {
 			var g errgroup.Group
@@ -86,8 +86,8 @@ func (f *field[V]) gets(name string, callers, calls int) work {
 func (f *field[V]) set() work {
 	changed := f.dataset
 	changed.value = func(id uint32) V { return f.value(^id) }
-	return f.onLoaded("Set", brief, func(ctx context.Context, s store[V]) (sample, error) {
-		one, ids := s.(singles[V]), f.probes(f.config.scaled(singleCalls))
+	return f.onLoaded("Set", fleeting, func(ctx context.Context, s store[V]) (sample, error) {
+		one, ids := s.(singles[V]), f.probes(f.config.scaled(callsEach))
 		cost, err := timed(ctx, len(ids), func() error {
 			for _, id := range ids {
 				if err := one.Set(ctx, id, changed.value(id)); err != nil {

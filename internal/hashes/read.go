@@ -44,9 +44,8 @@ func (t Table) Load(ctx context.Context, keys []route.Key, found store.Found) st
 
 func (t Table) reader(keys []route.Key, items []int, whole bool, found store.Found, continues func(item int)) *store.Op {
 	op := &store.Op{Keys: keys, Items: items, Limit: batchLimit}
-	scripted := func(b store.Batch) bool { return whole || t.LayoutOf(b.Gen).Expires }
 	op.Command = func(b store.Batch) *wire.Command {
-		if scripted(b) {
+		if t.scripted(b, whole) {
 			return t.timed(b, t.withFields(t.scripts(b).get.On(b.Key), b, keys))
 		}
 		return t.withFields(wire.On("hmget", b.Key, 1+len(b.Items)).Add(marker), b, keys)
@@ -63,7 +62,7 @@ func (t Table) reader(keys []route.Key, items []int, whole bool, found store.Fou
 				return store.Damaged(b.Key, errUnmarked.Error())
 			case !ok:
 				op.Fail(item, store.Damaged(b.Key, errTorn.Error()))
-			case len(value) == route.FieldBytes && !scripted(b):
+			case len(value) == route.FieldBytes && !t.scripted(b, whole):
 				continues(item)
 			default:
 				if record, err := recordOf(keys[item], value); err != nil {
@@ -93,6 +92,8 @@ func (t Table) reader(keys []route.Key, items []int, whole bool, found store.Fou
 	}
 	return op
 }
+
+func (t Table) scripted(b store.Batch, whole bool) bool { return whole || t.LayoutOf(b.Gen).Expires }
 
 func (t Table) withFields(command *wire.Command, b store.Batch, keys []route.Key) *wire.Command {
 	command.Grow(len(b.Items))

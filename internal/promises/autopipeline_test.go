@@ -75,7 +75,7 @@ func TestACallerThatLeavesTheLineWritesNothing(t *testing.T) {
 
 	var wg sync.WaitGroup
 	var held []*redistest.Fault
-	for range 2 { // so that every flight is out
+	for range 3 { // so that every flight is out
 		fault := proxy.Hold(redistest.Named("HMGET"))
 		wg.Go(func() { _, _ = totals.Get(t.Context(), 1) })
 		<-fault.Applied()

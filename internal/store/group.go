@@ -7,7 +7,12 @@ func (s *Store) group(op *Op, g *Generation, items []int) (batches []Batch, beyo
 		if err != nil {
 			return nil, items
 		}
-		return []Batch{{Gen: g, Shard: shard, Key: s.Name.Shard(g.Tag, shard), Items: items}}, nil
+		return []Batch{{Gen: g, Shard: shard, Items: items}}, nil
+	}
+	if g.Ranged() {
+		if batches = s.cut(op, g, items); batches != nil {
+			return batches, nil
+		}
 	}
 	// A counting sort: each item's run is found, then the runs' sizes become their places.
 	runs, home := newRuns(min(uint64(len(items)), g.Shards())), make([]int32, len(items))
@@ -21,11 +26,7 @@ func (s *Store) group(op *Op, g *Generation, items []int) (batches []Batch, beyo
 	sorted, start := make([]int, len(items)), int32(0)
 	batches = make([]Batch, 0, len(runs.list))
 	for i, run := range runs.list {
-		key := s.Name.Shard(g.Tag, run.shard)
-		for rest := sorted[start:][:run.n]; len(rest) > 0; {
-			n := min(len(rest), op.Limit)
-			batches, rest = append(batches, Batch{Gen: g, Shard: run.shard, Key: key, Items: rest[:n:n]}), rest[n:]
-		}
+		batches = appendBatches(batches, op, g, run.shard, sorted[start:][:run.n])
 		runs.list[i].n, start = start, start+run.n
 	}
 	for i, item := range items {
@@ -36,6 +37,32 @@ func (s *Store) group(op *Op, g *Generation, items []int) (batches []Batch, beyo
 		}
 	}
 	return batches, beyond
+}
+
+// cut groups ids that come in long runs for one shard, as a bulk load's do, and returns nil for any others.
+func (s *Store) cut(op *Op, g *Generation, items []int) (batches []Batch) {
+	const longRun = 256
+	for runs, all := 0, len(items); len(items) > 0; runs++ {
+		shard, err := g.Shard(s.KeyType, op.Keys[items[0]])
+		if err != nil || runs > 2+(all-len(items))/longRun {
+			return nil
+		}
+		n, stretch := 1, g.Stretch(shard)
+		for n < len(items) && stretch.Holds(op.Keys[items[n]].Int) {
+			n++
+		}
+		batches, items = appendBatches(batches, op, g, shard, items[:n]), items[n:]
+	}
+	return batches
+}
+
+// appendBatches appends the items of one shard, in as many batches as the limit calls for.
+func appendBatches(batches []Batch, op *Op, g *Generation, shard uint64, items []int) []Batch {
+	for len(items) > 0 {
+		n := min(len(items), op.Limit)
+		batches, items = append(batches, Batch{Gen: g, Shard: shard, Items: items[:n:n]}), items[n:]
+	}
+	return batches
 }
 
 // runs counts items by shard, in the order in which the shards are met. It uses open addressing,

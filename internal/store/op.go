@@ -30,7 +30,7 @@ type Failures map[int]error
 type Batch struct {
 	Gen   *Generation
 	Shard uint64
-	Key   string // of the shard
+	Key   string // of the shard, named only as the batch is sent, so that the first flight leaves sooner
 	Items []int  // indexes into Op.Keys, in order
 }
 

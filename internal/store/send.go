@@ -93,8 +93,10 @@ func (s *Store) fly(ctx context.Context, v *View, op *Op, batches []Batch, write
 		return leftovers{stale: batches}, nil
 	}
 	commands := make([]*wire.Command, len(batches))
-	for i, b := range batches {
-		if commands[i] = op.Command(b); write {
+	for i := range batches {
+		b := &batches[i]
+		b.Key = s.Name.Shard(b.Gen.Tag, b.Shard)
+		if commands[i] = op.Command(*b); write {
 			commands[i].Once()
 		}
 	}

@@ -24,12 +24,9 @@ type attempt struct {
 	err     error
 }
 
-func newAttempt(ctx context.Context, command *Command, forward bool) *attempt {
-	cmd := redis.NewCmd(ctx, command.args...)
-	return &attempt{Cmder: cmd, cmd: cmd, once: command.once, forward: forward}
-}
-
-func (a *attempt) cmder() redis.Cmder {
+func (a *attempt) begin(ctx context.Context, command *Command, forward bool) redis.Cmder {
+	a.cmd = redis.NewCmd(ctx, command.args...)
+	a.Cmder, a.once, a.forward = a.cmd, command.once, forward
 	if a.once {
 		return a
 	}

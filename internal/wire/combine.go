@@ -8,9 +8,9 @@ import (
 	"sync"
 )
 
-// With two pipelines out, the server works on one while the callers of the other come back.
+// With three pipelines out, the server works on one while another is filled and a third is read.
 const (
-	sharedFlights = 2
+	sharedFlights = 3
 	sharedLimit   = 256
 )
 
@@ -43,7 +43,7 @@ func (c *combiner) run(ctx context.Context, command *Command, send func(context.
 	r.command = command
 
 	c.mu.Lock()
-	lead := c.flights < sharedFlights
+	lead, busy := c.flights < sharedFlights, c.flights > 0
 	if lead {
 		c.flights++
 	} else {
@@ -62,6 +62,8 @@ func (c *combiner) run(ctx context.Context, command *Command, send func(context.
 		if !lead {
 			return true
 		}
+	}
+	if busy {
 		runtime.Gosched() // The callers that have just been answered get in line.
 	}
 	c.fly(ctx, command, send)

@@ -24,28 +24,28 @@ func refused(err error) bool {
 			return true
 		}
 	}
-	var op *net.OpError
-	return errors.As(err, &op) && op.Op == "dial" ||
+	op, ok := errors.AsType[*net.OpError](err)
+	return ok && op.Op == "dial" ||
 		errors.Is(err, redis.ErrPoolTimeout) || errors.Is(err, redis.ErrPoolExhausted)
 }
 
 // lost reports whether a command may have run although no reply came.
 func lost(err error) bool {
-	var reply redis.Error
-	return !errors.As(err, &reply) && !refused(err) && !errors.Is(err, redis.ErrClosed)
+	_, answered := errors.AsType[redis.Error](err)
+	return !answered && !refused(err) && !errors.Is(err, redis.ErrClosed)
 }
 
 // WrongType reports whether a command met a key of another type. Inside a script some servers put
 // other words in front of the code.
 func WrongType(err error) bool {
-	var reply redis.Error
-	return errors.As(err, &reply) && strings.Contains(reply.Error(), "WRONGTYPE")
+	reply, ok := errors.AsType[redis.Error](err)
+	return ok && strings.Contains(reply.Error(), "WRONGTYPE")
 }
 
 // OutOfMemory reports whether the server refused a command because it is at its maxmemory.
 func OutOfMemory(err error) bool {
-	var reply redis.Error
-	return errors.As(err, &reply) && strings.Contains(reply.Error(), "OOM command not allowed")
+	reply, ok := errors.AsType[redis.Error](err)
+	return ok && strings.Contains(reply.Error(), "OOM command not allowed")
 }
 
 // codes are the first words of the error replies that our scripts make.

@@ -43,19 +43,19 @@ func (c goRedis) relocate(ctx context.Context) {
 
 func (c goRedis) send(ctx context.Context, commands []*Command) {
 	if len(commands) == 1 {
-		command := commands[0]
-		a := newAttempt(ctx, command, true)
-		command.Err = c.rdb.Process(ctx, a.cmder())
+		command, a := commands[0], new(attempt)
+		command.Err = c.rdb.Process(ctx, a.begin(ctx, command, true))
 		command.reply = a.cmd.Val()
 		return
 	}
-	pipe, attempts := c.rdb.Pipeline(), make([]*attempt, len(commands))
+	attempts, queued := make([]attempt, len(commands)), make([]redis.Cmder, len(commands))
 	for i, command := range commands {
-		attempts[i] = newAttempt(ctx, command, c.alone())
-		_ = pipe.Process(ctx, attempts[i].cmder()) // It only queues.
+		queued[i] = attempts[i].begin(ctx, command, c.alone())
 	}
+	pipe := c.rdb.Pipeline()
+	_ = pipe.BatchProcess(ctx, queued...) // It only queues.
 	_, err := pipe.Exec(ctx)
-	for i, a := range attempts {
-		commands[i].reply, commands[i].Err = a.cmd.Val(), a.outcome(err)
+	for i, command := range commands {
+		command.reply, command.Err = attempts[i].cmd.Val(), attempts[i].outcome(err)
 	}
 }

@@ -14,7 +14,7 @@ import (
 // A sequence is written in chunks, each large enough to give every shard several entries in one
 // command. The bounds keep a chunk, with its bookkeeping, under about 60 MiB.
 const (
-	itemsAShard = 16
+	itemsAShard = 32
 	minChunk    = 32 << 10
 	maxChunk    = 512 << 10
 	bytesAnItem = 32
@@ -26,19 +26,29 @@ const (
 // chunk is encoded entries, and what became of them.
 type chunk struct {
 	keys     []route.Key
-	records  [][]byte
-	buffer   []byte // of the records
-	text     int    // bytes of the keys
+	ends     []int // of their records in buffer
+	buffer   []byte
+	text     int // bytes of the keys
 	failures store.Failures
 }
 
-// add takes a key and the buffer with its record appended.
-func (c *chunk) add(key route.Key, buffer []byte) {
-	if n := len(c.keys); n == cap(c.keys) { // Doubling: append would copy a large chunk five times over.
-		c.keys, c.records = slices.Grow(c.keys, n), slices.Grow(c.records, n)
+// add takes a key and the buffer with its record appended. The chunk will not pass limit entries.
+func (c *chunk) add(key route.Key, buffer []byte, limit int) {
+	if n := len(c.keys); n == cap(c.keys) { // Append would copy a large chunk five times over.
+		more := min(15*n, limit-n)
+		c.keys, c.ends = slices.Grow(c.keys, more), slices.Grow(c.ends, more)
 	}
-	c.keys, c.records = append(c.keys, key), append(c.records, slices.Clip(buffer[len(c.buffer):]))
+	c.keys, c.ends = append(c.keys, key), append(c.ends, len(buffer))
 	c.buffer, c.text = buffer, c.text+len(key.Text)
+}
+
+// records cuts the buffer up, into room that it may reuse.
+func (c *chunk) records(room [][]byte) [][]byte {
+	room, start := slices.Grow(room[:0], len(c.ends)), 0
+	for _, end := range c.ends {
+		room, start = append(room, c.buffer[start:end:end]), end
+	}
+	return room
 }
 
 // stream encodes a sequence and hands it to put, a chunk at a time and in order, encoding the next
@@ -55,7 +65,12 @@ func stream[K, V any](ctx context.Context, c *collection[K], entries iter.Seq2[K
 		next, last = new(chunk), new(chunk)
 		sending    sync.WaitGroup // of last
 		broken     error
+		records    [][]byte
 	)
+	send := func(full *chunk) {
+		records = full.records(records)
+		full.failures = put(ctx, full.keys, records)
+	}
 	defer sending.Wait() // The sequence may panic.
 	report := c.newBatchError()
 	settle := func(done *chunk) {
@@ -65,22 +80,23 @@ func stream[K, V any](ctx context.Context, c *collection[K], entries iter.Seq2[K
 				broken = err
 			}
 		}
-		*done = chunk{keys: done.keys[:0], records: done.records[:0], buffer: done.buffer[:0]}
+		*done = chunk{keys: done.keys[:0], ends: done.ends[:0], buffer: done.buffer[:0]}
 	}
-	limit := int(min(max(itemsAShard*c.store.HashedShards(), minChunk), maxChunk))
+	limit := minChunk // The first is small: nothing overlaps it, and it is sent twice to shards that are new.
 	for key, value := range entries {
 		items++
 		if buffer, err := encode(value, next.buffer); err != nil {
 			report.note(key, err, c.quote)
 		} else {
-			next.add(c.keys.erase(key), buffer)
+			next.add(c.keys.erase(key), buffer, limit)
 		}
 		if len(next.keys) == limit || len(next.buffer)+next.text >= limit*bytesAnItem {
 			sending.Wait()
 			if settle(last); broken == nil {
 				full := next
 				next, last = last, full
-				sending.Go(func() { full.failures = put(ctx, full.keys, full.records) })
+				limit = int(min(max(itemsAShard*c.store.HashedShards(), minChunk), maxChunk))
+				sending.Go(func() { send(full) })
 			}
 		}
 		if broken != nil || len(report.Failed) >= maxFailures {
@@ -90,7 +106,7 @@ func stream[K, V any](ctx context.Context, c *collection[K], entries iter.Seq2[K
 	}
 	sending.Wait()
 	if settle(last); broken == nil {
-		next.failures = put(ctx, next.keys, next.records)
+		send(next)
 	} else {
 		next.failures = store.FailAll(len(next.keys), store.NotSent(broken))
 	}
