@@ -12,7 +12,7 @@ import (
 )
 
 // A sequence is written in chunks, each large enough to give every shard several entries in one
-// command. The bounds keep a chunk, with its bookkeeping, under about 60 MiB.
+// command. The bounds keep the two that are held, with their bookkeeping, under about 100 MiB.
 const (
 	itemsAShard = 32
 	minChunk    = 32 << 10
