@@ -1,10 +1,12 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/shardgen/shardgen/internal/fault"
 	"github.com/shardgen/shardgen/internal/handle"
@@ -97,9 +99,15 @@ type loader struct {
 	collection *handle.Collection
 	reader     *Reader
 
-	batch []store.Entry
-	lines []int
-	size  int
+	next, sent batch // One is filled while the other is written.
+	sending    sync.WaitGroup
+}
+
+type batch struct {
+	entries  []store.Entry
+	lines    []int
+	size     int
+	failures store.Failures
 }
 
 func (l *loader) run(ctx context.Context, fromLine int) error {
@@ -121,9 +129,10 @@ func (l *loader) run(ctx context.Context, fromLine int) error {
 			l.NextLine = bad.Line
 			return nil
 		}
-		l.batch, l.lines, l.size = append(l.batch, e), append(l.lines, l.reader.line), l.size+len(e.Key.Text)+len(e.Value)
-		if len(l.batch) == batchEntries || l.size >= batchBytes || ctx.Err() != nil {
-			if err := l.flush(ctx); err != nil {
+		b := &l.next
+		b.entries, b.lines, b.size = append(b.entries, e), append(b.lines, l.reader.line), b.size+len(e.Key.Text)+len(e.Value)
+		if len(b.entries) == batchEntries || b.size >= batchBytes || ctx.Err() != nil {
+			if err := l.send(ctx); err != nil {
 				return err
 			}
 		}
@@ -131,31 +140,46 @@ func (l *loader) run(ctx context.Context, fromLine int) error {
 	return l.flush(ctx)
 }
 
-// flush sends nothing once ctx has ended, since the signal may also have cut a pipe's last row short.
+// flush writes what is left, and waits for it.
 func (l *loader) flush(ctx context.Context) error {
-	if ctx.Err() != nil || len(l.batch) == 0 {
-		return ctx.Err()
+	if err := l.send(ctx); err != nil {
+		return err
 	}
-	failures := l.collection.Put(context.WithoutCancel(ctx), l.batch)
-	l.Written += int64(len(l.batch) - len(failures))
-	if len(failures) > 0 {
-		return l.fail(failures)
+	return l.settle()
+}
+
+// send starts writing the next batch, once the last has succeeded. It sends nothing after ctx has ended,
+// since the signal may also have cut a pipe's last row short.
+func (l *loader) send(ctx context.Context) error {
+	if err := cmp.Or(l.settle(), ctx.Err()); err != nil || len(l.next.entries) == 0 {
+		return err
 	}
-	l.NextLine = l.lines[len(l.lines)-1] + 1
-	clear(l.batch)
-	l.batch, l.lines, l.size = l.batch[:0], l.lines[:0], 0
+	l.next, l.sent = l.sent, l.next
+	l.sending.Go(func() { l.sent.failures = l.collection.Put(context.WithoutCancel(ctx), l.sent.entries) })
 	return nil
 }
 
-func (l *loader) fail(failures store.Failures) error {
-	for _, err := range failures {
+// settle waits for the batch that was sent, if there is one, and counts what became of it.
+func (l *loader) settle() error {
+	l.sending.Wait()
+	b := l.sent
+	if len(b.entries) == 0 {
+		return nil
+	}
+	clear(b.entries)
+	l.sent = batch{entries: b.entries[:0], lines: b.lines[:0]}
+	if l.Written += int64(len(b.entries) - len(b.failures)); len(b.failures) == 0 {
+		l.NextLine = b.lines[len(b.lines)-1] + 1
+		return nil
+	}
+	for _, err := range b.failures {
 		if errors.Is(err, fault.ErrOutcomeUnknown) {
 			l.Unknown++
 		} else {
 			l.Refused++
 		}
 	}
-	first := slices.Min(slices.Collect(maps.Keys(failures)))
-	l.NextLine = l.lines[first]
-	return &sheet.RowError{File: l.reader.table.Name, Line: l.NextLine, Err: failures[first]}
+	first := slices.Min(slices.Collect(maps.Keys(b.failures)))
+	l.NextLine = b.lines[first]
+	return &sheet.RowError{File: l.reader.table.Name, Line: l.NextLine, Err: b.failures[first]}
 }
