@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,6 +17,9 @@ import (
 	"github.com/shardgen/shardgen/internal/transfer"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
+
+// importMemory is a soft limit, well above what two batches take, that keeps garbage from doubling it.
+const importMemory = 96 << 20
 
 // An importer is one call of import.
 type importer struct {
@@ -181,6 +185,11 @@ func (im *importer) fromServer(ctx context.Context, prefix string) (err error) {
 
 func (im *importer) transfer(ctx context.Context, source *transfer.Source) (res importResult, err error) {
 	res.DryRun = im.dryRun
+	if im.spec.Layout.Kind != layout.Blob { // whose one row may be larger
+		before := debug.SetMemoryLimit(-1)
+		debug.SetMemoryLimit(min(before, importMemory))
+		defer debug.SetMemoryLimit(before)
+	}
 	progress := im.progress("checking", source.Size())
 	defer progress.end()
 	source.Progress = progress.set
