@@ -89,6 +89,9 @@ func (s site) encodeElement() []jen.Code {
 		}
 		return s.put(bits)
 	case layout.Decimal:
+		if -1<<52 < l.Min && l.Min <= 0 && 0 <= l.Max && l.Max < 1<<52 {
+			return s.encodeScaled("SmallDecimalCode", s.scale())
+		}
 		return s.encodeScaled("DecimalCode", s.scale())
 	case layout.Time:
 		return s.encodeScaled("TimeCode", s.tick())

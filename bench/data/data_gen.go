@@ -356,12 +356,12 @@ func _Site_append(v Site, dst []byte) ([]byte, error) {
 		return dst, layout.OutOfRange("Site.population", v.Population, "0 to 33554431")
 	}
 	w0 |= uint64(v.Population) << 31
-	codeLat, ok := layout.DecimalCode(v.Lat, 1e5, -9000000, 9000000)
+	codeLat, ok := layout.SmallDecimalCode(v.Lat, 1e5, -9000000, 9000000)
 	if !ok {
 		return dst, layout.OutOfRange("Site.lat", v.Lat, "-90.00000 to 90.00000")
 	}
 	w0 |= codeLat << 6
-	codeLon, ok := layout.DecimalCode(v.Lon, 1e5, -18000000, 18000000)
+	codeLon, ok := layout.SmallDecimalCode(v.Lon, 1e5, -18000000, 18000000)
 	if !ok {
 		return dst, layout.OutOfRange("Site.lon", v.Lon, "-180.00000 to 180.00000")
 	}

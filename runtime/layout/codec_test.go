@@ -300,3 +300,19 @@ func TestDecimalCodeRoundsHalvesAwayFromZero(t *testing.T) {
 		}
 	}
 }
+
+func TestSmallDecimalCodeAgreesWithDecimalCode(t *testing.T) {
+	for _, r := range [][2]int64{{0, 0}, {0, 9}, {-9, 0}, {-900, 1800}, {1 - 1<<52, 1<<52 - 1}} {
+		for _, edge := range []float64{float64(r[0]), 0, float64(r[1]), math.NaN(), math.Inf(1), -1e300} {
+			for _, offset := range []float64{-1, -0.51, -0.5, -0.49, 0, 0.49, 0.5, 0.51, 1} {
+				for _, scale := range []float64{1, 100} {
+					v := (edge + offset) / scale
+					want, fits := layout.DecimalCode(v, scale, r[0], r[1])
+					if got, ok := layout.SmallDecimalCode(v, scale, r[0], r[1]); ok != fits || ok && got != want {
+						t.Errorf("%v times %v in %v gave %d, %t, want %d, %t", v, scale, r, got, ok, want, fits)
+					}
+				}
+			}
+		}
+	}
+}

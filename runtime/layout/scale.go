@@ -27,14 +27,22 @@ func (f *Field) Tick() time.Duration { return units[f.Unit] }
 // DecimalCode is for generated code. It returns the [Decimal] code of v, where scale is 10^Places,
 // and whether v is in range.
 func DecimalCode(v, scale float64, lo, hi int64) (uint64, bool) {
-	// Adding the float just below a half and truncating rounds as math.Round does, in half the time.
-	// The conversion keeps the product from being fused with the sum.
-	x := float64(v * scale)
-	x += math.Copysign(0.5-0x1p-54, x)
+	x := nudged(v, scale)
 	code, ok := scaledCode(int64(x), lo, hi)
 	// Outside the range only zero itself fits, not what rounds to it.
 	return code, ok && math.Abs(x) < 1<<63 && (lo <= 0 && hi >= 0 || code != 0 || v == 0)
 }
+
+// SmallDecimalCode is for generated code. It is a [DecimalCode] that the compiler inlines, for a range
+// that holds zero and lies within ±2^52.
+func SmallDecimalCode(v, scale float64, lo, hi int64) (uint64, bool) {
+	v = nudged(v, scale)
+	return uint64(int64(v) + (hi-lo+1)&(int64(v)>>63)), float64(lo-1) < v && v < float64(hi+1)
+}
+
+// nudged truncates to what math.Round makes of v times scale, since it adds the float just below a half.
+// The conversion keeps the product from being fused with that sum.
+func nudged(v, scale float64) float64 { return float64(v*scale) + math.Copysign(0.5-0x1p-54, v) }
 
 func scaledCode(n, lo, hi int64) (uint64, bool) {
 	switch {

@@ -155,12 +155,12 @@ func _City_append(v City, dst []byte) ([]byte, error) {
 		return dst, layout.OutOfRange("City.population", v.Population, "0 to 33554431")
 	}
 	w0 |= uint64(v.Population) << 26
-	codeLat, ok := layout.DecimalCode(v.Lat, 1e5, -9000000, 9000000)
+	codeLat, ok := layout.SmallDecimalCode(v.Lat, 1e5, -9000000, 9000000)
 	if !ok {
 		return dst, layout.OutOfRange("City.lat", v.Lat, "-90.00000 to 90.00000")
 	}
 	w0 |= codeLat << 1
-	codeLon, ok := layout.DecimalCode(v.Lon, 1e5, -18000000, 18000000)
+	codeLon, ok := layout.SmallDecimalCode(v.Lon, 1e5, -18000000, 18000000)
 	if !ok {
 		return dst, layout.OutOfRange("City.lon", v.Lon, "-180.00000 to 180.00000")
 	}

@@ -187,7 +187,7 @@ func _Member_append(v Member, dst []byte) ([]byte, error) {
 		return dst, layout.OutOfRange("Member.grade", v.Grade, "0 to 15")
 	}
 	w0 |= uint64(v.Grade) << 18
-	codeWeight, ok := layout.DecimalCode(v.Weight, 1e1, 0, 5000)
+	codeWeight, ok := layout.SmallDecimalCode(v.Weight, 1e1, 0, 5000)
 	if !ok {
 		return dst, layout.OutOfRange("Member.weight", v.Weight, "0.0 to 500.0")
 	}

@@ -210,7 +210,7 @@ func _City_append(v City, dst []byte) ([]byte, error) {
 		return dst, layout.OutOfRange("City.population", v.Population, "0 to 33554431")
 	}
 	w0 |= uint64(v.Population) << 31
-	codeLat, ok := layout.DecimalCode(v.Lat, 1e5, -9000000, 9000000)
+	codeLat, ok := layout.SmallDecimalCode(v.Lat, 1e5, -9000000, 9000000)
 	if !ok {
 		return dst, layout.OutOfRange("City.lat", v.Lat, "-90.00000 to 90.00000")
 	}
