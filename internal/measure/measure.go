@@ -35,6 +35,7 @@ var (
 	usedMemory   = regexp.MustCompile(`(?m)^used_memory:(\d+)`)
 	clusterLinks = regexp.MustCompile(`(?m)^mem_cluster_links:(\d+)`)
 	clientMemory = regexp.MustCompile(` tot-mem=(\d+)`)
+	replyMemory  = regexp.MustCompile(` omem=(\d+)`)
 )
 
 // Growth runs load, and returns the bytes by which the memory in use grew,
@@ -100,7 +101,9 @@ func read(ctx context.Context, node redis.Cmdable) (int64, error) {
 		return 0, errors.New("the server does not report used_memory")
 	}
 	histograms := int64(strings.Count(info.Val(), "\nlatency_percentiles_usec_"))
-	return used - histograms*histogramBytes - sum(clusterLinks, info.Val()) - sum(clientMemory, clients.Val()), nil
+	// The reply to INFO may take a block of 20 KiB, which CLIENT LIST counts and INFO did not.
+	buffers := sum(clientMemory, clients.Val()) - sum(replyMemory, clients.Val())
+	return used - histograms*histogramBytes - sum(clusterLinks, info.Val()) - buffers, nil
 }
 
 // sum adds up the numbers that figure captures in text.

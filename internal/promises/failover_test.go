@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -135,7 +136,14 @@ func surviveFailover(t *testing.T, f *redistest.Failover, kill func(movers []mov
 	for i, mover := range movers {
 		eventually(t, "the clients to recover", func() bool { return t.Failed() || findsEvens(ctx, users[i]) && findsEvens(ctx, mover) })
 		if moved {
-			check(t, mover.Reshard(ctx, larger...))
+			// A node that has yet to hear of the failover can send the mover to the dead master again.
+			eventually(t, "the move to finish", func() bool {
+				err := mover.Reshard(ctx, larger...)
+				if !errors.Is(err, syscall.ECONNREFUSED) {
+					check(t, err)
+				}
+				return err == nil
+			})
 		}
 	}
 	tr.phase.Add(1)

@@ -16,7 +16,12 @@ const scanPage = 1000
 // come twice. A positive limit ends the scan of a master after about that many of its keys, matching
 // or not.
 func (c *Client) Scan(ctx context.Context, pattern string, limit int, visit func(key string) bool) error {
-	return c.server.scan(ctx, pattern, limit, visit)
+	// After a failover the masters that the client knows may still include the dead one.
+	for retry := (Backoff{}); ; c.server.relocate(ctx) {
+		if err := c.server.scan(ctx, pattern, limit, visit); err == nil || !refused(err) || !retry.Within(ctx, patience) {
+			return err
+		}
+	}
 }
 
 func (c goRedis) scan(ctx context.Context, pattern string, limit int, visit func(key string) bool) error {
@@ -43,11 +48,11 @@ func (c goRedis) scan(ctx context.Context, pattern string, limit int, visit func
 	return err
 }
 
-// page retries as [Client.Do] does, since the clients of a cluster's nodes never do.
+// page asks again for a reply that is lost, which the clients of a cluster's nodes never do.
 func page(ctx context.Context, master *redis.Client, cursor uint64, pattern string) ([]string, uint64, error) {
 	for retry := (Backoff{}); ; {
 		keys, next, err := master.Scan(ctx, cursor, pattern, scanPage).Result()
-		if err == nil || !refused(err) && !lost(err) || !retry.Within(ctx, patience) {
+		if err == nil || !lost(err) || !retry.Within(ctx, patience) {
 			return keys, next, err
 		}
 	}
