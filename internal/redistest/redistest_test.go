@@ -126,11 +126,7 @@ func TestRecord(t *testing.T) {
 
 func TestUsedMemoryCountsOnlyData(t *testing.T) {
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		const allocation = 1 << 20
-		slack := int64(23 << 10) // less than one histogram, or that buffer
-		if _, ok := rdb.(*redis.ClusterClient); ok {
-			slack *= 3
-		}
+		const allocation, slack = 1 << 20, 23 << 10 // less than one histogram, or that buffer
 		got := redistest.UsedMemory(t, rdb, func() {
 			must(t, rdb.SetRange(t.Context(), "k", allocation-64, "x"))
 			// Each leaves a histogram, and the last a large buffer too.
