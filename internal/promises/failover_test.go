@@ -6,11 +6,11 @@ import (
 	"math/rand/v2"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/shardgen/shardgen/internal/redistest"
+	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
@@ -136,14 +136,7 @@ func surviveFailover(t *testing.T, f *redistest.Failover, kill func(movers []mov
 	for i, mover := range movers {
 		eventually(t, "the clients to recover", func() bool { return t.Failed() || findsEvens(ctx, users[i]) && findsEvens(ctx, mover) })
 		if moved {
-			// A node that has yet to hear of the failover can send the mover to the dead master again.
-			eventually(t, "the move to finish", func() bool {
-				err := mover.Reshard(ctx, larger...)
-				if !errors.Is(err, syscall.ECONNREFUSED) {
-					check(t, err)
-				}
-				return err == nil
-			})
+			check(t, mover.Reshard(ctx, larger...))
 		}
 	}
 	tr.phase.Add(1)
@@ -154,6 +147,13 @@ func surviveFailover(t *testing.T, f *redistest.Failover, kill func(movers []mov
 		if !findsEvens(ctx, fresh) || stats.Moving || moved != (stats.Capacity > kindCapacity) || err != nil {
 			t.Errorf("a new client misses entries of the %s, or finds %+v, %v", user.kind, stats, err)
 		}
+	}
+	client, err := wire.New(f.Client(), true)
+	check(t, err)
+	manifests := map[string]bool{}
+	check(t, client.Scan(ctx, "*:manifest", 0, func(key string) bool { manifests[key] = true; return true }))
+	if len(manifests) != len(users) {
+		t.Errorf("a scan after the failover finds the manifests %v", manifests)
 	}
 	t.Logf("%d rounds succeeded, and %d failed during the failover", tr.rounds.Load(), tr.failed.Load())
 }

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"context"
+	"net"
 	"slices"
 	"strings"
 	"sync"
@@ -74,7 +75,30 @@ func Masters(ctx context.Context, rdb redis.UniversalClient) (masters []*redis.C
 		}); err != nil {
 			return nil, err
 		}
+		// If the cluster does not say, none is left out, and a dead one gives its error.
+		nodes := rdb.ClusterNodes(ctx).Val()
+		masters = slices.DeleteFunc(masters, func(master *redis.Client) bool { return replaced(nodes, master.Options().Addr) })
 	}
 	slices.SortFunc(masters, func(a, b *redis.Client) int { return strings.Compare(a.Options().Addr, b.Options().Addr) })
 	return masters, nil
+}
+
+// replaced reports whether a reply to CLUSTER NODES shows a node as failed and with no slot. After a
+// failover go-redis goes on listing it among the masters.
+func replaced(nodes, addr string) bool {
+	const fieldsBeforeSlots = 8
+	for line := range strings.Lines(nodes) {
+		fields := strings.Fields(line)
+		if len(fields) != fieldsBeforeSlots || !slices.Contains(strings.Split(fields[2], ","), "fail") {
+			continue
+		}
+		endpoint, rest, _ := strings.Cut(fields[1], "@") // ip:port@bus,hostname
+		colon, names := strings.LastIndex(endpoint, ":"), strings.Split(rest+",", ",")
+		for _, host := range []string{endpoint[:max(colon, 0)], names[1]} {
+			if addr == net.JoinHostPort(host, endpoint[colon+1:]) {
+				return true
+			}
+		}
+	}
+	return false
 }
