@@ -1,6 +1,6 @@
 // Package frozen has only tests. They hold today's code to what earlier releases left behind.
 //
-// Each folder of testdata is one format version, as the release that brought it wrote it:
+// Each folder testdata/v* is one format version, as the release that brought it wrote it:
 //
 //   - app is a schema with a collection for every stored form, its lock and its generated package.
 //   - older is the same for the layouts from which app migrates.
@@ -10,6 +10,25 @@
 // These files never change. The go command's "./..." and package golden pass over testdata, and
 // TestFilesAreUnchanged holds their checksums. When a test here fails, the change has broken
 // someone's stored data or committed code: mend the change.
+//
+// # Running beside a release
+//
+// TestReleasesStayCompatible takes each release from git's history, and compares it with this checkout:
+//
+//   - application builds testdata/program three times: the released generator's code on the released
+//     runtime, that code on today's runtime, and today's generator's code on today's runtime. The builds
+//     take turns to write and reshard one store, which all must read, and whose manifests stay at format
+//     1. Generating again must change neither the lock nor the generated package's API.
+//   - packages allows no incompatible change to runtime/..., schema and templates, nor to the internal
+//     types that they expose. Such a type may move, and take another name.
+//   - commands allows no command or flag to go, and no flag to change its shorthand, type or default.
+//     It learns them by compiling testdata/describe into both commands.
+//
+// Without the release's commit, as in a shallow clone, the test is skipped. SHARDGEN_REQUIRE_HISTORY=1
+// makes it fail instead. The release's files are kept in shardgen-test, under [os.UserCacheDir], so that
+// later runs compile little. That folder can be deleted between runs.
+//
+// After a release, add its row to releases, in release_test.go.
 //
 // # Adding a version
 //

@@ -16,7 +16,7 @@ import (
 
 func TestMain(m *testing.M) { redistest.Main(m) }
 
-// checksums is what sha256sum prints in testdata. Lines are added here, and never changed.
+// checksums is what sha256sum prints for testdata/v*. Lines are added here, and never changed.
 const checksums = `
 c6a5793dde8fc07f88347a8f8578d307c9459e76d3acdc689e4b09c4775a3151  v1/app/app.lock.yaml
 b73cb5cccbc028153bd5328fabb9f038f69bb302697b70167729366b2d3db401  v1/app/app.yaml
@@ -33,12 +33,15 @@ c01673de33826c70cf3460c2c63386265e487e5c762edc5c71ae52d49d7ef328  v1/store.txt
 
 func TestFilesAreUnchanged(t *testing.T) {
 	sums := "\n"
-	must(t, fs.WalkDir(os.DirFS("testdata"), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && entry.Name()[0] != '.' {
-			sums += fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(readFile(t, "testdata/"+path))), path)
-		}
-		return err
-	}))
+	testdata := os.DirFS("testdata")
+	for _, version := range got(fs.Glob(testdata, "v*")).in(t) {
+		must(t, fs.WalkDir(testdata, version, func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && entry.Name()[0] != '.' {
+				sums += fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(readFile(t, "testdata/"+path))), path)
+			}
+			return err
+		}))
+	}
 	if sums != checksums {
 		t.Errorf("a frozen file has changed, come or gone. Restore it, or add a new version's lines. The files now have:%s", sums)
 	}
