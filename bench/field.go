@@ -9,8 +9,8 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/shardgen/shardgen/internal/measure"
-	"github.com/shardgen/shardgen/internal/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/measure"
+	"github.com/shardgen/shardgen/internal/testkit/redistest"
 )
 
 // A store is a contender's way to keep entries in Redis.

@@ -13,7 +13,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/shardgen/shardgen/bench/data"
-	"github.com/shardgen/shardgen/internal/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/redistest"
 )
 
 // tiny runs the benchmark, which fails if any contender gives a wrong answer.

@@ -9,7 +9,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/shardgen/shardgen/bench/data"
-	"github.com/shardgen/shardgen/internal/route"
+	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shardgen/shardgen/internal/gotest"
+	"github.com/shardgen/shardgen/internal/testkit/gotest"
 )
 
 const peopleSchema = `package: people

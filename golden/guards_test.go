@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shardgen/shardgen/internal/gotest"
-	"github.com/shardgen/shardgen/internal/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/gotest"
+	"github.com/shardgen/shardgen/internal/testkit/redistest"
 )
 
 func TestGuard1GenerateRefusesAChangedWidthUntilVersionRises(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shardgen/shardgen/internal/gotest"
+	"github.com/shardgen/shardgen/internal/testkit/gotest"
 )
 
 // A fault is a wrong edit of a case's code, and the generated test that must notice it.

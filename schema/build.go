@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/shardgen/shardgen/internal/model"
+	"github.com/shardgen/shardgen/internal/gen/model"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/lock"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shardgen/shardgen/internal/model"
+	"github.com/shardgen/shardgen/internal/gen/model"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/lock"
 	"github.com/shardgen/shardgen/schema/internal/source"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/shardgen/shardgen/internal/model"
+	"github.com/shardgen/shardgen/internal/gen/model"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/shardgen/shardgen/internal/model"
+	"github.com/shardgen/shardgen/internal/gen/model"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/source"
 )

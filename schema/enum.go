@@ -3,7 +3,7 @@ package schema
 import (
 	"maps"
 
-	"github.com/shardgen/shardgen/internal/model"
+	"github.com/shardgen/shardgen/internal/gen/model"
 	"github.com/shardgen/shardgen/schema/internal/lock"
 	"github.com/shardgen/shardgen/schema/internal/source"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/shardgen/shardgen/internal/convert"
+	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/lock"
 )

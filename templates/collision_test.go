@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shardgen/shardgen/internal/gotest"
+	"github.com/shardgen/shardgen/internal/testkit/gotest"
 	"github.com/shardgen/shardgen/schema"
 )
 

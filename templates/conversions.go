@@ -6,7 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/shardgen/shardgen/internal/model"
+	"github.com/shardgen/shardgen/internal/gen/model"
 )
 
 // A conversion is one direction of a step that is written by hand.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/shardgen/shardgen/internal/model"
+	"github.com/shardgen/shardgen/internal/gen/model"
 )
 
 // emitPartitioned prints a repository that hands out partitions, which have the kind's methods.

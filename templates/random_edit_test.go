@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shardgen/shardgen/internal/gotest"
-	"github.com/shardgen/shardgen/internal/model"
+	"github.com/shardgen/shardgen/internal/gen/model"
+	"github.com/shardgen/shardgen/internal/testkit/gotest"
 	"github.com/shardgen/shardgen/schema"
 )
 

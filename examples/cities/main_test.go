@@ -14,7 +14,7 @@ import (
 
 	"github.com/shardgen/shardgen/examples/cities/geo"
 	"github.com/shardgen/shardgen/examples/internal/demo"
-	"github.com/shardgen/shardgen/internal/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/redistest"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/shardgen/shardgen/examples/cities/geo"
 	"github.com/shardgen/shardgen/examples/internal/demo"
-	"github.com/shardgen/shardgen/internal/measure"
+	"github.com/shardgen/shardgen/internal/testkit/measure"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 

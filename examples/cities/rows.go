@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/shardgen/shardgen/examples/cities/geo"
-	"github.com/shardgen/shardgen/internal/sheet"
+	"github.com/shardgen/shardgen/internal/tool/tabular"
 )
 
 //go:embed sample.csv
@@ -41,7 +41,7 @@ func readCities(out io.Writer, path string) (table, error) {
 func parseCities(out io.Writer, r io.Reader, name string) (table, error) {
 	rows, lines := table{}, map[geo.CityID]int{}
 	var p parser
-	for row, err := range sheet.Rows(r, name, columns...) {
+	for row, err := range tabular.Rows(r, name, columns...) {
 		if err != nil {
 			return nil, err
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shardgen/shardgen/internal/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/redistest"
 )
 
 var story = regexp.MustCompile(`(?s)1\. .*layout v1, capacity 2000: 2000 profiles` +

@@ -9,7 +9,7 @@ import (
 
 	"github.com/shardgen/shardgen/examples/internal/demo"
 	"github.com/shardgen/shardgen/examples/leaderboard/game"
-	"github.com/shardgen/shardgen/internal/measure"
+	"github.com/shardgen/shardgen/internal/testkit/measure"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/shardgen/shardgen/examples/leaderboard/game"
-	"github.com/shardgen/shardgen/internal/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/redistest"
 )
 
 // sorted lists the first standings by a full sort: the highest for a sign of -1, the lowest for 1.

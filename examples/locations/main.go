@@ -18,7 +18,7 @@ import (
 
 	"github.com/shardgen/shardgen/examples/internal/demo"
 	"github.com/shardgen/shardgen/examples/locations/users"
-	"github.com/shardgen/shardgen/internal/measure"
+	"github.com/shardgen/shardgen/internal/testkit/measure"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/shardgen/shardgen/examples/locations/users"
-	"github.com/shardgen/shardgen/internal/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/redistest"
 )
 
 func TestCountsMatchATally(t *testing.T) {

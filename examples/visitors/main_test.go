@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/shardgen/shardgen/examples/visitors/traffic"
-	"github.com/shardgen/shardgen/internal/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/redistest"
 )
 
 const visitors = 10_000

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/shardgen/shardgen/internal/adopt"
-	"github.com/shardgen/shardgen/internal/fault"
-	"github.com/shardgen/shardgen/internal/handle"
-	"github.com/shardgen/shardgen/internal/keyspace"
+	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/keyspace"
+	"github.com/shardgen/shardgen/internal/tool/adopt"
+	"github.com/shardgen/shardgen/internal/tool/dynamic"
 )
 
 // adoptedProblems bounds those in the JSON report. Standard error gets them all.
@@ -112,7 +112,7 @@ func (a *adoption) explain(ctx context.Context, err error) error {
 }
 
 // prepare creates nothing until the source is known to suit. In a dry run the collection may be nil.
-func (a *adoption) prepare(ctx context.Context, s *server, prefix string) (job *adopt.Job, c *handle.Collection, err error) {
+func (a *adoption) prepare(ctx context.Context, s *server, prefix string) (job *adopt.Job, c *dynamic.Collection, err error) {
 	target := importer{server: s, schema: a.schema, dryRun: a.DryRun || a.verifyOnly}
 	if a.schema != "" {
 		err = target.fromSchema(prefix)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/shardgen/shardgen/internal/doctor"
+	"github.com/shardgen/shardgen/internal/tool/doctor"
 )
 
 func doctorCommand() *cobra.Command {

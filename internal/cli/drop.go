@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/shardgen/shardgen/internal/handle"
-	"github.com/shardgen/shardgen/internal/keyspace"
+	"github.com/shardgen/shardgen/internal/format/keyspace"
+	"github.com/shardgen/shardgen/internal/tool/dynamic"
 )
 
 func dropCommand() *cobra.Command {
@@ -36,17 +36,17 @@ use the collection before, or they will create it again.`,
 		if !yes && !confirm(ctx, s.cmd, what) {
 			return errors.New("nothing was deleted; to drop without being asked, pass --yes")
 		}
-		progress, drop := s.progress("deleting", -1), handle.Drop
+		progress, drop := s.progress("deleting", -1), dynamic.Drop
 		if orphans {
-			drop = handle.DropStrays
+			drop = dynamic.DropStrays
 		}
-		n, err := drop(ctx, s.rdb, handle.Place{Namespace: s.namespace, Prefix: args[0]}, progress.add)
+		n, err := drop(ctx, s.rdb, dynamic.Place{Namespace: s.namespace, Prefix: args[0]}, progress.add)
 		progress.end()
 		switch {
 		case err != nil:
 			return interrupted(ctx, err, "part of the collection is gone; run the same command again to delete the rest")
 		case n == 0 && !orphans:
-			return fmt.Errorf("%w %s", handle.ErrNoCollection, name)
+			return fmt.Errorf("%w %s", dynamic.ErrNoCollection, name)
 		}
 		return show(s.report, struct {
 			Keys int64 `json:"keys"`

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/shardgen/shardgen/internal/explain"
+	"github.com/shardgen/shardgen/internal/tool/explain"
 )
 
 const (

@@ -13,9 +13,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/shardgen/shardgen/internal/handle"
 	"github.com/shardgen/shardgen/internal/store"
-	"github.com/shardgen/shardgen/internal/transfer"
+	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/tool/transfer"
 )
 
 func exportCommand() *cobra.Command {
@@ -59,7 +59,7 @@ that file or none, as JSON Lines if the name ends in .jsonl or .ndjson.`,
 	return cmd
 }
 
-func (s *server) export(ctx context.Context, c *handle.Collection, w io.Writer, jsonLines bool) (int64, error) {
+func (s *server) export(ctx context.Context, c *dynamic.Collection, w io.Writer, jsonLines bool) (int64, error) {
 	entries := c.All(ctx)
 	if !isTerminal(w) { // a bar would tear the rows
 		progress, all := s.progress("exporting", -1), entries
@@ -81,7 +81,7 @@ func (s *server) export(ctx context.Context, c *handle.Collection, w io.Writer, 
 }
 
 // exportFile writes under another name, and renames that when it is whole.
-func (s *server) exportFile(ctx context.Context, c *handle.Collection, path string) error {
+func (s *server) exportFile(ctx context.Context, c *dynamic.Collection, path string) error {
 	info, err := os.Stat(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err

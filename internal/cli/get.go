@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/shardgen/shardgen/internal/blob"
-	"github.com/shardgen/shardgen/internal/fault"
-	"github.com/shardgen/shardgen/internal/handle"
-	"github.com/shardgen/shardgen/internal/route"
+	"github.com/shardgen/shardgen/internal/engine/blob"
+	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -57,7 +57,7 @@ The exit status is 1 if there is no such entry.`,
 	})
 }
 
-func getEntry(ctx context.Context, r report, c *handle.Collection, key route.Key) error {
+func getEntry(ctx context.Context, r report, c *dynamic.Collection, key route.Key) error {
 	values, failures := c.Get(ctx, []route.Key{key})
 	if failures[0] != nil {
 		return failures[0]
@@ -84,7 +84,7 @@ func getEntry(ctx context.Context, r report, c *handle.Collection, key route.Key
 }
 
 // getBlob streams a value, unless its bytes would reach a terminal.
-func getBlob(ctx context.Context, r report, c *handle.Collection, key route.Key) error {
+func getBlob(ctx context.Context, r report, c *dynamic.Collection, key route.Key) error {
 	blobs, out := blob.Blobs{Store: c.Store}, r.cmd.OutOrStdout()
 	if !isTerminal(out) {
 		_, err := blobs.CopyTo(ctx, key, out)

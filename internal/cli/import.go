@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/shardgen/shardgen/internal/fault"
-	"github.com/shardgen/shardgen/internal/handle"
-	"github.com/shardgen/shardgen/internal/transfer"
+	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/tool/transfer"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -32,7 +32,7 @@ type importer struct {
 
 	spec       *layout.Collection
 	newLock    *file
-	collection *handle.Collection // nil until it is open
+	collection *dynamic.Collection // nil until it is open
 }
 
 func importCommand() *cobra.Command {
@@ -127,7 +127,7 @@ func (im *importer) source(ctx context.Context, prefix string, in io.Reader, nam
 	if err != nil {
 		return nil, err
 	}
-	form, err := handle.FormOf(im.spec.Layout)
+	form, err := dynamic.FormOf(im.spec.Layout)
 	switch {
 	case err != nil:
 		return nil, err

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shardgen/shardgen/internal/sheet"
-	"github.com/shardgen/shardgen/internal/transfer"
+	"github.com/shardgen/shardgen/internal/tool/tabular"
+	"github.com/shardgen/shardgen/internal/tool/transfer"
 )
 
 type importResult struct {
@@ -48,7 +48,7 @@ func (im *importer) finish(ctx context.Context, res importResult, err error) err
 		faults = append(faults, f.Row)
 	}
 	failure := errors.Join(append(faults, err, errors.New(res.outcome()))...)
-	if _, ofFile := errors.AsType[sheet.FileError](err); ofFile || err == nil {
+	if _, ofFile := errors.AsType[tabular.FileError](err); ofFile || err == nil {
 		return finding{failure}
 	}
 	return failure
@@ -90,7 +90,7 @@ func (res importResult) print(w io.Writer) {
 	if res.Above > 0 {
 		fmt.Fprintf(w, "The header is on line %d; the text above it was passed over.\n", res.HeaderLine)
 	}
-	if res.Value != "" && sheet.Fold(res.Value) != "value" {
+	if res.Value != "" && tabular.Fold(res.Value) != "value" {
 		names("The value's column", []string{res.Value})
 	}
 	names("Columns left out", res.Ignored)

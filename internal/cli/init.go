@@ -14,16 +14,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/shardgen/shardgen/internal/infer"
-	"github.com/shardgen/shardgen/internal/scaffold"
-	"github.com/shardgen/shardgen/internal/sheet"
+	"github.com/shardgen/shardgen/internal/tool/infer"
+	"github.com/shardgen/shardgen/internal/tool/scaffold"
+	"github.com/shardgen/shardgen/internal/tool/tabular"
 	"github.com/shardgen/shardgen/schema"
 )
 
 type initCall struct {
 	report
 	from, key string
-	spelling  sheet.Spelling
+	spelling  tabular.Spelling
 }
 
 type initResult struct {
@@ -101,7 +101,7 @@ func (c *initCall) infer() (*infer.Guess, error) {
 	switch {
 	case errors.Is(err, infer.ErrNoSuchKey):
 		return nil, wrongCall(c.cmd, err)
-	case errors.As(err, new(sheet.FileError)) || errors.As(err, new(*sheet.RowError)):
+	case errors.As(err, new(tabular.FileError)) || errors.As(err, new(*tabular.RowError)):
 		return nil, finding{err}
 	case err != nil:
 		return nil, interrupted(c.cmd.Context(), err, "nothing was written")

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shardgen/shardgen/internal/gotest"
-	"github.com/shardgen/shardgen/internal/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/gotest"
+	"github.com/shardgen/shardgen/internal/testkit/redistest"
 )
 
 // cityPrinter writes the store as CSV, through generated code.

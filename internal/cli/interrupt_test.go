@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shardgen/shardgen/internal/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/redistest"
 )
 
 func scoreRows(n int) string {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/shardgen/shardgen/internal/handle"
 	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -53,7 +53,7 @@ visits every shard, and changes nothing.`,
 			err = openErr
 		} else {
 			err = c.Each(ctx, func(part *store.Store) error {
-				lines = append(lines, listing(ctx, handle.Place{Namespace: s.namespace, Prefix: args[0]}, part))
+				lines = append(lines, listing(ctx, dynamic.Place{Namespace: s.namespace, Prefix: args[0]}, part))
 				progress.add(1)
 				return ctx.Err()
 			})
@@ -66,7 +66,7 @@ visits every shard, and changes nothing.`,
 }
 
 func listCollections(ctx context.Context, s *server, progress bar) ([]listed, error) {
-	places, err := handle.List(ctx, s.rdb)
+	places, err := dynamic.List(ctx, s.rdb)
 	lines := []listed{}
 	for _, place := range places {
 		if s.cmd.Flags().Changed("namespace") && place.Namespace != s.namespace {
@@ -74,7 +74,7 @@ func listCollections(ctx context.Context, s *server, progress bar) ([]listed, er
 		}
 		progress.label("counting " + shown(place.Prefix))
 		progress.add(1)
-		c, err := handle.Open(ctx, s.rdb, place.Prefix, store.Options{Namespace: place.Namespace, ReadOnly: true})
+		c, err := dynamic.Open(ctx, s.rdb, place.Prefix, store.Options{Namespace: place.Namespace, ReadOnly: true})
 		if err != nil {
 			lines = append(lines, listed{Namespace: place.Namespace, Prefix: place.Prefix, Error: err.Error()})
 		} else {
@@ -84,7 +84,7 @@ func listCollections(ctx context.Context, s *server, progress bar) ([]listed, er
 	return lines, cmp.Or(err, ctx.Err())
 }
 
-func listing(ctx context.Context, place handle.Place, s *store.Store) listed {
+func listing(ctx context.Context, place dynamic.Place, s *store.Store) listed {
 	stats, err := s.Stats(ctx)
 	line := listed{
 		Namespace: place.Namespace, Prefix: place.Prefix, Partition: s.Name.Partition(), Kind: s.Spec.Layout.Kind,

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/shardgen/shardgen/internal/convert"
-	"github.com/shardgen/shardgen/internal/handle"
+	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/internal/tool/dynamic"
 )
 
 // count is a flag for a positive number, which may be written 4_000_000 or 4,000,000.
@@ -130,7 +130,7 @@ func needs(flag string) func(*cobra.Command, []string) error {
 }
 
 // runMove shows a move's progress, and then the collection as it has become.
-func runMove(ctx context.Context, s *server, c *handle.Collection, m store.Move, move func(context.Context, store.Move) error) error {
+func runMove(ctx context.Context, s *server, c *dynamic.Collection, m store.Move, move func(context.Context, store.Move) error) error {
 	const steps = 1000
 	progress := s.progress("moving", steps+1) // It never fills, since another pass may follow.
 	m.Progress = func(p store.Progress) {
@@ -142,7 +142,7 @@ func runMove(ctx context.Context, s *server, c *handle.Collection, m store.Move,
 	if err != nil {
 		return interrupted(ctx, err, "the data is usable; run the same command again to resume")
 	}
-	line := listing(ctx, handle.Place{Namespace: s.namespace, Prefix: c.Spec.Prefix}, c.Store)
+	line := listing(ctx, dynamic.Place{Namespace: s.namespace, Prefix: c.Spec.Prefix}, c.Store)
 	if line.Error != "" {
 		return showListing(s.report, []listed{line})
 	}

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/shardgen/shardgen/internal/model"
-	"github.com/shardgen/shardgen/internal/plan"
-	"github.com/shardgen/shardgen/internal/transfer"
+	"github.com/shardgen/shardgen/internal/gen/model"
+	"github.com/shardgen/shardgen/internal/tool/plan"
+	"github.com/shardgen/shardgen/internal/tool/transfer"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 

@@ -6,10 +6,10 @@ import (
 	"io"
 	"os"
 
-	"github.com/shardgen/shardgen/internal/handle"
-	"github.com/shardgen/shardgen/internal/plan"
-	"github.com/shardgen/shardgen/internal/sheet"
-	"github.com/shardgen/shardgen/internal/transfer"
+	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/tool/plan"
+	"github.com/shardgen/shardgen/internal/tool/tabular"
+	"github.com/shardgen/shardgen/internal/tool/transfer"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -57,7 +57,7 @@ func (p *planner) readSamples(specs []*layout.Collection) (map[*layout.Collectio
 
 // source sets no capacity: ids past it are for the plan to warn of.
 func (p *planner) source(in io.Reader, name string, spec *layout.Collection) (*transfer.Source, error) {
-	form, err := handle.FormOf(spec.Layout)
+	form, err := dynamic.FormOf(spec.Layout)
 	o := p.options
 	if o.IgnoreUnknown, o.MaxSize = true, spec.MaxSize; !transfer.IsBare(form) {
 		o.Value = ""
@@ -76,7 +76,7 @@ func (p *planner) readSample(source *transfer.Source, name string, spec *layout.
 	source.Progress = progress.set
 	err = sample.Read(p.cmd.Context(), source)
 	bad, hasBad := errors.AsType[*plan.BadRows](err)
-	_, ofFile := errors.AsType[sheet.FileError](err)
+	_, ofFile := errors.AsType[tabular.FileError](err)
 	switch {
 	case sample.Rows() == 0 && (hasBad || ofFile):
 		return nil, misfit{err}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/shardgen/shardgen/internal/plan"
+	"github.com/shardgen/shardgen/internal/tool/plan"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 

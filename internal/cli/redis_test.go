@@ -8,8 +8,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/shardgen/shardgen/internal/dial"
-	"github.com/shardgen/shardgen/internal/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/tool/dial"
 )
 
 type scriptTest struct{}

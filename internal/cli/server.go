@@ -13,12 +13,12 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/spf13/cobra"
 
-	"github.com/shardgen/shardgen/internal/dial"
-	"github.com/shardgen/shardgen/internal/fault"
-	"github.com/shardgen/shardgen/internal/handle"
-	"github.com/shardgen/shardgen/internal/keyspace"
-	"github.com/shardgen/shardgen/internal/model"
+	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/keyspace"
+	"github.com/shardgen/shardgen/internal/gen/model"
 	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/internal/tool/dial"
+	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -61,7 +61,7 @@ func onServer(cmd *cobra.Command, run func(ctx context.Context, s *server, args 
 
 // hint helps one who has given a name as reports print it, with its namespace in front.
 func (s *server) hint(args []string, err error) error {
-	if len(args) == 0 || s.namespace != "" || !errors.Is(err, handle.ErrNoCollection) {
+	if len(args) == 0 || s.namespace != "" || !errors.Is(err, dynamic.ErrNoCollection) {
 		return err
 	}
 	if namespace, prefix, ok := strings.Cut(args[0], ":"); ok {
@@ -85,7 +85,7 @@ func (s *server) completePrefix(cmd *cobra.Command, args []string, _ string) (pr
 	}
 	if len(args) == 0 && s.connect(cmd.Context()) == nil {
 		defer s.rdb.Close()
-		places, _ := handle.List(cmd.Context(), s.rdb)
+		places, _ := dynamic.List(cmd.Context(), s.rdb)
 		for _, place := range places {
 			if place.Namespace == s.namespace {
 				prefixes = append(prefixes, place.Prefix)
@@ -102,8 +102,8 @@ const (
 )
 
 // open opens a collection from its manifest, or the partition that --partition names.
-func (s *server) open(ctx context.Context, prefix string, readOnly bool) (*handle.Collection, error) {
-	c, err := handle.Open(ctx, s.rdb, prefix, store.Options{Namespace: s.namespace, ReadOnly: readOnly})
+func (s *server) open(ctx context.Context, prefix string, readOnly bool) (*dynamic.Collection, error) {
+	c, err := dynamic.Open(ctx, s.rdb, prefix, store.Options{Namespace: s.namespace, ReadOnly: readOnly})
 	if errors.Is(err, fault.ErrNotFound) {
 		return nil, fmt.Errorf("%w; \"shardgen ls\" shows those that there are", err)
 	} else if err != nil {
@@ -113,8 +113,8 @@ func (s *server) open(ctx context.Context, prefix string, readOnly bool) (*handl
 }
 
 // openSchema is like open for the collection of a schema, which it creates if it is new.
-func (s *server) openSchema(ctx context.Context, spec *layout.Collection, readOnly bool) (*handle.Collection, error) {
-	c, err := handle.OpenSpec(ctx, s.rdb, spec, store.Options{Namespace: s.namespace, ReadOnly: readOnly})
+func (s *server) openSchema(ctx context.Context, spec *layout.Collection, readOnly bool) (*dynamic.Collection, error) {
+	c, err := dynamic.OpenSpec(ctx, s.rdb, spec, store.Options{Namespace: s.namespace, ReadOnly: readOnly})
 	if err != nil {
 		return nil, err
 	}
@@ -122,7 +122,7 @@ func (s *server) openSchema(ctx context.Context, spec *layout.Collection, readOn
 }
 
 // needOne refuses the whole of a partitioned collection.
-func (s *server) needOne(c *handle.Collection) error {
+func (s *server) needOne(c *dynamic.Collection) error {
 	if c.Partitioned() {
 		return wrongCall(s.cmd, fmt.Errorf("%s is partitioned: add --partition %s", c.Name, partitionForm(c.Spec.Layout)))
 	}
@@ -139,7 +139,7 @@ func partitionForm(l *layout.Layout) string {
 }
 
 // narrow applies --partition. Given once for each part, its values may hold commas.
-func (s *server) narrow(c *handle.Collection) (*handle.Collection, error) {
+func (s *server) narrow(c *dynamic.Collection) (*dynamic.Collection, error) {
 	l, given := c.Spec.Layout, s.partition
 	switch {
 	case given == nil:

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shardgen/shardgen/internal/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/redistest"
 )
 
 var transferRows = flag.Int("rows", 10_000_000, "the rows of BenchmarkTransfer's large file; its small one has a tenth")

@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shardgen/shardgen/internal/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/redistest"
 )
 
 const (

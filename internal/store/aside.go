@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/shardgen/shardgen/internal/keyspace"
+	"github.com/shardgen/shardgen/internal/format/keyspace"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 

@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/shardgen/shardgen/internal/route"
+	"github.com/shardgen/shardgen/internal/format/route"
 )
 
 // ahead returns the first n or so shards of the current generation that hold any of over, and may

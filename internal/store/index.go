@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/shardgen/shardgen/internal/keyspace"
+	"github.com/shardgen/shardgen/internal/format/keyspace"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 

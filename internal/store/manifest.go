@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shardgen/shardgen/internal/convert"
-	"github.com/shardgen/shardgen/internal/fault"
-	"github.com/shardgen/shardgen/internal/route"
+	"github.com/shardgen/shardgen/internal/format/convert"
+	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/shardgen/shardgen/internal/route"
+	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shardgen/shardgen/internal/fault"
-	"github.com/shardgen/shardgen/internal/keyspace"
-	"github.com/shardgen/shardgen/internal/route"
+	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/keyspace"
+	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shardgen/shardgen/internal/fault"
+	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 

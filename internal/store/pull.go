@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/shardgen/shardgen/internal/route"
+	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 

@@ -6,10 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/shardgen/shardgen/internal/convert"
-	"github.com/shardgen/shardgen/internal/fault"
-	"github.com/shardgen/shardgen/internal/keyspace"
-	"github.com/shardgen/shardgen/internal/route"
+	"github.com/shardgen/shardgen/internal/format/convert"
+	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/keyspace"
+	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 

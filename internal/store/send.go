@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/shardgen/shardgen/internal/fault"
+	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/shardgen/shardgen/internal/route"
+	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 

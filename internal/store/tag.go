@@ -3,7 +3,7 @@ package store
 import (
 	"strings"
 
-	"github.com/shardgen/shardgen/internal/keyspace"
+	"github.com/shardgen/shardgen/internal/format/keyspace"
 )
 
 // IsTag reports whether a part of a key has the form of a generation's tag, or is [keyspace.Meta].

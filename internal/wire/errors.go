@@ -8,7 +8,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/shardgen/shardgen/internal/fault"
+	"github.com/shardgen/shardgen/internal/format/fault"
 )
 
 // passing holds the replies of a server that did nothing and may well agree in a moment.

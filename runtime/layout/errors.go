@@ -3,7 +3,7 @@ package layout
 import (
 	"fmt"
 
-	"github.com/shardgen/shardgen/internal/fault"
+	"github.com/shardgen/shardgen/internal/format/fault"
 )
 
 // OutOfRange is for generated code. It returns the error for a value that does not fit a field,

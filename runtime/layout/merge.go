@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/shardgen/shardgen/internal/fault"
+	"github.com/shardgen/shardgen/internal/format/fault"
 )
 
 // Merge combines the names and labels of two valid layouts with one fingerprint, and reports whether

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shardgen/shardgen/internal/fault"
+	"github.com/shardgen/shardgen/internal/format/fault"
 )
 
 // properties keeps those that theirs lacks: another program may still use them, and a tool must

@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/shardgen/shardgen/internal/fault"
+	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/shardgen/shardgen/internal/ranges"
-	"github.com/shardgen/shardgen/internal/route"
+	"github.com/shardgen/shardgen/internal/engine/ranges"
+	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/runtime/layout"
 )

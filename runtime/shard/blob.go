@@ -6,7 +6,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/shardgen/shardgen/internal/blob"
+	"github.com/shardgen/shardgen/internal/engine/blob"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/shardgen/shardgen/internal/bloom"
+	"github.com/shardgen/shardgen/internal/engine/bloom"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 

@@ -1,6 +1,6 @@
 package shard
 
-import "github.com/shardgen/shardgen/internal/route"
+import "github.com/shardgen/shardgen/internal/format/route"
 
 // Codec turns values into stored bytes and back. It is for generated code.
 type Codec[V any] struct {

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/shardgen/shardgen/internal/fault"
+	"github.com/shardgen/shardgen/internal/format/fault"
 )
 
 // Test for these with [errors.Is].

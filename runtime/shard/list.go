@@ -8,7 +8,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/shardgen/shardgen/internal/list"
+	"github.com/shardgen/shardgen/internal/engine/list"
 	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/shardgen/shardgen/internal/hashes"
+	"github.com/shardgen/shardgen/internal/engine/hashes"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/shardgen/shardgen/internal/ranking"
+	"github.com/shardgen/shardgen/internal/engine/ranking"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 

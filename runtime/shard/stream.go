@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/shardgen/shardgen/internal/route"
+	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 )
 

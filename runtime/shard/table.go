@@ -5,9 +5,9 @@ import (
 	"context"
 	"iter"
 
-	"github.com/shardgen/shardgen/internal/counter"
-	"github.com/shardgen/shardgen/internal/records"
-	"github.com/shardgen/shardgen/internal/route"
+	"github.com/shardgen/shardgen/internal/engine/counter"
+	"github.com/shardgen/shardgen/internal/engine/records"
+	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 )
 

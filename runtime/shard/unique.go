@@ -5,7 +5,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/shardgen/shardgen/internal/intsets"
+	"github.com/shardgen/shardgen/internal/engine/intsets"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 

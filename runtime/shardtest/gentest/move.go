@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/shardgen/shardgen/internal/convert"
+	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
 )

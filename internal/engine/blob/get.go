@@ -1,0 +1,117 @@
+package blob
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/internal/wire"
+)
+
+// pipelines is how many connections fetch a window.
+const pipelines = 4
+
+var errReplaced = errors.New("the value was replaced or removed while it was being copied; copy it again")
+
+// Get returns a whole value. It starts again if the version that it is reading goes away.
+func (b Blobs) Get(ctx context.Context, key route.Key) ([]byte, error) {
+	for {
+		var value *bytes.Buffer
+		_, err := b.copy(ctx, key, func(size int64) io.Writer {
+			value = bytes.NewBuffer(make([]byte, 0, min(size, DefaultMaxSize)))
+			return value
+		})
+		if err == nil {
+			return value.Bytes(), nil
+		}
+		if !errors.Is(err, errReplaced) {
+			return nil, err
+		}
+	}
+}
+
+// CopyTo writes a value to w. Each chunk is checked before any of it is written.
+func (b Blobs) CopyTo(ctx context.Context, key route.Key, w io.Writer) (int64, error) {
+	for {
+		n, err := b.copy(ctx, key, func(int64) io.Writer { return w })
+		if n > 0 || !errors.Is(err, errReplaced) {
+			return n, err
+		}
+	}
+}
+
+// copy writes the current version to the writer that open returns for its size.
+func (b Blobs) copy(ctx context.Context, key route.Key, open func(size int64) io.Writer) (written int64, err error) {
+	h, err := b.head(ctx, store.Reading, key)
+	if err != nil {
+		return 0, err
+	}
+	v, err := h.current(ctx)
+	if err != nil {
+		return 0, err
+	}
+	w, sums := open(v.size), xxhash.New()
+	for first := int64(0); first < v.chunks(); first += v.window() {
+		chunks, err := h.fetch(ctx, v, first)
+		if err != nil {
+			return written, err
+		}
+		for _, chunk := range chunks {
+			end := len(chunk) - checksumBytes
+			_, _ = sums.Write(chunk[end:]) // A hash never fails to write.
+			n, err := w.Write(chunk[:end])
+			if written += int64(n); err != nil {
+				return written, fmt.Errorf("write the value: %w", err)
+			}
+		}
+	}
+	if sums.Sum64() != v.checksum {
+		return written, store.Damaged(h.key, "does not match its chunks")
+	}
+	return written, nil
+}
+
+// fetch returns a window of checked chunks.
+func (h head) fetch(ctx context.Context, v version, first int64) ([][]byte, error) {
+	gets := make([]*wire.Command, min(v.window(), v.chunks()-first))
+	for i := range gets {
+		gets[i] = wire.Plain("get", h.chunkKey(v, first+int64(i)))
+	}
+	var group errgroup.Group
+	for share := range slices.Chunk(gets, (len(gets)+pipelines-1)/pipelines) {
+		group.Go(func() error { return h.Client.Do(ctx, share...) })
+	}
+	if err := group.Wait(); err != nil && !wire.WrongType(err) {
+		return nil, err
+	}
+	chunks := make([][]byte, len(gets))
+	for n, get := range gets {
+		i := first + int64(n)
+		chunk, size := wire.Bytes(get.Text()), min(v.payload, v.size-i*v.payload)
+		if int64(len(chunk)) != size+checksumBytes || !bytes.Equal(chunk[size:], appendChecksum(nil, v, i, chunk[:size])) {
+			return nil, h.explain(ctx, v, i)
+		}
+		chunks[n] = chunk
+	}
+	return chunks, nil
+}
+
+// explain tells why a chunk is not as it should be.
+func (h head) explain(ctx context.Context, v version, i int64) error {
+	switch now, err := h.current(ctx); {
+	case errors.Is(err, fault.ErrNotFound) || err == nil && now.id != v.id:
+		return errReplaced
+	case err != nil:
+		return err
+	}
+	return store.Damaged(h.chunkKey(v, i), "is missing or altered")
+}

@@ -1,0 +1,45 @@
+// Package compat has only tests. They hold today's code to what earlier releases left behind.
+//
+// Each folder testdata/v* is one format version, as the release that brought it wrote it:
+//
+//   - app is a schema with a collection for every stored form, its lock and its generated package.
+//   - older is the same for the layouts from which app migrates.
+//   - store.txt is every key and byte that those two packages wrote to a server.
+//   - entries.txt is what the command line reads from that store.
+//
+// These files never change. The go command's "./..." and package golden pass over testdata, and
+// TestFilesAreUnchanged holds their checksums. When a test here fails, the change has broken
+// someone's stored data or committed code: mend the change.
+//
+// # Running beside a release
+//
+// TestReleasesStayCompatible takes each release from git's history, and compares it with this checkout:
+//
+//   - application builds testdata/program three times: the released generator's code on the released
+//     runtime, that code on today's runtime, and today's generator's code on today's runtime. The builds
+//     take turns to write and reshard one store, which all must read, and whose manifests stay at format
+//     1. Generating again must change neither the lock nor the generated package's API.
+//   - packages allows no incompatible change to runtime/..., schema and templates, nor to the internal
+//     types that they expose. Such a type may move, and take another name.
+//   - commands allows no command or flag to go, and no flag to change its shorthand, type or default.
+//     It learns them by compiling testdata/describe into both commands.
+//
+// Without the release's commit, as in a shallow clone, the test is skipped. SHARDGEN_REQUIRE_HISTORY=1
+// makes it fail instead. The release's files are kept in shardgen-test, under [os.UserCacheDir], so that
+// later runs compile little. That folder can be deleted between runs.
+//
+// After a release, add its row to releases, in release_test.go.
+//
+// # Adding a version
+//
+// A release that adds a kind or a field type, or raises the format of the manifest, the lock or the
+// generated code, adds a folder and leaves the others alone:
+//
+//  1. Write testdata/v2/app/app.yaml with what is new, and run shardgen generate on it.
+//  2. Write v2_*_test.go after the model of v1's: a function that fills a store, and literal values.
+//  3. Run the test that fills it with -record=testdata/v2/store.txt. The flag only creates a file.
+//  4. Read that file against docs/storage.md, and add the checksums that TestFilesAreUnchanged prints.
+//
+// Only the test that today's runtime writes v1's bytes may then be narrowed, to the collections whose
+// form has stayed. Those that read v1 and write to it stay for good.
+package compat

@@ -1,0 +1,90 @@
+package compat
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/shardgen/shardgen/internal/testkit/gotest"
+)
+
+// A build is a release's program, compiled with one generator's output and one runtime.
+type build struct {
+	workspace
+	name   string
+	binary string
+}
+
+func checkApplication(t *testing.T, r release, released, today tree) {
+	releasedCode := generate(t, released, r.schema)
+	todaysCode := generate(t, today, releasedCode)
+	t.Run("lock", func(t *testing.T) {
+		lock := func(folder string) string {
+			return string(got(os.ReadFile(filepath.Join(folder, "app.lock.yaml"))).in(t))
+		}
+		want := readFile(t, filepath.Join(r.schema, "app.lock.yaml"))
+		same(t, lock(releasedCode), want)
+		same(t, lock(todaysCode), want)
+	})
+
+	asReleased := newBuild(t, "the released code on the released runtime", r.program, releasedCode, released)
+	upgraded := newBuild(t, "the released code on today's runtime", r.program, releasedCode, today)
+	regenerated := newBuild(t, "today's code on today's runtime", r.program, todaysCode, today)
+	builds := []build{asReleased, upgraded, regenerated}
+	var group errgroup.Group
+	for _, b := range builds {
+		group.Go(func() error { return b.build(t.Context(), b.binary, ".") })
+	}
+	must(t, group.Wait())
+
+	t.Run("generated API", func(t *testing.T) {
+		t.Parallel()
+		api := loadAPI(t, regenerated.workspace, "./app")
+		wantNone(t, "regenerating breaks callers", incompatibleChanges(loadAPI(t, asReleased.workspace, "./app"), api))
+		// Additions are sought on one runtime, as the runtime's own types may gain fields and methods.
+		wantNone(t, "regenerating changes the API", allChanges(loadAPI(t, upgraded.workspace, "./app"), api))
+	})
+	t.Run("store", func(t *testing.T) {
+		t.Parallel()
+		checkSharedStore(t, builds)
+	})
+}
+
+// generate runs a tree's generator on a copy of the schema in a folder, and returns the new package's folder.
+func generate(t *testing.T, generator tree, schema string) string {
+	t.Helper()
+	folder := t.TempDir()
+	for _, name := range []string{"app.yaml", "app.lock.yaml", "converter.go"} {
+		content := readFile(t, filepath.Join(schema, name))
+		must(t, os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600))
+	}
+	shardgen := got(generator.shardgen()).in(t)
+	got(output(exec.CommandContext(t.Context(), shardgen, "generate", filepath.Join(folder, "app.yaml")))).in(t)
+	return folder
+}
+
+// newBuild makes a module of a program and a generated package, with the requirements of the runtime's
+// tree. The module is an overlay on an empty folder that is the same in every run, so that the build
+// cache serves whatever has not changed.
+func newBuild(t *testing.T, name, program, generated string, runtime tree) build {
+	t.Helper()
+	module := gotest.New(t)
+	module.Write("go.mod", readFile(t, filepath.Join(runtime.dir, "go.mod")))
+	module.MustGo("mod", "edit", "-module="+gotest.Path, "-require="+product+"@v0.0.0", "-replace="+product+"="+runtime.dir)
+
+	dir := cacheFolder(t, "application")
+	files := map[string]string{
+		filepath.Join(dir, "go.mod"): module.File("go.mod"),
+		filepath.Join(dir, "go.sum"): filepath.Join(runtime.dir, "go.sum"),
+	}
+	for to, from := range map[string]string{".": program, "app": generated} {
+		for _, file := range got(os.ReadDir(from)).in(t) {
+			files[filepath.Join(dir, to, file.Name())] = filepath.Join(from, file.Name())
+		}
+	}
+	flags := []string{runtime.inlining, withoutInlining(gotest.Path + "/..."), overlayFlag(t, files)}
+	return build{workspace{dir, flags}, name, module.File("program.exe")}
+}

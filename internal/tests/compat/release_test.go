@@ -1,0 +1,52 @@
+package compat
+
+import "testing"
+
+// A release is a commit that users depend on.
+type release struct {
+	commit  string
+	cli     string // the folder of its package that has rootCommand
+	schema  string // a folder with app.yaml, its lock as released, and converter.go
+	program string // a folder with an application of that schema
+}
+
+// releases gains a row with each release, and loses none.
+var releases = []release{
+	{commit: "38f1ceff0ccb2067fb446e7a53066a1cf013bc2b", cli: "internal/cli", schema: "testdata/v1/app", program: "testdata/program"},
+}
+
+// todaysCLI is the folder of this checkout's package that has rootCommand.
+const todaysCLI = "internal/cli"
+
+func TestReleasesStayCompatible(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs the go command")
+	}
+	t.Parallel()
+	today := checkoutTree(t)
+	for _, r := range releases {
+		t.Run(r.commit[:7], func(t *testing.T) {
+			t.Parallel()
+			released := releasedTree(t, r)
+			t.Run("application", func(t *testing.T) {
+				t.Parallel()
+				checkApplication(t, r, released, today)
+			})
+			t.Run("packages", func(t *testing.T) {
+				t.Parallel()
+				checkPackages(t, released, today)
+			})
+			t.Run("commands", func(t *testing.T) {
+				t.Parallel()
+				checkCommands(t, released, today)
+			})
+		})
+	}
+}
+
+func wantNone(t *testing.T, what string, problems []string) {
+	t.Helper()
+	for _, problem := range problems {
+		t.Errorf("%s: %s", what, problem)
+	}
+}

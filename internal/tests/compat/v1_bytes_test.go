@@ -1,0 +1,72 @@
+package compat
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/shardgen/shardgen/internal/testkit/redistest"
+)
+
+// A program of the first release may share a store with today's, and must be able to read its writes.
+func TestV1IsWhatTodayWrites(t *testing.T) {
+	srv := redistest.Start(t)
+	fillV1(t, srv)
+	today := takeDump(t, srv.Client())
+	today.saveIfAsked(t)
+	same(t, steady(t, today), steady(t, readDump(t, v1Store)))
+}
+
+var (
+	movedTag  = regexp.MustCompile(`"tag":"(\w+)"[^{}]*"number":(\d+)`)
+	byChance  = regexp.MustCompile(`"(stamp|store|revision|since)":"?\w+"?`)
+	blobHead  = regexp.MustCompile(`^(\w+) (\d+) (\d+ \d+) \w+$`)
+	blobLeaf  = regexp.MustCompile(`^(files|drafts)::.*,\d+$`)
+	rankState = regexp.MustCompile(`^([rb][wc])\w{12}$`)
+)
+
+// steady returns a dump's keys as text, without what differs between two runs. What is random is
+// blanked, and a deadline that counts from the write becomes a number of days. Reading the frozen
+// store holds those parts to their meaning.
+func steady(t *testing.T, d dump) []string {
+	days := func(ms int64) int64 { return int64(math.Round(float64(ms-d.recorded) / 86_400_000)) }
+	number := func(text string) int64 { return got(strconv.ParseInt(text, 10, 64)).in(t) }
+	var random []string // pairs of a random name and what stands for it
+	for i := range d.keys {
+		k := &d.keys[i]
+		if k.expires > 0 && !strings.HasPrefix(k.name, "visitors:") {
+			k.expires = days(k.expires)
+		}
+		for _, item := range k.items {
+			last := &item[len(item)-1]
+			switch head := blobHead.FindStringSubmatch(*last); {
+			case strings.HasSuffix(k.name, ":meta:manifest"):
+				for _, moved := range movedTag.FindAllStringSubmatch(*last, -1) {
+					random = append(random, moved[1], "MOVE"+moved[2])
+				}
+				*last = byChance.ReplaceAllString(*last, `"$1":?`)
+			case strings.HasPrefix(k.name, "sessions:") && item[0] == "+":
+				*last = fmt.Sprint(days(10 * number(*last)))
+			case strings.HasPrefix(k.name, "sessions:") && item[0] != "":
+				ticks := binary.BigEndian.Uint64([]byte("\x00\x00\x00" + (*last)[:5]))
+				*last = fmt.Sprint(days(10*int64(ticks)), " ", (*last)[5:])
+			case head != nil:
+				random = append(random, head[1], "VERSION")
+				if *last = head[3]; head[2] != "0" {
+					*last += fmt.Sprint(" for ", days(number(head[2])))
+				}
+			case blobLeaf.MatchString(k.name):
+				*last = (*last)[:len(*last)-8] // the checksum depends on the version's id
+			case item[0] == "-Inf":
+				*last = rankState.ReplaceAllString(*last, "$1")
+			}
+		}
+	}
+	text := strings.NewReplacer(random...).Replace(dump{keys: d.keys}.String())
+	return slices.Sorted(strings.SplitSeq(strings.TrimSpace(text), "\n\n"))
+}

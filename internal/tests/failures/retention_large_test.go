@@ -1,0 +1,89 @@
+package failures
+
+import (
+	"context"
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/runtime/layout"
+	"github.com/shardgen/shardgen/runtime/shard"
+)
+
+// retained partitions a generated collection by site and day.
+func retained(spec *layout.Collection, retention, ttl time.Duration) *layout.Collection {
+	c, l := *spec, *spec.Layout
+	l.Partition = []layout.Part{{Name: "site", Type: "string"}, {Name: "day", Type: "day"}}
+	c.Layout, c.Retention, c.TTL = &l, retention, ttl
+	return &c
+}
+
+// openLargeKinds opens a blob, an object, a ranking and a list. Each put takes every path that
+// creates a key or changes when one expires.
+func openLargeKinds(t *testing.T, rdb redis.UniversalClient, retention, ttl time.Duration) []kind {
+	t.Helper()
+	ctx, keys, namespace := t.Context(), shard.IntKeys[uint64](), shard.WithNamespace(ttl.String())
+	blobSpec := retained(_Scraps_spec, retention, ttl)
+	blobSpec.Layout.Key = "uint64"
+	blob, err := shard.OpenBlob(ctx, rdb, blobSpec, keys, namespace)
+	check(t, err)
+	object, err := shard.OpenObject[ProfilesProperty](ctx, rdb, retained(_Profiles_spec, retention, ttl), keys, _Profiles_codec, namespace)
+	check(t, err)
+	ranking, err := shard.OpenRanking(ctx, rdb, retained(_Podium_spec, retention, 0), keys, namespace)
+	check(t, err)
+	list, err := shard.OpenList(ctx, rdb, retained(_Chores_spec, retention, 0), _Chores_codec, namespace)
+	check(t, err)
+	return []kind{
+		kindOf("blob", blob, func(c *shard.Blob[uint64], ctx context.Context, id uint64) error {
+			return errors.Join(c.Put(ctx, id, noise(1, 1500)), errOf(c.Delete(ctx, id)), c.Put(ctx, id, noise(2, 10)), c.Put(ctx, id, noise(3, 10)))
+		}),
+		kindOf("object", object, func(c *shard.Object[uint64, Profile, ProfilesProperty], ctx context.Context, id uint64) error {
+			if id%2 == 0 {
+				return c.SetProperties(ctx, id, Profile{Age: 1}, ProfilesAge)
+			}
+			return errors.Join(c.Set(ctx, id, Profile{}), c.Set(ctx, id, Profile{Age: 2}))
+		}),
+		kindOf("ranking", ranking, func(c *shard.Ranking[uint64], ctx context.Context, id uint64) error {
+			return errors.Join(errOf(c.Incr(ctx, id, 1)), errOf(c.Top(ctx, 1)))
+		}),
+		kindOf("list", list, func(c *shard.List[uint64], ctx context.Context, id uint64) error {
+			return errors.Join(c.PushFront(ctx, id, id, id), errOf(c.PopBackMany(ctx, 2)))
+		}),
+	}
+}
+
+func TestNoLargeKindOutlivesTheDeadline(t *testing.T) {
+	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
+		ctx, deadline := t.Context(), time.Now().Add(1500*time.Millisecond).Truncate(time.Millisecond)
+		date, retention := keptUntil(deadline)
+		kinds := append(openLargeKinds(t, rdb, retention, 0), openLargeKinds(t, rdb, retention, time.Hour)...)
+		for _, k := range kinds {
+			k.at("early", date).fill(t, 3)
+			k.at("early", date).expect(t, k.prefix, 3)
+		}
+		deleteLike(t, rdb, "*:top")
+		time.Sleep(time.Until(deadline.Add(-150 * time.Millisecond)))
+		written := 0
+		for i := 0; time.Since(deadline) < 20*time.Millisecond; i++ {
+			k := kinds[i%len(kinds)]
+			for _, site := range []string{"early", "late"} {
+				if err := k.at(site, date).put(ctx, uint64(i/len(kinds))); err == nil {
+					written++
+				} else if !errors.Is(err, shard.ErrExpired) || time.Now().Before(deadline) {
+					t.Errorf("%s, %v after the deadline: %v", k.prefix, time.Since(deadline), err)
+				}
+			}
+		}
+		t.Logf("%d writes in the last 150 ms", written)
+		for _, k := range kinds {
+			wantError(t, "a late write to a "+k.prefix, k.at("early", date).put(ctx, 0), shard.ErrExpired)
+			k.at("early", date).expect(t, "an expired "+k.prefix, 0)
+		}
+		if keys := partitionKeys(t, rdb); len(keys) > 0 {
+			t.Errorf("%q are left", keys)
+		}
+	})
+}

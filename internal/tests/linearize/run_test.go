@@ -1,0 +1,159 @@
+package linearize
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/shardgen/shardgen/internal/format/keyspace"
+	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/runtime/layout"
+	"github.com/shardgen/shardgen/runtime/shard"
+)
+
+type scenario struct {
+	name   string
+	kind   layout.Kind
+	grace  time.Duration
+	steady bool // every key has an entry throughout, so Len is known
+}
+
+// run is the life of one store.
+type run struct {
+	*rig
+	scenario
+	ctx     context.Context
+	rand    *rand.Rand // of the test's own goroutine
+	began   time.Time
+	history history
+	users   []*client
+	version int // that movers are built for
+
+	args      atomic.Int64
+	kills     atomic.Int64
+	overslept atomic.Bool
+}
+
+// play makes a store in the first layout, lets script disturb it, and checks the outcome.
+func (r *rig) play(s scenario, script func(*run)) {
+	r.runs++
+	s.name = fmt.Sprintf("%s, %s (seed %d, run %d)", s.kind, s.name, *seed, r.runs)
+	u := &run{
+		rig: r, scenario: s, ctx: r.t.Context(), rand: rand.New(rand.NewPCG(*seed, r.runs)), began: time.Now(),
+		history: history{byKey: map[uint64][]event{}}, version: 1,
+	}
+	r.must(redistest.EachMaster(u.ctx, r.admin, func(ctx context.Context, master *redis.Client) error {
+		return master.FlushAll(ctx).Err()
+	}))
+	_, err := u.open(r.admin, 1)
+	r.must(err)
+	for _, tap := range r.clients {
+		h, err := u.open(tap.rdb, lastVersion)
+		r.must(err)
+		u.users = append(u.users, &client{run: u, handle: h, tap: tap, rand: u.fork()})
+	}
+	if first := u.users[0]; s.steady {
+		first.do(u.ctx, first.fill, keys)
+	} else {
+		first.do(u.ctx, first.fill, keys[:2*len(keys)/3])
+	}
+	script(u)
+	u.finish()
+	if r.t.Failed() {
+		r.t.FailNow()
+	}
+}
+
+func (u *run) open(rdb redis.UniversalClient, version int) (*handle, error) {
+	return open(u.ctx, rdb, u.kind, version, shard.WithGracePeriod(u.grace))
+}
+
+func (u *run) fork() *rand.Rand { return rand.New(rand.NewPCG(u.rand.Uint64(), 0)) }
+
+func (u *run) fail(what string, err error) { u.t.Errorf("%s: %s: %v", u.name, what, err) }
+
+// timed returns when f ran, and notes whether it may have slept through another's sweep.
+func (u *run) timed(own *tap, f func()) (from, to time.Duration) {
+	sweeps := func() (n int64) {
+		for _, mover := range u.movers {
+			if mover != own {
+				n += mover.unlinks.Load()
+			}
+		}
+		return n
+	}
+	before, from := sweeps(), time.Since(u.began)
+	f()
+	if to = time.Since(u.began); to-from > u.grace && sweeps() != before {
+		u.overslept.Store(true)
+	}
+	return from, to
+}
+
+func (u *run) outwait() { time.Sleep(u.grace + 2*time.Millisecond) }
+
+func (u *run) manifest() (m store.Manifest) {
+	text, err := u.admin.Get(u.ctx, keyspace.Collection("", "tallies").Manifest()).Bytes()
+	if err == nil {
+		err = json.Unmarshal(text, &m)
+	}
+	if err != nil {
+		u.fail("reading the manifest", err)
+		m.Current = new(store.Generation)
+	}
+	return m
+}
+
+// sweep finishes any move and deletes every old generation. Maintain may itself grow the store, which
+// leaves one more.
+func (u *run) sweep(tap *tap) {
+	for range 4 {
+		if u.move(tap, maintain, noTrap); len(u.manifest().Retired) == 0 {
+			return
+		}
+		u.outwait()
+	}
+}
+
+func (u *run) finish() {
+	u.users[0].readAll()
+	u.sweep(u.movers[0])
+	u.users[1].readAll()
+	u.history.check(u.t, u.name)
+	m := u.manifest()
+	stats, err := u.users[0].Stats(u.ctx)
+	if err != nil || stats.Moving || stats.SetAside > 0 || m.From != nil || len(m.Retired) > 0 {
+		u.t.Errorf("%s: the store is not at rest: %+v, %+v, %v", u.name, stats, m, err)
+	}
+	u.checkRemnants(m.Current.Tag)
+	u.totals.add("runs", 1)
+	u.totals.add("moves", int(m.Current.Number))
+	u.totals.add("migrations", len(m.Layouts)-1)
+}
+
+func (u *run) checkRemnants(tag string) {
+	name := keyspace.Collection("", "tallies")
+	remnants := slices.DeleteFunc(u.storedKeys(), func(key string) bool {
+		return key == name.Manifest() || strings.HasPrefix(key, name.Key(tag, ""))
+	})
+	unannounced := u.kills.Load()
+	for _, key := range remnants {
+		switch {
+		case unannounced > 0 && strings.HasSuffix(key, ":dir") && u.admin.ZCard(u.ctx, key).Val() == 1:
+			unannounced--
+			u.totals.add("directories left by kills", 1)
+		case u.overslept.Load():
+			u.totals.add("keys left by pauses", 1)
+		default:
+			u.t.Errorf("%s: %s is left after the sweep", u.name, key)
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package adopt
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/internal/wire"
+	"github.com/shardgen/shardgen/runtime/layout"
+)
+
+// pageItems is how many keys or elements are asked for at a time.
+const pageItems = 1000
+
+// keys is a source that has a key for each entry.
+type keys struct {
+	*Job
+	pattern pattern
+}
+
+func (j *Job) newKeys(ctx context.Context, p pattern) (source, error) {
+	k, found := keys{j, p}, false
+	switch {
+	case j.form.Kind == layout.List:
+		return nil, j.wrongSource("keys, which have no order,", "name one LIST")
+	case p.related && j.form.Record == nil:
+		return nil, j.wrongSource("related keys", "use an object, a map or an array")
+	}
+	err := j.client.Scan(ctx, p.glob(), 0, func(name string) bool {
+		found = !j.owns(name)
+		return !found
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case !found:
+		return nil, fmt.Errorf("%w: no key matches %q", fault.ErrNotFound, j.From)
+	case p.related:
+		return k.relate(ctx)
+	}
+	return k, nil
+}
+
+// owns reports whether a key is the collection's, whose prefix may well be the source's too.
+func (j *Job) owns(name string) bool {
+	if !strings.HasPrefix(name, j.name.String()) {
+		return false
+	}
+	partition, tag, _, ok := j.name.Split(name)
+	if !ok || !store.IsTag(tag) {
+		return false
+	}
+	if partition == "" {
+		return true
+	}
+	_, err := store.ParsePartition(j.spec.Layout, partition)
+	return err == nil
+}
+
+// scan calls visit with pages of the names that match, on every master.
+func (k keys) scan(ctx context.Context, visit func(names []string) error) (err error) {
+	var names []string
+	scanErr := k.client.Scan(ctx, k.pattern.glob(), 0, func(name string) bool {
+		if !k.owns(name) {
+			names = append(names, name)
+		}
+		if len(names) == pageItems {
+			err, names = visit(names), names[:0]
+		}
+		return err == nil
+	})
+	if err = cmp.Or(err, scanErr); err != nil {
+		return err
+	}
+	return visit(names)
+}
+
+func (k keys) probe(keyText string) []*wire.Command {
+	return []*wire.Command{wire.Plain("exists", k.pattern.name(keyText, ""))}
+}
+
+func (k keys) read(ctx context.Context, bytes *int64, visit func([]item) error) error {
+	return k.scan(ctx, func(names []string) error {
+		if err := k.weigh(ctx, bytes, names...); err != nil {
+			return err
+		}
+		items := make([]item, 0, len(names))
+		err := k.fetch(ctx, names, func(i int, v value) {
+			it := item{name: names[i], misfit: v.err}
+			it.Deadline = v.deadline
+			it.keyText, _ = k.pattern.split(it.name, nil)
+			switch {
+			case v.err != nil:
+			case v.streamed > 0:
+				it.streamed = v.streamed
+			case v.fields != nil:
+				it.Value, it.misfit = k.records.fromFields(v.fields)
+			default:
+				it.Value, it.misfit = k.records.fromText(v.text)
+			}
+			items = append(items, it)
+		})
+		if err != nil {
+			return err
+		}
+		return visit(items)
+	})
+}

@@ -1,0 +1,175 @@
+package infer
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/shardgen/shardgen/internal/tool/tabular"
+)
+
+func guessOf(text, name, key string) (*Guess, error) {
+	return From(strings.NewReader(text), name, key, tabular.Spelling{})
+}
+
+func mustGuess(t *testing.T, text string) *Guess {
+	t.Helper()
+	g, err := guessOf(text, "things.csv", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return g
+}
+
+func TestTypes(t *testing.T) {
+	const id = "6ba7b810-9dad-11d1-80b4-00c04fd430c8"
+	for cells, want := range map[string]string{
+		"0|255":                                  "uint9",
+		"-3|100":                                 "int9",
+		"1||NULL":                                "{type: uint2, optional: true}",
+		`"1,234"|5`:                              "uint12",
+		"18446744073709551615":                   "uint64",
+		"18446744073709551615|-1":                "{type: string, max: 40}",
+		"18446744073709551616":                   "{type: string, max: 40}",
+		"1|01":                                   "{type: string, max: 20}",
+		"+4712345678":                            "{type: string, max: 30}",
+		"1E5|2":                                  "{type: string, max: 20}",
+		"12.0|3.0":                               "uint5",
+		"12.0|3.5":                               "{type: decimal, min: 0, max: 30, places: 1}",
+		"12.50|3":                                "{type: decimal, min: 0, max: 30, places: 2}",
+		"-1234.5|0.25":                           "{type: decimal, min: -3_000, max: 3_000, places: 2}",
+		"0.30000000000000004|1e-7":               "float64",
+		"0.12345678901234567890123":              "{type: string, max: 50}",
+		"yes|No":                                 "bool",
+		"TRUE|":                                  "{type: bool, optional: true}",
+		"NO|NO|NO":                               "V",
+		"a|b|a|b|a|b|":                           "V",
+		"a|b|c":                                  "{type: string, max: 20}",
+		"|":                                      "{type: string, max: 20}",
+		id:                                       "uuid",
+		"2024-01-31|13/01/2024|01/02/2024":       "{type: time, unit: d}",
+		"2024-01-31 10:00":                       "{type: time, unit: s}",
+		"2024-01-31T10:00:00.25+01:00|":          "{type: time, unit: ms, optional: true}",
+		"1931-05-01":                             "{type: time, unit: d, min: 1900-01-01}",
+		"0001-01-01":                             "{type: string, max: 20}",
+		"1500-01-01T00:00:00.000000001Z":         "{type: string, max: 60}",
+		strings.Repeat("x", 16_000) + "|a|b|c|d": "{type: string, max: 16000}",
+	} {
+		text := "id,v\n"
+		for i, cell := range strings.Split(cells, "|") {
+			text += fmt.Sprint(i, ",", cell, "\n")
+		}
+		if got := mustGuess(t, text).Fields[0].declaration(); got != want {
+			t.Errorf("%.60s: got %s, want %s", cells, got, want)
+		}
+	}
+}
+
+func TestASpreadsheetsFileReadsLikeACleanOne(t *testing.T) {
+	clean := mustGuess(t, "id,price,sold,units\n1,1234.5,2024-01-31,1000\n2,1.125,2024-02-01,7\n")
+	saved := mustGuess(t, "\ufeffSales, 2024;;;\r\n;;;\r\nid;Price; SOLD ;Units\r\n1;1.234,5;31.01.2024;1.000\r\n;;;\r\n2;1,125;01.02.2024;7\r\n")
+	if clean.YAML() != saved.YAML() {
+		t.Errorf("got\n%s\nwant\n%s", saved.YAML(), clean.YAML())
+	}
+}
+
+func TestWhatIsAmbiguousStaysTextAndIsNamed(t *testing.T) {
+	for text, flag := range map[string]string{
+		"id;v\n1;1,234\n2;5\n":               "--decimal comma",
+		"id,v\n1,01/02/2024\n2,03/04/2024\n": "--dates dmy",
+	} {
+		g := mustGuess(t, text)
+		if warnings := strings.Join(g.Warnings, "\n"); g.Fields[0].Type != "string" ||
+			!strings.HasPrefix(warnings, `things.csv:2: warning: column "v"`) || !strings.Contains(warnings, flag) {
+			t.Errorf("%q: got %s with the warnings %q", text, g.Fields[0].Type, warnings)
+		}
+	}
+}
+
+func TestLikelyMistakesAreNamed(t *testing.T) {
+	for cells, want := range map[string]string{
+		"1|2|#DIV/0!|4":                  `things.csv:4: warning: column "v" stays text, since "#DIV/0!" is not a plain number`,
+		"(1.5)|2|3":                      `things.csv:2: warning: column "v" stays text, since "(1.5)"`,
+		"US|Us|US|US|US|US":              `"US" and "Us"`,
+		"US|US.|US|US|US|US":             `"US" and "US."`,
+		"\u00e9|e\u0301|a|a|a|a|a|a|a|a": "differ only",
+		"10|11|02|WA|12":                 "",
+		"A+|A-|A+|A-|A+|A-":              "",
+		"a|b|3":                          "",
+	} {
+		text := "id,v\n"
+		for i, cell := range strings.Split(cells, "|") {
+			text += fmt.Sprint(i, ",", cell, "\n")
+		}
+		if got := strings.Join(mustGuess(t, text).Warnings, "\n"); !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%s: got %q, want %q", cells, got, want)
+		}
+	}
+	if got := mustGuess(t, "id,n\n1,1\n2,2\nTotal,3\n").Warnings; len(got) != 1 || !strings.Contains(got[0], `"Total"`) {
+		t.Errorf("a row of totals: %q", got)
+	}
+}
+
+func TestKeys(t *testing.T) {
+	for _, c := range []struct{ text, key, want string }{
+		{"n,ID,Key\n1,2,a\n", "", "map Key string"},
+		{"n,id\n1,-2\n", "", "map id int32"},
+		{"id\n4000000000\n", "", "set id uint64"},
+		{"id,n\n1,1\n01,1\n", "", "map id string"},
+		{"city,price,sku\nOslo,1.5,a\nOslo,2.5,b\n", "", "map sku string"},
+		{"id,n\n1,6ba7b810-9dad-11d1-80b4-00c04fd430c8\n", "N", "map n uuid"},
+		{"id,n\n1,1\n1,2\n", "id", "map id uint32"},
+		{`{"id": "7"}`, "", "set id string"},
+		{"id,n\n1,1\n2,2\n1,3\n", "", `f:4: column "id": the key "1" is also on line 2`},
+		{"id,n\n1,1\n,2\n", "id", `f:3: column "id": the key is empty`},
+		{"a,b\nx,1\nx,1\n", "", "f:1: no column is called key or id"},
+		{"a,b\nx,1\n", "c", `no such column as "c"`},
+		{"id,a b,A_B\n1,1,1\n", "", `f:1: the header names the column "a b" twice`},
+		{"id,n\n", "", "f:1: there are no rows"},
+		{"id,n\n1," + strings.Repeat("x", 17_000), "", `f:1: a row can take 17002 bytes, 17000 of them in column "n"`},
+	} {
+		g, err := guessOf(c.text, "f", c.key)
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = g.Kind + " " + g.Key.Column + " " + g.Key.Type
+		}
+		if !strings.HasPrefix(got, c.want) {
+			t.Errorf("%.60q: got %s, want %s", c.text, got, c.want)
+		}
+	}
+}
+
+func TestKeysAreSampledWhenRoomRunsOut(t *testing.T) {
+	const rows, room = 20_000, 500
+	var text strings.Builder
+	text.WriteString("twice,shuffled,rising\n")
+	for i := range rows {
+		fmt.Fprintln(&text, fmt.Sprint(i%(rows/2), ",", i*7919%rows, ",", i))
+	}
+	table, _ := tabular.Open(strings.NewReader(text.String()), "f", tabular.Options{})
+	k, _ := newKeys(table, "")
+	k.room = room
+	for row := range table.Rows() {
+		if err := k.add(row); err != nil || len(k.candidates[0].lines) > room {
+			t.Fatal(err, len(k.candidates[0].lines))
+		}
+	}
+	if len(k.candidates) != 2 || !strings.Contains(k.candidates[0].evidence(), "sample") || k.candidates[1].evidence() != ", all different" {
+		t.Errorf("%d candidates, the first with%s", len(k.candidates), k.candidates[0].evidence())
+	}
+}
+
+func TestNamesFromTheFile(t *testing.T) {
+	for file, want := range map[string]string{
+		"data/cities.csv":     "cities Cities City",
+		"Order Items (2).csv": "order_items_2 OrderItems2 OrderItems2Record",
+		"2024.jsonl":          "data_2024 Data2024 Data2024Record",
+		"addresses.tsv":       "addresses Addresses Address",
+		"s.csv":               "s S SRecord",
+	} {
+		g, err := guessOf("id,n\n1,1\n", file, "")
+		if err != nil || g.Prefix+" "+g.collection+" "+g.record != want {
+			t.Errorf("%s: got %+v, %v; want %s", file, g, err, want)
+		}
+	}
+}

@@ -1,0 +1,151 @@
+package infer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"math/bits"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/shardgen/shardgen/internal/tool/tabular"
+)
+
+// exactDigits is the most that a decimal has, counting its places.
+const exactDigits = 15
+
+// numbers is the range and the precision of a column's numbers.
+type numbers struct {
+	trial
+	lo, hi         float64
+	loText, hiText string
+	width          int // in bits, of the largest whole number without its sign; past 64 if none holds it
+	places         int
+	exponent       bool
+	notFloat       bool   // a float64 would drop digits
+	ifWhole        *doubt // the first cell that has one reading only among whole numbers, such as 1,234
+}
+
+// code matches what reads as a number but more likely names something: 007, +4712345678, (555) or 1E5.
+var code = regexp.MustCompile(`^(-?0\d|[+(]|\d+[eE]\d+$)`)
+
+func (n *numbers) add(m tabular.Member, spelling tabular.Spelling, line int) {
+	text, err := m.Text, error(nil)
+	if m.Kind == tabular.Cell {
+		text, err = n.read(m.Text, spelling, line)
+		n.failed = code.MatchString(m.Text)
+	}
+	if !n.passes(err, line) {
+		return
+	}
+	x, err := strconv.ParseFloat(text, 64)
+	n.failed = n.failed || err != nil
+	if n.loText == "" || x < n.lo {
+		n.lo, n.loText = x, strings.Clone(text)
+	}
+	if n.hiText == "" || x > n.hi {
+		n.hi, n.hiText = x, strings.Clone(text)
+	}
+	mantissa, _, exponent := strings.Cut(strings.ToLower(strings.TrimPrefix(text, "-")), "e")
+	whole, fraction, _ := strings.Cut(mantissa, ".")
+	if fraction == "0" { // as programs that know only floats write a whole number
+		fraction = ""
+	}
+	n.places, n.exponent = max(n.places, len(fraction)), n.exponent || exponent
+	if n.places > 0 {
+		n.ambiguous = cmp.Or(n.ambiguous, n.ifWhole)
+	}
+	if magnitude, err := strconv.ParseUint(whole, 10, 64); err == nil {
+		n.width = max(n.width, bits.Len64(magnitude))
+	} else {
+		n.width = 65
+	}
+	if exponent || len(mantissa) > exactDigits {
+		shortest, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(x), 'e', -1, 64), "e")
+		n.notFloat = n.notFloat || significant(shortest) != significant(mantissa)
+	}
+}
+
+func (n *numbers) read(cell string, spelling tabular.Spelling, line int) (string, error) {
+	text, err := spelling.Number(cell)
+	if errors.Is(err, tabular.ErrAmbiguous) {
+		if whole, notWhole := spelling.Whole(cell); notWhole == nil {
+			n.ifWhole = cmp.Or(n.ifWhole, &doubt{line, err})
+			return whole, nil
+		}
+	}
+	return text, err
+}
+
+func significant(mantissa string) string {
+	return strings.Trim(strings.Replace(mantissa, ".", "", 1), "0")
+}
+
+func (n *numbers) seen() string { return fmt.Sprintf("%.25s to %.25s", n.loText, n.hiText) }
+
+// integer returns the type and the fewest bits that hold the numbers, if they are all whole.
+func (n *numbers) integer() (typ string, width int, ok bool) {
+	typ, width = "uint", max(n.width, 1)
+	if n.lo < 0 {
+		typ, width = "int", width+1
+	}
+	return typ, width, n.sound() && n.places == 0 && !n.exponent && width <= 64
+}
+
+// key leaves room for ids sixteen times as high, as a wider key costs a map nothing.
+func (n *numbers) key() (Field, bool) {
+	typ, width, ok := n.integer()
+	if width <= 28 {
+		return Field{Type: typ + "32", Seen: n.seen()}, ok
+	}
+	return Field{Type: typ + "64", Seen: n.seen()}, ok
+}
+
+// field leaves room for numbers twice as large. It is false if no type would keep every digit.
+func (n *numbers) field(name string) (Field, bool) {
+	f := Field{Type: "float64", Seen: n.seen(), bytes: 8}
+	if typ, width, ok := n.integer(); ok {
+		f.Type = fmt.Sprint(typ, min(width+1, 64))
+		return f, true
+	}
+	if n.places == 0 && !n.exponent {
+		return f, false
+	}
+	if lo, hi := n.bounds(name); !n.exponent && hi <= math.Pow10(exactDigits-n.places) {
+		f.Type = "decimal"
+		f.Settings = []string{"min: " + spaced(int64(lo)), "max: " + spaced(int64(hi)), fmt.Sprint("places: ", n.places)}
+		return f, true
+	}
+	return f, !n.notFloat
+}
+
+// degrees are the bounds that coordinates have by nature.
+var degrees = map[string]float64{"lat": 90, "latitude": 90, "lon": 180, "lng": 180, "long": 180, "longitude": 180}
+
+func (n *numbers) bounds(name string) (lo, hi float64) {
+	largest := max(-n.lo, n.hi)
+	if most, ok := degrees[tabular.Fold(name)]; ok && largest <= most {
+		return -most, most
+	}
+	if hi = roundUp(max(2*largest, 1)); n.lo < 0 {
+		lo = -hi
+	}
+	return lo, hi
+}
+
+// roundUp returns the least number of one significant digit that is x or more. X is at least 1.
+func roundUp(x float64) float64 {
+	unit := math.Pow(10, math.Floor(math.Log10(x)))
+	return math.Ceil(x/unit) * unit
+}
+
+// spaced writes 1000000 as 1_000_000.
+func spaced(n int64) string {
+	text := strconv.FormatInt(n, 10)
+	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
+		text = text[:i] + "_" + text[i:]
+	}
+	return text
+}

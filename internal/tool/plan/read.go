@@ -1,0 +1,51 @@
+package plan
+
+import (
+	"context"
+	"errors"
+
+	"github.com/shardgen/shardgen/internal/tool/tabular"
+	"github.com/shardgen/shardgen/internal/tool/transfer"
+)
+
+// BadRows is the error for rows that import would refuse. Its text is that of the first few.
+type BadRows struct {
+	Count int64
+	first []error
+}
+
+func (b *BadRows) Error() string { return errors.Join(b.first...).Error() }
+
+// Read adds the sound rows of a file, and then gives [BadRows] if there were others.
+func (s *Sample) Read(ctx context.Context, source *transfer.Source) error {
+	const named = 5
+	if source.Size() >= 0 {
+		// The whole file settles how its numbers and dates are spelled.
+		if _, err := source.Check(ctx, 0); err != nil {
+			return err
+		}
+	}
+	reader, err := source.Open()
+	if err != nil {
+		return err
+	}
+	var bad BadRows
+	for entry, err := range reader.Entries() {
+		if _, ofRow := errors.AsType[*tabular.RowError](err); ofRow {
+			if bad.Count++; bad.Count <= named {
+				bad.first = append(bad.first, err)
+			}
+			continue
+		}
+		if err == nil {
+			err = errors.Join(ctx.Err(), s.add(entry))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if bad.Count > 0 {
+		return &bad
+	}
+	return nil
+}

@@ -1,0 +1,108 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/runtime/layout"
+)
+
+// What stands in for a sample.
+const (
+	typicalKeyBytes  = 16
+	typicalNumber    = 999_999
+	typicalBlobBytes = 1 << 20
+
+	// For the kinds that have no capacity.
+	nominalEntries = 1_000_000
+	nominalBlobs   = 1000
+)
+
+// planned is the number of entries to plan for.
+func (s *subject) planned() int64 {
+	if s.form.Kind == layout.Blob {
+		return nominalBlobs
+	}
+	return cmp.Or(s.Capacity, s.Layout.Capacity, nominalEntries)
+}
+
+// typical makes up entries, and says what it assumed of them.
+func (s *subject) typical() (p profile, assumed []string, err error) {
+	value, assumed, err := s.typicalValue()
+	if err != nil {
+		return p, nil, err
+	}
+	switch t := s.form.Key; {
+	case s.form.Kind == layout.List || t.UUID:
+	case t.Bits > 0:
+		assumed = append(assumed, "ids that count up from 0")
+	default:
+		assumed = append(assumed, english.Sprintf("keys of %d bytes", typicalKeyBytes))
+	}
+	// Only the keys differ, so fewer of the largest values are enough.
+	count := min(1024, 1+(4<<20)/(1+len(value)))
+	for i := range count {
+		key := route.Key{Int: uint64((float64(i) + 0.5) / float64(count) * float64(s.planned()))}
+		if s.form.Key.Bits == 0 {
+			key = route.Key{Text: fmt.Sprintf("k%015x", route.Stream(0, i)>>4)}
+		}
+		w, err := s.weigh(store.Entry{Key: key, Value: value})
+		if err != nil {
+			return p, nil, err
+		}
+		p.add(&w)
+	}
+	return p, assumed, nil
+}
+
+func (s *subject) typicalValue() (value []byte, assumed []string, err error) {
+	if s.form.Kind == layout.Blob {
+		size := min(typicalBlobBytes, cmp.Or(s.MaxSize, math.MaxInt64))
+		return make([]byte, size), []string{english.Sprintf("values of %d bytes", size)}, nil
+	}
+	if s.form.Record == nil {
+		return nil, nil, nil
+	}
+	values := make([]layout.Value, len(s.form.Record.Fields))
+	for i := range values {
+		f := &s.form.Record.Fields[i]
+		if values[i] = typicalElement(f); f.Count > 0 {
+			values[i].Items = slices.Repeat([]layout.Value{values[i]}, f.Count)
+		}
+		if values[i].Present = f.Optional; f.Variable() {
+			assumed = []string{"variable fields a quarter full"}
+		}
+	}
+	if s.form.Kind == layout.Ranking {
+		assumed = []string{"scores of six digits"}
+	}
+	value, err = s.form.Codec.Append(nil, values)
+	return value, assumed, err
+}
+
+func typicalElement(f *layout.Field) (v layout.Value) {
+	switch f.Type {
+	case layout.Bool, layout.Uint:
+		v.Uint = min(typicalNumber, uint64(1)<<f.Bits-1)
+	case layout.Enum:
+		v.Uint = 1
+	case layout.Int:
+		v.Int = min(typicalNumber, int64(uint64(1)<<(f.Bits-1)-1))
+	case layout.Float:
+		if v.Uint = math.Float64bits(123.456); f.Bits == 32 {
+			v.Uint = uint64(math.Float32bits(123.456))
+		}
+	case layout.Decimal:
+		v.Int = max(f.Min, f.Max-1)
+	case layout.Time:
+		v.Time = layout.TimeOf(1, f.Tick(), f.Max)
+	case layout.String, layout.Bytes, layout.UUID:
+		v.Bytes = strings.Repeat("x", cmp.Or(f.Bits/8, int(f.Max/4)))
+	}
+	return v
+}

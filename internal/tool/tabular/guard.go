@@ -1,0 +1,54 @@
+package tabular
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A spreadsheet runs a cell that starts with one of these. Some take the full-width forms too.
+const formulaStarts = "=+-@＝＋－＠"
+
+// Guard returns the CSV cell for a text, from which [Unguard] gets it back. Text that a spreadsheet
+// would run gets an apostrophe before it. Text that a file would not carry or that could drive a
+// terminal is also quoted as in Go. All other text is itself, as is most that starts with an apostrophe.
+func Guard(text string) string {
+	switch {
+	case fragile(text):
+		return "'" + strconv.Quote(text)
+	case needsApostrophe(text):
+		return "'" + text
+	}
+	return text
+}
+
+// GuardedEmpty is the cell for empty text where an empty cell would say that there is none.
+const GuardedEmpty = `'""`
+
+// Unguard undoes [Guard].
+func Unguard(cell string) string {
+	rest, guarded := strings.CutPrefix(cell, "'")
+	switch {
+	case !guarded:
+		return cell
+	case needsApostrophe(rest):
+		return rest
+	case strings.HasPrefix(rest, `"`):
+		if text, err := strconv.Unquote(rest); err == nil && (text == "" || fragile(text)) {
+			return text
+		}
+	}
+	return cell
+}
+
+func needsApostrophe(text string) bool {
+	bare := strings.TrimLeft(text, "'")
+	first, _ := utf8.DecodeRuneInString(bare)
+	return strings.ContainsRune(formulaStarts, first) || first == '"' && bare != text
+}
+
+func fragile(text string) bool {
+	return text != strings.TrimSpace(text) || !utf8.ValidString(text) ||
+		strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' })
+}

@@ -1,0 +1,95 @@
+package tabular
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// ErrAmbiguous is the error of a cell that has two readings. Its message names the flag, --decimal or
+// --dates, that a command offers to settle it.
+var ErrAmbiguous = errors.New("ambiguous")
+
+// A Spelling is how one file writes numbers and times. A cell that has only one reading is read
+// whatever the others look like. One that has two, such as 1.234 or 01/02/2024, takes the reading
+// that is set, or else the only one that [Spelling.LearnNumber] and [Spelling.LearnTime] have seen.
+// Start from [Table.Spelling].
+type Spelling struct {
+	Decimal Mark
+	Dates   Order
+	Zone    *time.Location // of times that name none; nil is UTC
+
+	plain  bool // the file's form makes 1.234 a fraction, unless it has decimal commas too
+	marks  Mark
+	orders Order
+}
+
+// Mark is a decimal mark, or 0 if that is not known. It is a flag's value.
+type Mark uint8
+
+// The marks.
+const (
+	Point Mark = 1 << iota
+	Comma
+)
+
+// Order is that of day and month in a date that ends in its year, or 0 if that is not known. It is a flag's value.
+type Order uint8
+
+// The orders.
+const (
+	DayFirst Order = 1 << iota
+	MonthFirst
+)
+
+func (m Mark) String() string  { return map[Mark]string{Point: "point", Comma: "comma"}[m] }
+func (o Order) String() string { return map[Order]string{DayFirst: "dmy", MonthFirst: "mdy"}[o] }
+
+// Type names the value in a command's help.
+func (Mark) Type() string { return "MARK" }
+
+// Type names the value in a command's help.
+func (Order) Type() string { return "ORDER" }
+
+// Set reads "point" or "comma".
+func (m *Mark) Set(text string) error {
+	if *m = map[string]Mark{"point": Point, ".": Point, "comma": Comma, ",": Comma}[strings.ToLower(text)]; *m == 0 {
+		return errors.New("want point or comma")
+	}
+	return nil
+}
+
+// Set reads "dmy" or "mdy".
+func (o *Order) Set(text string) error {
+	if *o = map[string]Order{"dmy": DayFirst, "mdy": MonthFirst}[strings.ToLower(text)]; *o == 0 {
+		return errors.New("want dmy or mdy")
+	}
+	return nil
+}
+
+// With returns s with what a user has set, and what another Spelling has learnt.
+func (s Spelling) With(other Spelling) Spelling {
+	other.plain = s.plain
+	return other
+}
+
+// Bool reads true, yes, on, t, y and 1, and their opposites, in any case.
+func Bool(cell string) (bool, error) {
+	switch strings.ToLower(cell) {
+	case "true", "yes", "on", "t", "y", "1":
+		return true, nil
+	case "false", "no", "off", "f", "n", "0":
+		return false, nil
+	}
+	return false, fmt.Errorf("%.60q is not true or false, yes or no, 1 or 0", cell)
+}
+
+// Blank reports whether a cell that should hold a number, a time or a truth value says that there is none.
+func Blank(cell string) bool {
+	switch cell {
+	case "", "NULL", "null", "Null", "None", "NA", "N/A", "n/a", "#N/A", `\N`:
+		return true
+	}
+	return false
+}
