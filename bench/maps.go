@@ -9,6 +9,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/shardgen/shardgen/bench/data"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
@@ -137,7 +138,7 @@ func rawMaps(large bool) opener[data.City] {
 }
 
 func (m *rawMap) shard(id uint32) uint32 {
-	shard, _ := m.geometry.Shard(route.Type{Bits: 32}, route.Key{Int: uint64(id)}) // only a text can be refused
+	shard, _ := m.geometry.Shard(keytype.Uint(32), keytype.Key{Int: uint64(id)}) // only a text can be refused
 	return uint32(shard)
 }
 

@@ -77,7 +77,7 @@ func (s *server) export(ctx context.Context, c *dynamic.Collection, w io.Writer,
 			}
 		}
 	}
-	return transfer.Export(w, c.Form, entries, jsonLines)
+	return transfer.Export(w, c.EntryType, entries, jsonLines)
 }
 
 // exportFile writes under another name, and renames that when it is whole.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/engine/blob"
 	"github.com/shardgen/shardgen/internal/format/fault"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -57,8 +57,8 @@ The exit status is 1 if there is no such entry.`,
 	})
 }
 
-func getEntry(ctx context.Context, r report, c *dynamic.Collection, key route.Key) error {
-	values, failures := c.Get(ctx, []route.Key{key})
+func getEntry(ctx context.Context, r report, c *dynamic.Collection, key keytype.Key) error {
+	values, failures := c.Get(ctx, []keytype.Key{key})
 	if failures[0] != nil {
 		return failures[0]
 	} else if values[0] == nil {
@@ -84,7 +84,7 @@ func getEntry(ctx context.Context, r report, c *dynamic.Collection, key route.Ke
 }
 
 // getBlob streams a value, unless its bytes would reach a terminal.
-func getBlob(ctx context.Context, r report, c *dynamic.Collection, key route.Key) error {
+func getBlob(ctx context.Context, r report, c *dynamic.Collection, key keytype.Key) error {
 	blobs, out := blob.Blobs{Store: c.Store}, r.cmd.OutOrStdout()
 	if !isTerminal(out) {
 		_, err := blobs.CopyTo(ctx, key, out)

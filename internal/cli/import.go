@@ -127,7 +127,7 @@ func (im *importer) source(ctx context.Context, prefix string, in io.Reader, nam
 	if err != nil {
 		return nil, err
 	}
-	form, err := dynamic.FormOf(im.spec.Layout)
+	form, err := dynamic.EntryTypeOf(im.spec.Layout)
 	switch {
 	case err != nil:
 		return nil, err

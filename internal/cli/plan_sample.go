@@ -57,7 +57,7 @@ func (p *planner) readSamples(specs []*layout.Collection) (map[*layout.Collectio
 
 // source sets no capacity: ids past it are for the plan to warn of.
 func (p *planner) source(in io.Reader, name string, spec *layout.Collection) (*transfer.Source, error) {
-	form, err := dynamic.FormOf(spec.Layout)
+	form, err := dynamic.EntryTypeOf(spec.Layout)
 	o := p.options
 	if o.IgnoreUnknown, o.MaxSize = true, spec.MaxSize; !transfer.IsBare(form) {
 		o.Value = ""

@@ -7,7 +7,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keyspace"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
@@ -76,7 +76,7 @@ func (s *Store) Locate(ctx context.Context, access Access) (*Generation, error) 
 }
 
 // LocateKey returns the name of an entry's own Redis key, or [fault.ErrNotFound] in an absent partition.
-func (s *Store) LocateKey(ctx context.Context, access Access, key route.Key) (*Generation, string, error) {
+func (s *Store) LocateKey(ctx context.Context, access Access, key keytype.Key) (*Generation, string, error) {
 	if err := key.Check(); err != nil {
 		return nil, "", err
 	}

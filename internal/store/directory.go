@@ -99,11 +99,11 @@ func (s *Store) frozenOut(ctx context.Context, g *Generation) error {
 }
 
 // list returns up to n shards of g that may exist, the first of those that hold any of over.
-func (s *Store) list(ctx context.Context, g *Generation, over route.Stretch, n int) ([]uint64, error) {
+func (s *Store) list(ctx context.Context, g *Generation, over route.Range, n int) ([]uint64, error) {
 	return s.listing(ctx, g, over, n, false)
 }
 
-func (s *Store) listing(ctx context.Context, g *Generation, over route.Stretch, n int, freeze bool) ([]uint64, error) {
+func (s *Store) listing(ctx context.Context, g *Generation, over route.Range, n int, freeze bool) ([]uint64, error) {
 	var shards []uint64
 	if !g.Ranged() {
 		for shard := range g.Covering(over) {
@@ -113,7 +113,7 @@ func (s *Store) listing(ctx context.Context, g *Generation, over route.Stretch, 
 		}
 		return shards, nil
 	}
-	if over = over.Meet(g.All()); over.Lo >= over.Hi {
+	if over = over.Intersect(g.All()); over.Lo >= over.Hi {
 		return nil, nil
 	}
 	first, last := over.Lo/uint64(g.Span), (over.Hi-1)/uint64(g.Span)

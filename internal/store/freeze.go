@@ -67,7 +67,7 @@ func (s *Store) onOld(script *wire.Script, v *View, shard uint64) *wire.Command 
 
 // readOld runs peekScript or freezeScript on shards of the generation being left. A shard that has
 // never held anything gives a piece with no content.
-func (s *Store) readOld(ctx context.Context, script *wire.Script, v *View, shards []uint64) (pieces []*Piece, buried map[uint64]bool, err error) {
+func (s *Store) readOld(ctx context.Context, script *wire.Script, v *View, shards []uint64) (pieces []*Section, buried map[uint64]bool, err error) {
 	replies, err := s.each(ctx, shards, func(shard uint64) *wire.Command { return s.onOld(script, v, shard) })
 	if err != nil {
 		return nil, nil, err

@@ -47,8 +47,8 @@ func (s *Store) cut(op *Op, g *Generation, items []int) (batches []Batch) {
 		if err != nil || runs > 2+(all-len(items))/longRun {
 			return nil
 		}
-		n, stretch := 1, g.Stretch(shard)
-		for n < len(items) && stretch.Holds(op.Keys[items[n]].Int) {
+		n, stretch := 1, g.Range(shard)
+		for n < len(items) && stretch.Contains(op.Keys[items[n]].Int) {
 			n++
 		}
 		batches, items = appendBatches(batches, op, g, shard, items[:n]), items[n:]

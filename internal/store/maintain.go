@@ -63,7 +63,7 @@ func (s *Store) maintain(ctx context.Context, m Move) error {
 
 // fit makes promoted shards compact again, and grows a hashed store that needs more of them.
 func (s *Store) fit(ctx context.Context, g *Generation, m Move) error {
-	var pieces []*Piece
+	var pieces []*Section
 	var counts []int64
 	splits := 0
 	compact := func() error {
@@ -71,8 +71,8 @@ func (s *Store) fit(ctx context.Context, g *Generation, m Move) error {
 		pieces, counts, splits = nil, nil, max(splits, n)
 		return err
 	}
-	entries, err := s.countOver(ctx, everywhere, func(p *Piece, n int64) error {
-		if pieces, counts = append(pieces, &Piece{Key: p.Key}), append(counts, n); len(pieces) < maxStep {
+	entries, err := s.countOver(ctx, everywhere, func(p *Section, n int64) error {
+		if pieces, counts = append(pieces, &Section{Key: p.Key}), append(counts, n); len(pieces) < maxStep {
 			return nil
 		}
 		return compact()
@@ -87,7 +87,7 @@ func (s *Store) fit(ctx context.Context, g *Generation, m Move) error {
 	if entries > g.Capacity {
 		next.Geometry = s.plan(g.Layout, Move{Capacity: 2 * entries})
 	}
-	next.Bits = min(max(next.Bits, g.Bits+splits), s.KeyType.MaxBits())
+	next.Bits = min(max(next.Bits, g.Bits+splits), route.MaxBitsFor(s.KeyType))
 	_, err = s.reach(ctx, m, func(now *Generation) Generation {
 		if now.Tag != g.Tag { // Another process got there first.
 			return *now
@@ -118,7 +118,7 @@ if ttl > 0 then redis.call('PEXPIREAT', key, ttl) end
 return 0`)
 
 // compact returns how many times the shards must split for all of these to be compact.
-func (s *Store) compact(ctx context.Context, pieces []*Piece, counts []int64) (splits int, err error) {
+func (s *Store) compact(ctx context.Context, pieces []*Section, counts []int64) (splits int, err error) {
 	// A shard that is full of a few huge entries would stay so.
 	const fewEntries, fill = 32, 384
 	encodings := make([]*wire.Command, len(pieces))
@@ -200,6 +200,6 @@ func (s *Store) DeleteShards(ctx context.Context, g *Generation) error {
 		}); err != nil {
 			return err
 		}
-		over = route.Stretch{Lo: g.Stretch(shards[len(shards)-1]).Hi, Hi: over.Hi}
+		over = route.Range{Lo: g.Range(shards[len(shards)-1]).Hi, Hi: over.Hi}
 	}
 }

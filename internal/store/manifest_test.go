@@ -8,6 +8,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -62,7 +63,7 @@ func adopt(text string) (*Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
-	return (&Store{Spec: spec, KeyType: route.TypeOf(spec.Layout.Key), Chain: chain, LayoutID: chain.Latest()}).merge(m)
+	return (&Store{Spec: spec, KeyType: keytype.Of(spec.Layout.Key), Chain: chain, LayoutID: chain.Latest()}).merge(m)
 }
 
 var spoiled = []struct {
@@ -105,8 +106,8 @@ func FuzzManifest(f *testing.F) {
 			}
 			return
 		}
-		typ, key := route.TypeOf("uint64"), route.Key{Int: 3143244}
-		if shard, err := m.Current.Shard(typ, key); err != nil || !m.Current.Stretch(shard).Holds(m.Current.Position(typ, key)) {
+		typ, key := keytype.Of("uint64"), keytype.Key{Int: 3143244}
+		if shard, err := m.Current.Shard(typ, key); err != nil || !m.Current.Range(shard).Contains(m.Current.Position(typ, key)) {
 			t.Errorf("%+v cannot route: %v", m.Current, err)
 		}
 		written, err := json.Marshal(m.next(m))

@@ -45,7 +45,7 @@ func (m *mover) pass(ctx context.Context) error {
 		if old, err = m.feeders(stepCtx, m.v, over, m.stepSize()); err != nil || len(old) == 0 {
 			break
 		}
-		over.Lo = m.v.From.Stretch(old[len(old)-1]).Hi
+		over.Lo = m.v.From.Range(old[len(old)-1]).Hi
 		steps.Go(func() error { return m.step(stepCtx, old) })
 	}
 	for _, err := range []error{steps.Wait(), err, ctx.Err()} {
@@ -100,7 +100,7 @@ func (m *mover) step(ctx context.Context, old []uint64) error {
 	m.mu.Lock()
 	m.perShard = entries / int64(len(old))
 	m.mu.Unlock()
-	total := m.report(entries, float64(m.v.From.Stretch(old[len(old)-1]).Hi)/float64(m.v.From.All().Hi))
+	total := m.report(entries, float64(m.v.From.Range(old[len(old)-1]).Hi)/float64(m.v.From.All().Hi))
 	return m.pace(ctx, m.began, total)
 }
 
@@ -114,15 +114,15 @@ func (m Move) pace(ctx context.Context, began time.Time, entries int64) error {
 
 // kin returns the successors of some consecutive old shards, and every source of those.
 func (m *mover) kin(ctx context.Context, old []uint64) (sources, successors []uint64, err error) {
-	over := route.Stretch{Lo: math.MaxUint64}
-	cover := func(s route.Stretch) { over = route.Stretch{Lo: min(over.Lo, s.Lo), Hi: max(over.Hi, s.Hi)} }
+	over := route.Range{Lo: math.MaxUint64}
+	cover := func(s route.Range) { over = route.Range{Lo: min(over.Lo, s.Lo), Hi: max(over.Hi, s.Hi)} }
 	for _, shard := range old {
-		cover(m.v.From.Stretch(shard))
-		successors = slices.AppendSeq(successors, m.v.Current.Covering(m.v.From.Stretch(shard)))
+		cover(m.v.From.Range(shard))
+		successors = slices.AppendSeq(successors, m.v.Current.Covering(m.v.From.Range(shard)))
 	}
 	if successors = slices.Compact(successors); len(successors) > 0 {
-		cover(m.v.Current.Stretch(successors[0]))
-		cover(m.v.Current.Stretch(successors[len(successors)-1]))
+		cover(m.v.Current.Range(successors[0]))
+		cover(m.v.Current.Range(successors[len(successors)-1]))
 	}
 	sources, err = m.feeders(ctx, m.v, over, math.MaxInt32)
 	return sources, successors, err

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"sync"
 
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
@@ -37,7 +37,7 @@ type Batch struct {
 // Op is a read or a write of some keys. Its callbacks may run concurrently for different batches.
 // Each item's result is delivered at most once; an item of an absent shard gets none.
 type Op struct {
-	Keys  []route.Key
+	Keys  []keytype.Key
 	Items []int // which of Keys; nil for all. A write holds each key once.
 	Limit int   // items a command
 
@@ -46,7 +46,7 @@ type Op struct {
 	// called for a nil reply, by which a script says that it found no marker.
 	Reply func(Batch, *wire.Command) error
 	// Content takes the results of a read out of a whole shard.
-	Content func(Batch, *Piece) error
+	Content func(Batch, *Section) error
 	// Creates makes a write open absent shards.
 	Creates bool
 	// Layout, if set, is the one that a write's records are in.
@@ -98,7 +98,7 @@ func itemsOf(items []int, batches ...Batch) []int {
 
 // Entry is a key and its record, which must not be changed.
 type Entry struct {
-	Key   route.Key
+	Key   keytype.Key
 	Value []byte
 
 	Deadline int64 // in Unix milliseconds, or 0
@@ -145,6 +145,6 @@ func FailAll(n int, err error) Failures {
 
 // Members is a kind that remembers keys, and answers yes or no for each.
 type Members interface {
-	Insert(context.Context, []route.Key) ([]bool, Failures)
-	Has(context.Context, []route.Key) ([]bool, Failures)
+	Insert(context.Context, []keytype.Key) ([]bool, Failures)
+	Has(context.Context, []keytype.Key) ([]bool, Failures)
 }

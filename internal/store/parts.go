@@ -8,7 +8,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keyspace"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -72,7 +72,7 @@ func partitionName(l *layout.Layout, parts []Part) (string, error) {
 		case kind == "string":
 			texts[i] = keyspace.Escape(part.Text)
 		default:
-			texts[i] = route.TypeOf(layout.KeyType(kind)).Format(route.Key{Int: part.Int})
+			texts[i] = keytype.Of(kind).Format(keytype.Key{Int: part.Int})
 		}
 	}
 	return strings.Join(texts, ","), nil
@@ -87,7 +87,7 @@ func ParsePartition(l *layout.Layout, name string) (parts []Part, err error) {
 	parts = make([]Part, len(texts))
 	for i, text := range texts {
 		kind := l.Partition[i].Type
-		integer := route.TypeOf(layout.KeyType(kind))
+		integer := keytype.Of(kind)
 		switch p, isTime := periods[kind]; {
 		case isTime:
 			parts[i].Time, err = time.Parse(p.format, text)

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/wire"
 )
@@ -21,7 +22,7 @@ var errStale = errors.New("the move is no longer under way")
 type Movable interface {
 	// Build makes some shards of a generation from the entries of pieces that belong in them. It must
 	// give the same result for the same pieces, whoever runs it.
-	Build(to *Generation, shards []uint64, pieces []*Piece) (Built, error)
+	Build(to *Generation, shards []uint64, pieces []*Section) (Built, error)
 }
 
 // Built is what [Movable.Build] makes.
@@ -42,7 +43,7 @@ func NewBuilt(f Family, to *Generation, shards []uint64) (Built, map[uint64]int)
 
 // Misfit is an entry that does not convert, or whose id lies past the new capacity.
 type Misfit struct {
-	Key    route.Key
+	Key    keytype.Key
 	Layout string
 	Record []byte
 	Err    error
@@ -50,7 +51,7 @@ type Misfit struct {
 
 // feeders returns the old shards that hold any of a stretch. For a ranged store it first freezes their
 // directory, so that there will never be more.
-func (s *Store) feeders(ctx context.Context, v *View, over route.Stretch, n int) ([]uint64, error) {
+func (s *Store) feeders(ctx context.Context, v *View, over route.Range, n int) ([]uint64, error) {
 	return s.listing(ctx, v.From, over, n, true)
 }
 
@@ -63,7 +64,7 @@ func (s *Store) pull(ctx context.Context, v *View, shards []uint64, force bool) 
 	}
 	sources := map[uint64]bool{}
 	for _, shard := range shards {
-		feeders, err := s.feeders(ctx, v, v.Current.Stretch(shard), math.MaxInt32)
+		feeders, err := s.feeders(ctx, v, v.Current.Range(shard), math.MaxInt32)
 		if err != nil {
 			return err
 		}
@@ -119,7 +120,7 @@ func (s *Store) unbuilt(ctx context.Context, v *View, shards []uint64, buried ma
 	}
 	var done []uint64
 	for _, shard := range shards {
-		if slices.ContainsFunc(slices.Collect(v.From.Covering(v.Current.Stretch(shard))), func(old uint64) bool { return buried[old] }) {
+		if slices.ContainsFunc(slices.Collect(v.From.Covering(v.Current.Range(shard))), func(old uint64) bool { return buried[old] }) {
 			done = append(done, shard)
 		} else {
 			rest = append(rest, shard)

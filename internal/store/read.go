@@ -72,7 +72,7 @@ func (s *Store) readBehind(ctx context.Context, v *View, op *Op, absent []Batch)
 	if err != nil || outlived {
 		return append(again, old.moved...), left, err
 	}
-	frozen := map[uint64]*Piece{}
+	frozen := map[uint64]*Section{}
 	for _, p := range pieces {
 		frozen[p.Shard] = p
 	}

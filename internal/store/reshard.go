@@ -139,7 +139,7 @@ func (s *Store) trial(ctx context.Context, m Move, target func(*Generation) Gene
 	for p, err := range s.WalkOver(ctx, over, nil) {
 		var built Built
 		if err == nil {
-			built, err = s.movable().Build(&next, slices.Collect(next.Covering(p.Stretch)), []*Piece{p})
+			built, err = s.movable().Build(&next, slices.Collect(next.Covering(p.Range)), []*Section{p})
 		}
 		if err != nil {
 			return err
@@ -148,7 +148,7 @@ func (s *Store) trial(ctx context.Context, m Move, target func(*Generation) Gene
 			return fmt.Errorf("%s: key %s: %w; nothing was changed", s.Name, s.KeyType.Quote(misfit.Key), misfit.Err)
 		}
 		if entries += built.Entries; m.Progress != nil {
-			m.Progress(Progress{Partition: s.Name.Partition(), Trial: true, Done: float64(p.Stretch.Hi) / float64(over.Hi), Entries: entries})
+			m.Progress(Progress{Partition: s.Name.Partition(), Trial: true, Done: float64(p.Range.Hi) / float64(over.Hi), Entries: entries})
 		}
 		if err := m.pace(ctx, began, entries); err != nil {
 			return err

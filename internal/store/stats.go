@@ -27,7 +27,7 @@ type Stats struct {
 // promoted is the encoding of a shard that is no longer compact.
 const promoted = "hashtable"
 
-func (s *Store) count(p *Piece) (int64, error) {
+func (s *Store) count(p *Section) (int64, error) {
 	if !p.Probed {
 		return s.family.Count(p)
 	}
@@ -42,7 +42,7 @@ func (s *Store) count(p *Piece) (int64, error) {
 func (s *Store) Len(ctx context.Context) (int64, error) { return s.countOver(ctx, everywhere, nil) }
 
 // countOver also shows each piece and its count to visit, which may be nil.
-func (s *Store) countOver(ctx context.Context, over route.Stretch, visit func(*Piece, int64) error) (total int64, err error) {
+func (s *Store) countOver(ctx context.Context, over route.Range, visit func(*Section, int64) error) (total int64, err error) {
 	for p, err := range s.WalkOver(ctx, over, s.family.Probe) {
 		var n int64
 		if err == nil {
@@ -67,7 +67,7 @@ func (s *Store) Sample(ctx context.Context, bits int) (estimate, seen int64, err
 		return 0, 0, err
 	}
 	skipped := max(0, v.Current.Bits-bits)
-	seen, err = s.countOver(ctx, route.Stretch{Hi: v.Current.All().Hi >> skipped}, nil)
+	seen, err = s.countOver(ctx, route.Range{Hi: v.Current.All().Hi >> skipped}, nil)
 	return seen << skipped, seen, err
 }
 
@@ -101,7 +101,7 @@ func (s *Store) addStats(ctx context.Context, stats *Stats) error {
 	}
 	var keys []string
 	var largest int64
-	entries, err := s.countOver(ctx, everywhere, func(p *Piece, n int64) (err error) {
+	entries, err := s.countOver(ctx, everywhere, func(p *Section, n int64) (err error) {
 		largest = max(largest, n)
 		if keys = append(keys, p.Key); len(keys) == maxStep {
 			keys, err = nil, s.Weigh(ctx, stats, keys)

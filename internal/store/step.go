@@ -10,7 +10,7 @@ import (
 )
 
 // step fetches the first n shards of over, and returns where they end: over.Lo when there are none.
-func (s *Store) step(ctx context.Context, over route.Stretch, n int, sparse bool, probe Probe) ([]*Piece, uint64, error) {
+func (s *Store) step(ctx context.Context, over route.Range, n int, sparse bool, probe Probe) ([]*Section, uint64, error) {
 	var pulled []uint64 // absent although buried, in the round before
 	var previous *Generation
 	for range maxRounds {
@@ -19,7 +19,7 @@ func (s *Store) step(ctx context.Context, over route.Stretch, n int, sparse bool
 			return nil, over.Lo, err
 		}
 		shards, err := s.ahead(ctx, v, over, n)
-		var pieces []*Piece
+		var pieces []*Section
 		if err == nil {
 			pieces, err = s.fetch(ctx, v, shards, over, sparse, probe)
 		}
@@ -41,19 +41,19 @@ func (s *Store) step(ctx context.Context, over route.Stretch, n int, sparse bool
 		case len(shards) == 0:
 			return nil, over.Lo, nil
 		case len(pulled) == 0:
-			return pieces, v.Current.Stretch(shards[len(shards)-1]).Hi, nil
+			return pieces, v.Current.Range(shards[len(shards)-1]).Hi, nil
 		}
 		previous = v.Current
 	}
 	return nil, 0, errUnsettled
 }
 
-func (s *Store) piece(g *Generation, shard uint64) *Piece {
-	return &Piece{Gen: g, Shard: shard, Key: s.Name.Shard(g.Tag, shard), Stretch: g.Stretch(shard)}
+func (s *Store) piece(g *Generation, shard uint64) *Section {
+	return &Section{Gen: g, Shard: shard, Key: s.Name.Shard(g.Tag, shard), Range: g.Range(shard)}
 }
 
 // date tells pieces the time if their entries expire, or will once they are migrated.
-func (s *Store) date(ctx context.Context, pieces []*Piece) (err error) {
+func (s *Store) date(ctx context.Context, pieces []*Section) (err error) {
 	var now int64
 	for _, p := range pieces {
 		if now == 0 && (s.LayoutOf(p.Gen).Expires || s.Spec.Layout.Expires) {
@@ -78,16 +78,16 @@ func (s *Store) existing(ctx context.Context, g *Generation, shards []uint64) (p
 }
 
 // fetch returns a piece for each of the current generation's shards that exists.
-func (s *Store) fetch(ctx context.Context, v *View, shards []uint64, over route.Stretch, sparse bool, probe Probe) (pieces []*Piece, err error) {
+func (s *Store) fetch(ctx context.Context, v *View, shards []uint64, over route.Range, sparse bool, probe Probe) (pieces []*Section, err error) {
 	if sparse && probe != nil {
 		if shards, err = s.existing(ctx, v.Current, shards); err != nil {
 			return nil, err
 		}
 	}
-	all, commands := make([]*Piece, len(shards)), make([]*wire.Command, len(shards))
+	all, commands := make([]*Section, len(shards)), make([]*wire.Command, len(shards))
 	for i, shard := range shards {
 		p := s.piece(v.Current, shard)
-		if all[i], p.Stretch = p, p.Stretch.Meet(over); probe != nil && !p.Partial() {
+		if all[i], p.Range = p, p.Range.Intersect(over); probe != nil && !p.Partial() {
 			commands[i] = probe(p)
 		}
 		if p.Probed = commands[i] != nil; !p.Probed {

@@ -15,6 +15,7 @@ import (
 	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keyspace"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -39,9 +40,9 @@ type Family interface {
 	Empty(g *Generation, shard uint64) []string
 	// Probe returns a command that replies with the number of a shard's entries, and with nil for an
 	// absent shard. A family that cannot count on the server returns nil.
-	Probe(p *Piece) *wire.Command
+	Probe(p *Section) *wire.Command
 	// Count counts the entries of a piece in the client.
-	Count(p *Piece) (int64, error)
+	Count(p *Section) (int64, error)
 }
 
 // Store is one collection, or one partition of it, on one server or cluster. It is safe for concurrent use.
@@ -49,7 +50,7 @@ type Store struct {
 	Client   *wire.Client
 	Name     keyspace.Name
 	Spec     *layout.Collection
-	KeyType  route.Type // of the keys that the shards hold
+	KeyType  keytype.Type // of the keys that the shards hold
 	Chain    *convert.Chain
 	LayoutID string // of Spec.Layout
 

@@ -47,7 +47,7 @@ func (m *mover) allBuried(ctx context.Context) (bool, error) {
 		}) {
 			return false, err
 		}
-		over.Lo = m.v.From.Stretch(old[len(old)-1]).Hi
+		over.Lo = m.v.From.Range(old[len(old)-1]).Hi
 	}
 }
 
@@ -55,7 +55,7 @@ func (m *mover) allBuried(ctx context.Context) (bool, error) {
 func (m *mover) buryIfPulled(ctx context.Context, old []uint64) error {
 	var successors []uint64
 	for _, shard := range old {
-		successors = slices.AppendSeq(successors, m.v.Current.Covering(m.v.From.Stretch(shard)))
+		successors = slices.AppendSeq(successors, m.v.Current.Covering(m.v.From.Range(shard)))
 	}
 	successors = slices.Compact(successors)
 	present, err := m.existing(ctx, m.v.Current, successors)

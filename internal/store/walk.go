@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/wire"
 )
@@ -16,48 +17,48 @@ const (
 	stepBytes = 1 << 20
 )
 
-// Piece is a shard, or the part of one, that a walk has reached.
-type Piece struct {
+// Section is a shard, or the part of one, that a walk has reached.
+type Section struct {
 	Gen     *Generation
 	Shard   uint64
 	Key     string
 	Content []string
-	Stretch route.Stretch // the positions that belong to this piece; the walk meets others elsewhere
-	Probed  bool          // Content is the reply to the walk's probe, about the whole shard
-	Now     int64         // the server's time in Unix milliseconds, where entries expire
+	Range   route.Range // the positions that belong to this piece; the walk meets others elsewhere
+	Probed  bool        // Content is the reply to the walk's probe, about the whole shard
+	Now     int64       // the server's time in Unix milliseconds, where entries expire
 }
 
 // Partial reports whether some of the shard's entries may lie outside the piece.
-func (p *Piece) Partial() bool { return p.Stretch != p.Gen.Stretch(p.Shard) }
+func (p *Section) Partial() bool { return p.Range != p.Gen.Range(p.Shard) }
 
-// Holds reports whether a key of the piece's shard belongs to the piece.
-func (p *Piece) Holds(t route.Type, key route.Key) bool {
-	return !p.Partial() || p.Stretch.Holds(p.Gen.Position(t, key))
+// Contains reports whether a key of the piece's shard belongs to the piece.
+func (p *Section) Contains(t keytype.Type, key keytype.Key) bool {
+	return !p.Partial() || p.Range.Contains(p.Gen.Position(t, key))
 }
 
 // Probe returns a command to send in place of fetching a whole shard, or nil. It must reply with
 // nothing for an absent shard.
-type Probe func(*Piece) *wire.Command
+type Probe func(*Section) *wire.Command
 
 // everywhere is every position of any geometry.
-var everywhere = route.Stretch{Hi: math.MaxUint64}
+var everywhere = route.Range{Hi: math.MaxUint64}
 
 // Walk yields the store's shards in the order of their positions, each position at most once.
 // The probe, which may be nil, is used where that is possible. An error ends the walk.
-func (s *Store) Walk(ctx context.Context, probe Probe) iter.Seq2[*Piece, error] {
+func (s *Store) Walk(ctx context.Context, probe Probe) iter.Seq2[*Section, error] {
 	return s.WalkOver(ctx, everywhere, probe)
 }
 
 // WalkOver is [Store.Walk] over some positions only.
-func (s *Store) WalkOver(ctx context.Context, over route.Stretch, probe Probe) iter.Seq2[*Piece, error] {
-	return func(yield func(*Piece, error) bool) {
+func (s *Store) WalkOver(ctx context.Context, over route.Range, probe Probe) iter.Seq2[*Section, error] {
+	return func(yield func(*Section, error) bool) {
 		if err := s.catchUp(ctx); err != nil {
 			yield(nil, err)
 			return
 		}
 		// The cursor is a position, not a shard, so it stays true when the generation changes.
 		for cursor, n, sparse := over.Lo, 1, true; cursor < over.Hi; {
-			pieces, end, err := s.step(ctx, route.Stretch{Lo: cursor, Hi: over.Hi}, n, sparse, probe)
+			pieces, end, err := s.step(ctx, route.Range{Lo: cursor, Hi: over.Hi}, n, sparse, probe)
 			if err != nil {
 				yield(nil, err)
 				return
@@ -89,32 +90,32 @@ func (s *Store) catchUp(ctx context.Context) (err error) {
 	return err
 }
 
-// Stretches returns, in order, the stretch of each shard that may exist.
-func (s *Store) Stretches(ctx context.Context) ([]route.Stretch, error) {
+// Ranges returns, in order, the stretch of each shard that may exist.
+func (s *Store) Ranges(ctx context.Context) ([]route.Range, error) {
 	if err := s.catchUp(ctx); err != nil {
 		return nil, err
 	}
-	var stretches []route.Stretch
+	var stretches []route.Range
 	for cursor := uint64(0); ; cursor = stretches[len(stretches)-1].Hi {
 		v, err := s.View(ctx)
 		if err != nil || v.Absent() {
 			return nil, err
 		}
-		shards, err := s.ahead(ctx, v, route.Stretch{Lo: cursor, Hi: everywhere.Hi}, maxStep)
+		shards, err := s.ahead(ctx, v, route.Range{Lo: cursor, Hi: everywhere.Hi}, maxStep)
 		if errors.Is(err, errStale) {
-			return s.Stretches(ctx)
+			return s.Ranges(ctx)
 		}
 		if err != nil || len(shards) == 0 {
 			return stretches, err
 		}
 		for _, shard := range shards {
-			stretches = append(stretches, v.Current.Stretch(shard))
+			stretches = append(stretches, v.Current.Range(shard))
 		}
 	}
 }
 
 // Entries yields what decode finds in each piece of a walk.
-func Entries[E any](ctx context.Context, s *Store, decode func(p *Piece, yield func(E) bool) error) iter.Seq2[E, error] {
+func Entries[E any](ctx context.Context, s *Store, decode func(p *Section, yield func(E) bool) error) iter.Seq2[E, error] {
 	return func(yield func(E, error) bool) {
 		more := true
 		for p, err := range s.Walk(ctx, nil) {

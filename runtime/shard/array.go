@@ -9,7 +9,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/shardgen/shardgen/internal/engine/ranges"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -63,7 +63,7 @@ func (a *Array[K, V]) Delete(ctx context.Context, id K) (bool, error) {
 func (a *Array[K, V]) MaxID(ctx context.Context) (_ K, err error) {
 	defer a.watch(ctx, "MaxID", 0).end(&err)
 	id, err := a.ranges().MaxID(ctx)
-	return a.keys.restore(route.Key{Int: id}), a.fail(err)
+	return a.keys.restore(keytype.Key{Int: id}), a.fail(err)
 }
 
 // SetField writes one field as set leaves it in a zero record. Unless that is zero it also writes

@@ -7,7 +7,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/shardgen/shardgen/internal/engine/ranges"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -36,7 +36,7 @@ func appendFlag(flag bool, dst []byte) ([]byte, error) {
 func (b *Bitmap[K]) Set(ctx context.Context, id K, flag bool) (err error) {
 	defer b.watch(ctx, "Set", 1).end(&err)
 	record, _ := appendFlag(flag, nil)
-	return b.failAt(id, b.bits().Put(ctx, []route.Key{b.keys.erase(id)}, [][]byte{record})[0])
+	return b.failAt(id, b.bits().Put(ctx, []keytype.Key{b.keys.erase(id)}, [][]byte{record})[0])
 }
 
 // SetMany sets the flags of a sequence of any length in bounded memory. Of an id that repeats, the

@@ -1,6 +1,6 @@
 package shard
 
-import "github.com/shardgen/shardgen/internal/format/route"
+import "github.com/shardgen/shardgen/internal/format/keytype"
 
 // Codec turns values into stored bytes and back. It is for generated code.
 type Codec[V any] struct {
@@ -29,8 +29,8 @@ func Conversion[From, To any](from Codec[From], to Codec[To], convert func(From)
 
 // Keys tells a collection how to route its key type. It is for generated code.
 type Keys[K any] struct {
-	erase   func(K) route.Key
-	restore func(route.Key) K
+	erase   func(K) keytype.Key
+	restore func(keytype.Key) K
 }
 
 type integer interface {
@@ -40,29 +40,29 @@ type integer interface {
 // IntKeys returns the [Keys] of an integer type.
 func IntKeys[K integer]() Keys[K] {
 	return Keys[K]{
-		erase:   func(key K) route.Key { return route.Key{Int: uint64(key)} },
-		restore: func(key route.Key) K { return K(key.Int) },
+		erase:   func(key K) keytype.Key { return keytype.Key{Int: uint64(key)} },
+		restore: func(key keytype.Key) K { return K(key.Int) },
 	}
 }
 
 // TextKeys returns the [Keys] of a string type.
 func TextKeys[K ~string]() Keys[K] {
 	return Keys[K]{
-		erase:   func(key K) route.Key { return route.Key{Text: string(key)} },
-		restore: func(key route.Key) K { return K(key.Text) },
+		erase:   func(key K) keytype.Key { return keytype.Key{Text: string(key)} },
+		restore: func(key keytype.Key) K { return K(key.Text) },
 	}
 }
 
 // UUIDKeys returns the [Keys] of a UUID type.
 func UUIDKeys[K ~[16]byte]() Keys[K] {
 	return Keys[K]{
-		erase:   func(key K) route.Key { return route.Key{Text: string(key[:])} },
-		restore: func(key route.Key) K { return K([]byte(key.Text)) },
+		erase:   func(key K) keytype.Key { return keytype.Key{Text: string(key[:])} },
+		restore: func(key keytype.Key) K { return K([]byte(key.Text)) },
 	}
 }
 
-func (k Keys[K]) eraseAll(keys []K) []route.Key {
-	erased := make([]route.Key, len(keys))
+func (k Keys[K]) eraseAll(keys []K) []keytype.Key {
+	erased := make([]keytype.Key, len(keys))
 	for i, key := range keys {
 		erased[i] = k.erase(key)
 	}

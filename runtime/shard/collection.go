@@ -9,7 +9,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -53,7 +53,7 @@ func (c *collection[K]) failAt(key K, err error) error {
 }
 
 func (c *collection[K]) quote(key K) string {
-	return route.TypeOf(c.store.Spec.Layout.Key).Quote(c.keys.erase(key))
+	return keytype.Of(c.store.Spec.Layout.Key).Quote(c.keys.erase(key))
 }
 
 func (c *collection[K]) newBatchError() *BatchError[K] {
@@ -104,7 +104,7 @@ func (c *collection[K]) do(ctx context.Context, operation string, run func() err
 }
 
 // at runs an operation on one key.
-func at[K, T any](ctx context.Context, c *collection[K], operation string, key K, run func(context.Context, route.Key) (T, error)) (result T, err error) {
+func at[K, T any](ctx context.Context, c *collection[K], operation string, key K, run func(context.Context, keytype.Key) (T, error)) (result T, err error) {
 	defer c.watch(ctx, operation, 1).end(&err)
 	result, err = run(ctx, c.keys.erase(key))
 	return result, c.failAt(key, err)
@@ -113,7 +113,7 @@ func at[K, T any](ctx context.Context, c *collection[K], operation string, key K
 // flag runs a batch operation for one key.
 func (c *collection[K]) flag(ctx context.Context, operation string, key K, run flagger) (_ bool, err error) {
 	defer c.watch(ctx, operation, 1).end(&err)
-	flags, failures := run(ctx, []route.Key{c.keys.erase(key)})
+	flags, failures := run(ctx, []keytype.Key{c.keys.erase(key)})
 	return flags[0], c.failAt(key, failures[0])
 }
 
@@ -125,11 +125,11 @@ func (c *collection[K]) flags(ctx context.Context, operation string, keys []K, r
 }
 
 // flagger is an operation that answers yes or no for each key.
-type flagger func(context.Context, []route.Key) ([]bool, store.Failures)
+type flagger func(context.Context, []keytype.Key) ([]bool, store.Failures)
 
 // typed gives a sequence of keys their Go type.
-func (c *collection[K]) typed(ctx context.Context, keys iter.Seq2[route.Key, error]) iter.Seq2[K, error] {
-	return each(ctx, c, keys, func(key route.Key) (K, error) { return c.keys.restore(key), nil })
+func (c *collection[K]) typed(ctx context.Context, keys iter.Seq2[keytype.Key, error]) iter.Seq2[K, error] {
+	return each(ctx, c, keys, func(key keytype.Key) (K, error) { return c.keys.restore(key), nil })
 }
 
 // Clear deletes every entry, of every partition if this is the whole collection.

@@ -6,7 +6,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/shardgen/shardgen/internal/engine/hll"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -26,7 +26,7 @@ func (h *HLL[K]) In(parts ...Part) *HLL[K] { return &HLL[K]{h.in(parts)} }
 // Add counts a key.
 func (h *HLL[K]) Add(ctx context.Context, key K) (err error) {
 	defer h.watch(ctx, "Add", 1).end(&err)
-	return h.failAt(key, hll.Counter{Store: h.store}.Add(ctx, []route.Key{h.keys.erase(key)})[0])
+	return h.failAt(key, hll.Counter{Store: h.store}.Add(ctx, []keytype.Key{h.keys.erase(key)})[0])
 }
 
 // AddMany counts keys. Its error is a [*BatchError].

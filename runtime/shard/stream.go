@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 )
 
@@ -25,7 +25,7 @@ const (
 
 // chunk is encoded entries, and what became of them.
 type chunk struct {
-	keys     []route.Key
+	keys     []keytype.Key
 	ends     []int // of their records in buffer
 	buffer   []byte
 	text     int // bytes of the keys
@@ -33,7 +33,7 @@ type chunk struct {
 }
 
 // add takes a key and the buffer with its record appended. The chunk will not pass limit entries.
-func (c *chunk) add(key route.Key, buffer []byte, limit int) {
+func (c *chunk) add(key keytype.Key, buffer []byte, limit int) {
 	if n := len(c.keys); n == cap(c.keys) { // Append would copy a large chunk five times over.
 		more := min(15*n, limit-n)
 		c.keys, c.ends = slices.Grow(c.keys, more), slices.Grow(c.ends, more)
@@ -54,7 +54,7 @@ func (c *chunk) records(room [][]byte) [][]byte {
 // stream encodes a sequence and hands it to put, a chunk at a time and in order, encoding the next
 // meanwhile. It goes on after items that do not fit, and stops after any other failure.
 func stream[K, V any](ctx context.Context, c *collection[K], entries iter.Seq2[K, V],
-	encode func(V, []byte) ([]byte, error), put func(context.Context, []route.Key, [][]byte) store.Failures,
+	encode func(V, []byte) ([]byte, error), put func(context.Context, []keytype.Key, [][]byte) store.Failures,
 ) (err error) {
 	var items int
 	defer c.watch(ctx, "SetMany", 0).endWith(&items, &err)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/engine/counter"
 	"github.com/shardgen/shardgen/internal/engine/records"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 )
 
@@ -25,7 +25,7 @@ func newTable[K, V any](c collection[K], codec Codec[V], backend records.Backend
 // get returns a key's value. If it has none, that is the zero value and missing, which may be nil.
 func (t *table[K, V]) get(ctx context.Context, operation string, key K, missing error) (value V, err error) {
 	defer t.watch(ctx, operation, 1).end(&err)
-	failure := t.records.Load(ctx, []route.Key{t.keys.erase(key)}, func(_ int, record []byte) (err error) {
+	failure := t.records.Load(ctx, []keytype.Key{t.keys.erase(key)}, func(_ int, record []byte) (err error) {
 		value, err = t.codec.Decode(record)
 		missing = nil
 		return err
@@ -51,7 +51,7 @@ func (t *table[K, V]) Set(ctx context.Context, key K, value V) (err error) {
 	defer t.watch(ctx, "Set", 1).end(&err)
 	record, err := t.codec.encode(value)
 	if err == nil {
-		err = t.records.Put(ctx, []route.Key{t.keys.erase(key)}, [][]byte{record})[0]
+		err = t.records.Put(ctx, []keytype.Key{t.keys.erase(key)}, [][]byte{record})[0]
 	}
 	return t.failAt(key, err)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
@@ -48,7 +49,7 @@ type Blobs struct {
 // Family tells a store about blobs.
 func Family(s *store.Store) store.Family { return Blobs{Store: s} }
 
-func (b Blobs) head(ctx context.Context, access store.Access, key route.Key) (head, error) {
+func (b Blobs) head(ctx context.Context, access store.Access, key keytype.Key) (head, error) {
 	g, name, err := b.LocateKey(ctx, access, key)
 	return head{Blobs: b, gen: g, key: name}, err
 }
@@ -74,7 +75,7 @@ func appendChecksum(dst []byte, v version, i int64, data []byte) []byte {
 func (v version) window() int64 { return max(1, min(windowChunks, windowBytes/v.payload)) }
 
 // Size returns the length of a value.
-func (b Blobs) Size(ctx context.Context, key route.Key) (int64, error) {
+func (b Blobs) Size(ctx context.Context, key keytype.Key) (int64, error) {
 	h, err := b.head(ctx, store.Reading, key)
 	if err != nil {
 		return 0, err
@@ -84,7 +85,7 @@ func (b Blobs) Size(ctx context.Context, key route.Key) (int64, error) {
 }
 
 // Delete removes a value and reports whether there was one.
-func (b Blobs) Delete(ctx context.Context, key route.Key) (bool, error) {
+func (b Blobs) Delete(ctx context.Context, key keytype.Key) (bool, error) {
 	h, err := b.head(ctx, store.Removing, key)
 	if errors.Is(err, fault.ErrNotFound) {
 		return false, nil

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 )
@@ -23,7 +23,7 @@ const pipelines = 4
 var errReplaced = errors.New("the value was replaced or removed while it was being copied; copy it again")
 
 // Get returns a whole value. It starts again if the version that it is reading goes away.
-func (b Blobs) Get(ctx context.Context, key route.Key) ([]byte, error) {
+func (b Blobs) Get(ctx context.Context, key keytype.Key) ([]byte, error) {
 	for {
 		var value *bytes.Buffer
 		_, err := b.copy(ctx, key, func(size int64) io.Writer {
@@ -40,7 +40,7 @@ func (b Blobs) Get(ctx context.Context, key route.Key) ([]byte, error) {
 }
 
 // CopyTo writes a value to w. Each chunk is checked before any of it is written.
-func (b Blobs) CopyTo(ctx context.Context, key route.Key, w io.Writer) (int64, error) {
+func (b Blobs) CopyTo(ctx context.Context, key keytype.Key, w io.Writer) (int64, error) {
 	for {
 		n, err := b.copy(ctx, key, func(int64) io.Writer { return w })
 		if n > 0 || !errors.Is(err, errReplaced) {
@@ -50,7 +50,7 @@ func (b Blobs) CopyTo(ctx context.Context, key route.Key, w io.Writer) (int64, e
 }
 
 // copy writes the current version to the writer that open returns for its size.
-func (b Blobs) copy(ctx context.Context, key route.Key, open func(size int64) io.Writer) (written int64, err error) {
+func (b Blobs) copy(ctx context.Context, key keytype.Key, open func(size int64) io.Writer) (written int64, err error) {
 	h, err := b.head(ctx, store.Reading, key)
 	if err != nil {
 		return 0, err

@@ -13,7 +13,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 )
@@ -22,7 +22,7 @@ var errAbandoned = errors.New("the upload stalled for longer than the grace peri
 	"the stored value is unchanged, so put it again")
 
 // Put stores all that r gives, or on any error nothing.
-func (b Blobs) Put(ctx context.Context, key route.Key, r io.Reader) error {
+func (b Blobs) Put(ctx context.Context, key keytype.Key, r io.Reader) error {
 	h, err := b.head(ctx, store.Adding, key)
 	if err != nil {
 		return err

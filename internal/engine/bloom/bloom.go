@@ -8,6 +8,7 @@ import (
 	"math/bits"
 
 	"github.com/shardgen/shardgen/internal/engine/ranges"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 )
@@ -28,10 +29,10 @@ func On(s *store.Store) Filter { return Filter{ranges.Bits{Store: s}} }
 func Family(s *store.Store) store.Family { return On(s) }
 
 // place returns, for each key, the first bit of its block, and the pattern of its bits.
-func (f Filter) place(g *store.Generation, keys []route.Key) ([]route.Key, ranges.Pattern) {
-	blocks, digests := make([]route.Key, len(keys)), make([]uint64, len(keys))
+func (f Filter) place(g *store.Generation, keys []keytype.Key) ([]keytype.Key, ranges.Pattern) {
+	blocks, digests := make([]keytype.Key, len(keys)), make([]uint64, len(keys))
 	for i, key := range keys {
-		digests[i] = f.KeyType.Digest(key)
+		digests[i] = route.Digest(f.KeyType, key)
 		block, _ := bits.Mul64(digests[i], uint64(g.Capacity)/route.BlockBits)
 		blocks[i].Int = block * route.BlockBits
 	}
@@ -48,17 +49,17 @@ func (f Filter) place(g *store.Generation, keys []route.Key) ([]route.Key, range
 }
 
 // Insert adds keys, and reports for each whether it was certainly new.
-func (f Filter) Insert(ctx context.Context, keys []route.Key) ([]bool, store.Failures) {
+func (f Filter) Insert(ctx context.Context, keys []keytype.Key) ([]bool, store.Failures) {
 	v, err := f.View(ctx)
 	if err != nil {
 		return make([]bool, len(keys)), store.FailAll(len(keys), err)
 	}
 	blocks, pattern := f.place(v.Current, keys)
-	return f.Mark(ctx, blocks, route.Distinct(keys, false), pattern)
+	return f.Mark(ctx, blocks, route.FirstOfEach(keys), pattern)
 }
 
 // Has reports for each key whether it may have been added.
-func (f Filter) Has(ctx context.Context, keys []route.Key) ([]bool, store.Failures) {
+func (f Filter) Has(ctx context.Context, keys []keytype.Key) ([]bool, store.Failures) {
 	v, err := f.View(ctx)
 	if err != nil {
 		return make([]bool, len(keys)), store.FailAll(len(keys), err)

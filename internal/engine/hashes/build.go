@@ -3,6 +3,7 @@ package hashes
 import (
 	"strconv"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -10,7 +11,7 @@ import (
 
 // Build implements [store.Movable]. An entry keeps its deadline; one that had none gets the
 // collection's time to live.
-func (t Table) Build(to *store.Generation, shards []uint64, pieces []*store.Piece) (store.Built, error) {
+func (t Table) Build(to *store.Generation, shards []uint64, pieces []*store.Section) (store.Built, error) {
 	built, places := store.NewBuilt(t, to, shards)
 	counts, expires := make([]int, len(shards)), t.LayoutOf(to).Expires
 	for _, p := range pieces {
@@ -54,9 +55,9 @@ func (t Table) deadline(e store.Entry, now int64) string {
 	return string(head[:])
 }
 
-func (t Table) fieldText(g *store.Generation, key route.Key) string {
-	if t.KeyType.Bits > 0 {
-		return strconv.FormatInt(int64(t.KeyType.Rest(key.Int, g.Bits)), 10)
+func (t Table) fieldText(g *store.Generation, key keytype.Key) string {
+	if t.KeyType.IsInteger() {
+		return strconv.FormatInt(int64(route.Rest(t.KeyType, key.Int, g.Bits)), 10)
 	}
 	return textField(t.KeyType, key.Text)
 }

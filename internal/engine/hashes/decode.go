@@ -4,12 +4,12 @@ import (
 	"strconv"
 
 	"github.com/shardgen/shardgen/internal/format/fields"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 )
 
 // Decode visits a piece's entries as they are stored, in their generation's layout.
-func (t Table) Decode(p *store.Piece, visit func(store.Entry)) error {
+func (t Table) Decode(p *store.Section, visit func(store.Entry)) error {
 	all, err := t.entriesOf(p)
 	for _, e := range all {
 		visit(e)
@@ -20,7 +20,7 @@ func (t Table) Decode(p *store.Piece, visit func(store.Entry)) error {
 // Decode returns the record that a whole object holds, and the IDs in it that its layout lacks.
 func (o Objects) Decode(key string, content []string) (record []byte, unknown []string, err error) {
 	// An object is the only shard of a map from IDs to properties.
-	properties, err := entries(route.Type{Bits: 64}, &store.Generation{}, 0, content, false)
+	properties, err := entries(keytype.Uint(64), &store.Generation{}, 0, content, false)
 	if err != nil {
 		return nil, nil, store.Damaged(key, err.Error())
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
@@ -75,7 +76,7 @@ func (t Table) timed(b store.Batch, command *wire.Command) *wire.Command {
 	if !t.LayoutOf(b.Gen).Expires {
 		return command
 	}
-	return command.Add(store.Milliseconds(t.ttl()), t.KeyType.UUID)
+	return command.Add(store.Milliseconds(t.ttl()), t.KeyType.Class == keytype.UUID)
 }
 
 // ttl is capped by a century, so that a deadline fits its five bytes. A program that has dropped ttl
@@ -88,12 +89,12 @@ func (t Table) ttl() time.Duration {
 // PutUntil is like [Table.Put] for entries that expire, each at its own deadline or, for 0, after the
 // time to live from now on.
 func (t Table) PutUntil(ctx context.Context, entries []store.Entry, now int64) store.Failures {
-	keys, values := make([]route.Key, len(entries)), make([][]byte, len(entries))
+	keys, values := make([]keytype.Key, len(entries)), make([][]byte, len(entries))
 	for i, e := range entries {
 		keys[i], values[i] = e.Key, append([]byte(t.deadline(e, now)), seal(e.Key, e.Value)...)
 	}
 	return t.Write(ctx, &store.Op{
-		Keys: keys, Items: route.Distinct(keys, true), Limit: limitFor(keys, values), Creates: true, Layout: t.LayoutID,
+		Keys: keys, Items: route.LastOfEach(keys), Limit: limitFor(keys, values), Creates: true, Layout: t.LayoutID,
 		Command: func(b store.Batch) *wire.Command {
 			command := expiring.putWhole.On(b.Key)
 			for _, item := range b.Items {
@@ -109,7 +110,7 @@ func (t Table) Maintain(ctx context.Context, g *store.Generation) error {
 	if !t.LayoutOf(g).Expires {
 		return nil
 	}
-	for _, err := range t.Walk(ctx, func(p *store.Piece) *wire.Command {
+	for _, err := range t.Walk(ctx, func(p *store.Section) *wire.Command {
 		if !t.LayoutOf(p.Gen).Expires {
 			return nil
 		}

@@ -21,6 +21,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
@@ -37,16 +38,16 @@ const (
 )
 
 // field is the command argument that files a key.
-func field(t route.Type, g *store.Generation, key route.Key) any {
-	if t.Bits > 0 {
-		return int64(t.Rest(key.Int, g.Bits))
+func field(t keytype.Type, g *store.Generation, key keytype.Key) any {
+	if t.IsInteger() {
+		return int64(route.Rest(t, key.Int, g.Bits))
 	}
 	return textField(t, key.Text)
 }
 
-func textField(t route.Type, text string) string {
+func textField(t keytype.Type, text string) string {
 	switch {
-	case t.UUID:
+	case t.Class == keytype.UUID:
 		return text
 	case len(text) <= longestText:
 		return "s" + text
@@ -57,12 +58,12 @@ func textField(t route.Type, text string) string {
 
 func piece(field string, i int) string { return "+" + strconv.Itoa(i) + ":" + field }
 
-func reserved(t route.Type, field string) bool {
-	return field == marker || field[0] == '+' && (!t.UUID || len(field) != 16)
+func reserved(t keytype.Type, field string) bool {
+	return field == marker || field[0] == '+' && (t.Class != keytype.UUID || len(field) != 16)
 }
 
 // seal returns the value that is stored for a key's record.
-func seal(key route.Key, record []byte) []byte {
+func seal(key keytype.Key, record []byte) []byte {
 	if len(key.Text) <= longestText {
 		return record
 	}
@@ -80,7 +81,7 @@ func unseal(value string) (text, record string, ok bool) {
 }
 
 // recordOf undoes [seal].
-func recordOf(key route.Key, value string) ([]byte, error) {
+func recordOf(key keytype.Key, value string) ([]byte, error) {
 	if len(key.Text) > longestText {
 		text, record, ok := unseal(value)
 		if !ok || text != key.Text {
@@ -92,7 +93,7 @@ func recordOf(key route.Key, value string) ([]byte, error) {
 }
 
 // entries decodes a whole shard. Its error completes a sentence about the shard.
-func entries(t route.Type, g *store.Generation, shard uint64, content []string, expires bool) ([]store.Entry, error) {
+func entries(t keytype.Type, g *store.Generation, shard uint64, content []string, expires bool) ([]store.Entry, error) {
 	var pieces map[string]string
 	marked := false
 	for i := 0; i+1 < len(content); i += 2 {
@@ -161,17 +162,17 @@ func join(field, first string, pieces map[string]string) (string, bool) {
 	return strings.Join(parts, ""), true
 }
 
-func keyOf(t route.Type, g *store.Generation, shard uint64, field, value string) (key route.Key, record string, ok bool) {
+func keyOf(t keytype.Type, g *store.Generation, shard uint64, field, value string) (key keytype.Key, record string, ok bool) {
 	switch {
-	case t.Bits > 0:
+	case t.IsInteger():
 		rest, err := strconv.ParseInt(field, 10, 64)
-		key.Int, ok = t.Join(rest, shard, g.Bits)
+		key.Int, ok = route.Join(t, rest, shard, g.Bits)
 		var digits [20]byte
 		return key, value, ok && err == nil && string(strconv.AppendInt(digits[:0], rest, 10)) == field
-	case t.UUID:
-		return route.Key{Text: field}, value, len(field) == 16
+	case t.Class == keytype.UUID:
+		return keytype.Key{Text: field}, value, len(field) == 16
 	case field[0] == 's':
-		return route.Key{Text: field[1:]}, value, len(field)-1 <= longestText
+		return keytype.Key{Text: field[1:]}, value, len(field)-1 <= longestText
 	}
 	key.Text, record, ok = unseal(value)
 	return key, record, ok && textField(t, key.Text) == field

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -19,24 +20,24 @@ func TestFrozenFields(t *testing.T) {
 	long := strings.Repeat("a", 58)
 	for _, c := range []struct {
 		typ  layout.KeyType
-		key  route.Key
+		key  keytype.Key
 		want any
 	}{
-		{"uint64", route.Key{Int: 1<<64 - 1}, int64(1<<60 - 1)},
-		{"int64", route.Key{Int: 1<<64 - 17}, int64(-2)},
-		{"uuid", route.Key{Text: "0123456789abcdef"}, "0123456789abcdef"},
-		{"string", route.Key{}, "s"},
-		{"string", route.Key{Text: long[1:]}, "s" + long[1:]},
-		{"string", route.Key{Text: long}, "h\xd5\xc0\x39\xb7\x48\xaa\x64\x66\x57\x82\x97\x4e\xc3\xdc\x30\x25"},
+		{"uint64", keytype.Key{Int: 1<<64 - 1}, int64(1<<60 - 1)},
+		{"int64", keytype.Key{Int: 1<<64 - 17}, int64(-2)},
+		{"uuid", keytype.Key{Text: "0123456789abcdef"}, "0123456789abcdef"},
+		{"string", keytype.Key{}, "s"},
+		{"string", keytype.Key{Text: long[1:]}, "s" + long[1:]},
+		{"string", keytype.Key{Text: long}, "h\xd5\xc0\x39\xb7\x48\xaa\x64\x66\x57\x82\x97\x4e\xc3\xdc\x30\x25"},
 	} {
-		if got := field(route.TypeOf(c.typ), generation, c.key); got != c.want {
+		if got := field(keytype.Of(c.typ), generation, c.key); got != c.want {
 			t.Errorf("%+v is filed under %#v, want %#v", c.key, got, c.want)
 		}
 	}
 }
 
 // content is the shard that holds only that entry. The deadline is empty where entries do not expire.
-func content(t route.Type, key route.Key, deadline string, record []byte) []string {
+func content(t keytype.Type, key keytype.Key, deadline string, record []byte) []string {
 	name, value := textField(t, key.Text), deadline+string(seal(key, record))
 	fields := []string{marker, strconv.Itoa(len(value) / route.FieldBytes)}
 	for i := 0; i*route.FieldBytes <= len(value); i++ {
@@ -54,12 +55,12 @@ func TestDeadlines(t *testing.T) {
 	for value, want := range map[string]int64{
 		"\x00\x00\x00\x00\x01x": 10, "\x27\x94\xca\x24\x00x": 1_700_000_000_000, "\xff\xff\xff\xff\xffx": 10 * (1<<40 - 1),
 	} {
-		all, err := entries(route.Type{}, generation, 0, []string{marker, "0", "+", "170000000000", "sa", value}, true)
+		all, err := entries(keytype.Of("string"), generation, 0, []string{marker, "0", "+", "170000000000", "sa", value}, true)
 		if err != nil || len(all) != 1 || all[0].Deadline != want || string(all[0].Value) != "x" {
 			t.Errorf("%q gives %+v, %v; want x until %d", value, all, err, want)
 		}
 	}
-	if all, err := entries(route.Type{}, generation, 0, []string{marker, "0", "sa", "1234"}, true); err == nil {
+	if all, err := entries(keytype.Of("string"), generation, 0, []string{marker, "0", "sa", "1234"}, true); err == nil {
 		t.Errorf("a value shorter than a deadline gives %+v", all)
 	}
 }
@@ -72,7 +73,10 @@ func FuzzEntryComesBackWholeOrNotAtAll(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string, record []byte, expires bool) {
-		typ, key := route.Type{UUID: len(text) == 16}, route.Key{Text: text}
+		typ, key := keytype.Of("string"), keytype.Key{Text: text}
+		if len(text) == 16 {
+			typ = keytype.Of("uuid")
+		}
 		shard, _ := generation.Shard(typ, key)
 		head, deadline := "", int64(0)
 		if expires {
@@ -106,7 +110,7 @@ func FuzzEntries(f *testing.F) {
 	f.Fuzz(func(t *testing.T, joined string, expires bool) {
 		fields := strings.Split(joined, "|")
 		for _, name := range []layout.KeyType{"uint8", "int64", "uuid", "string"} {
-			typ := route.TypeOf(name)
+			typ := keytype.Of(name)
 			all, _ := entries(typ, generation, 3, fields, expires)
 			for _, e := range all {
 				filed := textField(typ, e.Key.Text)

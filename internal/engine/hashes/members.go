@@ -5,14 +5,14 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 )
 
 // A table of empty records is a set. Redis 7.0 has no other compact set of strings.
 
 // Has reports for each key whether it has a record.
-func (t Table) Has(ctx context.Context, keys []route.Key) ([]bool, store.Failures) {
+func (t Table) Has(ctx context.Context, keys []keytype.Key) ([]bool, store.Failures) {
 	has := make([]bool, len(keys))
 	return has, t.Load(ctx, keys, func(item int, _ *store.Generation, _ []byte) error {
 		has[item] = true
@@ -21,13 +21,13 @@ func (t Table) Has(ctx context.Context, keys []route.Key) ([]bool, store.Failure
 }
 
 // Insert gives each key that has no record an empty one, and reports which those were.
-func (t Table) Insert(ctx context.Context, keys []route.Key) ([]bool, store.Failures) {
+func (t Table) Insert(ctx context.Context, keys []keytype.Key) ([]bool, store.Failures) {
 	return t.Swap(ctx, keys, store.Swap{From: make([][]byte, len(keys)), To: slices.Repeat([][]byte{{}}, len(keys))})
 }
 
 // Keys yields every key, in no useful order.
-func (t Table) Keys(ctx context.Context) iter.Seq2[route.Key, error] {
-	return func(yield func(route.Key, error) bool) {
+func (t Table) Keys(ctx context.Context) iter.Seq2[keytype.Key, error] {
+	return func(yield func(keytype.Key, error) bool) {
 		t.All(ctx)(func(e store.Entry, err error) bool { return yield(e.Key, err) })
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"strconv"
 
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 )
@@ -50,12 +50,12 @@ return {n}`)
 
 // AddNumber adds to a record that is a number, which starts as zero. It reports false,
 // and changes nothing, if the sum's magnitude would pass limit, which is at most 2^53.
-func (t Table) AddNumber(ctx context.Context, key route.Key, delta, limit int64) (sum int64, fits bool, err error) {
+func (t Table) AddNumber(ctx context.Context, key keytype.Key, delta, limit int64) (sum int64, fits bool, err error) {
 	if delta < -2*limit || delta > 2*limit {
 		return 0, false, t.Writable()
 	}
 	err = t.Write(ctx, &store.Op{
-		Keys: []route.Key{key}, Creates: true,
+		Keys: []keytype.Key{key}, Creates: true,
 		Command: func(b store.Batch) *wire.Command {
 			return numberScript.On(b.Key, field(t.KeyType, b.Gen, key), seal(key, nil),
 				max(-limit, -limit-delta), min(limit, limit-delta), delta/2, delta-delta/2)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/fields"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
@@ -75,7 +76,7 @@ func addParents(r *layout.Record, chosen []bool, needs func(child int) bool) {
 }
 
 // Get returns a record that holds the chosen properties, or all for nil, and their parents.
-func (o Objects) Get(ctx context.Context, key route.Key, ids []int) ([]byte, error) {
+func (o Objects) Get(ctx context.Context, key keytype.Key, ids []int) ([]byte, error) {
 	r := &o.Spec.Layout.Value
 	chosen, err := choose(r, ids)
 	if err != nil {
@@ -119,7 +120,7 @@ func (o Objects) Get(ctx context.Context, key route.Key, ids []int) ([]byte, err
 // Set copies the chosen properties from record, creating the object if need be. Nil chooses all that
 // this program knows, and renews the time to live. A child that is not zero brings its parent along.
 // A child that is not chosen is zeroed if its parent is chosen, or changes.
-func (o Objects) Set(ctx context.Context, key route.Key, record []byte, ids []int) error {
+func (o Objects) Set(ctx context.Context, key keytype.Key, record []byte, ids []int) error {
 	r := &o.Spec.Layout.Value
 	parts, err := fields.Split(r, record)
 	if err != nil {
@@ -156,7 +157,7 @@ func (o Objects) Set(ctx context.Context, key route.Key, record []byte, ids []in
 }
 
 // Delete removes an object and reports whether there was one.
-func (o Objects) Delete(ctx context.Context, key route.Key) (bool, error) {
+func (o Objects) Delete(ctx context.Context, key keytype.Key) (bool, error) {
 	_, name, err := o.LocateKey(ctx, store.Removing, key)
 	if errors.Is(err, fault.ErrNotFound) {
 		return false, nil

@@ -4,14 +4,15 @@ import (
 	"iter"
 	"strconv"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 )
 
 // Pairs yields the fields and values in which a key's record is stored among 2^bits shards, so that
 // its size can be known without a server. Where entries expire, the record starts with its deadline.
-func Pairs(t route.Type, bits int, key route.Key, record []byte) iter.Seq2[string, []byte] {
-	first := strconv.FormatInt(int64(t.Rest(key.Int, bits)), 10)
-	if t.Bits == 0 {
+func Pairs(t keytype.Type, bits int, key keytype.Key, record []byte) iter.Seq2[string, []byte] {
+	first := strconv.FormatInt(int64(route.Rest(t, key.Int, bits)), 10)
+	if !t.IsInteger() {
 		first = textField(t, key.Text)
 	}
 	return func(yield func(string, []byte) bool) {

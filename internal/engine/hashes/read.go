@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
@@ -24,7 +25,7 @@ type Table struct {
 }
 
 // Load calls found for each key that has a record.
-func (t Table) Load(ctx context.Context, keys []route.Key, found store.Found) store.Failures {
+func (t Table) Load(ctx context.Context, keys []keytype.Key, found store.Found) store.Failures {
 	// HMGET is the fastest read, and a value that turns out to continue is read again by a script.
 	var long struct {
 		sync.Mutex
@@ -42,7 +43,7 @@ func (t Table) Load(ctx context.Context, keys []route.Key, found store.Found) st
 	return failures
 }
 
-func (t Table) reader(keys []route.Key, items []int, whole bool, found store.Found, continues func(item int)) *store.Op {
+func (t Table) reader(keys []keytype.Key, items []int, whole bool, found store.Found, continues func(item int)) *store.Op {
 	op := &store.Op{Keys: keys, Items: items, Limit: batchLimit}
 	op.Command = func(b store.Batch) *wire.Command {
 		if t.scripted(b, whole) {
@@ -77,9 +78,9 @@ func (t Table) reader(keys []route.Key, items []int, whole bool, found store.Fou
 		}
 		return nil
 	}
-	op.Content = func(b store.Batch, p *store.Piece) error {
+	op.Content = func(b store.Batch, p *store.Section) error {
 		all, err := t.entriesOf(p)
-		records := make(map[route.Key][]byte, len(all))
+		records := make(map[keytype.Key][]byte, len(all))
 		for _, e := range all {
 			records[e.Key] = e.Value
 		}
@@ -95,7 +96,7 @@ func (t Table) reader(keys []route.Key, items []int, whole bool, found store.Fou
 
 func (t Table) scripted(b store.Batch, whole bool) bool { return whole || t.LayoutOf(b.Gen).Expires }
 
-func (t Table) withFields(command *wire.Command, b store.Batch, keys []route.Key) *wire.Command {
+func (t Table) withFields(command *wire.Command, b store.Batch, keys []keytype.Key) *wire.Command {
 	command.Grow(len(b.Items))
 	for _, item := range b.Items {
 		command.Add(field(t.KeyType, b.Gen, keys[item]))
@@ -105,7 +106,7 @@ func (t Table) withFields(command *wire.Command, b store.Batch, keys []route.Key
 
 // All yields every entry, in no useful order.
 func (t Table) All(ctx context.Context) iter.Seq2[store.Entry, error] {
-	return store.Entries(ctx, t.Store, func(p *store.Piece, yield func(store.Entry) bool) error {
+	return store.Entries(ctx, t.Store, func(p *store.Section, yield func(store.Entry) bool) error {
 		all, err := t.entriesOf(p)
 		for _, e := range all {
 			if e.Value, err = t.Upgrade(p.Gen, e.Value); err != nil {
@@ -119,21 +120,21 @@ func (t Table) All(ctx context.Context) iter.Seq2[store.Entry, error] {
 	})
 }
 
-func (t Table) entriesOf(p *store.Piece) ([]store.Entry, error) {
+func (t Table) entriesOf(p *store.Section) ([]store.Entry, error) {
 	all, err := entries(t.KeyType, p.Gen, p.Shard, p.Content, t.LayoutOf(p.Gen).Expires)
 	if err != nil {
 		return nil, store.Damaged(p.Key, err.Error())
 	}
 	if p.Partial() || p.Now != 0 {
 		all = slices.DeleteFunc(all, func(e store.Entry) bool {
-			return e.Deadline != 0 && e.Deadline <= p.Now || !p.Holds(t.KeyType, e.Key)
+			return e.Deadline != 0 && e.Deadline <= p.Now || !p.Contains(t.KeyType, e.Key)
 		})
 	}
 	return all, nil
 }
 
 // Probe implements [store.Family].
-func (t Table) Probe(p *store.Piece) *wire.Command {
+func (t Table) Probe(p *store.Section) *wire.Command {
 	if t.LayoutOf(p.Gen).Expires {
 		return nil
 	}
@@ -141,7 +142,7 @@ func (t Table) Probe(p *store.Piece) *wire.Command {
 }
 
 // Count implements [store.Family].
-func (t Table) Count(p *store.Piece) (int64, error) {
+func (t Table) Count(p *store.Section) (int64, error) {
 	all, err := t.entriesOf(p)
 	return int64(len(all)), err
 }

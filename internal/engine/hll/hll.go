@@ -6,7 +6,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 )
@@ -35,13 +35,13 @@ func (Counter) Empty(*store.Generation, uint64) []string { return []string{"PFAD
 
 // Probe implements [store.Family]. PFCOUNT caches its result in the key, so Redis 7.0 refuses it in a
 // read-only script. It replies 0 for an absent key, but a walk checks that its first shard exists.
-func (Counter) Probe(p *store.Piece) *wire.Command { return wire.Plain("pfcount", p.Key) }
+func (Counter) Probe(p *store.Section) *wire.Command { return wire.Plain("pfcount", p.Key) }
 
 // Count implements [store.Family]. The one shard is always whole, so it is always probed.
-func (Counter) Count(*store.Piece) (int64, error) { return 0, errors.ErrUnsupported }
+func (Counter) Count(*store.Section) (int64, error) { return 0, errors.ErrUnsupported }
 
 // Add counts keys.
-func (c Counter) Add(ctx context.Context, keys []route.Key) store.Failures {
+func (c Counter) Add(ctx context.Context, keys []keytype.Key) store.Failures {
 	return c.Write(ctx, &store.Op{
 		Keys: keys, Limit: batchLimit, Creates: true,
 		Command: func(b store.Batch) *wire.Command {

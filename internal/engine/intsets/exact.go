@@ -5,7 +5,7 @@ import (
 	"iter"
 
 	"github.com/shardgen/shardgen/internal/engine/hashes"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 )
 
@@ -13,13 +13,13 @@ import (
 type Exact interface {
 	store.Family
 	store.Members
-	Delete(context.Context, []route.Key) ([]bool, store.Failures)
-	Keys(context.Context) iter.Seq2[route.Key, error]
+	Delete(context.Context, []keytype.Key) ([]bool, store.Failures)
+	Keys(context.Context) iter.Seq2[keytype.Key, error]
 }
 
 // SetOn returns the set of a store: in intsets, or for keys that are not integers, in hashes.
 func SetOn(s *store.Store) Exact {
-	if s.KeyType.Bits > 0 {
+	if s.KeyType.IsInteger() {
 		return Set{s}
 	}
 	return hashes.Table{Store: s}

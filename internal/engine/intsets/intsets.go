@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
@@ -54,16 +55,16 @@ func (Set) Fetch(key string) *wire.Command { return wire.Plain("smembers", key) 
 func (Set) Empty(*store.Generation, uint64) []string { return []string{"SADD", marker} }
 
 // Probe implements [store.Family].
-func (Set) Probe(p *store.Piece) *wire.Command { return lenScript.On(p.Key, marker) }
+func (Set) Probe(p *store.Section) *wire.Command { return lenScript.On(p.Key, marker) }
 
 // Count implements [store.Family].
-func (s Set) Count(p *store.Piece) (n int64, err error) {
-	err = s.keys(p, func(route.Key) bool { n++; return true })
+func (s Set) Count(p *store.Section) (n int64, err error) {
+	err = s.keys(p, func(keytype.Key) bool { n++; return true })
 	return n, err
 }
 
-func (s Set) member(g *store.Generation, key route.Key) int64 {
-	rest := int64(s.KeyType.Rest(key.Int, g.Bits))
+func (s Set) member(g *store.Generation, key keytype.Key) int64 {
+	rest := int64(route.Rest(s.KeyType, key.Int, g.Bits))
 	if rest < 0 {
 		rest--
 	}
@@ -71,7 +72,7 @@ func (s Set) member(g *store.Generation, key route.Key) int64 {
 }
 
 // op sends the marker and the members, and sets each item's flag to whether the reply for it is want.
-func (s Set) op(keys []route.Key, flags []bool, want int64, start func(key string) *wire.Command) *store.Op {
+func (s Set) op(keys []keytype.Key, flags []bool, want int64, start func(key string) *wire.Command) *store.Op {
 	return &store.Op{
 		Keys: keys, Limit: batchLimit,
 		Command: func(b store.Batch) *wire.Command {
@@ -95,9 +96,9 @@ func (s Set) op(keys []route.Key, flags []bool, want int64, start func(key strin
 			}
 			return nil
 		},
-		Content: func(b store.Batch, p *store.Piece) error {
-			members := make(map[route.Key]bool, len(p.Content))
-			err := s.keys(p, func(key route.Key) bool { members[key] = true; return true })
+		Content: func(b store.Batch, p *store.Section) error {
+			members := make(map[keytype.Key]bool, len(p.Content))
+			err := s.keys(p, func(key keytype.Key) bool { members[key] = true; return true })
 			for _, item := range b.Items {
 				flags[item] = err == nil && members[keys[item]]
 			}
@@ -107,10 +108,10 @@ func (s Set) op(keys []route.Key, flags []bool, want int64, start func(key strin
 }
 
 // Build implements [store.Movable].
-func (s Set) Build(to *store.Generation, shards []uint64, pieces []*store.Piece) (store.Built, error) {
+func (s Set) Build(to *store.Generation, shards []uint64, pieces []*store.Section) (store.Built, error) {
 	built, places := store.NewBuilt(s, to, shards)
 	for _, p := range pieces {
-		if err := s.keys(p, func(key route.Key) bool {
+		if err := s.keys(p, func(key keytype.Key) bool {
 			shard, _ := to.Shard(s.KeyType, key)
 			if i, wanted := places[shard]; wanted {
 				built.Commands[i] = append(built.Commands[i], strconv.FormatInt(s.member(to, key), 10))
@@ -125,33 +126,33 @@ func (s Set) Build(to *store.Generation, shards []uint64, pieces []*store.Piece)
 }
 
 // Has reports for each key whether it is a member.
-func (s Set) Has(ctx context.Context, keys []route.Key) ([]bool, store.Failures) {
+func (s Set) Has(ctx context.Context, keys []keytype.Key) ([]bool, store.Failures) {
 	has := make([]bool, len(keys))
 	return has, s.Read(ctx, s.op(keys, has, 1, func(key string) *wire.Command { return wire.Plain("smismember", key, marker) }))
 }
 
 // Insert adds keys, and reports for each whether it was new.
-func (s Set) Insert(ctx context.Context, keys []route.Key) ([]bool, store.Failures) {
+func (s Set) Insert(ctx context.Context, keys []keytype.Key) ([]bool, store.Failures) {
 	added := make([]bool, len(keys))
 	op := s.op(keys, added, 0, func(key string) *wire.Command { return addScript.On(key, marker) })
-	op.Items, op.Creates = route.Distinct(keys, false), true
+	op.Items, op.Creates = route.FirstOfEach(keys), true
 	return added, s.Write(ctx, op)
 }
 
 // Delete removes keys, and reports for each whether it was a member.
-func (s Set) Delete(ctx context.Context, keys []route.Key) ([]bool, store.Failures) {
+func (s Set) Delete(ctx context.Context, keys []keytype.Key) ([]bool, store.Failures) {
 	removed := make([]bool, len(keys))
 	op := s.op(keys, removed, 1, func(key string) *wire.Command { return removeScript.On(key, marker) })
-	op.Items = route.Distinct(keys, false)
+	op.Items = route.FirstOfEach(keys)
 	return removed, s.Write(ctx, op)
 }
 
 // Keys yields every member, in no useful order.
-func (s Set) Keys(ctx context.Context) iter.Seq2[route.Key, error] {
+func (s Set) Keys(ctx context.Context) iter.Seq2[keytype.Key, error] {
 	return store.Entries(ctx, s.Store, s.keys)
 }
 
-func (s Set) keys(p *store.Piece, yield func(route.Key) bool) error {
+func (s Set) keys(p *store.Section, yield func(keytype.Key) bool) error {
 	if !slices.Contains(p.Content, marker) {
 		return store.Damaged(p.Key, "has no marker")
 	}
@@ -166,11 +167,11 @@ func (s Set) keys(p *store.Piece, yield func(route.Key) bool) error {
 		if rest < 0 {
 			rest++
 		}
-		id, ok := s.KeyType.Join(rest, p.Shard, p.Gen.Bits)
+		id, ok := route.Join(s.KeyType, rest, p.Shard, p.Gen.Bits)
 		if !canonical || !ok {
 			return store.Damaged(p.Key, "holds the foreign member "+strconv.Quote(member))
 		}
-		if key := (route.Key{Int: id}); p.Holds(s.KeyType, key) && !yield(key) {
+		if key := (keytype.Key{Int: id}); p.Contains(s.KeyType, key) && !yield(key) {
 			break
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -16,13 +17,13 @@ import (
 var keyTypes = []layout.KeyType{"uint8", "uint16", "uint32", "uint64", "int8", "int16", "int32", "int64"}
 
 func setOf(keyType layout.KeyType, bits int) (Set, *store.Generation) {
-	s := Set{&store.Store{KeyType: route.TypeOf(keyType)}}
+	s := Set{&store.Store{KeyType: keytype.Of(keyType)}}
 	return s, &store.Generation{Geometry: route.Geometry{Bits: min(bits, s.KeyType.Bits)}}
 }
 
-func decode(s Set, g *store.Generation, shard uint64, content ...string) (keys []route.Key, err error) {
-	piece := &store.Piece{Gen: g, Shard: shard, Content: content, Stretch: g.Stretch(shard)}
-	err = s.keys(piece, func(key route.Key) bool { keys = append(keys, key); return true })
+func decode(s Set, g *store.Generation, shard uint64, content ...string) (keys []keytype.Key, err error) {
+	piece := &store.Section{Gen: g, Shard: shard, Content: content, Range: g.Range(shard)}
+	err = s.keys(piece, func(key keytype.Key) bool { keys = append(keys, key); return true })
 	return keys, err
 }
 
@@ -42,7 +43,7 @@ func TestFrozenMembers(t *testing.T) {
 		{"int8", 8, -128, -2},
 	} {
 		s, g := setOf(c.keyType, c.bits)
-		if got := s.member(g, route.Key{Int: uint64(c.id)}); got != c.member {
+		if got := s.member(g, keytype.Key{Int: uint64(c.id)}); got != c.member {
 			t.Errorf("%+v: member = %d", c, got)
 		}
 	}
@@ -66,10 +67,10 @@ func FuzzKeysComeBack(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, keyType, bits uint8, id uint64) {
 		s, g := setOf(keyTypes[int(keyType)%len(keyTypes)], int(bits)%route.MaxBits+1)
-		key := route.Key{Int: s.KeyType.Rest(id, 64-s.KeyType.Bits)}
+		key := keytype.Key{Int: route.Rest(s.KeyType, id, 64-s.KeyType.Bits)}
 		shard, _ := g.Shard(s.KeyType, key)
 		keys, err := decode(s, g, shard, strconv.FormatInt(s.member(g, key), 10), marker)
-		if err != nil || !slices.Equal(keys, []route.Key{key}) {
+		if err != nil || !slices.Equal(keys, []keytype.Key{key}) {
 			t.Errorf("%v came back as %v, %v", key, keys, err)
 		}
 	})

@@ -3,6 +3,7 @@ package intsets
 import (
 	"context"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 )
@@ -13,21 +14,21 @@ type Unique struct{ set Set }
 // UniqueOn returns the counter of a store.
 func UniqueOn(s *store.Store) Unique { return Unique{Set{s}} }
 
-func (u Unique) digests(keys []route.Key) []route.Key {
-	t, digests := route.TypeOf(u.set.Spec.Layout.Key), make([]route.Key, len(keys))
+func (u Unique) digests(keys []keytype.Key) []keytype.Key {
+	t, digests := keytype.Of(u.set.Spec.Layout.Key), make([]keytype.Key, len(keys))
 	for i, key := range keys {
-		digests[i].Int = uint64(int64(t.Digest(key)) >> (64 - u.set.KeyType.Bits))
+		digests[i].Int = uint64(int64(route.Digest(t, key)) >> (64 - u.set.KeyType.Bits))
 	}
 	return digests
 }
 
 // Has reports for each key whether one with its digest was added.
-func (u Unique) Has(ctx context.Context, keys []route.Key) ([]bool, store.Failures) {
+func (u Unique) Has(ctx context.Context, keys []keytype.Key) ([]bool, store.Failures) {
 	return u.set.Has(ctx, u.digests(keys))
 }
 
 // Insert adds keys, and reports for each whether its digest was new.
-func (u Unique) Insert(ctx context.Context, keys []route.Key) ([]bool, store.Failures) {
+func (u Unique) Insert(ctx context.Context, keys []keytype.Key) ([]bool, store.Failures) {
 	return u.set.Insert(ctx, u.digests(keys))
 }
 

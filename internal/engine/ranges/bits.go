@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
@@ -38,12 +39,12 @@ func BitsFamily(s *store.Store) store.Family { return Bits{Store: s} }
 func (Bits) Empty(g *store.Generation, shard uint64) []string { return oneBit.empty(g, shard) }
 
 // Probe implements [store.Family].
-func (Bits) Probe(p *store.Piece) *wire.Command {
+func (Bits) Probe(p *store.Section) *wire.Command {
 	return bitCountScript.On(p.Key, oneBit.length(p.Gen, p.Shard))
 }
 
 // Count counts the bits that are set.
-func (Bits) Count(p *store.Piece) (int64, error) {
+func (Bits) Count(p *store.Section) (int64, error) {
 	r, err := runOf(p)
 	return r.count(), err
 }
@@ -56,12 +57,12 @@ type Pattern struct {
 }
 
 // Get reports for each key whether its bit is set.
-func (s Bits) Get(ctx context.Context, keys []route.Key) ([]bool, store.Failures) {
+func (s Bits) Get(ctx context.Context, keys []keytype.Key) ([]bool, store.Failures) {
 	return s.Test(ctx, keys, Pattern{Size: 1, IDs: func(ids []uint64, item int) []uint64 { return append(ids, keys[item].Int) }})
 }
 
 // Test reports for each item whether all its bits are set.
-func (s Bits) Test(ctx context.Context, keys []route.Key, pattern Pattern) ([]bool, store.Failures) {
+func (s Bits) Test(ctx context.Context, keys []keytype.Key, pattern Pattern) ([]bool, store.Failures) {
 	set := make([]bool, len(keys))
 	return set, picker{
 		width: func(*store.Generation) width { return oneBit },
@@ -107,7 +108,7 @@ func allSet(reply *wire.Command, first, n int) bool {
 }
 
 // Mark sets the bits of some items, and reports for each whether any was not set before.
-func (s Bits) Mark(ctx context.Context, keys []route.Key, items []int, pattern Pattern) ([]bool, store.Failures) {
+func (s Bits) Mark(ctx context.Context, keys []keytype.Key, items []int, pattern Pattern) ([]bool, store.Failures) {
 	changed := make([]bool, len(keys))
 	return changed, s.Write(ctx, &store.Op{
 		Keys: keys, Items: items, Limit: setLimit / pattern.Size, Creates: true,
@@ -129,9 +130,9 @@ func (s Bits) Mark(ctx context.Context, keys []route.Key, items []int, pattern P
 
 // Put sets each key's bit to the one byte of its record. Of a key that repeats, the last one counts.
 // Clearing a bit opens no shard.
-func (s Bits) Put(ctx context.Context, keys []route.Key, records [][]byte) (failures store.Failures) {
+func (s Bits) Put(ctx context.Context, keys []keytype.Key, records [][]byte) (failures store.Failures) {
 	var byValue [2][]int
-	for _, item := range route.Distinct(keys, true) {
+	for _, item := range route.LastOfEach(keys) {
 		byValue[records[item][0]] = append(byValue[records[item][0]], item)
 	}
 	for value, items := range byValue {
@@ -146,7 +147,7 @@ func (s Bits) Put(ctx context.Context, keys []route.Key, records [][]byte) (fail
 }
 
 // putRuns writes neighbours that come one after another as one signed integer: -1 is all ones.
-func putRuns(b store.Batch, keys []route.Key, fill int) *wire.Command {
+func putRuns(b store.Batch, keys []keytype.Key, fill int) *wire.Command {
 	command, run := bitfieldScript.On(b.Key), 0
 	for i, item := range b.Items {
 		if run++; run == 32 || i+1 == len(b.Items) || keys[b.Items[i+1]].Int != keys[item].Int+1 {
@@ -165,12 +166,12 @@ type run struct {
 
 // runOf returns a piece's bits. Shards start on whole bytes; a piece that does not can only follow
 // the end of a smaller capacity, so the bits that are skipped were not set when the walk began.
-func runOf(p *store.Piece) (run, error) {
+func runOf(p *store.Section) (run, error) {
 	body, err := oneBit.body(p.Gen, p.Shard, p.Key, p.Content)
 	if err != nil {
 		return run{}, err
 	}
-	base, first, end := p.Gen.Stretch(p.Shard).Lo/8, (p.Stretch.Lo+7)/8, (p.Stretch.Hi+7)/8
+	base, first, end := p.Gen.Range(p.Shard).Lo/8, (p.Range.Lo+7)/8, (p.Range.Hi+7)/8
 	return run{first: first, data: body[first-base : end-base]}, nil
 }
 

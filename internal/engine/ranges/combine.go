@@ -6,7 +6,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 )
 
@@ -39,26 +39,26 @@ func (c Combination) Len(ctx context.Context) (total int64, err error) {
 }
 
 // All yields the ids of the result, in order.
-func (c Combination) All(ctx context.Context) iter.Seq2[route.Key, error] {
-	return func(yield func(route.Key, error) bool) {
+func (c Combination) All(ctx context.Context) iter.Seq2[keytype.Key, error] {
+	return func(yield func(keytype.Key, error) bool) {
 		if err := c.fold(ctx, func(r run) bool {
 			for i, b := range r.data {
 				for ; b != 0; b &^= 0x80 >> bits.LeadingZeros8(b) {
-					if !yield(route.Key{Int: 8*(r.first+uint64(i)) + uint64(bits.LeadingZeros8(b))}, nil) {
+					if !yield(keytype.Key{Int: 8*(r.first+uint64(i)) + uint64(bits.LeadingZeros8(b))}, nil) {
 						return false
 					}
 				}
 			}
 			return true
 		}); err != nil {
-			yield(route.Key{}, err)
+			yield(keytype.Key{}, err)
 		}
 	}
 }
 
 // operand is a walk and the part of its current piece that has not been used.
 type operand struct {
-	next func() (*store.Piece, error, bool)
+	next func() (*store.Section, error, bool)
 	head run
 }
 

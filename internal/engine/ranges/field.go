@@ -4,7 +4,7 @@ import (
 	"context"
 	"strconv"
 
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -75,9 +75,9 @@ func (w FieldWrite) Apply(stored []byte) error {
 }
 
 // PutField changes a stored record in one step, if the store has the program's layout.
-func (a Array) PutField(ctx context.Context, key route.Key, w FieldWrite) error {
+func (a Array) PutField(ctx context.Context, key keytype.Key, w FieldWrite) error {
 	return a.Write(ctx, &store.Op{
-		Keys: []route.Key{key}, Creates: true, Layout: a.LayoutID,
+		Keys: []keytype.Key{key}, Creates: true, Layout: a.LayoutID,
 		Command: func(b store.Batch) *wire.Command {
 			size, command := a.width(b.Gen), fieldScript.On(b.Key, w.always)
 			for _, word := range w.words {

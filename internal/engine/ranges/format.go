@@ -46,7 +46,7 @@ func (w width) guarded(command *wire.Command, b store.Batch) *wire.Command {
 
 // length is the number of bytes before the marker.
 func (w width) length(g *store.Generation, shard uint64) int {
-	s := g.Stretch(shard)
+	s := g.Range(shard)
 	return (int(s.Hi-s.Lo)*int(w) + 7) / 8
 }
 

@@ -42,14 +42,14 @@ func (p picker) read(ctx context.Context, s *store.Store, op *store.Op) store.Fa
 	op.Reply = func(b store.Batch, reply *wire.Command) error {
 		switch {
 		case p.whole(b) && !reply.Nil():
-			return op.Content(b, &store.Piece{Content: reply.Texts()})
+			return op.Content(b, &store.Section{Content: reply.Texts()})
 		case reply.IntAt(0) != int64(marker[0]):
 			return store.ErrAbsent
 		}
 		p.take(b, reply)
 		return nil
 	}
-	op.Content = func(b store.Batch, whole *store.Piece) error {
+	op.Content = func(b store.Batch, whole *store.Section) error {
 		body, err := p.width(b.Gen).body(b.Gen, b.Shard, b.Key, whole.Content)
 		if err == nil {
 			p.cut(b, body)

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 )
@@ -34,7 +34,7 @@ func (a Array) Empty(g *store.Generation, shard uint64) []string { return a.widt
 var signed = [...]any{1: "i8", "i16", "i24", "i32", "i40", "i48", "i56", "i64"}
 
 // Load calls found for each key whose record is not zero.
-func (a Array) Load(ctx context.Context, keys []route.Key, found store.Found) store.Failures {
+func (a Array) Load(ctx context.Context, keys []keytype.Key, found store.Found) store.Failures {
 	op := &store.Op{Keys: keys}
 	deliver := func(b store.Batch, item int, record []byte) {
 		if !zero(record) {
@@ -71,23 +71,23 @@ func (a Array) Load(ctx context.Context, keys []route.Key, found store.Found) st
 	}.read(ctx, a.Store, op)
 }
 
-// stored returns the records of a piece, the first of which has the id p.Stretch.Lo.
-func (a Array) stored(p *store.Piece) (records []byte, size int, err error) {
+// stored returns the records of a piece, the first of which has the id p.Range.Lo.
+func (a Array) stored(p *store.Section) (records []byte, size int, err error) {
 	body, err := a.width(p.Gen).body(p.Gen, p.Shard, p.Key, p.Content)
 	if err != nil {
 		return nil, 0, err
 	}
-	size, first := a.size(p.Gen), p.Gen.Stretch(p.Shard).Lo
-	return body[int(p.Stretch.Lo-first)*size : int(p.Stretch.Hi-first)*size], size, nil
+	size, first := a.size(p.Gen), p.Gen.Range(p.Shard).Lo
+	return body[int(p.Range.Lo-first)*size : int(p.Range.Hi-first)*size], size, nil
 }
 
 // records is like stored, in the program's layout.
-func (a Array) records(p *store.Piece) (records []byte, size int, err error) {
+func (a Array) records(p *store.Section) (records []byte, size int, err error) {
 	if p.Gen.Layout == a.LayoutID {
 		return a.stored(p)
 	}
 	converted := store.Generation{Layout: a.LayoutID, Geometry: p.Gen.Geometry}
-	body, built, err := a.convert(&converted, p.Stretch, p)
+	body, built, err := a.convert(&converted, p.Range, p)
 	for _, misfit := range built.Misfits {
 		return nil, 0, fmt.Errorf("key %d: %w", misfit.Key.Int, misfit.Err)
 	}
@@ -95,9 +95,9 @@ func (a Array) records(p *store.Piece) (records []byte, size int, err error) {
 }
 
 // nonzero calls visit for each record of a piece that is not zero, until it returns false.
-func (a Array) nonzero(p *store.Piece, visit func(id uint64, record []byte) bool) error {
+func (a Array) nonzero(p *store.Section, visit func(id uint64, record []byte) bool) error {
 	records, size, err := a.records(p)
-	for id := p.Stretch.Lo; len(records) > 0; id, records = id+1, records[size:] {
+	for id := p.Range.Lo; len(records) > 0; id, records = id+1, records[size:] {
 		if record := records[:size:size]; !zero(record) && !visit(id, record) {
 			break
 		}
@@ -107,25 +107,25 @@ func (a Array) nonzero(p *store.Piece, visit func(id uint64, record []byte) bool
 
 // All yields the records that are not zero, in the order of their ids.
 func (a Array) All(ctx context.Context) iter.Seq2[store.Entry, error] {
-	return store.Entries(ctx, a.Store, func(p *store.Piece, yield func(store.Entry) bool) error {
+	return store.Entries(ctx, a.Store, func(p *store.Section, yield func(store.Entry) bool) error {
 		return a.nonzero(p, func(id uint64, record []byte) bool {
-			return yield(store.Entry{Key: route.Key{Int: id}, Value: record})
+			return yield(store.Entry{Key: keytype.Key{Int: id}, Value: record})
 		})
 	})
 }
 
 // Probe implements [store.Family].
-func (Array) Probe(*store.Piece) *wire.Command { return nil }
+func (Array) Probe(*store.Section) *wire.Command { return nil }
 
 // Count counts the records that are not zero.
-func (a Array) Count(p *store.Piece) (n int64, err error) {
+func (a Array) Count(p *store.Section) (n int64, err error) {
 	err = a.nonzero(p, func(uint64, []byte) bool { n++; return true })
 	return n, err
 }
 
 // MaxID returns the greatest id whose record is not zero.
 func (a Array) MaxID(ctx context.Context) (greatest uint64, err error) {
-	stretches, err := a.Stretches(ctx)
+	stretches, err := a.Ranges(ctx)
 	if err != nil {
 		return 0, err
 	}

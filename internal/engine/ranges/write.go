@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/shardgen/shardgen/internal/engine/counter"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
@@ -46,12 +47,12 @@ return {record}`)
 )
 
 // Put stores records. Of a key that repeats, the last one counts.
-func (a Array) Put(ctx context.Context, keys []route.Key, records [][]byte) store.Failures {
+func (a Array) Put(ctx context.Context, keys []keytype.Key, records [][]byte) store.Failures {
 	limit, items := batchLimit, []int(nil)
 	if consecutive(keys) {
 		limit = len(keys) // A shard's part is then one SETRANGE, however long.
 	} else {
-		items = route.Distinct(keys, true)
+		items = route.LastOfEach(keys)
 	}
 	return a.Write(ctx, &store.Op{
 		Keys: keys, Items: items, Limit: limit, Creates: true, Layout: a.LayoutID,
@@ -71,7 +72,7 @@ func (a Array) Put(ctx context.Context, keys []route.Key, records [][]byte) stor
 	})
 }
 
-func consecutive(keys []route.Key) bool {
+func consecutive(keys []keytype.Key) bool {
 	for i := 1; i < len(keys); i++ {
 		if keys[i].Int != keys[i-1].Int+1 {
 			return false
@@ -82,7 +83,7 @@ func consecutive(keys []route.Key) bool {
 
 // Swap stores each new record if its key still has the old one, where nil is zero. The keys
 // are distinct.
-func (a Array) Swap(ctx context.Context, keys []route.Key, swap store.Swap) ([]bool, store.Failures) {
+func (a Array) Swap(ctx context.Context, keys []keytype.Key, swap store.Swap) ([]bool, store.Failures) {
 	swapped := make([]bool, len(keys))
 	return swapped, a.Write(ctx, &store.Op{
 		Keys: keys, Limit: batchLimit / 4, Creates: true, Layout: swap.Layout, Reply: store.Flags(swapped),
@@ -101,10 +102,10 @@ func (a Array) Swap(ctx context.Context, keys []route.Key, swap store.Swap) ([]b
 }
 
 // Delete zeroes a record without opening its shard, and reports whether it was not zero.
-func (a Array) Delete(ctx context.Context, key route.Key) (bool, error) {
+func (a Array) Delete(ctx context.Context, key keytype.Key) (bool, error) {
 	deleted := make([]bool, 1)
 	err := a.Write(ctx, &store.Op{
-		Keys: []route.Key{key}, Reply: store.Flags(deleted),
+		Keys: []keytype.Key{key}, Reply: store.Flags(deleted),
 		Command: func(b store.Batch) *wire.Command {
 			size := a.size(b.Gen)
 			return a.width(b.Gen).guarded(deleteScript.On(b.Key, index(b, key.Int)*size, make([]byte, size)), b)
@@ -114,10 +115,10 @@ func (a Array) Delete(ctx context.Context, key route.Key) (bool, error) {
 }
 
 // Add increments a field and returns its record.
-func (a Array) Add(ctx context.Context, key route.Key, step counter.Step) (record []byte, err error) {
+func (a Array) Add(ctx context.Context, key keytype.Key, step counter.Step) (record []byte, err error) {
 	size := a.Spec.Layout.Value.Size()
 	err = a.Write(ctx, &store.Op{
-		Keys: []route.Key{key}, Creates: true, Layout: a.LayoutID,
+		Keys: []keytype.Key{key}, Creates: true, Layout: a.LayoutID,
 		Command: func(b store.Batch) *wire.Command {
 			first := index(b, key.Int) * size
 			return a.width(b.Gen).guarded(step.Args(addScript.On(b.Key), 0).Add(first, first+size-1), b)

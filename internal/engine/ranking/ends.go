@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/binary"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 )
@@ -119,29 +118,14 @@ func (p place) compare(other place) int {
 }
 
 // member names a key so that names sort as keys do.
-func (r Ranking) member(key route.Key) string {
-	if r.KeyType.Bits == 0 {
-		return "m" + key.Text
-	}
-	return string(binary.BigEndian.AppendUint64([]byte{'m'}, key.Int^r.signBit()))
-}
+func (r Ranking) member(key keytype.Key) string { return "m" + r.KeyType.Encode(key) }
 
-func (r Ranking) keyOf(member string) (key route.Key, ok bool) {
-	text, ok := strings.CutPrefix(member, "m")
-	switch {
-	case !ok || r.KeyType.Bits > 0 && len(text) != 8 || r.KeyType.UUID && len(text) != 16:
-		return key, false
-	case r.KeyType.Bits > 0:
-		return route.Key{Int: binary.BigEndian.Uint64([]byte(text)) ^ r.signBit()}, true
+func (r Ranking) keyOf(member string) (keytype.Key, bool) {
+	encoded, ok := strings.CutPrefix(member, "m")
+	if !ok {
+		return keytype.Key{}, false
 	}
-	return route.Key{Text: text}, true
-}
-
-func (r Ranking) signBit() uint64 {
-	if r.KeyType.Signed {
-		return 1 << 63
-	}
-	return 0
+	return r.KeyType.Decode(encoded)
 }
 
 func (r Ranking) endKey(g *store.Generation, end End) string {

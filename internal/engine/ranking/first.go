@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 )
 
 // Entry is a member and its score.
 type Entry struct {
-	Key   route.Key
+	Key   keytype.Key
 	Score int64
 }
 
@@ -51,7 +51,7 @@ func (r Ranking) certify(ctx context.Context, g *store.Generation, end End, n, m
 	if err != nil || !l.ready {
 		return nil, false, err
 	}
-	keys, truth := make([]route.Key, len(l.places)), make([]place, len(l.places))
+	keys, truth := make([]keytype.Key, len(l.places)), make([]place, len(l.places))
 	for i, p := range l.places {
 		keys[i], _ = r.keyOf(p.member)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/engine/hashes"
 	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
@@ -46,11 +47,11 @@ func ParseScore(record []byte) (int64, error) {
 }
 
 // Put stores scores that [AppendScore] encoded. Of a key that repeats, the last one counts.
-func (r Ranking) Put(ctx context.Context, keys []route.Key, records [][]byte) store.Failures {
+func (r Ranking) Put(ctx context.Context, keys []keytype.Key, records [][]byte) store.Failures {
 	failures := r.Table.Put(ctx, keys, records)
 	var items []int
 	var places []place
-	for _, item := range route.Distinct(keys, true) {
+	for _, item := range route.LastOfEach(keys) {
 		if score, _ := ParseScore(records[item]); failures[item] == nil {
 			items, places = append(items, item), append(places, place{score, r.member(keys[item])})
 		}
@@ -64,7 +65,7 @@ func (r Ranking) Put(ctx context.Context, keys []route.Key, records [][]byte) st
 }
 
 // Incr adds to a score, which starts at zero.
-func (r Ranking) Incr(ctx context.Context, key route.Key, delta int64) (int64, error) {
+func (r Ranking) Incr(ctx context.Context, key keytype.Key, delta int64) (int64, error) {
 	score, fits, err := r.AddNumber(ctx, key, delta, maxScore)
 	switch {
 	case err != nil:

@@ -5,14 +5,14 @@ import (
 	"context"
 	"errors"
 
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
 // modify changes the records of some distinct items. A blind change ignores the old record, so it may
 // replace one that does not convert, and it renews a time to live.
-func (t Table) modify(ctx context.Context, keys []route.Key, items []int, blind bool,
+func (t Table) modify(ctx context.Context, keys []keytype.Key, items []int, blind bool,
 	change func(item int, record []byte) ([]byte, error),
 ) store.Failures {
 	failures := store.Failures{}
@@ -47,8 +47,8 @@ type attempt struct {
 }
 
 // run returns the items to try again.
-func (a attempt) run(ctx context.Context, all []route.Key, items []int) (again []int) {
-	keys := make([]route.Key, len(items))
+func (a attempt) run(ctx context.Context, all []keytype.Key, items []int) (again []int) {
+	keys := make([]keytype.Key, len(items))
 	for i, item := range items {
 		keys[i] = all[item]
 	}

@@ -11,17 +11,17 @@ import (
 	"iter"
 
 	"github.com/shardgen/shardgen/internal/engine/counter"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 )
 
 // Backend is a hashes.Table or a ranges.Array. Put and Add fail with [store.ErrOtherLayout] unless
 // the store has the program's layout.
 type Backend interface {
-	Load(ctx context.Context, keys []route.Key, found store.Found) store.Failures
-	Put(ctx context.Context, keys []route.Key, records [][]byte) store.Failures
-	Swap(ctx context.Context, keys []route.Key, swap store.Swap) ([]bool, store.Failures)
-	Add(ctx context.Context, key route.Key, step counter.Step) ([]byte, error)
+	Load(ctx context.Context, keys []keytype.Key, found store.Found) store.Failures
+	Put(ctx context.Context, keys []keytype.Key, records [][]byte) store.Failures
+	Swap(ctx context.Context, keys []keytype.Key, swap store.Swap) ([]bool, store.Failures)
+	Add(ctx context.Context, key keytype.Key, step counter.Step) ([]byte, error)
 	All(ctx context.Context) iter.Seq2[store.Entry, error]
 }
 
@@ -32,7 +32,7 @@ type Table struct {
 }
 
 // Load calls found, perhaps concurrently, with the record of each key that has one.
-func (t Table) Load(ctx context.Context, keys []route.Key, found func(item int, record []byte) error) store.Failures {
+func (t Table) Load(ctx context.Context, keys []keytype.Key, found func(item int, record []byte) error) store.Failures {
 	return t.Backend.Load(ctx, keys, func(item int, g *store.Generation, record []byte) error {
 		record, err := t.Store.Upgrade(g, record)
 		if err != nil || record == nil {
@@ -43,7 +43,7 @@ func (t Table) Load(ctx context.Context, keys []route.Key, found func(item int, 
 }
 
 // Put stores records. Of a key that repeats, the last one counts.
-func (t Table) Put(ctx context.Context, keys []route.Key, records [][]byte) store.Failures {
+func (t Table) Put(ctx context.Context, keys []keytype.Key, records [][]byte) store.Failures {
 	failures := t.Backend.Put(ctx, keys, records)
 	var items []int
 	for item, err := range failures {
@@ -63,9 +63,9 @@ func (t Table) Put(ctx context.Context, keys []route.Key, records [][]byte) stor
 var errPresent = errors.New("the key has a record")
 
 // Insert stores a record unless the key has one, and reports whether it did.
-func (t Table) Insert(ctx context.Context, key route.Key, record []byte) (bool, error) {
+func (t Table) Insert(ctx context.Context, key keytype.Key, record []byte) (bool, error) {
 	swap := store.Swap{Layout: t.Store.LayoutID, From: [][]byte{nil}, To: [][]byte{record}}
-	swapped, failures := t.Backend.Swap(ctx, []route.Key{key}, swap)
+	swapped, failures := t.Backend.Swap(ctx, []keytype.Key{key}, swap)
 	if !errors.Is(failures[0], store.ErrOtherLayout) {
 		return swapped[0], failures[0]
 	}
@@ -82,7 +82,7 @@ func (t Table) Insert(ctx context.Context, key route.Key, record []byte) (bool, 
 }
 
 // Add increments a field of a fixed-width record, which starts as zero, and returns the record.
-func (t Table) Add(ctx context.Context, key route.Key, step counter.Step) ([]byte, error) {
+func (t Table) Add(ctx context.Context, key keytype.Key, step counter.Step) ([]byte, error) {
 	record, err := t.Backend.Add(ctx, key, step)
 	if errors.Is(err, store.ErrOtherLayout) {
 		err = t.Edit(ctx, key, func(stored []byte) error {
@@ -94,7 +94,7 @@ func (t Table) Add(ctx context.Context, key route.Key, step counter.Step) ([]byt
 }
 
 // Edit is like [Table.Modify] for a fixed-width record, which starts as zero and is changed in place.
-func (t Table) Edit(ctx context.Context, key route.Key, change func(record []byte) error) error {
+func (t Table) Edit(ctx context.Context, key keytype.Key, change func(record []byte) error) error {
 	return t.Modify(ctx, key, func(stored []byte) ([]byte, error) {
 		record := make([]byte, t.Store.Spec.Layout.Value.Size())
 		copy(record, stored)
@@ -104,6 +104,6 @@ func (t Table) Edit(ctx context.Context, key route.Key, change func(record []byt
 
 // Modify replaces a record, or nil for none, with what change makes of it. It calls change again for
 // as long as another writer gets in between.
-func (t Table) Modify(ctx context.Context, key route.Key, change func(record []byte) ([]byte, error)) error {
-	return t.modify(ctx, []route.Key{key}, []int{0}, false, func(_ int, record []byte) ([]byte, error) { return change(record) })[0]
+func (t Table) Modify(ctx context.Context, key keytype.Key, change func(record []byte) ([]byte, error)) error {
+	return t.modify(ctx, []keytype.Key{key}, []int{0}, false, func(_ int, record []byte) ([]byte, error) { return change(record) })[0]
 }

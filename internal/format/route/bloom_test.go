@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -56,17 +57,17 @@ func TestBloomPlansMeetTheirRateInLittleMoreThanTheTextbookSize(t *testing.T) {
 func TestFrozenDigests(t *testing.T) {
 	for _, c := range []struct {
 		keyType layout.KeyType
-		key     Key
+		key     keytype.Key
 		want    uint64
 	}{
-		{"uint64", Key{}, 0xe220a8397b1dcdaf},
-		{"int32", Key{Int: 1234567}, 6457827717110365317},
-		{"int8", Key{Int: math.MaxUint64}, 0xe4d971771b652c20},
-		{"string", Key{}, 0xef46db3751d8e999},
-		{"string", Key{Text: "asdf"}, 0x415872f599cea71e},
-		{"uuid", Key{Text: string(make([]byte, 16))}, 0xaf09f71516247c32},
+		{"uint64", keytype.Key{}, 0xe220a8397b1dcdaf},
+		{"int32", keytype.Key{Int: 1234567}, 6457827717110365317},
+		{"int8", keytype.Key{Int: math.MaxUint64}, 0xe4d971771b652c20},
+		{"string", keytype.Key{}, 0xef46db3751d8e999},
+		{"string", keytype.Key{Text: "asdf"}, 0x415872f599cea71e},
+		{"uuid", keytype.Key{Text: string(make([]byte, 16))}, 0xaf09f71516247c32},
 	} {
-		if got := TypeOf(c.keyType).Digest(c.key); got != c.want {
+		if got := Digest(keytype.Of(c.keyType), c.key); got != c.want {
 			t.Errorf("%+v: digest = %#x", c, got)
 		}
 	}

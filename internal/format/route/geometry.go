@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 )
 
 // MaxBits bounds [Geometry.Bits].
@@ -15,7 +16,7 @@ const MaxBits = 32
 // or by range into runs of Span ids.
 //
 // Every key has a position that does not depend on the geometry, and every shard holds one
-// [Stretch] of positions. That relates the shards of two geometries, and lets a scan keep its place
+// [Range] of positions. That relates the shards of two geometries, and lets a scan keep its place
 // while the data moves. A position is the id, or the routing hash with its bits reversed.
 type Geometry struct {
 	Capacity int64 `json:"capacity,omitempty"`
@@ -25,15 +26,15 @@ type Geometry struct {
 	Segment  int64 `json:"segment,omitempty"` // of a list: the items a segment
 }
 
-// Stretch is the positions from Lo up to but not including Hi.
-type Stretch struct{ Lo, Hi uint64 }
+// Range is the positions from Lo up to but not including Hi.
+type Range struct{ Lo, Hi uint64 }
 
-// Holds reports whether position lies in s.
-func (s Stretch) Holds(position uint64) bool { return s.Lo <= position && position < s.Hi }
+// Contains reports whether position lies in s.
+func (s Range) Contains(position uint64) bool { return s.Lo <= position && position < s.Hi }
 
-// Meet returns what s and other share.
-func (s Stretch) Meet(other Stretch) Stretch {
-	return Stretch{max(s.Lo, other.Lo), min(s.Hi, other.Hi)}
+// Intersect returns what s and other share.
+func (s Range) Intersect(other Range) Range {
+	return Range{max(s.Lo, other.Lo), min(s.Hi, other.Hi)}
 }
 
 // Ranged reports whether keys are routed by range.
@@ -48,9 +49,9 @@ func (g Geometry) Shards() uint64 {
 }
 
 // Shard routes a key, or refuses one that this geometry has no place for.
-func (g Geometry) Shard(t Type, key Key) (uint64, error) {
+func (g Geometry) Shard(t keytype.Type, key keytype.Key) (uint64, error) {
 	if !g.Ranged() {
-		return t.hash(key, g.Bits), key.Check()
+		return hash(t, key, g.Bits), key.Check()
 	}
 	if key.Int >= uint64(g.Capacity) {
 		return 0, fmt.Errorf("%w: this store holds the ids 0 to %d; raise capacity, and Reshard it",
@@ -60,35 +61,35 @@ func (g Geometry) Shard(t Type, key Key) (uint64, error) {
 }
 
 // Position places a key.
-func (g Geometry) Position(t Type, key Key) uint64 {
+func (g Geometry) Position(t keytype.Type, key keytype.Key) uint64 {
 	if g.Ranged() {
 		return key.Int
 	}
-	return uint64(bits.Reverse32(uint32(t.hash(key, MaxBits))))
+	return uint64(bits.Reverse32(uint32(hash(t, key, MaxBits))))
 }
 
 // All is every position.
-func (g Geometry) All() Stretch {
+func (g Geometry) All() Range {
 	if g.Ranged() {
-		return Stretch{0, uint64(g.Capacity)}
+		return Range{0, uint64(g.Capacity)}
 	}
-	return Stretch{0, 1 << MaxBits}
+	return Range{0, 1 << MaxBits}
 }
 
-// Stretch returns the positions that a shard holds.
-func (g Geometry) Stretch(shard uint64) Stretch {
+// Range returns the positions that a shard holds.
+func (g Geometry) Range(shard uint64) Range {
 	if g.Ranged() {
 		lo := shard * uint64(g.Span)
-		return Stretch{lo, min(lo+uint64(g.Span), uint64(g.Capacity))}
+		return Range{lo, min(lo+uint64(g.Span), uint64(g.Capacity))}
 	}
 	lo := uint64(bits.Reverse32(uint32(shard)))
-	return Stretch{lo, lo + 1<<(MaxBits-g.Bits)}
+	return Range{lo, lo + 1<<(MaxBits-g.Bits)}
 }
 
 // Covering yields the shards that hold any of s, in the order of their positions.
-func (g Geometry) Covering(s Stretch) iter.Seq[uint64] {
+func (g Geometry) Covering(s Range) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
-		s := s.Meet(g.All())
+		s := s.Intersect(g.All())
 		for at := s.Lo; at < s.Hi; {
 			shard := uint64(bits.Reverse32(uint32(at))) & (1<<g.Bits - 1)
 			if g.Ranged() {
@@ -97,7 +98,7 @@ func (g Geometry) Covering(s Stretch) iter.Seq[uint64] {
 			if !yield(shard) {
 				return
 			}
-			at = g.Stretch(shard).Hi
+			at = g.Range(shard).Hi
 		}
 	}
 }

@@ -1,6 +1,11 @@
+// Package route decides which shard holds a key. Everything in it is part of the stored format.
 package route
 
-import "github.com/cespare/xxhash/v2"
+import (
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/shardgen/shardgen/internal/format/keytype"
+)
 
 const golden = 0x9e3779b97f4a7c15
 
@@ -21,9 +26,9 @@ func flip(x uint64, i int) uint64 {
 }
 
 // hash returns the low bits of a key's routing hash. One more bit splits each shard in two.
-func (t Type) hash(key Key, bits int) uint64 {
+func hash(t keytype.Type, key keytype.Key, bits int) uint64 {
 	mask := uint64(1)<<bits - 1
-	if t.Bits == 0 {
+	if !t.IsInteger() {
 		return xxhash.Sum64String(key.Text) & mask
 	}
 	shard := key.Int
@@ -34,27 +39,27 @@ func (t Type) hash(key Key, bits int) uint64 {
 }
 
 // Rest is what remains of an integer key once its shard, one of 2^bits, is known.
-func (t Type) Rest(key uint64, bits int) uint64 {
+func Rest(t keytype.Type, key uint64, bits int) uint64 {
 	if t.Signed {
 		return uint64(int64(key) >> bits)
 	}
 	return key >> bits
 }
 
-// Join rebuilds an integer key from its shard, one of 2^bits, and its [Type.Rest]. It reports false
-// when no key of this type has that rest.
-func (t Type) Join(rest int64, shard uint64, bits int) (key uint64, ok bool) {
+// Join rebuilds an integer key from its shard, one of 2^bits, and its [Rest]. It reports false when
+// no key of this type has that rest.
+func Join(t keytype.Type, rest int64, shard uint64, bits int) (key uint64, ok bool) {
 	key = uint64(rest) << bits
 	for i := bits - 1; i >= 0; i-- {
 		key |= (shard>>i&1 ^ flip(key, i)) << i
 	}
 	spare := 64 - t.Bits
-	return key, t.Rest(key, bits) == uint64(rest) && t.Rest(key<<spare, spare) == key
+	return key, Rest(t, key, bits) == uint64(rest) && Rest(t, key<<spare, spare) == key
 }
 
 // Digest hashes all of a key. Two integers never share one.
-func (t Type) Digest(key Key) uint64 {
-	if t.Bits == 0 {
+func Digest(t keytype.Type, key keytype.Key) uint64 {
+	if !t.IsInteger() {
 		return xxhash.Sum64String(key.Text)
 	}
 	return Stream(key.Int, 0)
@@ -62,11 +67,3 @@ func (t Type) Digest(key Key) uint64 {
 
 // Stream returns the i-th of a sequence of independent hashes of seed.
 func Stream(seed uint64, i int) uint64 { return mix(seed + uint64(i+1)*golden) }
-
-// spread is a well-mixed hash for tables in memory.
-func (k Key) spread() uint64 {
-	if k.Text != "" {
-		return xxhash.Sum64String(k.Text)
-	}
-	return mix(k.Int)
-}

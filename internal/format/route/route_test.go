@@ -9,15 +9,16 @@ import (
 	"testing"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 var integerTypes = []layout.KeyType{"uint8", "uint16", "uint32", "uint64", "int8", "int16", "int32", "int64"}
 
 // narrow returns the key of type t that has the low bits of x.
-func narrow(t Type, x uint64) uint64 { return t.Rest(x<<(64-t.Bits), 64-t.Bits) }
+func narrow(t keytype.Type, x uint64) uint64 { return Rest(t, x<<(64-t.Bits), 64-t.Bits) }
 
-func shardOf(t *testing.T, g Geometry, typ Type, key Key) uint64 {
+func shardOf(t *testing.T, g Geometry, typ keytype.Type, key keytype.Key) uint64 {
 	t.Helper()
 	shard, err := g.Shard(typ, key)
 	if err != nil {
@@ -30,20 +31,20 @@ func shardOf(t *testing.T, g Geometry, typ Type, key Key) uint64 {
 func TestFrozenShards(t *testing.T) {
 	for _, c := range []struct {
 		typ  layout.KeyType
-		key  Key
+		key  keytype.Key
 		bits int
 		want uint64
 	}{
-		{"uint32", Key{Int: 0}, 12, 2697},
-		{"uint32", Key{Int: 3143244}, 12, 3051},
-		{"uint64", Key{Int: 1<<53 + 1}, 32, 1454865831},
-		{"int8", Key{Int: math.MaxUint64}, 8, 31},
-		{"int64", Key{Int: 1 << 63}, 20, 686178},
-		{"string", Key{}, 32, 0x51d8e999},          // XXH64 is ef46db3751d8e999
-		{"string", Key{Text: "abc"}, 12, 0x999},    // 44bc2cf5ad770999
-		{"string", Key{Text: "a"}, 32, 0xa98c6e5b}, // d24ec4f1a98c6e5b
+		{"uint32", keytype.Key{Int: 0}, 12, 2697},
+		{"uint32", keytype.Key{Int: 3143244}, 12, 3051},
+		{"uint64", keytype.Key{Int: 1<<53 + 1}, 32, 1454865831},
+		{"int8", keytype.Key{Int: math.MaxUint64}, 8, 31},
+		{"int64", keytype.Key{Int: 1 << 63}, 20, 686178},
+		{"string", keytype.Key{}, 32, 0x51d8e999},          // XXH64 is ef46db3751d8e999
+		{"string", keytype.Key{Text: "abc"}, 12, 0x999},    // 44bc2cf5ad770999
+		{"string", keytype.Key{Text: "a"}, 32, 0xa98c6e5b}, // d24ec4f1a98c6e5b
 	} {
-		if got := shardOf(t, Geometry{Bits: c.bits}, TypeOf(c.typ), c.key); got != c.want {
+		if got := shardOf(t, Geometry{Bits: c.bits}, keytype.Of(c.typ), c.key); got != c.want {
 			t.Errorf("%s %+v goes to shard %d of 2^%d, want %d", c.typ, c.key, got, c.bits, c.want)
 		}
 	}
@@ -79,18 +80,18 @@ func FuzzIntegerKeys(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, x uint64) {
 		for _, name := range integerTypes {
-			typ := TypeOf(name)
-			key, parent := Key{Int: narrow(typ, x)}, uint64(0)
+			typ := keytype.Of(name)
+			key, parent := keytype.Key{Int: narrow(typ, x)}, uint64(0)
 			for bits := 1; bits <= min(MaxBits, typ.Bits); bits++ {
 				g := Geometry{Bits: bits}
 				shard := shardOf(t, g, typ, key)
 				if shard&^(1<<(bits-1)) != parent {
 					t.Fatalf("%s %d: shard %d of 2^%d is no half of shard %d", name, key.Int, shard, bits, parent)
 				}
-				if back, ok := typ.Join(int64(typ.Rest(key.Int, bits)), shard, bits); back != key.Int || !ok {
+				if back, ok := Join(typ, int64(Rest(typ, key.Int, bits)), shard, bits); back != key.Int || !ok {
 					t.Fatalf("%s %d came back from 2^%d shards as %d, %t", name, key.Int, bits, back, ok)
 				}
-				if !g.Stretch(shard).Holds(g.Position(typ, key)) {
+				if !g.Range(shard).Contains(g.Position(typ, key)) {
 					t.Fatalf("%s %d lies outside the stretch of its shard of 2^%d", name, key.Int, bits)
 				}
 				parent = shard
@@ -105,7 +106,7 @@ func TestJoinAcceptsOnlyKeysOfTheType(t *testing.T) {
 			accepted := 0
 			for shard := range uint64(1) << bits {
 				for rest := int64(-300); rest < 300; rest++ {
-					if _, ok := TypeOf(name).Join(rest, shard, bits); ok {
+					if _, ok := Join(keytype.Of(name), rest, shard, bits); ok {
 						accepted++
 					}
 				}
@@ -116,7 +117,7 @@ func TestJoinAcceptsOnlyKeysOfTheType(t *testing.T) {
 		}
 	}
 	for _, name := range []layout.KeyType{"uint64", "int64"} {
-		if key, ok := TypeOf(name).Join(1<<62, 0, 4); ok {
+		if key, ok := Join(keytype.Of(name), 1<<62, 0, 4); ok {
 			t.Errorf("a rest that is too wide gave the %s %d", name, key)
 		}
 	}
@@ -128,20 +129,20 @@ func TestCoveringAgreesWithStretches(t *testing.T) {
 		{Bits: 1}, {Bits: 6}, {Capacity: 1, Span: 10}, {Capacity: 100, Span: 10}, {Capacity: 101, Span: 10},
 		{Capacity: math.MaxInt64, Span: 1 << 60},
 	} {
-		all, at := slices.Collect(g.Covering(Stretch{0, math.MaxUint64})), uint64(0)
+		all, at := slices.Collect(g.Covering(Range{0, math.MaxUint64})), uint64(0)
 		for _, shard := range all {
-			if s := g.Stretch(shard); s.Lo != at || s.Hi <= at {
+			if s := g.Range(shard); s.Lo != at || s.Hi <= at {
 				t.Fatalf("%+v: shard %d holds %v, after a shard that ends at %d", g, shard, s, at)
 			}
-			at = g.Stretch(shard).Hi
+			at = g.Range(shard).Hi
 		}
 		if at != g.All().Hi || uint64(len(all)) != g.Shards() {
 			t.Fatalf("%+v: %d shards end at %d", g, len(all), at)
 		}
 		for range 200 {
-			s := Stretch{random.Uint64N(at + 2), random.Uint64N(at + 2)}
+			s := Range{random.Uint64N(at + 2), random.Uint64N(at + 2)}
 			want := slices.DeleteFunc(slices.Clone(all), func(shard uint64) bool {
-				shared := g.Stretch(shard).Meet(s)
+				shared := g.Range(shard).Intersect(s)
 				return shared.Lo >= shared.Hi
 			})
 			if got := slices.Collect(g.Covering(s)); !slices.Equal(got, want) {
@@ -152,17 +153,17 @@ func TestCoveringAgreesWithStretches(t *testing.T) {
 }
 
 func TestKeysWithNoPlace(t *testing.T) {
-	ranged, text := Geometry{Capacity: 101, Span: 10}, strings.Repeat("x", MaxText)
-	if shard := shardOf(t, ranged, TypeOf("int64"), Key{Int: 100}); shard != 10 {
+	ranged, text := Geometry{Capacity: 101, Span: 10}, strings.Repeat("x", keytype.MaxText)
+	if shard := shardOf(t, ranged, keytype.Of("int64"), keytype.Key{Int: 100}); shard != 10 {
 		t.Errorf("the last id goes to shard %d", shard)
 	}
 	for _, id := range []int64{101, -1} {
-		if _, err := ranged.Shard(TypeOf("int64"), Key{Int: uint64(id)}); !errors.Is(err, fault.ErrOutOfRange) {
+		if _, err := ranged.Shard(keytype.Of("int64"), keytype.Key{Int: uint64(id)}); !errors.Is(err, fault.ErrOutOfRange) {
 			t.Errorf("id %d gave %v", id, err)
 		}
 	}
-	shardOf(t, Geometry{Bits: 4}, TypeOf("string"), Key{Text: text})
-	if _, err := (Geometry{Bits: 4}).Shard(TypeOf("string"), Key{Text: text + "x"}); !errors.Is(err, fault.ErrOutOfRange) {
+	shardOf(t, Geometry{Bits: 4}, keytype.Of("string"), keytype.Key{Text: text})
+	if _, err := (Geometry{Bits: 4}).Shard(keytype.Of("string"), keytype.Key{Text: text + "x"}); !errors.Is(err, fault.ErrOutOfRange) {
 		t.Errorf("a text past the limit gave %v", err)
 	}
 }
@@ -173,11 +174,11 @@ func FuzzDistinct(f *testing.F) {
 		f.Add(seed, true)
 	}
 	f.Fuzz(func(t *testing.T, letters string, asText bool) {
-		keys := make([]Key, len(letters))
+		keys := make([]keytype.Key, len(letters))
 		var firsts, lasts []int
 		for i, c := range []byte(letters) {
-			if keys[i] = (Key{Int: uint64(c)}); asText {
-				keys[i] = Key{Text: letters[i : i+1]}
+			if keys[i] = (keytype.Key{Int: uint64(c)}); asText {
+				keys[i] = keytype.Key{Text: letters[i : i+1]}
 			}
 			if strings.IndexByte(letters, c) == i {
 				firsts = append(firsts, i)
@@ -186,8 +187,8 @@ func FuzzDistinct(f *testing.F) {
 				lasts = append(lasts, i)
 			}
 		}
-		if !slices.Equal(Distinct(keys, false), firsts) || !slices.Equal(Distinct(keys, true), lasts) {
-			t.Errorf("got %v and %v, want %v and %v", Distinct(keys, false), Distinct(keys, true), firsts, lasts)
+		if !slices.Equal(FirstOfEach(keys), firsts) || !slices.Equal(LastOfEach(keys), lasts) {
+			t.Errorf("got %v and %v, want %v and %v", FirstOfEach(keys), LastOfEach(keys), firsts, lasts)
 		}
 	})
 }

@@ -3,6 +3,8 @@ package route
 import (
 	"cmp"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -29,34 +31,74 @@ const (
 	DeadlineBytes = 5
 )
 
-// Plan sizes the shards of a layout for a capacity. A shardSize of 0 asks for the default.
-func Plan(l *layout.Layout, capacity, shardSize int64) Geometry {
-	t := RoutedBy(l)
-	switch {
-	case l.Kind == layout.Array:
-		return Geometry{Capacity: capacity, Span: cmp.Or(shardSize, int64(stringBytes/l.Value.Size()))}
-	case l.Kind == layout.Bitmap:
-		return Geometry{Capacity: capacity, Span: cmp.Or((shardSize+7)/8, stringBytes) * 8}
-	case l.Kind == layout.Bloom:
-		return planBloom(l.Capacity, l.ErrorRate)
-	case l.Kind == layout.HLL, l.Kind == layout.Blob, l.Kind == layout.Object:
-		return Geometry{}
-	case l.Kind == layout.List:
-		return Geometry{Segment: cmp.Or(shardSize, max(1, min(segmentItems, segmentBytes/max(1, size(&l.Value, 1)))))}
-	case l.Kind == layout.Unique, l.Kind == layout.Set && t.Bits > 0:
-		// An intset is searched by halves, so only the server's limit bounds it.
-		return hashed(t, capacity, min(cmp.Or(shardSize, maxFill), maxFill))
+// RoutedBy returns the type of the keys that a layout's shards hold. That is the application's key
+// type, except where hashed shards hold the top bits of each key's digest.
+func RoutedBy(l *layout.Layout) keytype.Type {
+	traits := kind.Of(l.Kind)
+	if traits.Key == kind.Digest && traits.Placement == kind.ByHash {
+		return keytype.Int(l.HashBits)
 	}
-	return hashed(t, capacity, min(cmp.Or(shardSize, hashFill), max(1, maxFill/typicalFields(l))))
+	return keytype.Of(l.Key)
 }
 
-// hashed returns the fewest shards, and at least two, that hold no more than fill each on average.
-func hashed(t Type, capacity, fill int64) Geometry {
+// InIntsets reports whether a layout's hashed shards hold nothing but integer keys, which Redis keeps
+// in intsets.
+func InIntsets(l *layout.Layout) bool {
+	traits := kind.Of(l.Kind)
+	return traits.Placement == kind.ByHash && traits.Value == kind.NoValue && RoutedBy(l).IsInteger()
+}
+
+// MaxBitsFor bounds [Geometry.Bits] for keys of a type.
+func MaxBitsFor(t keytype.Type) int {
+	if t.IsInteger() {
+		return min(MaxBits, t.Bits)
+	}
+	return MaxBits
+}
+
+// Plan sizes the shards of a layout for a capacity. A shardSize of 0 asks for the default.
+func Plan(l *layout.Layout, capacity, shardSize int64) Geometry {
+	var g Geometry
+	switch kind.Of(l.Kind).Placement {
+	case kind.ByHash:
+		g = planHashed(l, capacity, shardSize)
+	case kind.ByRange:
+		g = planRanged(l, capacity, shardSize)
+	case kind.ByBlock:
+		g = planBloom(l.Capacity, l.ErrorRate)
+	case kind.Segments:
+		g = planSegments(l, shardSize)
+	case kind.OneShard, kind.OwnKey: // There is nothing to size.
+	}
+	return g
+}
+
+// planHashed returns the fewest shards, and at least two, that are full enough on average.
+func planHashed(l *layout.Layout, capacity, shardSize int64) Geometry {
+	fill := min(cmp.Or(shardSize, hashFill), max(1, maxFill/typicalFields(l)))
+	if InIntsets(l) {
+		// An intset is searched by halves, so only the server's limit bounds it.
+		fill = min(cmp.Or(shardSize, maxFill), maxFill)
+	}
 	g := Geometry{Capacity: capacity, Bits: 1}
-	for g.Bits < t.MaxBits() && fill<<g.Bits < capacity {
+	for g.Bits < MaxBitsFor(RoutedBy(l)) && fill<<g.Bits < capacity {
 		g.Bits++
 	}
 	return g
+}
+
+func planRanged(l *layout.Layout, capacity, shardSize int64) Geometry {
+	if kind.Of(l.Kind).Value == kind.Flag {
+		wholeBytes := cmp.Or((shardSize+7)/8, stringBytes)
+		return Geometry{Capacity: capacity, Span: 8 * wholeBytes}
+	}
+	return Geometry{Capacity: capacity, Span: cmp.Or(shardSize, int64(stringBytes/l.Value.Size()))}
+}
+
+func planSegments(l *layout.Layout, shardSize int64) Geometry {
+	longest := max(1, size(&l.Value, 1))
+	items := max(1, min(segmentItems, segmentBytes/longest))
+	return Geometry{Segment: cmp.Or(shardSize, items)}
 }
 
 // typicalFields is the number of hash fields that a record takes when its variable fields are a

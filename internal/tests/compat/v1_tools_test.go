@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/testkit/gotest"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
@@ -84,7 +84,7 @@ func describe(t *testing.T, c *dynamic.Collection) string {
 	case layout.Unique, layout.Bloom:
 		for _, text := range []string{"42", "43", "ada"} {
 			if key, err := c.Key.Parse(text); err == nil {
-				values, failures := c.Get(t.Context(), []route.Key{key})
+				values, failures := c.Get(t.Context(), []keytype.Key{key})
 				must(t, failures[0])
 				lines = append(lines, fmt.Sprintf("\thas %s: %t\n", text, values[0] != nil))
 			}

@@ -68,7 +68,7 @@ type Job struct {
 	client  *wire.Client
 	spec    *layout.Collection
 	name    keyspace.Name
-	form    dynamic.Form
+	form    dynamic.EntryType
 	records *recordReader
 	source  source
 
@@ -83,7 +83,7 @@ func New(ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection
 	if j.client, err = wire.New(rdb, true); err != nil {
 		return nil, err
 	}
-	if j.form, err = dynamic.FormOf(spec.Layout); err != nil {
+	if j.form, err = dynamic.EntryTypeOf(spec.Layout); err != nil {
 		return nil, err
 	}
 	j.records = newRecordReader(j.form, o)

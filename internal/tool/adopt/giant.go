@@ -43,7 +43,7 @@ func (j *Job) newGiant(ctx context.Context, key string) (source, error) {
 		return nil, j.wrongSource(what, "name a LIST")
 	case (g.kind == "set" || g.kind == "string") && !j.keysOnly() && into != layout.Bitmap:
 		return nil, j.wrongSource(what, "use a set or a bitmap, or for a key each write a pattern with a *")
-	case g.kind == "string" && j.form.Key.Bits == 0:
+	case g.kind == "string" && !j.form.Key.IsInteger():
 		return nil, fmt.Errorf("%w: %q is read as a bitmap, which needs a collection with integer keys", ErrWrongSource, key)
 	case g.kind == "zset" && !j.keysOnly() && (j.form.Record == nil || len(j.form.Record.Fields) > 1):
 		return nil, j.wrongSource(what, "use a ranking, or a value that is one number")

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/shardgen/shardgen/internal/engine/ranking"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -41,7 +41,7 @@ type source interface {
 
 // spellings remembers, of each key that was met in another spelling than its own, which came first.
 // Sources that spell keys as the collection does cost no memory, since the server can be asked for them.
-type spellings map[route.Key]string
+type spellings map[keytype.Key]string
 
 // settle gives items their keys, and marks those that the collection cannot hold.
 func (j *Job) settle(ctx context.Context, items []item) error {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/engine/blob"
 	"github.com/shardgen/shardgen/internal/format/fault"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
 )
@@ -120,8 +120,8 @@ func TestVerificationFindsAWrongCopy(t *testing.T) {
 		f := setUp(t, rdb, blobs)
 		f.send("set object:a 1", "set object:b 2", "set object:c 3")
 		f.copy("object:*")
-		equal(f, "failures", len(f.c.Put(t.Context(), []store.Entry{{Key: route.Key{Text: "a"}, Value: []byte("9")}})), 0)
-		_, err := blob.Blobs{Store: f.c.Store}.Delete(t.Context(), route.Key{Text: "b"})
+		equal(f, "failures", len(f.c.Put(t.Context(), []store.Entry{{Key: keytype.Key{Text: "a"}, Value: []byte("9")}})), 0)
+		_, err := blob.Blobs{Store: f.c.Store}.Delete(t.Context(), keytype.Key{Text: "b"})
 		f.must(err)
 		r, err := f.job("object:*").Verify(t.Context(), f.c)
 		f.must(err)
@@ -166,7 +166,7 @@ func TestExpiry(t *testing.T) {
 		f = setUp(t, rdb, objects+", ttl: 2h")
 		f.send("set u.1.age 1 ex 600", "set u.1.country NO ex 3600")
 		f.copy("u.*.{field}")
-		_, name, err := f.c.LocateKey(t.Context(), store.Reading, route.Key{Int: 1})
+		_, name, err := f.c.LocateKey(t.Context(), store.Reading, keytype.Key{Int: 1})
 		f.must(err)
 		near(f, rdb.PExpireTime(t.Context(), name).Val().Milliseconds(), now+hour)
 

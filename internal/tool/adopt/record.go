@@ -18,12 +18,12 @@ import (
 
 // A recordReader makes entries' values from what programs keep in Redis.
 type recordReader struct {
-	form    dynamic.Form
+	form    dynamic.EntryType
 	encoder *transfer.Encoder        // nil where there is no record
 	fields  map[string]*layout.Field // by folded name; nil for one that is skipped
 }
 
-func newRecordReader(form dynamic.Form, o Options) *recordReader {
+func newRecordReader(form dynamic.EntryType, o Options) *recordReader {
 	r := &recordReader{form: form, fields: map[string]*layout.Field{}}
 	if form.Record == nil {
 		return r

@@ -10,7 +10,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/engine/blob"
 	"github.com/shardgen/shardgen/internal/format/fault"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -57,7 +57,7 @@ func (j *Job) judge(it *item, err error) error {
 }
 
 func (j *Job) compare(ctx context.Context, c *dynamic.Collection, items []item) error {
-	keys := make([]route.Key, 0, len(items))
+	keys := make([]keytype.Key, 0, len(items))
 	for i := range items {
 		if c.Kind != layout.Blob {
 			keys = append(keys, items[i].Key)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
 	"github.com/shardgen/shardgen/internal/tool/doctor"
@@ -52,7 +52,7 @@ func (w ward) load(c *dynamic.Collection, n int, keep func(shard uint64) bool) *
 	v, err := c.View(w.ctx)
 	w.ok(err)
 	var entries []store.Entry
-	for key := (route.Key{}); len(entries) < n; key.Int++ {
+	for key := (keytype.Key{}); len(entries) < n; key.Int++ {
 		if shard, _ := v.Current.Shard(c.Key, key); keep == nil || keep(shard) {
 			entries = append(entries, store.Entry{Key: key, Value: []byte{1}})
 		}

@@ -17,7 +17,7 @@ import (
 	"github.com/shardgen/shardgen/internal/engine/ranking"
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keyspace"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -26,9 +26,9 @@ import (
 // flags are a bitmap's values: false and true.
 var flags = map[bool][]byte{false: {0}, true: {0x80}}
 
-// Get returns each key's value in the collection's [Form], or nil where there is none. A member of a
+// Get returns each key's value in the collection's [EntryType], or nil where there is none. A member of a
 // set, a unique or a bloom has an empty value. An hll and a list give [errors.ErrUnsupported].
-func (c *Collection) Get(ctx context.Context, keys []route.Key) (values [][]byte, failures store.Failures) {
+func (c *Collection) Get(ctx context.Context, keys []keytype.Key) (values [][]byte, failures store.Failures) {
 	values = make([][]byte, len(keys))
 	switch c.Kind {
 	case layout.Map, layout.Array:
@@ -69,14 +69,14 @@ func (c *Collection) Get(ctx context.Context, keys []route.Key) (values [][]byte
 	}
 }
 
-// ScoreValue turns a score, as a shard stores it, into a value of the [Form] of a ranking.
+// ScoreValue turns a score, as a shard stores it, into a value of the [EntryType] of a ranking.
 func ScoreValue(record []byte) ([]byte, error) {
 	score, err := ranking.ParseScore(record)
 	return binary.BigEndian.AppendUint64(nil, uint64(score)), err
 }
 
 // getOwnKey reads an object or a blob, or returns nil.
-func (c *Collection) getOwnKey(ctx context.Context, key route.Key) (value []byte, err error) {
+func (c *Collection) getOwnKey(ctx context.Context, key keytype.Key) (value []byte, err error) {
 	if c.Kind == layout.Blob {
 		value, err = blob.Blobs{Store: c.Store}.Get(ctx, key)
 	} else {
@@ -88,7 +88,7 @@ func (c *Collection) getOwnKey(ctx context.Context, key route.Key) (value []byte
 	return value, err
 }
 
-// All yields every entry in the collection's [Form], and an error last. A unique, an hll and a bloom
+// All yields every entry in the collection's [EntryType], and an error last. A unique, an hll and a bloom
 // keep no keys, and give [errors.ErrUnsupported].
 func (c *Collection) All(ctx context.Context) iter.Seq2[store.Entry, error] {
 	switch c.Kind {
@@ -100,12 +100,12 @@ func (c *Collection) All(ctx context.Context) iter.Seq2[store.Entry, error] {
 			return e, err
 		})
 	case layout.Set:
-		return entries(intsets.SetOn(c.Store).Keys(ctx), func(key route.Key) (store.Entry, error) {
+		return entries(intsets.SetOn(c.Store).Keys(ctx), func(key keytype.Key) (store.Entry, error) {
 			return store.Entry{Key: key, Value: []byte{}}, nil
 		})
 	case layout.Bitmap:
 		ids := ranges.Combination{Operands: []*store.Store{c.Store}}.All(ctx)
-		return entries(ids, func(key route.Key) (store.Entry, error) { return store.Entry{Key: key, Value: flags[true]}, nil })
+		return entries(ids, func(key keytype.Key) (store.Entry, error) { return store.Entry{Key: key, Value: flags[true]}, nil })
 	case layout.List:
 		return entries(list.On(c.Store).All(ctx), func(item string) (store.Entry, error) { return store.Entry{Value: wire.Bytes(item)}, nil })
 	case layout.Object, layout.Blob:
@@ -169,7 +169,7 @@ func (c *Collection) scanOwnKeys(ctx context.Context, visit func(store.Entry) bo
 }
 
 // keysOf recovers the keys of entries from the names of their Redis keys, and skips a blob's chunks.
-func (c *Collection) keysOf(names []string) (keys []route.Key, err error) {
+func (c *Collection) keysOf(names []string) (keys []keytype.Key, err error) {
 	for _, name := range names {
 		if _, _, leaf, _ := c.Name.Split(name); !strings.Contains(leaf, ",") {
 			text, err := keyspace.Unescape(leaf)

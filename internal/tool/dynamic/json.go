@@ -11,7 +11,7 @@ import (
 )
 
 // Texts returns each field of a value as [layout.Codec.Format] writes it, or nil for a form with no record.
-func (f Form) Texts(value []byte) ([]string, error) {
+func (f EntryType) Texts(value []byte) ([]string, error) {
 	if f.Codec == nil {
 		return nil, nil
 	}
@@ -28,11 +28,11 @@ func (f Form) Texts(value []byte) ([]string, error) {
 // Numbers and bools are bare and exact, and a field with a count is an array. An absent field is null,
 // as are the zero time and an enum's code 0. A string is itself, a blob is "value" in base64, and all
 // else is a string as [layout.Codec.Format] has it, NaN and the infinities included.
-func (f Form) AppendJSON(dst []byte, e store.Entry) ([]byte, error) {
+func (f EntryType) AppendJSON(dst []byte, e store.Entry) ([]byte, error) {
 	out := append(dst, '{')
 	switch {
 	case f.Kind == layout.List:
-	case f.Key.Bits > 0:
+	case f.Key.IsInteger():
 		out = append(appendName(out, "key"), f.Key.Format(e.Key)...)
 	default:
 		out = appendString(appendName(out, "key"), f.Key.Format(e.Key))

@@ -21,7 +21,7 @@ import (
 	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keyspace"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -30,13 +30,13 @@ import (
 // Collection is an open collection, or one of its partitions.
 type Collection struct {
 	*store.Store
-	Form
+	EntryType
 }
 
-// Form is the shape of a collection's entries.
-type Form struct {
+// EntryType is the shape of a collection's entries.
+type EntryType struct {
 	Kind layout.Kind
-	Key  route.Type // as the application has it; meaningless for a list
+	Key  keytype.Type // as the application has it; meaningless for a list
 
 	// Record and Codec describe an entry's value. A ranking's is one field, "score", and a bitmap's
 	// one, "value". They are nil where there is no value, and for a blob, whose value is its bytes.
@@ -44,9 +44,9 @@ type Form struct {
 	Codec  *layout.Codec
 }
 
-// FormOf returns the form of a valid layout.
-func FormOf(l *layout.Layout) (f Form, err error) {
-	f = Form{Kind: l.Kind, Key: route.TypeOf(l.Key)}
+// EntryTypeOf returns the form of a valid layout.
+func EntryTypeOf(l *layout.Layout) (f EntryType, err error) {
+	f = EntryType{Kind: l.Kind, Key: keytype.Of(l.Key)}
 	switch {
 	case l.Kind == layout.Ranking:
 		f.Record = &layout.Record{Fields: []layout.Field{{ID: 1, Name: "score", Type: layout.Int, Bits: 64}}}
@@ -76,8 +76,8 @@ func OpenSpec(ctx context.Context, rdb redis.UniversalClient, spec *layout.Colle
 	if err != nil {
 		return nil, err
 	}
-	form, err := FormOf(spec.Layout)
-	return &Collection{Store: s, Form: form}, err
+	form, err := EntryTypeOf(spec.Layout)
+	return &Collection{Store: s, EntryType: form}, err
 }
 
 // Open opens the collection that is stored under a prefix, or gives [fault.ErrNotFound].
@@ -119,7 +119,7 @@ func specOf(m *store.Manifest) *layout.Collection {
 
 // In returns a partition.
 func (c *Collection) In(parts []store.Part) *Collection {
-	return &Collection{Store: c.Store.In(parts), Form: c.Form}
+	return &Collection{Store: c.Store.In(parts), EntryType: c.EntryType}
 }
 
 // Place is where a collection is stored.

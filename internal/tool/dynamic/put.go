@@ -18,16 +18,17 @@ import (
 	"github.com/shardgen/shardgen/internal/engine/ranges"
 	"github.com/shardgen/shardgen/internal/engine/ranking"
 	"github.com/shardgen/shardgen/internal/engine/records"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// Put stores entries whose values are in the collection's [Form]; a list's are appended in order. Of a
+// Put stores entries whose values are in the collection's [EntryType]; a list's are appended in order. Of a
 // key that repeats, the last one counts. A deadline is kept where the collection has a time to live.
 // Batches of about 100,000 small entries are the fastest.
 func (c *Collection) Put(ctx context.Context, entries []store.Entry) (failures store.Failures) {
-	keys, values := make([]route.Key, len(entries)), make([][]byte, len(entries))
+	keys, values := make([]keytype.Key, len(entries)), make([][]byte, len(entries))
 	for i, e := range entries {
 		keys[i], values[i] = e.Key, e.Value
 	}
@@ -63,11 +64,11 @@ func (c *Collection) Put(ctx context.Context, entries []store.Entry) (failures s
 	case layout.Ranking:
 		return c.putScores(ctx, keys, values)
 	case layout.Object:
-		return each(route.Distinct(keys, true), func(item int) error {
+		return each(route.LastOfEach(keys), func(item int) error {
 			return hashes.Objects{Store: c.Store, TTL: ttl(item)}.Set(ctx, keys[item], values[item], nil)
 		})
 	case layout.Blob:
-		return each(route.Distinct(keys, true), func(item int) error {
+		return each(route.LastOfEach(keys), func(item int) error {
 			return blob.Blobs{Store: c.Store, TTL: ttl(item)}.Put(ctx, keys[item], bytes.NewReader(values[item]))
 		})
 	default:
@@ -93,7 +94,7 @@ func (c *Collection) members() store.Members {
 	}
 }
 
-func (c *Collection) putScores(ctx context.Context, keys []route.Key, values [][]byte) store.Failures {
+func (c *Collection) putScores(ctx context.Context, keys []keytype.Key, values [][]byte) store.Failures {
 	failures, items := store.Failures{}, make([]int, 0, len(keys))
 	for item, value := range values {
 		record, err := ranking.AppendScore(int64(binary.BigEndian.Uint64(value)), nil)

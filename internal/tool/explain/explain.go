@@ -140,7 +140,7 @@ func (x *subject) inGeneration(ctx context.Context, tag string) error {
 		return store.Damaged(x.c.Name.Manifest(), "lacks the layout "+x.gen.Layout)
 	}
 	x.Version = l.Version
-	form, err := dynamic.FormOf(l)
+	form, err := dynamic.EntryTypeOf(l)
 	switch {
 	case err != nil:
 		return err

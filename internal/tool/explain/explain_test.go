@@ -49,7 +49,7 @@ func (b bench) load(declaration, rows string) *dynamic.Collection {
 		b.ok(err)
 		c = c.In(parts)
 	}
-	reader, err := transfer.Open(strings.NewReader(rows), "rows", c.Form, transfer.Options{})
+	reader, err := transfer.Open(strings.NewReader(rows), "rows", c.EntryType, transfer.Options{})
 	b.ok(err)
 	result, err := transfer.Load(b.Context(), c, reader, 0)
 	if err != nil || result.Bad > 0 {

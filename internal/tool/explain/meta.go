@@ -116,7 +116,7 @@ func (x *subject) aside() error {
 		if l == nil || err != nil {
 			return store.Damaged(x.Key, fmt.Sprintf("holds the foreign field %q", pair[0]))
 		}
-		form, err := dynamic.FormOf(l)
+		form, err := dynamic.EntryTypeOf(l)
 		if err != nil {
 			return err
 		}

@@ -68,7 +68,7 @@ func (r *Report) note(name, format string, args ...any) {
 func moment(unixMilli int64) string { return time.UnixMilli(unixMilli).UTC().Format(time.RFC3339) }
 
 // add counts an entry whose value is in form, and keeps it if the limit allows. Raw is what is stored.
-func (x *subject) add(form dynamic.Form, e store.Entry, raw []byte) error {
+func (x *subject) add(form dynamic.EntryType, e store.Entry, raw []byte) error {
 	texts, err := form.Texts(e.Value) // Past the limit too, since any entry may be the damaged one.
 	if err != nil {
 		return fmt.Errorf("the entry %s: %w", form.Key.Quote(e.Key), err)

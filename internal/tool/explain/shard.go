@@ -17,19 +17,19 @@ import (
 
 // A decoder is the engine of a kind whose shards hold entries.
 type decoder interface {
-	Decode(p *store.Piece, visit func(store.Entry)) error
+	Decode(p *store.Section, visit func(store.Entry)) error
 }
 
 // shard explains a numbered shard: live, frozen or buried.
-func (x *subject) shard(ctx context.Context, form dynamic.Form) error {
+func (x *subject) shard(ctx context.Context, form dynamic.EntryType) error {
 	n, err := strconv.ParseUint(x.leaf, 10, 64)
 	if err != nil || n >= x.gen.Shards() || strconv.FormatUint(n, 10) != x.leaf {
 		return x.stray()
 	}
-	p := &store.Piece{Gen: x.gen, Shard: n, Key: x.Key, Content: x.content, Stretch: x.gen.Stretch(n)}
+	p := &store.Section{Gen: x.gen, Shard: n, Key: x.Key, Content: x.content, Range: x.gen.Range(n)}
 	x.note("shard", "%d, of 0 to %d", n, x.gen.Shards()-1)
 	if x.gen.Ranged() {
-		x.note("range", "%d to %d", p.Stretch.Lo, p.Stretch.Hi-1)
+		x.note("range", "%d to %d", p.Range.Lo, p.Range.Hi-1)
 	}
 	live, tombstone := x.c.Engine().Type(), "string"
 	if live == "string" {
@@ -53,7 +53,7 @@ func (x *subject) shard(ctx context.Context, form dynamic.Form) error {
 	return x.decode(ctx, form, p)
 }
 
-func (x *subject) decode(ctx context.Context, form dynamic.Form, p *store.Piece) (err error) {
+func (x *subject) decode(ctx context.Context, form dynamic.EntryType, p *store.Section) (err error) {
 	switch x.Kind {
 	case layout.HLL:
 		count := wire.Plain("pfcount", x.Key)
@@ -67,7 +67,7 @@ func (x *subject) decode(ctx context.Context, form dynamic.Form, p *store.Piece)
 	case layout.Bloom:
 		set, err := ranges.Bits{}.Count(p)
 		if err == nil {
-			x.note("bits set", "%d of %d; each key sets %d", set, p.Stretch.Hi-p.Stretch.Lo, x.gen.Hashes)
+			x.note("bits set", "%d of %d; each key sets %d", set, p.Range.Hi-p.Range.Lo, x.gen.Hashes)
 		}
 		return err
 	case layout.Unique:
@@ -135,7 +135,7 @@ func (x *subject) noteSome(name string, items []string, total int64) {
 }
 
 // end explains the top or the bottom of a ranking.
-func (x *subject) end(form dynamic.Form) error {
+func (x *subject) end(form dynamic.EntryType) error {
 	if err := x.is(x.leaf+" end", "zset"); err != nil {
 		return err
 	}

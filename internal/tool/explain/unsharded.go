@@ -10,7 +10,7 @@ import (
 	"github.com/shardgen/shardgen/internal/engine/blob"
 	"github.com/shardgen/shardgen/internal/engine/hashes"
 	"github.com/shardgen/shardgen/internal/format/keyspace"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/internal/wire"
@@ -19,13 +19,13 @@ import (
 // glimpse is how many bytes of a chunk are shown.
 const glimpse = 24
 
-func (x *subject) keyNamed(escaped string) (route.Key, bool) {
+func (x *subject) keyNamed(escaped string) (keytype.Key, bool) {
 	text, err := keyspace.Unescape(escaped)
 	key, keyErr := x.c.Key.Parse(text)
 	return key, err == nil && keyErr == nil && keyspace.Escape(x.c.Key.Format(key)) == escaped
 }
 
-func (x *subject) object(form dynamic.Form) error {
+func (x *subject) object(form dynamic.EntryType) error {
 	key, ok := x.keyNamed(x.leaf)
 	if !ok {
 		return x.stray()
@@ -106,7 +106,7 @@ func (x *subject) chunk(ctx context.Context, headKey, id string, i int64) error 
 }
 
 // list explains a list's ends, or a segment, whose entries' keys are their positions.
-func (x *subject) list(ctx context.Context, form dynamic.Form) error {
+func (x *subject) list(ctx context.Context, form dynamic.EntryType) error {
 	name := x.c.Name.In(x.Partition)
 	leaf, ours := strings.CutPrefix(x.Key, name.Together(x.gen.Tag, ""))
 	segment, err := strconv.ParseInt(leaf, 10, 64)
@@ -138,10 +138,10 @@ func (x *subject) list(ctx context.Context, form dynamic.Form) error {
 	}
 	position := max(first, segment*x.gen.Segment)
 	x.note("segment", "%d, from position %d", segment, position)
-	form.Key = route.Type{Bits: 64, Signed: true}
+	form.Key = keytype.Int(64)
 	for i, item := range x.content {
 		record := wire.Bytes(item)
-		err = cmp.Or(err, x.add(form, store.Entry{Key: route.Key{Int: uint64(position + int64(i))}, Value: record}, record))
+		err = cmp.Or(err, x.add(form, store.Entry{Key: keytype.Key{Int: uint64(position + int64(i))}, Value: record}, record))
 	}
 	if len(x.Columns) > 0 {
 		x.Columns[0] = "position"

@@ -145,7 +145,7 @@ func load(t *testing.T, g *Guess) *model.Schema {
 // checkImport reads text as an import would, and holds each record to its row of the table.
 func checkImport(t *testing.T, g *Guess, text string, table [][]string) {
 	t.Helper()
-	form, _ := dynamic.FormOf(load(t, g).Collections[0].Spec.Layout)
+	form, _ := dynamic.EntryTypeOf(load(t, g).Collections[0].Spec.Layout)
 	reader, err := transfer.Open(strings.NewReader(text), "f", form, g.Import)
 	if err != nil {
 		t.Fatalf("%v\n%s\n%s", err, text, g.YAML())

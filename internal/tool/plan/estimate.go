@@ -45,7 +45,7 @@ func (s *subject) estimate(p *profile, n float64, sample *Sample) Estimate {
 		stored.add(1, name, zsetValue(held.count+1, packed(number)+packed("0"), textOf(number)))
 	case layout.Ranking:
 		member := p.mean(keyPacked) + 1
-		if s.routed.Bits > 0 {
+		if s.routed.IsInteger() {
 			member = packed("m01234567")
 		}
 		stored.add(2, name, 2*zsetValue(1+min(n, 2*float64(s.Keep)), member+p.mean(textPacked), text(member-2)))
@@ -92,7 +92,7 @@ func (s *subject) rangedShards(n float64, sample *Sample) (total shards) {
 		idBits = 8 * float64(s.form.Record.Size())
 	}
 	add := func(shard uint64, times float64) {
-		ids := float64(g.Stretch(shard).Hi - g.Stretch(shard).Lo)
+		ids := float64(g.Range(shard).Hi - g.Range(shard).Lo)
 		if s.form.Kind == layout.Bloom {
 			times *= 1 - math.Pow(1-ids/float64(g.Capacity), n) // the chance that a key falls in it
 		}

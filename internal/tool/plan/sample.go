@@ -53,7 +53,7 @@ func (s *Sample) add(e store.Entry) error {
 	if (c.form.Kind == layout.Array || c.form.Kind == layout.Bitmap) && !s.addID(e) {
 		return nil
 	}
-	digest := c.form.Key.Digest(e.Key)
+	digest := route.Digest(c.form.Key, e.Key)
 	if c.form.Kind == layout.List {
 		digest = route.Stream(uint64(s.rows), 0)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -38,8 +39,8 @@ func (s *subject) typical() (p profile, assumed []string, err error) {
 		return p, nil, err
 	}
 	switch t := s.form.Key; {
-	case s.form.Kind == layout.List || t.UUID:
-	case t.Bits > 0:
+	case s.form.Kind == layout.List || t.Class == keytype.UUID:
+	case t.IsInteger():
 		assumed = append(assumed, "ids that count up from 0")
 	default:
 		assumed = append(assumed, english.Sprintf("keys of %d bytes", typicalKeyBytes))
@@ -47,9 +48,9 @@ func (s *subject) typical() (p profile, assumed []string, err error) {
 	// Only the keys differ, so fewer of the largest values are enough.
 	count := min(1024, 1+(4<<20)/(1+len(value)))
 	for i := range count {
-		key := route.Key{Int: uint64((float64(i) + 0.5) / float64(count) * float64(s.planned()))}
-		if s.form.Key.Bits == 0 {
-			key = route.Key{Text: fmt.Sprintf("k%015x", route.Stream(0, i)>>4)}
+		key := keytype.Key{Int: uint64((float64(i) + 0.5) / float64(count) * float64(s.planned()))}
+		if !s.form.Key.IsInteger() {
+			key = keytype.Key{Text: fmt.Sprintf("k%015x", route.Stream(0, i)>>4)}
 		}
 		w, err := s.weigh(store.Entry{Key: key, Value: value})
 		if err != nil {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -94,7 +95,7 @@ func (s *Sample) refusedIDs() string {
 		return ""
 	}
 	return english.Sprintf("Ids outside the capacity, such as %s, would be refused: %d of the sample's rows, which are left out here. "+
-		"Raise capacity, or use the kind %s.", s.subject.routed.Format(route.Key{Int: s.greatestRefused}), s.refused, s.subject.forSparseIDs())
+		"Raise capacity, or use the kind %s.", s.subject.routed.Format(keytype.Key{Int: s.greatestRefused}), s.refused, s.subject.forSparseIDs())
 }
 
 // sparseIDs warns where the gaps between ids cost more than storing the ids would.

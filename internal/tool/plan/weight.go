@@ -11,6 +11,7 @@ import (
 	"github.com/shardgen/shardgen/internal/engine/hashes"
 	"github.com/shardgen/shardgen/internal/format/fields"
 	"github.com/shardgen/shardgen/internal/format/keyspace"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
@@ -51,14 +52,14 @@ func (w *weight) add(other *weight, times float64) {
 // A subject is a collection whose memory is being estimated.
 type subject struct {
 	*layout.Collection
-	form     dynamic.Form
+	form     dynamic.EntryType
 	geometry route.Geometry
-	routed   route.Type
+	routed   keytype.Type
 	stem     string // as long as the start of its keys' names
 }
 
 func newSubject(c *layout.Collection) (*subject, error) {
-	form, err := dynamic.FormOf(c.Layout)
+	form, err := dynamic.EntryTypeOf(c.Layout)
 	examples := map[string]string{"string": "example.com", "hour": "2025-03-01T09", "day": "2025-03-01", "month": "2025-03"}
 	var parts []string
 	for _, part := range c.Layout.Partition {
@@ -73,13 +74,13 @@ func newSubject(c *layout.Collection) (*subject, error) {
 func (s *subject) hashed() bool { return s.geometry.Bits > 0 }
 
 func (s *subject) intsets() bool {
-	return s.form.Kind == layout.Unique || s.form.Kind == layout.Set && s.routed.Bits > 0
+	return s.form.Kind == layout.Unique || s.form.Kind == layout.Set && s.routed.IsInteger()
 }
 
 // routedKey is what the shards hold for an application's key.
-func (s *subject) routedKey(key route.Key) route.Key {
+func (s *subject) routedKey(key keytype.Key) keytype.Key {
 	if s.form.Kind == layout.Unique {
-		return route.Key{Int: uint64(int64(s.form.Key.Digest(key)) >> (64 - s.routed.Bits))}
+		return keytype.Key{Int: uint64(int64(route.Digest(s.form.Key, key)) >> (64 - s.routed.Bits))}
 	}
 	return key
 }
@@ -96,7 +97,7 @@ func (s *subject) weigh(e store.Entry) (w weight, err error) {
 	w[keyLoose], w[keyPacked], w[textLoose], w[textPacked] = textOf(key), packed(key), textOf(value), packed(value)
 	switch kind := s.form.Kind; {
 	case s.intsets():
-		rest := int64(s.routed.Rest(s.routedKey(e.Key).Int, s.geometry.Bits))
+		rest := int64(route.Rest(s.routed, s.routedKey(e.Key).Int, s.geometry.Bits))
 		w[slots], w[inTable] = 1, textOf(strconv.FormatInt(rest, 10))
 		w[over16], w[over32] = one(intsetWidth(rest) > 2), one(intsetWidth(rest) > 4)
 	case kind == layout.Ranking:
@@ -122,7 +123,7 @@ func one(is bool) float64 {
 	return 0
 }
 
-func (w *weight) addPairs(t route.Type, bits int, key route.Key, record []byte) {
+func (w *weight) addPairs(t keytype.Type, bits int, key keytype.Key, record []byte) {
 	for field, value := range hashes.Pairs(t, bits, key, record) {
 		w[slots]++
 		w[inCompact] += packed(field) + packed(value)
@@ -140,7 +141,7 @@ func (s *subject) weighObject(w *weight, key string, record []byte) error {
 	parts, err := fields.Split(s.form.Record, record)
 	for i, part := range parts {
 		if len(part) > 0 {
-			w.addPairs(route.Type{Bits: 64}, 0, route.Key{Int: uint64(s.form.Record.Fields[i].ID)}, part)
+			w.addPairs(keytype.Uint(64), 0, keytype.Key{Int: uint64(s.form.Record.Fields[i].ID)}, part)
 		}
 	}
 	w[slots], w[inCompact] = 1, textOf(s.stem+keyspace.Escape(key))+markedHash(w)

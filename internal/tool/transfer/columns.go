@@ -25,7 +25,7 @@ type Match struct {
 // blobValue stands for the one field that a blob has in a file.
 var blobValue = []layout.Field{{Name: "value", Type: layout.Bytes}}
 
-func fieldsOf(form dynamic.Form) []layout.Field {
+func fieldsOf(form dynamic.EntryType) []layout.Field {
 	switch {
 	case form.Kind == layout.Blob:
 		return blobValue
@@ -36,12 +36,12 @@ func fieldsOf(form dynamic.Form) []layout.Field {
 }
 
 // IsBare reports whether an entry has one value that is not a record, whose column may have any name.
-func IsBare(form dynamic.Form) bool {
+func IsBare(form dynamic.EntryType) bool {
 	return form.Kind == layout.Blob || form.Record != nil && form.Record.Name == ""
 }
 
 // keyNames returns the names that the key's column may have, the best first.
-func keyNames(form dynamic.Form, o Options) []string {
+func keyNames(form dynamic.EntryType, o Options) []string {
 	switch {
 	case form.Kind == layout.List:
 		return nil
@@ -52,7 +52,7 @@ func keyNames(form dynamic.Form, o Options) []string {
 }
 
 // likelyColumns returns the names by which to know the header.
-func likelyColumns(form dynamic.Form, o Options) []string {
+func likelyColumns(form dynamic.EntryType, o Options) []string {
 	names := keyNames(form, o)
 	if o.Value != "" {
 		return append(names, o.Value)
@@ -73,7 +73,7 @@ func findFirst(t *tabular.Table, names []string) (int, error) {
 	return -1, nil
 }
 
-func match(t *tabular.Table, form dynamic.Form, o Options) (m Match, err error) {
+func match(t *tabular.Table, form dynamic.EntryType, o Options) (m Match, err error) {
 	fields := fieldsOf(form)
 	m.fields = make([]int, len(fields))
 	for i := range fields {

@@ -53,7 +53,7 @@ const keyField = "value.key"
 
 // An Encoder makes the values of a form that has a record. It is not safe for concurrent use.
 type Encoder struct {
-	form    dynamic.Form
+	form    dynamic.EntryType
 	options Options
 	fields  []field
 	order   []int          // of the fields, with each parent before its children
@@ -62,7 +62,7 @@ type Encoder struct {
 }
 
 // NewEncoder returns an encoder for a form whose Record is not nil.
-func NewEncoder(form dynamic.Form, o Options) *Encoder {
+func NewEncoder(form dynamic.EntryType, o Options) *Encoder {
 	fields := form.Record.Fields
 	e := &Encoder{form: form, options: o, fields: make([]field, len(fields)), names: map[string]int{}, texts: make([]string, len(fields))}
 	var children []int

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/internal/tool/tabular"
@@ -20,7 +21,7 @@ import (
 
 // Export writes entries as CSV under a header, or as JSON Lines, and returns how many. It ends on a
 // whole row, and writes nothing if the first entry fails.
-func Export(w io.Writer, form dynamic.Form, entries iter.Seq2[store.Entry, error], jsonLines bool) (n int64, err error) {
+func Export(w io.Writer, form dynamic.EntryType, entries iter.Seq2[store.Entry, error], jsonLines bool) (n int64, err error) {
 	out := bufio.NewWriterSize(w, 64<<10)
 	x := exporter{form: form, fields: fieldsOf(form), out: out, records: csv.NewWriter(out)}
 	write := x.object
@@ -46,7 +47,7 @@ func Export(w io.Writer, form dynamic.Form, entries iter.Seq2[store.Entry, error
 }
 
 type exporter struct {
-	form    dynamic.Form
+	form    dynamic.EntryType
 	fields  []layout.Field
 	out     *bufio.Writer
 	records *csv.Writer // shares the buffer of out
@@ -77,7 +78,7 @@ func present(text string) string {
 func (x *exporter) row(e store.Entry) error {
 	switch x.cells = x.cells[:0]; {
 	case x.form.Kind == layout.List:
-	case x.form.Key.Bits > 0:
+	case x.form.Key.IsInteger():
 		x.cells = append(x.cells, x.form.Key.Format(e.Key))
 	default:
 		x.cells = append(x.cells, present(x.form.Key.Format(e.Key)))
@@ -137,7 +138,7 @@ func (x *exporter) object(e store.Entry) error {
 }
 
 func (x *exporter) isText(e store.Entry) bool {
-	if !x.form.Key.UUID && !utf8.ValidString(e.Key.Text) {
+	if x.form.Key.Class != keytype.UUID && !utf8.ValidString(e.Key.Text) {
 		return false
 	} else if x.form.Codec == nil {
 		return true

@@ -13,7 +13,7 @@ import (
 	"github.com/shardgen/shardgen/internal/engine/blob"
 	"github.com/shardgen/shardgen/internal/engine/ranking"
 	"github.com/shardgen/shardgen/internal/format/fault"
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/internal/tool/tabular"
@@ -24,7 +24,7 @@ import (
 type Reader struct {
 	Match
 	table   *tabular.Table
-	form    dynamic.Form
+	form    dynamic.EntryType
 	options *Options // shared with the encoder
 	encoder *Encoder // has no record for a blob, nor where there is no value
 	values  []tabular.Member
@@ -32,7 +32,7 @@ type Reader struct {
 }
 
 // Open is [NewReader] on the table in a file.
-func Open(r io.Reader, name string, form dynamic.Form, o Options) (*Reader, error) {
+func Open(r io.Reader, name string, form dynamic.EntryType, o Options) (*Reader, error) {
 	limit := int64(tabular.MaxRow)
 	if form.Kind == layout.Blob {
 		limit += cmp.Or(o.MaxSize, blob.DefaultMaxSize) / 3 * 4
@@ -50,7 +50,7 @@ func Open(r io.Reader, name string, form dynamic.Form, o Options) (*Reader, erro
 }
 
 // NewReader matches a table's columns to a form, or gives a [tabular.FileError] that names those which do not.
-func NewReader(t *tabular.Table, form dynamic.Form, o Options) (*Reader, error) {
+func NewReader(t *tabular.Table, form dynamic.EntryType, o Options) (*Reader, error) {
 	if t.Columns == nil {
 		for _, err := range t.Rows() { // no object was sound, and the first says why
 			if err != nil {
@@ -109,7 +109,7 @@ func (r *Reader) place(err error) error {
 // learn notes what a row's numbers and times show of the file's spelling. Text shows nothing.
 func (r *Reader) learn(row tabular.Row) {
 	spelling := &r.options.Spelling
-	if r.key >= 0 && r.form.Key.Bits > 0 && row.Kinds == nil {
+	if r.key >= 0 && r.form.Key.IsInteger() && row.Kinds == nil {
 		spelling.LearnNumber(row.Cells[r.key])
 	}
 	for i, f := range r.encoder.fields {
@@ -163,7 +163,7 @@ func (r *Reader) noteIgnored(extra []tabular.Member) {
 	}
 }
 
-func (r *Reader) readKey(m tabular.Member) (key route.Key, err error) {
+func (r *Reader) readKey(m tabular.Member) (key keytype.Key, err error) {
 	text, spelling := m.Text, r.options.Spelling
 	if m.Kind == tabular.Number {
 		spelling.Decimal = tabular.Point
@@ -173,7 +173,7 @@ func (r *Reader) readKey(m tabular.Member) (key route.Key, err error) {
 		return key, errors.New("the row has no key")
 	case m.Kind == tabular.Array || m.Kind == tabular.Object:
 		return key, fmt.Errorf("%.60q is not a key: write a number or a string", text)
-	case r.form.Key.Bits > 0:
+	case r.form.Key.IsInteger():
 		if text, err = spelling.Whole(text); err != nil {
 			return key, err
 		}

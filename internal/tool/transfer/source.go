@@ -15,7 +15,7 @@ type Source struct {
 	file    *os.File // if it is regular
 	start   int64
 	size    int64
-	form    dynamic.Form
+	form    dynamic.EntryType
 	options Options
 
 	Progress func(offset int64) // is called as the file is read, if it is set
@@ -23,7 +23,7 @@ type Source struct {
 }
 
 // NewSource returns the source that r has from its present offset on.
-func NewSource(r io.Reader, name string, form dynamic.Form, o Options) *Source {
+func NewSource(r io.Reader, name string, form dynamic.EntryType, o Options) *Source {
 	s := &Source{name: name, r: r, size: -1, form: form, options: o}
 	if file, ok := r.(*os.File); ok {
 		info, statErr := file.Stat()

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
@@ -75,11 +75,11 @@ func specOf(t *testing.T, name string) *layout.Collection {
 	panic(name)
 }
 
-func formOf(t *testing.T, name string) dynamic.Form {
-	return must(dynamic.FormOf(specOf(t, name).Layout))
+func formOf(t *testing.T, name string) dynamic.EntryType {
+	return must(dynamic.EntryTypeOf(specOf(t, name).Layout))
 }
 
-func randomEntry(random *rand.Rand, form dynamic.Form, pieces []string) store.Entry {
+func randomEntry(random *rand.Rand, form dynamic.EntryType, pieces []string) store.Entry {
 	text := func() (s string) {
 		for range random.IntN(4) {
 			s += pieces[random.IntN(len(pieces))]
@@ -98,7 +98,7 @@ func randomEntry(random *rand.Rand, form dynamic.Form, pieces []string) store.En
 	for _, f := range form.Record.Fields {
 		values = append(values, byName[f.Name])
 	}
-	return store.Entry{Key: route.Key{Text: text()}, Value: must(form.Codec.Append(nil, values))}
+	return store.Entry{Key: keytype.Key{Text: text()}, Value: must(form.Codec.Append(nil, values))}
 }
 
 func TestWhatIsExportedIsImported(t *testing.T) {
@@ -180,14 +180,14 @@ func TestAnInterruptedLoadResumesExactly(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cut := io.MultiReader(strings.NewReader(file.String()[:file.Len()-3]), interruption(cancel))
-	first, err := transfer.Load(ctx, c, must(transfer.Open(cut, "f", c.Form, transfer.Options{})), 0)
+	first, err := transfer.Load(ctx, c, must(transfer.Open(cut, "f", c.EntryType, transfer.Options{})), 0)
 	if err == nil || first.Written == 0 || int64(first.NextLine) != first.Written+2 {
 		t.Fatalf("got %+v, %v", first, err)
 	}
-	whole := must(transfer.Open(strings.NewReader(file.String()), "f", c.Form, transfer.Options{}))
+	whole := must(transfer.Open(strings.NewReader(file.String()), "f", c.EntryType, transfer.Options{}))
 	second := must(transfer.Load(t.Context(), c, whole, first.NextLine))
 	var got strings.Builder
-	must(transfer.Export(&got, c.Form, c.All(t.Context()), false))
+	must(transfer.Export(&got, c.EntryType, c.All(t.Context()), false))
 	if first.Written+second.Written != rows || got.String() != file.String() {
 		t.Errorf("wrote %d and %d rows, and the list has %d bytes for %d", first.Written, second.Written, got.Len(), file.Len())
 	}
