@@ -54,7 +54,7 @@ SCHEMA is by default named after that file, or else after the package.`,
 	call.addTo(cmd)
 	cmd.Flags().StringVar(&call.from, "from", "", "infer the schema from this CSV or JSON Lines `FILE`")
 	cmd.Flags().StringVar(&call.key, "key", "", "the `COLUMN` that holds the key")
-	cmd.Flags().Var(&call.spelling.Decimal, "decimal", "the file's decimal mark: point or comma")
+	cmd.Flags().Var(&call.spelling.DecimalMark, "decimal", "the file's decimal mark: point or comma")
 	cmd.Flags().Var(&call.spelling.Dates, "dates", "the order of the file's dates: dmy or mdy")
 	suggest(cmd, "decimal", "point", "comma")
 	suggest(cmd, "dates", "dmy", "mdy")
@@ -70,7 +70,7 @@ func (c *initCall) run(path string) error {
 		topic = infer.Topic(c.from)
 	case c.cmd.Flags().Changed("from"):
 		return wrongCall(c.cmd, errors.New("--from is empty"))
-	case c.key != "" || c.spelling.Decimal != 0 || c.spelling.Dates != 0:
+	case c.key != "" || c.spelling.DecimalMark != 0 || c.spelling.Dates != 0:
 		return wrongCall(c.cmd, errors.New("--key, --decimal and --dates describe a file: add --from FILE"))
 	}
 	site, err := scaffold.At(path, topic)
@@ -153,8 +153,8 @@ func (c *initCall) nextSteps(site scaffold.Site, guess *infer.Guess) []string {
 		if guess.Import.IgnoreUnknown {
 			load += " --ignore-unknown"
 		}
-		if c.spelling.Decimal != 0 {
-			load += " --decimal " + c.spelling.Decimal.String()
+		if c.spelling.DecimalMark != 0 {
+			load += " --decimal " + c.spelling.DecimalMark.String()
 		}
 		if c.spelling.Dates != 0 {
 			load += " --dates " + c.spelling.Dates.String()

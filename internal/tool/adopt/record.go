@@ -28,7 +28,7 @@ func newRecordReader(form dynamic.EntryType, o Options) *recordReader {
 	if form.Record == nil {
 		return r
 	}
-	r.encoder = transfer.NewEncoder(form, transfer.Options{AllowMissing: true, Spelling: tabular.Spelling{Decimal: tabular.Point, Dates: o.Dates}})
+	r.encoder = transfer.NewEncoder(form, transfer.Options{AllowMissing: true, Spelling: tabular.Spelling{DecimalMark: tabular.Point, Dates: o.Dates}})
 	for i := range form.Record.Fields {
 		for _, name := range form.Record.Fields[i].Was {
 			r.fields[tabular.Fold(name)] = &form.Record.Fields[i]

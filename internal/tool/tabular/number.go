@@ -26,7 +26,7 @@ func (s Spelling) Whole(cell string) (string, error) {
 	case strings.Trim(fraction, "0") == "":
 		return whole, nil
 	}
-	if point, comma := readings(cell); point != "" && comma != "" && s.Decimal == 0 {
+	if point, comma := readings(cell); point != "" && comma != "" && s.DecimalMark == 0 {
 		other := map[bool]Mark{true: Comma, false: Point}[number == point]
 		return "", fmt.Errorf("%q is not a whole number: if its digits are grouped, pass --decimal %s", cell, other)
 	}
@@ -48,13 +48,13 @@ func (s Spelling) number(cell string, whole bool) (string, error) {
 	switch {
 	case point == "" && comma == "":
 		return "", fmt.Errorf("%.60q is not a number", cell)
-	case s.Decimal == Point && point == "" || s.Decimal == Comma && comma == "":
-		return "", fmt.Errorf("%.60q is not a number with a decimal %s", cell, s.Decimal)
+	case s.DecimalMark == Point && point == "" || s.DecimalMark == Comma && comma == "":
+		return "", fmt.Errorf("%.60q is not a number with a decimal %s", cell, s.DecimalMark)
 	case point == "" || comma == "" || point == comma:
 		return cmp.Or(point, comma), nil
 	}
-	mark, hasPoint := cmp.Or(s.Decimal, s.marks), strings.Contains(cell, ".")
-	if s.plain && s.Decimal == 0 {
+	mark, hasPoint := cmp.Or(s.DecimalMark, s.marks), strings.Contains(cell, ".")
+	if s.plain && s.DecimalMark == 0 {
 		if mark == 0 && (hasPoint || whole) {
 			mark = Point
 		} else if mark == Comma && hasPoint && !whole {

@@ -16,9 +16,9 @@ var ErrAmbiguous = errors.New("ambiguous")
 // that is set, or else the only one that [Spelling.LearnNumber] and [Spelling.LearnTime] have seen.
 // Start from [Table.Spelling].
 type Spelling struct {
-	Decimal Mark
-	Dates   Order
-	Zone    *time.Location // of times that name none; nil is UTC
+	DecimalMark Mark
+	Dates       Order
+	Zone        *time.Location // of times that name none; nil is UTC
 
 	plain  bool // the file's form makes 1.234 a fraction, unless it has decimal commas too
 	marks  Mark

@@ -60,8 +60,8 @@ func TestNumbersWithTwoReadings(t *testing.T) {
 		{spellingOf(t, ";", "2,5"), "1,234", "1.234", "!not a whole number"},
 		{spellingOf(t, ";", "2.5"), "1.000", "1.000", "1"},
 		{spellingOf(t, ";", "2,5", "2.5"), "1.234", ambiguous, ambiguous},
-		{tabular.Spelling{Decimal: tabular.Comma}, "1.234", "1234", "1234"},
-		{tabular.Spelling{Decimal: tabular.Comma}, "1.5", "!with a decimal comma", "!with a decimal comma"},
+		{tabular.Spelling{DecimalMark: tabular.Comma}, "1.234", "1234", "1234"},
+		{tabular.Spelling{DecimalMark: tabular.Comma}, "1.5", "!with a decimal comma", "!with a decimal comma"},
 		{tabular.Spelling{}, "1.23457E+11", "1.23457e11", "!may have lost digits"},
 	} {
 		got, err := c.spelling.Number(c.cell)

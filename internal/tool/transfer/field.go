@@ -71,7 +71,7 @@ func (f *field) items(m tabular.Member) (string, error) {
 		return "", fmt.Errorf("%.60q is not %d items with commas between them", m.Text, f.Count)
 	}
 	spelling := f.options.Spelling
-	spelling.Decimal = tabular.Point
+	spelling.DecimalMark = tabular.Point
 	texts := make([]string, len(items))
 	for i, item := range items {
 		var err error
@@ -93,7 +93,7 @@ var notFinite = regexp.MustCompile(`(?i)^(nan(#[0-9a-f]+)?|[+-]?inf(inity)?)$`)
 
 func (f *field) element(m tabular.Member, spelling tabular.Spelling) (string, error) {
 	if m.Kind == tabular.Number {
-		spelling.Decimal = tabular.Point
+		spelling.DecimalMark = tabular.Point
 	}
 	switch f.Type {
 	case layout.Bool:

@@ -166,7 +166,7 @@ func (r *Reader) noteIgnored(extra []tabular.Member) {
 func (r *Reader) readKey(m tabular.Member) (key keytype.Key, err error) {
 	text, spelling := m.Text, r.options.Spelling
 	if m.Kind == tabular.Number {
-		spelling.Decimal = tabular.Point
+		spelling.DecimalMark = tabular.Point
 	}
 	switch {
 	case text == "" && m.Kind != tabular.String:
