@@ -55,9 +55,6 @@ const (
 	Bytes  Type = "bytes"
 )
 
-// Variable reports whether the field is a string or bytes of no fixed width.
-func (f *Field) Variable() bool { return f.Bits == 0 }
-
 // Width is the number of bits that the field takes from Offset on, and 0 for a variable field.
 func (f *Field) Width() int {
 	width := f.Bits * max(f.Count, 1)

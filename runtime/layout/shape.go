@@ -1,0 +1,26 @@
+package layout
+
+// Shape says how many elements a field has, and whether their width is fixed. It is independent of
+// the field's [Type], which says what one element is, and of whether the field is Optional.
+type Shape int
+
+// The shapes. A later release may add more.
+const (
+	Single         Shape = iota + 1 // one element of Bits bits
+	FixedArray                      // Count elements of Bits bits each
+	VariableLength                  // one element of up to Max bytes, stored after the fixed-width part
+)
+
+// Shape returns the shape that the field's Bits and Count give it.
+func (f *Field) Shape() Shape {
+	switch {
+	case f.Bits == 0:
+		return VariableLength
+	case f.Count != 0:
+		return FixedArray
+	}
+	return Single
+}
+
+// Variable reports whether the field is a string or bytes of no fixed width.
+func (f *Field) Variable() bool { return f.Shape() == VariableLength }
