@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/format/sample"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -16,7 +16,6 @@ import (
 // What stands in for a sample.
 const (
 	typicalKeyBytes  = 16
-	typicalNumber    = 999_999
 	typicalBlobBytes = 1 << 20
 
 	// For the kinds that have no capacity.
@@ -69,41 +68,12 @@ func (s *subject) typicalValue() (value []byte, assumed []string, err error) {
 	if s.form.Record == nil {
 		return nil, nil, nil
 	}
-	values := make([]layout.Value, len(s.form.Record.Fields))
-	for i := range values {
-		f := &s.form.Record.Fields[i]
-		if values[i] = typicalElement(f); f.Count > 0 {
-			values[i].Items = slices.Repeat([]layout.Value{values[i]}, f.Count)
-		}
-		if values[i].Present = f.Optional; f.Variable() {
-			assumed = []string{"variable fields a quarter full"}
-		}
+	if slices.ContainsFunc(s.form.Record.Fields, func(f layout.Field) bool { return f.Variable() }) {
+		assumed = []string{"variable fields a quarter full"}
 	}
 	if s.form.Kind == layout.Ranking {
 		assumed = []string{"scores of six digits"}
 	}
-	value, err = s.form.Codec.Append(nil, values)
+	value, err = s.form.Codec.Append(nil, sample.Typical(s.form.Record))
 	return value, assumed, err
-}
-
-func typicalElement(f *layout.Field) (v layout.Value) {
-	switch f.Type {
-	case layout.Bool, layout.Uint:
-		v.Uint = min(typicalNumber, uint64(1)<<f.Bits-1)
-	case layout.Enum:
-		v.Uint = 1
-	case layout.Int:
-		v.Int = min(typicalNumber, int64(uint64(1)<<(f.Bits-1)-1))
-	case layout.Float:
-		if v.Uint = math.Float64bits(123.456); f.Bits == 32 {
-			v.Uint = uint64(math.Float32bits(123.456))
-		}
-	case layout.Decimal:
-		v.Int = max(f.Min, f.Max-1)
-	case layout.Time:
-		v.Time = layout.TimeOf(1, f.Tick(), f.Max)
-	case layout.String, layout.Bytes, layout.UUID:
-		v.Bytes = strings.Repeat("x", cmp.Or(f.Bits/8, int(f.Max/4)))
-	}
-	return v
 }

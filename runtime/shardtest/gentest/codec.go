@@ -13,6 +13,7 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/shardgen/shardgen/internal/format/sample"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
@@ -32,7 +33,7 @@ type Codec[V any] struct {
 func (c Codec[V]) CheckRoundTrips(t testing.TB) {
 	t.Helper()
 	reference := referenceCodec(t, c.Record)
-	for _, in := range append(boundaryRecords(c.Record), randomRecords(c.Record, randomCount(c.Record))...) {
+	for _, in := range append(sample.AtBounds(c.Record), sample.Random(c.Record, randomCount(c.Record))...) {
 		stored, err := reference.Append(nil, in)
 		must(t, "the descriptor's codec", err)
 		c.checkStored(t, c.Build(in), stored)
@@ -43,7 +44,7 @@ func (c Codec[V]) CheckRoundTrips(t testing.TB) {
 func (c Codec[V]) CheckRefusals(t testing.TB) {
 	t.Helper()
 	var refused []V
-	for _, in := range recordsPastBounds(c.Record) {
+	for _, in := range sample.PastBounds(c.Record) {
 		refused = append(refused, c.Build(in))
 	}
 	for _, v := range append(refused, c.Misfits...) {

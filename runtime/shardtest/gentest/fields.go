@@ -4,6 +4,7 @@ import (
 	"context"
 	"testing"
 
+	"github.com/shardgen/shardgen/internal/format/sample"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
@@ -16,7 +17,7 @@ func CheckField[K comparable, V, F any](t testing.TB, r valueRepo[K, V], c Codec
 	t.Helper()
 	var key K
 	ctx, field := t.Context(), c.Record.Field(id)
-	source, target := fullRecord(c.Record), randomRecords(c.Record, 1)[0]
+	source, target := sample.Full(c.Record), sample.Random(c.Record, 1)[0]
 	must(t, "Set", r.Set(ctx, key, c.Build(source)))
 	value, err := get(ctx, key)
 	must(t, "getting "+field.Name, err)
@@ -55,7 +56,7 @@ func CheckIncr[K comparable, V any, N ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 
 	expect(t, "incrementing "+field.Name, N(1))(incr(ctx, key, 1))
 	expect(t, "Get after incrementing "+field.Name, with(layout.Value{Uint: 1, Int: 1}))(r.Get(ctx, key))
 
-	must(t, "Set", r.Set(ctx, key, with(bounds(field)[0])))
+	must(t, "Set", r.Set(ctx, key, with(sample.Least(field))))
 	_, err = incr(ctx, key, -1)
 	wantError(t, "taking "+field.Name+" below its least value", err, shard.ErrOutOfRange)
 }

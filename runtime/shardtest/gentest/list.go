@@ -5,6 +5,7 @@ import (
 	"iter"
 	"testing"
 
+	"github.com/shardgen/shardgen/internal/format/sample"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
@@ -33,13 +34,13 @@ func CheckList[V any](t testing.TB, r listRepo[V], c Codec[V]) {
 	// The ends differ even where the type has only two values.
 	var zero V
 	v := []V{c.Full(), c.Full()}
-	for _, in := range randomRecords(c.Record, 5) {
+	for _, in := range sample.Random(c.Record, 5) {
 		v = append(v, c.Build(in))
 	}
 	v = append(v, zero, zero)
 	must(t, "PushBack", r.PushBack(ctx, v[3:]...))
 	must(t, "PushFront", r.PushFront(ctx, v[2], v[1], v[0]))
-	for _, in := range recordsPastBounds(c.Record) {
+	for _, in := range sample.PastBounds(c.Record) {
 		wantError(t, "PushBack with a value past a bound", r.PushBack(ctx, zero, c.Build(in)), shard.ErrOutOfRange)
 	}
 	expect(t, "Len", int64(len(v)))(r.Len(ctx))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"testing"
 
+	"github.com/shardgen/shardgen/internal/format/sample"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
@@ -21,7 +22,7 @@ func CheckObject[K comparable, V any, P ~int](t testing.TB, r interface {
 	_, err := r.Get(ctx, last)
 	wantError(t, "Get of an absent key", err, shard.ErrNotFound)
 
-	full, some := fullRecord(c.Record), make([]layout.Value, len(c.Record.Fields))
+	full, some := sample.Full(c.Record), make([]layout.Value, len(c.Record.Fields))
 	var chosen []P
 	for i, f := range c.Record.Fields {
 		if f.Parent == 0 && len(chosen) <= i/2 { // about half, and no child, which would bring its parent

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/shardgen/shardgen/internal/format/sample"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
@@ -102,7 +103,7 @@ func checkWrites[K comparable, V any](t testing.TB, r tableRepo[K, V], c Codec[V
 	checkOneValue(t, r, c, last)
 
 	want := make(map[K]V)
-	for i, in := range randomRecords(c.Record, len(keys)) {
+	for i, in := range sample.Random(c.Record, len(keys)) {
 		want[keys[i]] = c.Build(in)
 	}
 	must(t, "SetMany", r.SetMany(ctx, maps.All(want)))
@@ -120,7 +121,7 @@ func checkOneValue[K comparable, V any](t testing.TB, r valueRepo[K, V], c Codec
 	t.Helper()
 	ctx, full := t.Context(), c.Full()
 	must(t, "Set", r.Set(ctx, key, full))
-	for _, in := range recordsPastBounds(c.Record) {
+	for _, in := range sample.PastBounds(c.Record) {
 		wantError(t, "Set of a value past a bound", r.Set(ctx, key, c.Build(in)), shard.ErrOutOfRange)
 	}
 	expect(t, "Get", full)(r.Get(ctx, key))
