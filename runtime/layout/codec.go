@@ -2,9 +2,7 @@ package layout
 
 import (
 	"cmp"
-	"encoding/binary"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 )
@@ -23,17 +21,10 @@ type Value struct {
 // Codec encodes and decodes records from their descriptor alone, exactly as generated code does.
 // A record is one [Value] for each field, in the order of Fields. It is safe for concurrent use.
 type Codec struct {
-	name   string
-	size   int
-	fields []codecField
-	last   int // index of the last variable field, or -1
-}
-
-type codecField struct {
-	*Field
-	path   string // as errors name it
-	dict   *Dictionary
-	parent int // index of the parent field, if there is one
+	name     string
+	size     int  // of the fixed-width part, in bytes
+	variable bool // whether any bytes may follow that part
+	fields   []codecField
 }
 
 // NewCodec returns the codec of r, or the reason why r is not valid. r must not change afterwards.
@@ -41,26 +32,46 @@ func NewCodec(r *Record) (*Codec, error) {
 	if err := r.validate(); err != nil {
 		return nil, err
 	}
-	c := &Codec{name: cmp.Or(r.Name, "value"), size: r.Size(), fields: make([]codecField, len(r.Fields)), last: -1}
-	index := make(map[int]int, len(r.Fields))
+	c := &Codec{name: cmp.Or(r.Name, "value"), size: r.Size(), fields: make([]codecField, len(r.Fields))}
+	var lastVariable *codecField
 	for i := range r.Fields {
 		f := &r.Fields[i]
-		index[f.ID] = i
-		c.fields[i] = codecField{Field: f, path: strings.TrimPrefix(r.Name+"."+f.Name, ".")}
-		if f.Variable() {
-			c.last = i
+		coder := coders[f.Type] // validate has refused a type with no row
+		c.fields[i] = codecField{
+			Field:    f,
+			coder:    coder,
+			shape:    f.Shape(),
+			lastCode: coder.lastCode(f),
+			path:     strings.TrimPrefix(r.Name+"."+f.Name, "."),
 		}
-		if f.Type == Enum && f.Parent == 0 {
-			c.fields[i].dict = NewDictionary(f.Enum, f.Bits, nil)
+		if f.Variable() {
+			lastVariable = &c.fields[i]
+		}
+	}
+	if lastVariable != nil {
+		lastVariable.endsRecord = true
+		c.variable = true
+	}
+	c.addDictionaries()
+	return c, nil
+}
+
+// addDictionaries gives each enum its dictionary. Plain enums go first, because a child needs its parent's.
+func (c *Codec) addDictionaries() {
+	indexByID := make(map[int]int, len(c.fields))
+	for i := range c.fields {
+		f := &c.fields[i]
+		indexByID[f.ID] = i
+		if f.Enum != nil && f.Parent == 0 {
+			f.dict = NewDictionary(f.Enum, f.Bits, nil)
 		}
 	}
 	for i := range c.fields {
 		if f := &c.fields[i]; f.Parent != 0 {
-			f.parent = index[f.Parent]
+			f.parent = indexByID[f.Parent]
 			f.dict = NewDictionary(f.Enum, f.Bits, c.fields[f.parent].dict)
 		}
 	}
-	return c, nil
 }
 
 func (c *Codec) checkCount(n int) error {
@@ -78,20 +89,11 @@ func (c *Codec) Append(dst []byte, values []Value) ([]byte, error) {
 	}
 	out := append(dst, make([]byte, c.size)...)
 	for i := range c.fields {
-		f, v := &c.fields[i], &values[i]
-		if !f.Variable() {
-			if err := f.put(out[len(dst):], v); err != nil {
-				return dst, err
-			}
-			continue
+		var err error
+		out, err = c.fields[i].encode(out, len(dst), &values[i])
+		if err != nil {
+			return dst, err
 		}
-		if len(v.Bytes) > int(f.Max) {
-			return dst, TooLong(f.path, len(v.Bytes), int(f.Max))
-		}
-		if i != c.last {
-			out = binary.AppendUvarint(out, uint64(len(v.Bytes)))
-		}
-		out = append(out, v.Bytes...)
 	}
 	return out, nil
 }
@@ -99,54 +101,23 @@ func (c *Codec) Append(dst []byte, values []Value) ([]byte, error) {
 // Decode reads a record. It accepts only what [Codec.Append] can write; any other bytes give an
 // error that wraps ErrCorrupt.
 func (c *Codec) Decode(src []byte) ([]Value, error) {
-	if len(src) < c.size || c.last < 0 && len(src) > c.size {
+	if len(src) < c.size || !c.variable && len(src) > c.size {
 		return nil, WrongSize(c.name, len(src))
 	}
-	values, rest, end := make([]Value, len(c.fields)), src[c.size:], 0
+	values := make([]Value, len(c.fields))
+	tail := src[c.size:]
+	end := 0 // of the fixed-width fields so far, in bits; bits between fields must be zero
 	for i := range c.fields {
 		f := &c.fields[i]
-		var ok bool
-		switch {
-		case !f.Variable():
-			values[i], ok = f.get(src)
-			ok = ok && AllZero(src, end, f.Offset)
-			end = f.Offset + f.Width()
-		case i == c.last:
-			values[i].Bytes, ok = string(rest), len(rest) <= int(f.Max)
-		default:
-			var data []byte
-			data, rest, ok = Cut(rest, int(f.Max))
-			values[i].Bytes = string(data)
-		}
-		if !ok {
+		rest, ok := f.decode(src, tail, &values[i])
+		if !ok || !AllZero(src, end, f.Offset) {
 			return nil, Corrupt(f.path)
 		}
+		tail = rest
+		end = max(end, f.Offset+f.Width())
 	}
 	if !AllZero(src, end, 8*c.size) {
 		return nil, Corrupt(c.name)
 	}
 	return values, nil
-}
-
-// Cut is for generated code. It splits off a variable field that follows its length, and reports
-// whether that length is in its shortest form, at most limit, and within src.
-func Cut(src []byte, limit int) (field, rest []byte, ok bool) {
-	length, n := binary.Uvarint(src)
-	if n <= 0 || n > 1 && src[n-1] == 0 || length > uint64(min(limit, len(src)-n)) {
-		return nil, nil, false
-	}
-	end := n + int(length)
-	return slices.Clip(src[n:end]), src[end:], true
-}
-
-// Extend is for generated code. It appends size zero bytes to dst, with room for extra more, and
-// also returns the new bytes alone.
-func Extend(dst []byte, size, extra int) (out, added []byte) {
-	n := len(dst)
-	if cap(dst)-n < size+extra {
-		dst = append(dst, make([]byte, size+extra)...)
-	}
-	added = dst[n:][:size]
-	clear(added)
-	return dst[:n+size], added
 }

@@ -19,7 +19,7 @@ type Dictionary struct {
 // NewDictionary is for generated code. The parent is nil for a plain enum. The labels must not
 // change afterwards.
 func NewDictionary(labels *Labels, bits int, parent *Dictionary) *Dictionary {
-	d := &Dictionary{labels.Name, bits, parent, make(map[uint64]*tableIndex, len(labels.Tables))}
+	d := &Dictionary{name: labels.Name, bits: bits, parent: parent, tables: make(map[uint64]*tableIndex, len(labels.Tables))}
 	for i := range labels.Tables {
 		d.tables[uint64(labels.Tables[i].Parent)] = newTableIndex(&labels.Tables[i])
 	}
@@ -49,7 +49,8 @@ func (d *Dictionary) Text(v uint64) string {
 		return d.label(0, v)
 	}
 	parent := v >> d.bits
-	head, tail := d.parent.label(0, parent), "/"+d.label(parent, v&maxCode(d.bits))
+	head := d.parent.label(0, parent)
+	tail := "/" + d.label(parent, v&maxCode(d.bits))
 	if strings.Contains(head, "/") {
 		if back, err := d.value(head + tail); err != nil || back != v {
 			head = d.parent.number(0, parent) // the slash in the label made the text ambiguous
@@ -87,7 +88,7 @@ func (d *Dictionary) label(parent, code uint64) string {
 	return d.number(parent, code)
 }
 
-// number spells a code, with as many leading zeros as it takes to differ from every label.
+// number writes a code as "#17", with as many leading zeros as it takes to differ from every label.
 func (d *Dictionary) number(parent, code uint64) string {
 	text := "#" + strconv.FormatUint(code, 10)
 	for d.table(parent).find(text) != 0 {
@@ -96,6 +97,7 @@ func (d *Dictionary) number(parent, code uint64) string {
 	return text
 }
 
+// code undoes [Dictionary.label]. Empty text is code 0.
 func (d *Dictionary) code(parent uint64, text string) (uint64, bool) {
 	if code := d.table(parent).find(text); code != 0 || text == "" {
 		return code, true

@@ -1,129 +1,91 @@
 package layout
 
-import (
-	"fmt"
-	"strings"
-	"time"
-)
+import "fmt"
 
-// put writes a fixed-width field into bits that are still zero.
-func (f *codecField) put(dst []byte, v *Value) error {
+// codecField is a valid field with what a [Codec] works out for it once. Its methods handle the field's
+// shape and its presence bit, and leave each element to the coder.
+type codecField struct {
+	*Field
+	coder      coder
+	shape      Shape
+	lastCode   uint64
+	path       string // as errors name it
+	endsRecord bool   // the last variable field, which is stored without its length
+
+	dict   *Dictionary // of an enum
+	parent int         // index of the parent field, if there is one
+}
+
+// encode adds the field to the record that starts at dst[start]. The record's fixed-width part is
+// already there, and the field's bits in it are still zero.
+func (f *codecField) encode(dst []byte, start int, v *Value) ([]byte, error) {
 	offset := f.Offset
 	if f.Optional {
 		if !v.Present {
-			return nil
+			return dst, nil
 		}
-		PutBits(dst, offset, 1, 1)
+		PutBits(dst[start:], offset, 1, 1)
 		offset++
 	}
-	if f.Count == 0 {
-		return f.putElement(dst, offset, v)
+	switch f.shape {
+	case Single:
+		return dst, f.coder.put(f, dst[start:], offset, v)
+	case FixedArray:
+		return dst, f.putItems(dst[start:], offset, v.Items)
+	case VariableLength:
+		return f.coder.appendVariable(f, dst, v)
 	}
-	if v.Items != nil && len(v.Items) != f.Count {
-		return f.wrongCount(len(v.Items))
+	panic(unknownShape(f.Field))
+}
+
+func (f *codecField) putItems(dst []byte, offset int, items []Value) error {
+	if err := f.checkItems(items); err != nil {
+		return err
 	}
-	for i := range v.Items {
-		if err := f.putElement(dst, offset+i*f.Bits, &v.Items[i]); err != nil {
+	for i := range items {
+		if err := f.coder.put(f, dst, offset+i*f.Bits, &items[i]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (f *codecField) wrongCount(n int) error {
-	return OutOfRange(f.path, fmt.Sprintf("a list of %d", n), fmt.Sprintf("%d items", f.Count))
-}
-
-func (f *codecField) putElement(dst []byte, offset int, v *Value) error {
-	code, ok := v.Uint, v.Uint <= maxCode(f.Bits)
-	switch f.Type {
-	case String, Bytes, UUID:
-		return f.putBytes(dst, offset, v.Bytes)
-	case Int:
-		code, ok = uint64(v.Int), signExtend(uint64(v.Int), f.Bits) == v.Int
-	case Decimal:
-		code, ok = scaledCode(v.Int, f.Min, f.Max)
-	case Time:
-		code, ok = TimeCode(v.Time, f.Tick(), f.Min, f.Max)
+func (f *codecField) checkItems(items []Value) error {
+	if items != nil && len(items) != f.Count {
+		return OutOfRange(f.path, fmt.Sprintf("a list of %d", len(items)), fmt.Sprintf("%d items", f.Count))
 	}
-	if !ok {
-		return OutOfRange(f.path, f.formatElement(v, 0), f.Range())
-	}
-	PutBits(dst, offset, f.Bits, code)
 	return nil
 }
 
-func (f *codecField) putBytes(dst []byte, offset int, data string) error {
-	switch size := f.Bits / 8; {
-	case len(data) > size:
-		return TooLong(f.path, len(data), size)
-	case f.Type == String && strings.HasSuffix(data, "\x00"):
-		return EndsInNUL(f.path)
-	case f.Type != String && data != "" && len(data) < size:
-		return OutOfRange(f.path, fmt.Sprintf("a length of %d bytes", len(data)), fmt.Sprint(size))
-	}
-	PutBytes(dst, offset, data)
-	return nil
-}
-
-// get reads a fixed-width field, and reports whether an encoder could have written it.
-func (f *codecField) get(src []byte) (v Value, ok bool) {
+// decode reads the field into v, which is still zero, and reports whether an encoder could have written
+// it. The tail is what earlier fields have left of the record's variable part, and rest is what this
+// field leaves.
+func (f *codecField) decode(record, tail []byte, v *Value) (rest []byte, ok bool) {
 	offset := f.Offset
 	if f.Optional {
-		if GetBits(src, offset, 1) == 0 {
-			return Value{}, AllZero(src, offset, offset+f.Width())
+		if GetBits(record, offset, 1) == 0 {
+			return tail, AllZero(record, offset, offset+f.Width())
 		}
+		v.Present = true
 		offset++
 	}
-	if f.Count == 0 {
-		v, ok = f.getElement(src, offset)
-	} else {
-		v.Items, ok = make([]Value, f.Count), true
-		for i := 0; ok && i < f.Count; i++ {
-			v.Items[i], ok = f.getElement(src, offset+i*f.Bits)
-		}
+	switch f.shape {
+	case Single:
+		return tail, f.coder.get(f, record, offset, v)
+	case FixedArray:
+		v.Items = make([]Value, f.Count)
+		return tail, f.getItems(record, offset, v.Items)
+	case VariableLength:
+		return f.coder.cutVariable(f, tail, v)
 	}
-	v.Present = f.Optional
-	return v, ok
+	panic(unknownShape(f.Field))
 }
 
-func (f *codecField) getElement(src []byte, offset int) (Value, bool) {
-	if f.Type == String || f.Type == Bytes || f.Type == UUID {
-		data := make([]byte, f.Bits/8)
-		GetBytes(data, src, offset)
-		if f.Type == String {
-			return Value{Bytes: Unpad(data)}, true
+func (f *codecField) getItems(src []byte, offset int, items []Value) bool {
+	for i := range items {
+		if !f.coder.get(f, src, offset+i*f.Bits, &items[i]) {
+			return false
 		}
-		return Value{Bytes: string(data)}, true
 	}
-	var v Value
-	code := GetBits(src, offset, f.Bits)
-	switch f.Type {
-	case Int:
-		v.Int = signExtend(code, f.Bits)
-	case Decimal:
-		v.Int = DecimalOf(code, f.Min, f.Max)
-	case Time:
-		v.Time = TimeOf(code, f.Tick(), f.Min)
-	default:
-		v.Uint = code
-	}
-	return v, code <= f.LastCode()
-}
-
-func signExtend(code uint64, width int) int64 { return int64(code<<(64-width)) >> (64 - width) }
-
-// Range says in words which values a numeric or enum field holds, as in "-90.00 to 90.00".
-func (f *Field) Range() string {
-	switch f.Type {
-	case Int:
-		hi := int64(maxCode(f.Bits - 1))
-		return fmt.Sprintf("%d to %d", -hi-1, hi)
-	case Decimal:
-		return formatDecimal(f.Min, f.Places) + " to " + formatDecimal(f.Max, f.Places)
-	case Time:
-		first, last := TimeOf(1, f.Tick(), f.Min), TimeOf(1, f.Tick(), f.Max)
-		return first.Format(time.RFC3339Nano) + " to " + last.Format(time.RFC3339Nano)
-	}
-	return fmt.Sprintf("0 to %d", maxCode(f.Bits))
+	return true
 }

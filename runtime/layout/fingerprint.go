@@ -5,11 +5,13 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+
+	"github.com/shardgen/shardgen/internal/format/kind"
 )
 
 // Fingerprint is 8 hex digits that change whenever the meaning of stored bits does. It covers the
 // kind, the key type, whether entries expire, a hash's width, a Bloom filter's size, the types of the
-// partition's parts, and each field's ID, form and position.
+// partition's parts, and each field's ID, type, settings and position.
 // It leaves out the version, names, labels and an object's properties.
 func (l *Layout) Fingerprint() string {
 	// The hashed text is part of the stored format. It names only what is set, so a setting added
@@ -24,29 +26,39 @@ func (l *Layout) Fingerprint() string {
 	for _, part := range l.Partition {
 		writeSetting(h, "part", part.Type)
 	}
-	fields := l.Value.Fields
-	if l.Kind == Object {
-		fields = nil // Each property is stored alone, under its ID, and [Merge] compares them.
-	}
-	for _, f := range fields {
-		writeSetting(h, "field", f.ID)
-		writeSetting(h, "type", f.Type)
-		writeSetting(h, "offset", f.Offset)
-		writeSetting(h, "bits", f.Bits)
-		writeSetting(h, "count", f.Count)
-		writeSetting(h, "optional", f.Optional)
-		writeSetting(h, "min", f.Min)
-		writeSetting(h, "max", f.Max)
-		writeSetting(h, "places", f.Places)
-		writeSetting(h, "unit", f.Unit)
-		writeSetting(h, "parent", f.Parent)
+	if !l.hasProperties() {
+		for i := range l.Value.Fields {
+			writeField(h, &l.Value.Fields[i])
+		}
 	}
 	return hex.EncodeToString(h.Sum(nil)[:4])
 }
 
-func writeSetting[T comparable](hash io.Writer, name string, value T) {
+// hasProperties reports whether each field is stored alone, under its ID. Such fields are not in the
+// fingerprint, and [Merge] compares them one by one. It is false for an unknown kind.
+func (l *Layout) hasProperties() bool {
+	traits, ok := kind.Lookup(l.Kind)
+	return ok && traits.Value == kind.Properties
+}
+
+// writeField writes every member of a field that decides what its bits mean.
+func writeField(w io.Writer, f *Field) {
+	writeSetting(w, "field", f.ID)
+	writeSetting(w, "type", f.Type)
+	writeSetting(w, "offset", f.Offset)
+	writeSetting(w, "bits", f.Bits)
+	writeSetting(w, "count", f.Count)
+	writeSetting(w, "optional", f.Optional)
+	writeSetting(w, "min", f.Min)
+	writeSetting(w, "max", f.Max)
+	writeSetting(w, "places", f.Places)
+	writeSetting(w, "unit", f.Unit)
+	writeSetting(w, "parent", f.Parent)
+}
+
+func writeSetting[T comparable](w io.Writer, name string, value T) {
 	var unset T
 	if value != unset {
-		_, _ = fmt.Fprintf(hash, "%s=%v\n", name, value) // a hash never fails to write
+		_, _ = fmt.Fprintf(w, "%s=%v\n", name, value) // neither a hash nor a Builder fails to write
 	}
 }

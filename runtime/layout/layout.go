@@ -8,6 +8,9 @@
 // the manifest, calls [Layout.Validate], and reads its records with [NewCodec]. The functions that
 // say so are for generated code, and stay as they are for as long as such code compiles.
 //
+// Inside the package, each field type has one coder, in a file named for the type. A field's [Shape] is
+// handled apart from its type.
+//
 // A later release may add members to any struct here, so write literals with field names.
 package layout
 
@@ -45,7 +48,7 @@ type Earlier struct {
 	Up, Down func(record []byte) ([]byte, error)
 }
 
-// Layout is one version of a collection's stored form.
+// Layout is one version of a collection's stored format.
 type Layout struct {
 	Kind      Kind    `json:"kind"`
 	Version   int     `json:"version"`
@@ -64,7 +67,7 @@ type Layout struct {
 // Kind names a way to keep a collection in Redis.
 type Kind string
 
-// The kinds, spelled as in a schema.
+// The kinds, named as in a schema.
 const (
 	Map     Kind = "map"
 	Array   Kind = "array"

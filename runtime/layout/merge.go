@@ -11,16 +11,16 @@ import (
 // Merge combines the names and labels of two valid layouts with one fingerprint, and reports whether
 // the result says more than stored does. Two names agree when they are equal or one is a former name
 // of the other; a table may extend another. Any other difference is an error that wraps
-// ErrLayoutMismatch. The version and the names of types are stored's.
+// ErrLayoutMismatch. The version and the names of types are those of stored.
 //
-// Two objects give the union of their properties, packed afresh. An ID must have one form in both.
+// Two objects give the union of their properties, at new offsets. An ID must have the same encoding in both.
 // Where properties share a name, the highest ID keeps it and the others are called like "age#1".
 //
 // Neither argument is changed, but the result may share memory with both.
 func Merge(stored, program *Layout) (merged *Layout, changed bool, err error) {
-	s, p := stored.Fingerprint(), program.Fingerprint()
-	if s != p || len(stored.Partition) != len(program.Partition) || stored.Kind != Object && len(stored.Value.Fields) != len(program.Value.Fields) {
-		return nil, false, fmt.Errorf("%w: the store has fingerprint %s and this program %s", fault.ErrLayoutMismatch, s, p)
+	if !sameStructure(stored, program) {
+		return nil, false, fmt.Errorf("%w: the store has fingerprint %s and this program %s",
+			fault.ErrLayoutMismatch, stored.Fingerprint(), program.Fingerprint())
 	}
 	var m merger
 	out := *stored
@@ -32,7 +32,7 @@ func Merge(stored, program *Layout) (merged *Layout, changed bool, err error) {
 		}
 	}
 	mergeValue := m.fields
-	if stored.Kind == Object {
+	if stored.hasProperties() {
 		mergeValue = m.properties
 	}
 	if err := mergeValue(&out.Value, &program.Value); err != nil {
@@ -41,12 +41,21 @@ func Merge(stored, program *Layout) (merged *Layout, changed bool, err error) {
 	return &out, m.changed, nil
 }
 
+// sameStructure also compares the numbers of parts and fields, since two fingerprints can collide.
+func sameStructure(a, b *Layout) bool {
+	if a.Fingerprint() != b.Fingerprint() || len(a.Partition) != len(b.Partition) {
+		return false
+	}
+	return a.hasProperties() || len(a.Value.Fields) == len(b.Value.Fields)
+}
+
 func conflict(what, stored, program string) error {
 	return fmt.Errorf("%w: %s is %q in the store and %q in this program; generate from the lock that the store was written with, and declare a rename with `was`",
 		fault.ErrLayoutMismatch, what, stored, program)
 }
 
-// merger's methods update their first arguments, which are the caller's shallow copies.
+// A merger adds what the program knows, called theirs, to what is stored. Each method updates its first
+// argument, which is the caller's shallow copy of the stored one.
 type merger struct{ changed bool }
 
 // name reports whether the two names agree. When each is a former name of the other, a rename was
@@ -55,7 +64,9 @@ func (m *merger) name(name *string, was *[]string, theirs string, theirsWas []st
 	oursFollows := *name == theirs || slices.Contains(*was, theirs)
 	theirsFollows := *name == theirs || slices.Contains(theirsWas, *name)
 	if theirsFollows && (!oursFollows || len(theirsWas) > len(*was)) {
-		*name, *was, m.changed = theirs, theirsWas, true
+		*name = theirs
+		*was = theirsWas
+		m.changed = true
 	}
 	return oursFollows || theirsFollows
 }
@@ -83,9 +94,13 @@ func (m *merger) field(f, theirs *Field) error {
 		index[t.Parent] = i
 	}
 	for _, t := range theirs.Enum.Tables {
-		if i, ok := index[t.Parent]; !ok {
-			f.Enum.Tables, m.changed = append(f.Enum.Tables, t), true
-		} else if err := m.table(&f.Enum.Tables[i], &t, theirs.Enum.Name); err != nil {
+		i, ok := index[t.Parent]
+		if !ok {
+			f.Enum.Tables = append(f.Enum.Tables, t)
+			m.changed = true
+			continue
+		}
+		if err := m.table(&f.Enum.Tables[i], &t, theirs.Enum.Name); err != nil {
 			return err
 		}
 	}
@@ -93,11 +108,14 @@ func (m *merger) field(f, theirs *Field) error {
 }
 
 func (m *merger) table(t, theirs *Table, enum string) error {
-	t.Labels, t.Was, t.Retired = slices.Clone(t.Labels), maps.Clone(t.Was), slices.Clone(t.Retired)
+	t.Labels = slices.Clone(t.Labels)
+	t.Was = maps.Clone(t.Was)
+	t.Retired = slices.Clone(t.Retired)
 	for i, label := range theirs.Labels {
 		code := uint32(i + 1)
 		if i == len(t.Labels) {
-			t.Labels, m.changed = append(t.Labels, label), true
+			t.Labels = append(t.Labels, label)
+			m.changed = true
 		}
 		was := t.Was[code]
 		if !m.name(&t.Labels[i], &was, label, theirs.Was[code]) {
@@ -116,7 +134,8 @@ func (m *merger) table(t, theirs *Table, enum string) error {
 	}
 	retired := slices.Compact(slices.Sorted(slices.Values(slices.Concat(t.Retired, theirs.Retired))))
 	if len(retired) > len(t.Retired) {
-		t.Retired, m.changed = retired, true
+		t.Retired = retired
+		m.changed = true
 	}
 	return nil
 }

@@ -9,20 +9,21 @@ import (
 	"github.com/shardgen/shardgen/internal/format/fault"
 )
 
-// properties keeps those that theirs lacks: another program may still use them, and a tool must
-// decode what is stored of them.
+// properties merges the properties of two objects. It keeps a property that theirs lacks, because another
+// program may still use that property, and a tool must decode its stored values.
 func (m *merger) properties(r, theirs *Record) error {
 	union := Record{Name: r.Name, Fields: withOwnNames(r.Fields)}
 	for _, p := range withOwnNames(theirs.Fields) {
 		f := union.Field(p.ID)
 		if f == nil {
-			union.Fields, m.changed = append(union.Fields, p), true
+			union.Fields = append(union.Fields, p)
+			m.changed = true
 			continue
 		}
 		if err := m.field(f, &p); err != nil {
 			return err
 		}
-		if !sameForm(f, &p) {
+		if encodingOf(*f) != encodingOf(p) {
 			return fmt.Errorf("%w: property %q (id %d) has one type in the store and another in this program; generate from the lock that the store was written with, and add a property for the new type",
 				fault.ErrLayoutMismatch, p.Name, p.ID)
 		}
@@ -37,14 +38,19 @@ func (m *merger) properties(r, theirs *Record) error {
 	return nil
 }
 
-func sameForm(a, b *Field) bool {
-	return a.Type == b.Type && a.Bits == b.Bits && a.Count == b.Count && a.Optional == b.Optional &&
-		a.Min == b.Min && a.Max == b.Max && a.Places == b.Places && a.Unit == b.Unit && a.Parent == b.Parent
+// encodingOf describes a property as the fingerprint describes a field, except for its offset, which
+// does not affect a property that is stored alone.
+func encodingOf(property Field) string {
+	property.Offset = 0
+	var text strings.Builder
+	writeField(&text, &property)
+	return text.String()
 }
 
 // idSuffix sets a property apart from a later one of the same name. No name in a schema holds a "#".
 func idSuffix(f *Field) string { return fmt.Sprint("#", f.ID) }
 
+// withOwnNames returns a copy of fields in which no name has an [idSuffix].
 func withOwnNames(fields []Field) []Field {
 	fields = slices.Clone(fields)
 	for i := range fields {
@@ -66,12 +72,14 @@ func repack(fields []Field) []Field {
 		if owners[f.Name] != f.ID {
 			f.Name += idSuffix(&f)
 		}
-		if f.Variable() {
+		switch f.Shape() {
+		case Single, FixedArray:
+			f.Offset = offset
+			offset += f.Width()
+			fixed = append(fixed, f)
+		case VariableLength:
 			variable = append(variable, f)
-			continue
 		}
-		f.Offset, offset = offset, offset+f.Width()
-		fixed = append(fixed, f)
 	}
 	return append(fixed, variable...)
 }

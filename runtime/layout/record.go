@@ -1,6 +1,6 @@
 package layout
 
-// Record is the form of a value. Its fixed-width fields come first, packed most significant bit
+// Record describes how a value is stored. Its fixed-width fields come first, packed most significant bit
 // first and padded with zero bits to a whole byte. The variable fields follow in the order of Fields,
 // each after its length as a uvarint, except the last, which runs to the end.
 //
@@ -34,26 +34,6 @@ type Field struct {
 	Enum   *Labels `json:"enum,omitempty"`
 	Parent int     `json:"parent,omitempty"` // ID of the enum field whose code picks this one's table
 }
-
-// Type says how a field's bits are read.
-type Type string
-
-// The field types.
-const (
-	Bool  Type = "bool"
-	Uint  Type = "uint"
-	Int   Type = "int"   // two's complement
-	Float Type = "float" // IEEE 754, 32 or 64 bits
-	// Decimal stores n, the value times 10^Places, rounded. Where Min <= 0 <= Max the code is n, plus
-	// Max-Min+1 when n is negative. Elsewhere code 0 is zero and n is stored as n-Min+1.
-	Decimal Type = "decimal"
-	// Time stores 0 for the zero time, else the whole Units since 1970, less Min, plus 1.
-	Time   Type = "time"
-	UUID   Type = "uuid"
-	Enum   Type = "enum"   // code 0 is unknown
-	String Type = "string" // at a fixed width it is padded with NULs, and so cannot end in one
-	Bytes  Type = "bytes"
-)
 
 // Width is the number of bits that the field takes from Offset on, and 0 for a variable field.
 func (f *Field) Width() int {
@@ -91,7 +71,7 @@ type Labels struct {
 	Tables []Table `json:"tables"`
 }
 
-// Table lists labels by code. A code keeps its place for good.
+// Table lists labels by code. A code is permanent.
 type Table struct {
 	Parent  uint32              `json:"parent,omitempty"`
 	Labels  []string            `json:"labels"`            // Labels[i] has code i+1

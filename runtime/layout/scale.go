@@ -5,29 +5,10 @@ import (
 	"time"
 )
 
-// LastCode is the greatest code that one element of a numeric or enum field may hold.
-func (f *Field) LastCode() uint64 {
-	switch {
-	case f.Type == Decimal && f.Min <= 0 && f.Max >= 0:
-		return uint64(f.Max - f.Min)
-	case f.Type == Decimal || f.Type == Time:
-		return uint64(f.Max-f.Min) + 1
-	}
-	return maxCode(f.Bits)
-}
-
-var units = map[string]time.Duration{
-	"ns": time.Nanosecond, "us": time.Microsecond, "ms": time.Millisecond,
-	"s": time.Second, "m": time.Minute, "h": time.Hour, "d": 24 * time.Hour,
-}
-
-// Tick is the length of a time field's Unit, and 0 for any other field.
-func (f *Field) Tick() time.Duration { return units[f.Unit] }
-
-// DecimalCode is for generated code. It returns the [Decimal] code of v, where scale is 10^Places,
+// DecimalCode is for generated code. It returns the code of the decimal v, where scale is 10^Places,
 // and whether v is in range.
 func DecimalCode(v, scale float64, lo, hi int64) (uint64, bool) {
-	x := nudged(v, scale)
+	x := scaleForRounding(v, scale)
 	code, ok := scaledCode(int64(x), lo, hi)
 	// Outside the range only zero itself fits, not what rounds to it.
 	return code, ok && math.Abs(x) < 1<<63 && (lo <= 0 && hi >= 0 || code != 0 || v == 0)
@@ -36,13 +17,16 @@ func DecimalCode(v, scale float64, lo, hi int64) (uint64, bool) {
 // SmallDecimalCode is for generated code. It is a [DecimalCode] that the compiler inlines, for a range
 // that holds zero and lies within ±2^52.
 func SmallDecimalCode(v, scale float64, lo, hi int64) (uint64, bool) {
-	v = nudged(v, scale)
+	v = scaleForRounding(v, scale)
 	return uint64(int64(v) + (hi-lo+1)&(int64(v)>>63)), float64(lo-1) < v && v < float64(hi+1)
 }
 
-// nudged truncates to what math.Round makes of v times scale, since it adds the float just below a half.
-// The conversion keeps the product from being fused with that sum.
-func nudged(v, scale float64) float64 { return float64(v*scale) + math.Copysign(0.5-0x1p-54, v) }
+// scaleForRounding returns v times scale, moved away from zero by the float just below a half, so that
+// truncating the result gives what math.Round would. The conversion keeps the product from being fused
+// with that sum.
+func scaleForRounding(v, scale float64) float64 {
+	return float64(v*scale) + math.Copysign(0.5-0x1p-54, v)
+}
 
 func scaledCode(n, lo, hi int64) (uint64, bool) {
 	switch {
@@ -54,7 +38,7 @@ func scaledCode(n, lo, hi int64) (uint64, bool) {
 	return uint64(n-lo) + 1, lo <= n && n <= hi
 }
 
-// DecimalOf is for generated code. It returns the value of a [Decimal] code, times 10^Places.
+// DecimalOf is for generated code. It returns the value of a decimal's code, times 10^Places.
 func DecimalOf(code uint64, lo, hi int64) int64 {
 	switch {
 	case code != 0 && (lo > 0 || hi < 0):
@@ -97,9 +81,10 @@ func ticks(t time.Time, unit time.Duration) (int64, bool) {
 		}
 		return seconds / length, true
 	}
-	perSecond, part := int64(time.Second/unit), int64(t.Nanosecond())/int64(unit)
+	perSecond := int64(time.Second / unit)
+	part := int64(t.Nanosecond()) / int64(unit)
 	n := seconds*perSecond + part
-	// Had n wrapped, it would lie in another second.
+	// If n has overflowed, it lies in another second.
 	whole := n / perSecond
 	if n%perSecond < 0 {
 		whole--

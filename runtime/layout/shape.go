@@ -1,5 +1,7 @@
 package layout
 
+import "fmt"
+
 // Shape says how many elements a field has, and whether their width is fixed. It is independent of
 // the field's [Type], which says what one element is, and of whether the field is Optional.
 type Shape int
@@ -24,3 +26,8 @@ func (f *Field) Shape() Shape {
 
 // Variable reports whether the field is a string or bytes of no fixed width.
 func (f *Field) Variable() bool { return f.Shape() == VariableLength }
+
+// unknownShape is the message of the panic that follows a switch on every shape.
+func unknownShape(f *Field) string {
+	return fmt.Sprintf("the field %q has the unknown shape %d", f.Name, f.Shape())
+}

@@ -34,8 +34,10 @@ func newTableIndex(table *Table) *tableIndex {
 	return t
 }
 
+// has reports whether a code has a label. Code 0 wraps around, and so has none.
 func (t *tableIndex) has(code uint64) bool { return code-1 < uint64(len(t.labels)) }
 
+// live reports whether a code has a label that is not retired.
 func (t *tableIndex) live(code uint64) bool { return t.has(code) && !t.retired[code] }
 
 // find returns the label's code, or 0.

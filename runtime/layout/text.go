@@ -3,7 +3,6 @@ package layout
 import (
 	"encoding/csv"
 	"fmt"
-	"strconv"
 	"strings"
 )
 
@@ -20,21 +19,16 @@ func (c *Codec) Format(values []Value) ([]string, error) {
 	}
 	texts := make([]string, len(values))
 	for i := range c.fields {
-		f, v, parent := &c.fields[i], &values[i], c.parentCode(i, values)
-		switch {
-		case f.Optional && !v.Present:
-		case f.Count == 0:
-			texts[i] = f.formatElement(v, parent)
-		case v.Items != nil && len(v.Items) != f.Count:
-			return nil, f.wrongCount(len(v.Items))
-		default:
-			texts[i] = f.formatItems(v.Items, parent)
+		text, err := c.fields[i].format(&values[i], c.parentCode(i, values))
+		if err != nil {
+			return nil, err
 		}
+		texts[i] = text
 	}
 	return texts, nil
 }
 
-// Parse reads one text for each field, in the forms of [Codec.Format]. Empty text is the zero Value,
+// Parse reads one text for each field, as [Codec.Format] writes it. Empty text is the zero Value,
 // a decimal is rounded to its places, and a child enum may also be written with its parent, as in
 // "US/WA". Whether a value fits its field is for [Codec.Append] to say.
 func (c *Codec) Parse(texts []string) ([]Value, error) {
@@ -42,6 +36,7 @@ func (c *Codec) Parse(texts []string) ([]Value, error) {
 		return nil, err
 	}
 	values := make([]Value, len(texts))
+	// Children come second, because a child's label is looked up under its parent's code.
 	for _, children := range []bool{false, true} {
 		for i := range c.fields {
 			f := &c.fields[i]
@@ -59,6 +54,7 @@ func (c *Codec) Parse(texts []string) ([]Value, error) {
 	return values, nil
 }
 
+// parentCode returns the code of field i's parent, and 0 if there is none or it is absent.
 func (c *Codec) parentCode(i int, values []Value) uint64 {
 	f := &c.fields[i]
 	if f.Parent == 0 || c.fields[f.parent].Optional && !values[f.parent].Present {
@@ -67,23 +63,47 @@ func (c *Codec) parentCode(i int, values []Value) uint64 {
 	return values[f.parent].Uint
 }
 
-func (f *codecField) formatItems(items []Value, parent uint64) string {
+func (f *codecField) format(v *Value, parent uint64) (string, error) {
+	if f.Optional && !v.Present {
+		return "", nil
+	}
+	switch f.shape {
+	case Single, VariableLength:
+		return f.coder.format(f, v, parent), nil
+	case FixedArray:
+		return f.formatItems(v.Items, parent)
+	}
+	panic(unknownShape(f.Field))
+}
+
+func (f *codecField) formatItems(items []Value, parent uint64) (string, error) {
+	if err := f.checkItems(items); err != nil {
+		return "", err
+	}
 	if items == nil {
 		items = make([]Value, f.Count)
 	}
 	texts := make([]string, len(items))
 	for i := range items {
-		texts[i] = f.formatElement(&items[i], parent)
+		texts[i] = f.coder.format(f, &items[i], parent)
 	}
 	var line strings.Builder
 	_ = csv.NewWriter(&line).WriteAll([][]string{texts}) // a Builder never fails to write
-	return strings.TrimSuffix(line.String(), "\n")
+	return strings.TrimSuffix(line.String(), "\n"), nil
 }
 
+// parse reads text that is not empty.
 func (f *codecField) parse(text string, parent uint64) (Value, error) {
-	if f.Count == 0 {
-		return f.parseElement(text, parent)
+	switch f.shape {
+	case Single, VariableLength:
+		return f.coder.parse(f, text, parent)
+	case FixedArray:
+		return f.parseItems(text, parent)
 	}
+	panic(unknownShape(f.Field))
+}
+
+func (f *codecField) parseItems(text string, parent uint64) (Value, error) {
 	lines, err := csv.NewReader(strings.NewReader(text)).ReadAll()
 	if err != nil || len(lines) != 1 || len(lines[0]) != f.Count {
 		return Value{}, fmt.Errorf("%q is not %d items with commas between them", text, f.Count)
@@ -93,25 +113,10 @@ func (f *codecField) parse(text string, parent uint64) (Value, error) {
 		if item == "" {
 			continue
 		}
-		if items[i], err = f.parseElement(item, parent); err != nil {
+		items[i], err = f.coder.parse(f, item, parent)
+		if err != nil {
 			return Value{}, fmt.Errorf("item %d: %w", i+1, err)
 		}
 	}
 	return Value{Items: items}, nil
-}
-
-func (f *codecField) quotes() bool { return f.Optional || f.Count != 0 }
-
-func (f *codecField) formatString(s string) string {
-	if f.quotes() && (s == "" || s[0] == '"' || strings.ContainsAny(s, "\r\n")) {
-		return strconv.Quote(s)
-	}
-	return s
-}
-
-func (f *codecField) parseString(text string) (string, error) {
-	if f.quotes() && text[0] == '"' {
-		return strconv.Unquote(text)
-	}
-	return text, nil
 }

@@ -73,3 +73,20 @@ func FuzzAValidDescriptorIsSafeToUse(f *testing.F) {
 		}
 	})
 }
+
+func TestUnknownKindsAndTypesAreRefusedWithoutPanic(t *testing.T) {
+	l := everything()
+	l.Kind = "heap"
+	if err := l.Validate(); err == nil || l.Fingerprint() == everything().Fingerprint() {
+		t.Errorf("an unknown kind gave the error %v and the fingerprint %s", err, l.Fingerprint())
+	}
+
+	f := layout.Field{ID: 1, Name: "price", Type: "money", Bits: 4}
+	_, err := layout.NewCodec(&layout.Record{Fields: []layout.Field{f}})
+	if want := `field "price": unknown type "money"`; err == nil || err.Error() != want {
+		t.Errorf("an unknown type gave the error %v; want %s", err, want)
+	}
+	if f.LastCode() != 15 || f.Range() != "0 to 15" {
+		t.Errorf("4 bits of an unknown type have the last code %d and the range %s", f.LastCode(), f.Range())
+	}
+}

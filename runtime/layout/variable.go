@@ -1,0 +1,29 @@
+package layout
+
+import (
+	"encoding/binary"
+	"slices"
+)
+
+// Cut is for generated code. It splits off a variable field that follows its length, and reports
+// whether that length is in its shortest form, at most limit, and within src.
+func Cut(src []byte, limit int) (field, rest []byte, ok bool) {
+	length, n := binary.Uvarint(src)
+	if n <= 0 || n > 1 && src[n-1] == 0 || length > uint64(min(limit, len(src)-n)) {
+		return nil, nil, false
+	}
+	end := n + int(length)
+	return slices.Clip(src[n:end]), src[end:], true
+}
+
+// Extend is for generated code. It appends size zero bytes to dst, with room for extra more, and
+// also returns the new bytes alone.
+func Extend(dst []byte, size, extra int) (out, added []byte) {
+	n := len(dst)
+	if cap(dst)-n < size+extra {
+		dst = append(dst, make([]byte, size+extra)...)
+	}
+	added = dst[n:][:size]
+	clear(added)
+	return dst[:n+size], added
+}
