@@ -156,3 +156,10 @@ func TestUpOfDownIsTheIdentityOrPending(t *testing.T) {
 		t.Errorf("too few of one outcome: %d held and %d pending", held, pending)
 	}
 }
+
+func TestUnknownTypeIsNotAutomatic(t *testing.T) {
+	l := version(1, sized("money", 8))
+	if err := convert.Automatic(&l.Value, &l.Value); err == nil {
+		t.Error("a type with no rules for conversion was taken to widen")
+	}
+}

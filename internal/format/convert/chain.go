@@ -1,14 +1,16 @@
 // Package convert takes stored records from one version of a layout to another.
+//
+// A [Chain] has a step between each two consecutive versions. A step is either written by hand, or
+// [Automatic]. What a field type widens to is in that type's coder, in a file named for the type.
 package convert
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
-	"github.com/shardgen/shardgen/internal/format/fields"
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -21,32 +23,59 @@ func ID(l *layout.Layout) string { return fmt.Sprintf("v%dx%s", l.Version, l.Fin
 // Chain is the layouts that a program can work with, oldest first. The last is its own. Its methods
 // take the IDs of layouts that it has.
 type Chain struct {
-	ids   []string
-	forms []form
-	steps []layout.Earlier // steps[i] leads from forms[i] to forms[i+1]
+	ids      []string
+	versions []version
+	steps    []*step // steps[i] leads from versions[i] to versions[i+1]
+}
+
+// A version is a valid layout of a chain.
+type version struct {
+	*layout.Layout
+	placement kind.Placement
+	codec     *layout.Codec // nil in a chain of one layout, which converts nothing
 }
 
 // NewChain checks a collection's layouts.
 func NewChain(spec *layout.Collection) (*Chain, error) {
-	c := &Chain{steps: spec.Earlier}
-	for i, step := range append(slices.Clone(spec.Earlier), layout.Earlier{Layout: spec.Layout}) {
-		f := form{Layout: step.Layout}
-		err := f.Validate()
-		if err == nil && len(spec.Earlier) > 0 {
-			f.codec, err = layout.NewCodec(&f.Value)
+	var layouts []*layout.Layout
+	for _, earlier := range spec.Earlier {
+		layouts = append(layouts, earlier.Layout)
+	}
+	c := &Chain{}
+	for _, l := range append(layouts, spec.Layout) {
+		if err := c.add(l, spec); err != nil {
+			return nil, fmt.Errorf("layout v%d: %w", l.Version, err)
 		}
-		if err == nil && i > 0 && !c.steps[i-1].Manual {
-			err = Automatic(&c.forms[i-1].Value, &f.Value)
-		}
-		if err == nil && (f.Kind != spec.Layout.Kind || f.Key != spec.Layout.Key) {
-			err = errors.New("it is of another kind or key type")
-		}
-		if err != nil {
-			return nil, fmt.Errorf("layout v%d: %w", f.Version, err)
-		}
-		c.ids, c.forms = append(c.ids, ID(f.Layout)), append(c.forms, f)
 	}
 	return c, nil
+}
+
+// add appends the next layout of spec, and the step that leads to that layout.
+func (c *Chain) add(l *layout.Layout, spec *layout.Collection) error {
+	if err := l.Validate(); err != nil {
+		return err
+	}
+	v := version{Layout: l, placement: kind.Of(l.Kind).Placement}
+	if len(spec.Earlier) > 0 {
+		codec, err := layout.NewCodec(&l.Value)
+		if err != nil {
+			return err
+		}
+		v.codec = codec
+	}
+	if previous := len(c.versions) - 1; previous >= 0 {
+		s, err := newStep(c.versions[previous], v, spec.Earlier[previous])
+		if err != nil {
+			return err
+		}
+		c.steps = append(c.steps, s)
+	}
+	if l.Kind != spec.Layout.Kind || l.Key != spec.Layout.Key {
+		return errors.New("it is of another kind or key type")
+	}
+	c.ids = append(c.ids, ID(l))
+	c.versions = append(c.versions, v)
+	return nil
 }
 
 // Latest is the ID of the program's own layout.
@@ -55,7 +84,7 @@ func (c *Chain) Latest() string { return c.ids[len(c.ids)-1] }
 // Layout returns the layout with any ID, or nil.
 func (c *Chain) Layout(id string) *layout.Layout {
 	if i := slices.Index(c.ids, id); i >= 0 {
-		return c.forms[i].Layout
+		return c.versions[i].Layout
 	}
 	return nil
 }
@@ -65,131 +94,61 @@ func (c *Chain) Before(id, other string) bool {
 	return slices.Index(c.ids, id) < slices.Index(c.ids, other)
 }
 
-// ByHand reports whether a way up has a conversion that is written by hand.
-func (c *Chain) ByHand(from, to string) bool {
-	return slices.ContainsFunc(c.steps[slices.Index(c.ids, from):slices.Index(c.ids, to)], func(step layout.Earlier) bool { return step.Manual })
+// stepsUp returns the steps from one layout up to another, and none if the second layout is not newer.
+func (c *Chain) stepsUp(from, to string) []*step {
+	if !c.Before(from, to) {
+		return nil
+	}
+	return c.steps[slices.Index(c.ids, from):slices.Index(c.ids, to)]
 }
 
-// Runnable refuses a way up that has a conversion which this program lacks.
+// ByHand reports whether any conversion from one layout up to another is written by hand.
+func (c *Chain) ByHand(from, to string) bool {
+	return slices.ContainsFunc(c.stepsUp(from, to), func(s *step) bool { return s.manual })
+}
+
+// Runnable returns an error if this program lacks any conversion from one layout up to another.
 func (c *Chain) Runnable(from, to string) error {
-	for i := slices.Index(c.ids, from); i < slices.Index(c.ids, to); i++ {
-		if c.steps[i].Manual && c.steps[i].Up == nil {
-			return fmt.Errorf("from v%d to v%d %w", c.forms[i].Version, c.forms[i+1].Version, ErrNeedsApplication)
+	for _, s := range c.stepsUp(from, to) {
+		if s.toNewer == nil {
+			return fmt.Errorf("from v%d to v%d %w", s.older.Version, s.newer.Version, ErrNeedsApplication)
 		}
 	}
 	return nil
 }
 
 // Up converts a record to a layout that is no older.
-func (c *Chain) Up(record []byte, from, to string) (_ []byte, err error) {
+func (c *Chain) Up(record []byte, from, to string) ([]byte, error) {
 	if from == to {
 		return record, nil
 	}
-	for i := slices.Index(c.ids, from); err == nil && i < slices.Index(c.ids, to); i++ {
-		record, err = c.up(i, record)
+	for _, s := range c.stepsUp(from, to) {
+		next, err := s.up(record)
+		if err != nil {
+			return nil, err
+		}
+		record = next
 	}
-	return record, err
-}
-
-// unset reports whether a record is one that an array has not set, which is zero in every layout.
-func (c *Chain) unset(record []byte) bool {
-	return c.forms[0].Kind == layout.Array && layout.AllZero(record, 0, 8*len(record))
-}
-
-func (c *Chain) up(i int, record []byte) (next []byte, err error) {
-	switch step := c.steps[i]; {
-	case c.unset(record):
-		return make([]byte, c.forms[i+1].Value.Size()), nil
-	case !step.Manual:
-		next, err = translate(record, c.forms[i], c.forms[i+1])
-	case step.Up == nil:
-		err = ErrNeedsApplication
-	default:
-		next, err = step.Up(record)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("convert from v%d to v%d: %w", c.forms[i].Version, c.forms[i+1].Version, err)
-	}
-	return next, nil
+	return record, nil
 }
 
 // Down converts a record of the latest layout to an older one, such that [Chain.Up] gives it back, or
 // fails with [fault.ErrMigrationPending]. Fields that later layouts dropped are kept from stored, the
 // record that it is to replace, which may be nil.
-func (c *Chain) Down(record []byte, to string, stored []byte) (_ []byte, err error) {
-	first := slices.Index(c.ids, to)
-	replaced := make([][]byte, len(c.steps)+1)
-	for i := first; i < len(c.steps) && stored != nil; i++ {
+func (c *Chain) Down(record []byte, to string, stored []byte) ([]byte, error) {
+	steps := c.stepsUp(to, c.Latest())
+	replaced := make([][]byte, len(steps)) // stored, in the older version of each step
+	for i := 0; i < len(steps) && stored != nil; i++ {
 		replaced[i] = stored
-		stored, _ = c.up(i, stored) // What does not convert has nothing to keep further up.
+		stored, _ = steps[i].up(stored) // A record that does not convert has nothing to keep further up.
 	}
-	for i := len(c.steps) - 1; i >= first; i-- {
-		if record, err = c.down(i, record, replaced[i]); err != nil {
+	for i, s := range slices.Backward(steps) {
+		older, err := s.down(record, replaced[i])
+		if err != nil {
 			return nil, fmt.Errorf("%w: the store still has layout v%d, which cannot hold this value (%s); run Migrate first",
-				fault.ErrMigrationPending, c.forms[first].Version, err.Error())
+				fault.ErrMigrationPending, steps[0].older.Version, err.Error())
 		}
+		record = older
 	}
 	return record, nil
-}
-
-func (c *Chain) down(i int, record, replaced []byte) (older []byte, err error) {
-	switch step := c.steps[i]; {
-	case c.unset(record):
-		older = make([]byte, c.forms[i].Value.Size())
-	case !step.Manual:
-		older, err = translate(record, c.forms[i+1], c.forms[i])
-	case step.Down == nil:
-		err = fmt.Errorf("the conversion from v%d has no reverse", c.forms[i].Version)
-	default:
-		older, err = step.Down(record)
-	}
-	if err != nil {
-		return nil, err
-	}
-	var again []byte
-	for _, candidate := range [][]byte{c.keepDropped(i, older, replaced), older} {
-		if again, err = c.up(i, candidate); err == nil && bytes.Equal(again, record) {
-			return candidate, nil
-		}
-	}
-	if err == nil {
-		err = fmt.Errorf("%s would be lost", difference(&c.forms[i+1].Value, record, again))
-	}
-	return nil, err
-}
-
-// keepDropped fills in, from replaced, the fields that the next layout lacks and that are zero in
-// record. A child enum is kept only under the same parent.
-func (c *Chain) keepDropped(i int, record, replaced []byte) []byte {
-	r := &c.forms[i].Value
-	parts, err := fields.Split(r, record)
-	kept, keptErr := fields.Split(r, replaced)
-	if replaced == nil || err != nil || keptErr != nil {
-		return record
-	}
-	for _, children := range []bool{false, true} {
-		for j, f := range r.Fields {
-			parent := slices.IndexFunc(r.Fields, func(p layout.Field) bool { return p.ID == f.Parent })
-			if (parent >= 0) == children && len(parts[j]) == 0 && c.forms[i+1].Value.Field(f.ID) == nil &&
-				(parent < 0 || bytes.Equal(parts[parent], kept[parent])) {
-				parts[j] = kept[j]
-			}
-		}
-	}
-	if joined, err := fields.Join(r, parts); err == nil {
-		return joined
-	}
-	return record
-}
-
-// difference names a field in which two records differ.
-func difference(r *layout.Record, a, b []byte) string {
-	as, _ := fields.Split(r, a)
-	bs, _ := fields.Split(r, b)
-	for i := range min(len(as), len(bs)) {
-		if !bytes.Equal(as[i], bs[i]) {
-			return r.Fields[i].Name
-		}
-	}
-	return "a field"
 }

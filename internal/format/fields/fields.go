@@ -21,6 +21,7 @@ func CopyBits(dst []byte, to int, src []byte, from, width int) {
 	}
 }
 
+// lastVariable returns the index of the variable field that is stored without its length, or -1.
 func lastVariable(r *layout.Record) int {
 	i := len(r.Fields) - 1
 	for i >= 0 && !r.Fields[i].Variable() {
@@ -31,47 +32,80 @@ func lastVariable(r *layout.Record) int {
 
 // Split returns each field of a record, in the order of r.Fields.
 func Split(r *layout.Record, record []byte) ([][]byte, error) {
-	size, last := r.Size(), lastVariable(r)
+	size := r.Size()
+	last := lastVariable(r)
 	if len(record) < size || last < 0 && len(record) > size {
 		return nil, fmt.Errorf("%w: a record cannot have %d bytes", fault.ErrCorrupt, len(record))
 	}
-	parts, rest := make([][]byte, len(r.Fields)), record[size:]
+	parts := make([][]byte, len(r.Fields))
+	rest := record[size:]
 	for i := range r.Fields {
-		f, ok := &r.Fields[i], true
-		switch {
-		case i == last:
-			parts[i], ok = rest, int64(len(rest)) <= f.Max
-		case f.Variable():
-			parts[i], rest, ok = layout.Cut(rest, int(f.Max))
-		case !layout.AllZero(record, f.Offset, f.Offset+f.Width()):
-			parts[i] = make([]byte, (f.Width()+7)/8)
-			CopyBits(parts[i], 0, record, f.Offset, f.Width())
-		}
-		if !ok {
-			return nil, wrongLength(f)
+		f := &r.Fields[i]
+		switch f.Shape() {
+		case layout.Single, layout.FixedArray:
+			parts[i] = fixedPart(f, record)
+		case layout.VariableLength:
+			var ok bool
+			if i == last {
+				parts[i] = rest
+				ok = int64(len(rest)) <= f.Max
+			} else {
+				parts[i], rest, ok = layout.Cut(rest, int(f.Max))
+			}
+			if !ok {
+				return nil, wrongLength(f)
+			}
 		}
 	}
 	return parts, nil
 }
 
+// fixedPart returns a copy of a fixed-width field's bits, or nil if they are all zero.
+func fixedPart(f *layout.Field, record []byte) []byte {
+	width := f.Width()
+	if layout.AllZero(record, f.Offset, f.Offset+width) {
+		return nil
+	}
+	part := make([]byte, (width+7)/8)
+	CopyBits(part, 0, record, f.Offset, width)
+	return part
+}
+
 // Join undoes [Split].
 func Join(r *layout.Record, parts [][]byte) ([]byte, error) {
-	record, last := make([]byte, r.Size()), lastVariable(r)
+	record := make([]byte, r.Size())
+	last := lastVariable(r)
 	for i, part := range parts {
-		switch f := &r.Fields[i]; {
-		case f.Variable() && int64(len(part)) <= f.Max:
+		f := &r.Fields[i]
+		switch f.Shape() {
+		case layout.Single, layout.FixedArray:
+			if err := putFixedPart(f, record, part); err != nil {
+				return nil, err
+			}
+		case layout.VariableLength:
+			if int64(len(part)) > f.Max {
+				return nil, wrongLength(f)
+			}
 			if i != last {
 				record = binary.AppendUvarint(record, uint64(len(part)))
 			}
 			record = append(record, part...) //nolint:makezero // Text follows the fixed part.
-		case len(part) == 0:
-		case len(part) == (f.Width()+7)/8 && layout.AllZero(part, f.Width(), 8*len(part)):
-			CopyBits(record, f.Offset, part, 0, f.Width())
-		default:
-			return nil, wrongLength(f)
 		}
 	}
 	return record, nil
+}
+
+// putFixedPart undoes fixedPart, in a record where the field is still zero.
+func putFixedPart(f *layout.Field, record, part []byte) error {
+	if len(part) == 0 {
+		return nil
+	}
+	width := f.Width()
+	if len(part) != (width+7)/8 || !layout.AllZero(part, width, 8*len(part)) {
+		return wrongLength(f)
+	}
+	CopyBits(record, f.Offset, part, 0, width)
+	return nil
 }
 
 func wrongLength(f *layout.Field) error {
