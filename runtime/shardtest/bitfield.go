@@ -7,25 +7,31 @@ import (
 	"strings"
 )
 
-// bitfield answers BITFIELD and BITFIELD_RO with one GET and, if the command
-// writes, one SETRANGE, which keeps the key's time to live.
-func bitfield(call caller, args []string, readOnly bool) string {
-	if len(args) == 0 {
-		name := "bitfield"
-		if readOnly {
-			name += "_ro"
-		}
-		return errorReply(replyError("ERR wrong number of arguments for '" + name + "' command"))
-	}
-	key := args[0]
-	ops, err := parseOperations(args[1:])
+// bitfield answers BITFIELD.
+func bitfield(call caller, args []string) string {
+	key, ops, err := parseBitfield("bitfield", args)
 	if err != nil {
 		return errorReply(err)
 	}
-	from, to := writtenBytes(ops)
-	if readOnly && to > 0 {
+	return runOperations(call, key, ops)
+}
+
+// bitfieldReadOnly answers BITFIELD_RO.
+func bitfieldReadOnly(call caller, args []string) string {
+	key, ops, err := parseBitfield("bitfield_ro", args)
+	if err != nil {
+		return errorReply(err)
+	}
+	if _, to := writtenBytes(ops); to > 0 {
 		return errorReply(errOnlyReads)
 	}
+	return runOperations(call, key, ops)
+}
+
+// runOperations uses one GET and, if any operation writes, one SETRANGE, which
+// keeps the key's time to live.
+func runOperations(call caller, key string, ops []operation) string {
+	from, to := writtenBytes(ops)
 	stored, err := call("GET", key)
 	if err != nil {
 		return errorReply(err)
@@ -89,7 +95,8 @@ func (op operation) apply(bits bitString) (int64, bool) {
 
 // fit brings a result into the field's range by the overflow rule.
 func (op operation) fit(exact *big.Int) (int64, bool) {
-	lowest, highest := int64(0), int64(uint64(1)<<op.width-1)
+	lowest := int64(0)
+	highest := int64(uint64(1)<<op.width - 1)
 	if op.signed {
 		lowest = -1 << (op.width - 1)
 		highest = ^lowest
@@ -104,7 +111,8 @@ func (op operation) fit(exact *big.Int) (int64, bool) {
 		return exact.Int64(), true
 	}
 	if op.overflow == "WRAP" {
-		return op.wrap(exact.And(exact, new(big.Int).SetUint64(1<<64-1)).Uint64()), true
+		low64 := new(big.Int).And(exact, new(big.Int).SetUint64(1<<64-1))
+		return op.wrap(low64.Uint64()), true
 	}
 	return nearest, op.overflow == "SAT"
 }
@@ -116,26 +124,4 @@ func (op operation) wrap(v uint64) int64 {
 		return int64(v<<spare) >> spare
 	}
 	return int64(v << spare >> spare)
-}
-
-// A bitString numbers its bits from the most significant of the first byte, and
-// reads as zeros past its end. It shares no code with the codecs that it tests.
-type bitString []byte
-
-func (b bitString) get(offset, width int64) (v uint64) {
-	for i := offset; i < offset+width; i++ {
-		v <<= 1
-		if i/8 < int64(len(b)) {
-			v |= uint64(b[i/8] >> (7 - i%8) & 1)
-		}
-	}
-	return v
-}
-
-func (b bitString) put(offset, width int64, v uint64) {
-	for i := offset + width - 1; i >= offset; i-- {
-		shift := 7 - i%8
-		b[i/8] = b[i/8]&^(1<<shift) | byte(v&1)<<shift
-		v >>= 1
-	}
 }

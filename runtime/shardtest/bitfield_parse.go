@@ -33,6 +33,15 @@ type operation struct {
 
 var operandCounts = map[string]int{"GET": 2, "SET": 3, "INCRBY": 3, "OVERFLOW": 1}
 
+// parseBitfield reads the arguments of BITFIELD or BITFIELD_RO, whose name is given in lower case.
+func parseBitfield(name string, args []string) (key string, ops []operation, err error) {
+	if len(args) == 0 {
+		return "", nil, replyError("ERR wrong number of arguments for '" + name + "' command")
+	}
+	ops, err = parseOperations(args[1:])
+	return args[0], ops, err
+}
+
 // parseOperations reads the arguments that follow the key.
 func parseOperations(args []string) ([]operation, error) {
 	var ops []operation
@@ -69,12 +78,14 @@ func (op *operation) parse(operands []string) error {
 	if !op.parseOffset(operands[1]) {
 		return errOffset
 	}
-	if op.verb != "GET" {
-		var ok bool
-		if op.operand, ok = parseInteger(operands[2]); !ok {
-			return errValue
-		}
+	if op.verb == "GET" {
+		return nil
 	}
+	operand, ok := parseInteger(operands[2])
+	if !ok {
+		return errValue
+	}
+	op.operand = operand
 	return nil
 }
 

@@ -23,7 +23,8 @@ var routes = map[string]func(t *testing.T, rdb *redis.Client, args ...any) *redi
 		tx := rdb.TxPipeline()
 		tx.Ping(t.Context())
 		cmd, after := tx.Do(t.Context(), args...), tx.Echo(t.Context(), "after")
-		if _, _ = tx.Exec(t.Context()); after.Val() != "after" {
+		_, _ = tx.Exec(t.Context()) // each command holds its own error
+		if after.Val() != "after" {
 			t.Errorf("the command after %v answered %v", args, after)
 		}
 		return cmd

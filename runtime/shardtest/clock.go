@@ -42,7 +42,8 @@ func (c *clock) advance() {
 	c.mini.SetTime(time.Now().Truncate(time.Millisecond))
 }
 
-// setsExpiry may err towards true.
+// setsExpiry reports whether a command may give a key a time to live. It is true
+// for some commands that do not.
 func setsExpiry(name string, args []string) bool {
 	switch name {
 	case "SET":

@@ -17,22 +17,22 @@ const (
 // objectEncoding answers OBJECT ENCODING key.
 func objectEncoding(call caller, args []string) string {
 	key := args[1]
-	kind, err := call("TYPE", key)
+	redisType, err := call("TYPE", key)
 	if err != nil {
 		return errorReply(err)
 	}
 	var encoding string
-	switch fmt.Sprint(kind) {
+	switch fmt.Sprint(redisType) {
 	case "none":
 		return nullReply
 	case "string":
-		encoding = stringEncoding(texts(call, "MGET", key)[0])
+		encoding = stringEncoding(callForStrings(call, "MGET", key)[0])
 	case "hash":
-		encoding = choose(texts(call, "HGETALL", key), 2*maxHashEntries, fitsListpack, "listpack", "hashtable")
+		encoding = chooseEncoding(callForStrings(call, "HGETALL", key), 2*maxHashEntries, fitsListpack, "listpack", "hashtable")
 	case "set":
-		encoding = choose(texts(call, "SMEMBERS", key), maxIntsetEntries, isInteger, "intset", "hashtable")
+		encoding = chooseEncoding(callForStrings(call, "SMEMBERS", key), maxIntsetEntries, isInteger, "intset", "hashtable")
 	case "zset":
-		encoding = choose(texts(call, "ZRANGE", key, "0", "-1"), maxZsetEntries, fitsListpack, "listpack", "skiplist")
+		encoding = chooseEncoding(callForStrings(call, "ZRANGE", key, "0", "-1"), maxZsetEntries, fitsListpack, "listpack", "skiplist")
 	case "list":
 		encoding = "quicklist"
 	case "stream":
@@ -43,9 +43,9 @@ func objectEncoding(call caller, args []string) string {
 	return bulkReply(encoding)
 }
 
-// texts runs a command that returns strings. It cannot fail, as the key's type
+// callForStrings runs a command that returns strings. It cannot fail, as the key's type
 // has been checked under the same lock.
-func texts(call caller, args ...string) []string {
+func callForStrings(call caller, args ...string) []string {
 	reply, _ := call(args...)
 	items, _ := reply.([]any)
 	out := make([]string, len(items))
@@ -55,7 +55,8 @@ func texts(call caller, args ...string) []string {
 	return out
 }
 
-func choose(items []string, limit int, fits func(string) bool, compact, general string) string {
+// chooseEncoding returns compact if there are at most limit items and each fits, and otherwise general.
+func chooseEncoding(items []string, limit int, fits func(string) bool, compact, general string) string {
 	if len(items) > limit {
 		return general
 	}

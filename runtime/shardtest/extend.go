@@ -7,7 +7,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -16,10 +15,10 @@ import (
 )
 
 // miniredis lets a new command neither take its lock nor join a transaction. A
-// script does both, so an added command that comes from a client is sent round
-// through lockScript, and runs when that calls back. Lua would round integers
-// above 2^53 and limits the number of arguments, so the command and its reply
-// each pass through it as one opaque string.
+// script does both, so an added command that comes from a client is routed
+// through lockScript, and runs when the script calls back. Lua would round
+// integers above 2^53 and limits the number of arguments, so the command and
+// its reply each pass through it as one opaque string.
 const (
 	lockedCommand = "SHARDTEST.LOCKED"
 	lockScript    = "return redis.call('" + lockedCommand + "', ARGV[1])"
@@ -33,8 +32,8 @@ type command func(call caller, args []string) string
 type caller func(args ...string) (any, error)
 
 var commands = map[string]command{
-	"BITFIELD":    func(call caller, args []string) string { return bitfield(call, args, false) },
-	"BITFIELD_RO": func(call caller, args []string) string { return bitfield(call, args, true) },
+	"BITFIELD":    bitfield,
+	"BITFIELD_RO": bitfieldReadOnly,
 	"OBJECT":      objectEncoding,
 	"PFADD":       createHLL,
 	"PFCOUNT":     countUnion,
@@ -101,7 +100,7 @@ func (e *extension) intercept(p *server.Peer, name string, args ...string) bool 
 	return true
 }
 
-// conn returns nil for a script's peer. Only a client's starts with no context.
+// conn returns nil for a script's peer. Only a client's peer starts with no context.
 func (e *extension) conn(p *server.Peer) *conn {
 	if c, ok := e.conns.Load(p); ok {
 		return c.(*conn)
@@ -147,10 +146,11 @@ func (e *extension) serve(p *server.Peer, name string, args []string) {
 		words = append(words, hex.EncodeToString([]byte(arg)))
 	}
 	c.hasWrapped = c.inMulti
-	p.WriteRaw(e.unwrap(e.dispatch(p, "EVAL", lockScript, "0", strings.Join(words, " "))))
+	reply := e.dispatch(p, "EVAL", lockScript, "0", strings.Join(words, " "))
+	p.WriteRaw(e.unwrap(reply))
 }
 
-// serveLocked is lockScript's call back.
+// serveLocked answers lockedCommand, which lockScript calls while it holds the lock.
 func (e *extension) serveLocked(p *server.Peer, _ string, packed []string) {
 	words := strings.Split(strings.Join(packed, " "), " ")
 	run, ok := commands[words[0]]
@@ -162,9 +162,11 @@ func (e *extension) serveLocked(p *server.Peer, _ string, packed []string) {
 	for _, word := range words[1:] {
 		args = append(args, unhex(word))
 	}
-	p.WriteInline(e.secret + hex.EncodeToString([]byte(run(e.caller(p), args))))
+	reply := run(e.caller(p), args)
+	p.WriteInline(e.secret + hex.EncodeToString([]byte(reply)))
 }
 
+// unwrap replaces each reply that serveLocked wrapped with the reply itself.
 func (e *extension) unwrap(reply string) string {
 	return e.wrapped.ReplaceAllStringFunc(reply, func(line string) string {
 		return unhex(line[len("+")+len(e.secret) : len(line)-len("\r\n")])
@@ -182,7 +184,8 @@ func unhex(s string) string {
 func (e *extension) dispatch(p *server.Peer, args ...string) string {
 	var reply bytes.Buffer
 	own := server.NewPeer(bufio.NewWriterSize(&reply, 64))
-	own.Ctx, own.ClientName = p.Ctx, e.secret
+	own.Ctx = p.Ctx
+	own.ClientName = e.secret
 	own.Resp3 = p.Resp3 && args[0] == "EXEC" // ParseReply, which reads the others, knows only RESP2
 	e.srv.Dispatch(own, args)
 	own.Flush()
@@ -195,9 +198,3 @@ func (e *extension) caller(p *server.Peer) caller {
 		return server.ParseReply(bufio.NewReader(strings.NewReader(e.dispatch(p, args...))))
 	}
 }
-
-const nullReply = "$-1\r\n"
-
-func errorReply(err error) string { return "-" + err.Error() + "\r\n" }
-
-func bulkReply(text string) string { return "$" + strconv.Itoa(len(text)) + "\r\n" + text + "\r\n" }

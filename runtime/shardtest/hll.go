@@ -8,13 +8,13 @@ import (
 // createHLL answers PFADD key, which miniredis refuses for having no element.
 func createHLL(call caller, args []string) string {
 	existed, err := call("EXISTS", args[0])
-	if err == nil {
-		_, err = call("PFMERGE", args[0])
-	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return errorReply(err)
-	case existed == 1:
+	}
+	if _, err := call("PFMERGE", args[0]); err != nil {
+		return errorReply(err)
+	}
+	if existed == 1 {
 		return ":0\r\n"
 	}
 	return ":1\r\n"
@@ -28,10 +28,10 @@ func countUnion(call caller, keys []string) string {
 		return errorReply(err)
 	}
 	count, err := call("PFCOUNT", scratch)
-	if err == nil {
-		_, err = call("DEL", scratch)
-	}
 	if err != nil {
+		return errorReply(err)
+	}
+	if _, err := call("DEL", scratch); err != nil {
 		return errorReply(err)
 	}
 	return fmt.Sprintf(":%d\r\n", count)

@@ -11,7 +11,7 @@ import (
 )
 
 // CheckBlob exercises an empty blob at distinct keys, and leaves it empty. It stores maxSize bytes, so
-// it wants [Shrink].
+// the collection should be opened after [Shrink].
 func CheckBlob[K comparable](t testing.TB, r interface {
 	anyRepo
 	Put(ctx context.Context, key K, src io.Reader) error
@@ -22,7 +22,8 @@ func CheckBlob[K comparable](t testing.TB, r interface {
 }, maxSize int64, keys ...K,
 ) {
 	t.Helper()
-	ctx, last := t.Context(), keys[len(keys)-1]
+	ctx := t.Context()
+	last := keys[len(keys)-1]
 	tooLong := make([]byte, maxSize+1)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(tooLong) // never fails
 	longest := tooLong[:maxSize]

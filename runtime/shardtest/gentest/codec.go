@@ -1,14 +1,13 @@
 // Package gentest holds the mechanics of the tests that shardgen generates. It is meant only for
-// generated code; an application's own tests want package shardtest.
+// generated code; an application's own tests should use package shardtest.
 //
-// Its checks hold generated code to two things that share none of that code: the descriptor-driven
+// Its checks compare generated code with two things that share none of that code: the descriptor-driven
 // codec of package layout, and the literal bytes in the lock.
 package gentest
 
 import (
 	"bytes"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"reflect"
 	"testing"
@@ -63,7 +62,7 @@ type Sample struct {
 	Fields []string // in stored order, as [layout.Codec.Format] writes them
 }
 
-// CheckLayout holds a descriptor to the fingerprint and the samples that the lock has for it.
+// CheckLayout compares a descriptor with the fingerprint and the samples that the lock has for it.
 func CheckLayout(t testing.TB, l *layout.Layout, fingerprint string, samples []Sample) {
 	t.Helper()
 	wantEqual(t, "the fingerprint", l.Fingerprint(), fingerprint)
@@ -80,7 +79,8 @@ func CheckLayout(t testing.TB, l *layout.Layout, fingerprint string, samples []S
 	}
 }
 
-// CheckLayout is the function [CheckLayout] for the current layout, which the generated codec must also keep to.
+// CheckLayout is the function [CheckLayout] for the current layout, and also checks the generated codec
+// against the samples.
 func (c Codec[V]) CheckLayout(t testing.TB, l *layout.Layout, fingerprint string, samples []Sample) {
 	t.Helper()
 	CheckLayout(t, l, fingerprint, samples)
@@ -112,34 +112,4 @@ func referenceCodec(t testing.TB, r *layout.Record) *layout.Codec {
 	codec, err := layout.NewCodec(r)
 	must(t, "the descriptor", err)
 	return codec
-}
-
-func must(t testing.TB, what string, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatalf("%s: %v", what, err)
-	}
-}
-
-func wantError(t testing.TB, what string, got, want error) {
-	t.Helper()
-	if !errors.Is(got, want) {
-		t.Fatalf("%s gave the error %v; want %q", what, got, want)
-	}
-}
-
-func wantEqual[T any](t testing.TB, what string, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Fatalf("%s is %+v; want %+v", what, got, want)
-	}
-}
-
-// expect returns a check for a call's two results: expect(t, "Len", int64(3))(r.Len(ctx)).
-func expect[T any](t testing.TB, what string, want T) func(T, error) {
-	return func(got T, err error) {
-		t.Helper()
-		must(t, what, err)
-		wantEqual(t, "the result of "+what, got, want)
-	}
 }

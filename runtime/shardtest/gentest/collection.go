@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
@@ -17,22 +18,26 @@ type anyRepo interface {
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
 }
 
-// Shrink fits a collection to a test, until that ends. A hashed one gets a few shards and a blob a few
+// Shrink fits a collection to a test, until the test ends. A hashed one gets a few shards and a blob a few
 // short chunks, so that the test takes no longer for a greater capacity. A time to live becomes long
 // enough for the slowest machine. It replaces the variable, so the test must not be parallel.
 func Shrink(t testing.TB, spec **layout.Collection) {
-	whole, small := *spec, **spec
-	small.Capacity, small.ShardSize = min(whole.Capacity, 100), 0
-	if whole.TTL > 0 {
-		small.TTL = max(whole.TTL, time.Hour)
+	original := *spec
+	small := **spec
+	small.Capacity = min(original.Capacity, 100)
+	small.ShardSize = 0
+	if original.TTL > 0 {
+		small.TTL = max(original.TTL, time.Hour)
 	}
-	if whole.Layout.Kind == layout.Blob {
-		small.ChunkSize, small.MaxSize = 1024, min(cmp.Or(whole.MaxSize, 2500), 2500)
+	if kind.Of(original.Layout.Kind).Value == kind.Bytes {
+		small.ChunkSize = 1024
+		small.MaxSize = min(cmp.Or(original.MaxSize, 2500), 2500)
 	}
 	*spec = &small
-	t.Cleanup(func() { *spec = whole })
+	t.Cleanup(func() { *spec = original })
 }
 
+// checkClear expects that many entries, and leaves none.
 func checkClear(t testing.TB, r anyRepo, entries int) {
 	t.Helper()
 	must(t, "Maintain", r.Maintain(t.Context()))

@@ -16,8 +16,10 @@ func CheckField[K comparable, V, F any](t testing.TB, r valueRepo[K, V], c Codec
 ) {
 	t.Helper()
 	var key K
-	ctx, field := t.Context(), c.Record.Field(id)
-	source, target := sample.Full(c.Record), sample.Random(c.Record, 1)[0]
+	ctx := t.Context()
+	field := c.Record.Field(id)
+	source := sample.Full(c.Record)
+	target := sample.Random(c.Record, 1)[0]
 	must(t, "Set", r.Set(ctx, key, c.Build(source)))
 	value, err := get(ctx, key)
 	must(t, "getting "+field.Name, err)
@@ -41,8 +43,9 @@ func CheckIncr[K comparable, V any, N ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 
 ) {
 	t.Helper()
 	var key K
-	ctx, field := t.Context(), c.Record.Field(id)
-	with := func(v layout.Value) V {
+	ctx := t.Context()
+	field := c.Record.Field(id)
+	recordWith := func(v layout.Value) V {
 		in := make([]layout.Value, len(c.Record.Fields))
 		for i := range in {
 			if c.Record.Fields[i].ID == id {
@@ -54,9 +57,9 @@ func CheckIncr[K comparable, V any, N ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 
 	_, err := r.Delete(ctx, key)
 	must(t, "Delete", err)
 	expect(t, "incrementing "+field.Name, N(1))(incr(ctx, key, 1))
-	expect(t, "Get after incrementing "+field.Name, with(layout.Value{Uint: 1, Int: 1}))(r.Get(ctx, key))
+	expect(t, "Get after incrementing "+field.Name, recordWith(layout.Value{Uint: 1, Int: 1}))(r.Get(ctx, key))
 
-	must(t, "Set", r.Set(ctx, key, with(sample.Least(field))))
+	must(t, "Set", r.Set(ctx, key, recordWith(sample.Least(field))))
 	_, err = incr(ctx, key, -1)
 	wantError(t, "taking "+field.Name+" below its least value", err, shard.ErrOutOfRange)
 }
@@ -67,7 +70,8 @@ func CheckCounts[K, E comparable, V any](t testing.TB, r tableRepo[K, V], c Code
 ) {
 	t.Helper()
 	var key K
-	ctx, full := t.Context(), c.Full()
+	ctx := t.Context()
+	full := c.Full()
 	must(t, "Set", r.Set(ctx, key, full))
 	want := map[E]int64{pick(full): 1}
 	expect(t, "counting every record", want)(countBy(ctx))

@@ -36,7 +36,7 @@ func CheckSet[K comparable](t testing.TB, r interface {
 	checkAdds(t, r, keys)
 	checkIDs(t, "the set", r, keys...)
 	expect(t, "Remove", true)(r.Remove(ctx, keys[0]))
-	expect(t, "RemoveMany", firstIs(false, len(keys)))(r.RemoveMany(ctx, keys))
+	expect(t, "RemoveMany", allExceptFirst(len(keys)))(r.RemoveMany(ctx, keys))
 	expect(t, "Add after Remove", true)(r.Add(ctx, keys[0]))
 	checkClear(t, r, 1)
 }
@@ -101,7 +101,7 @@ func CheckBitmap[K comparable](t testing.TB, r interface {
 	expect(t, "Get", true)(r.Get(ctx, keys[0]))
 	checkIDs(t, "the bitmap", r, keys...)
 	must(t, "Set", r.Set(ctx, keys[0], false))
-	expect(t, "GetMany", firstIs(false, len(keys)))(r.GetMany(ctx, keys))
+	expect(t, "GetMany", allExceptFirst(len(keys)))(r.GetMany(ctx, keys))
 	checkClear(t, r, len(keys)-1)
 }
 
@@ -112,8 +112,8 @@ func checkAdds[K comparable](t testing.TB, r memberRepo[K], keys []K) {
 	expect(t, "Has of an absent key", false)(r.Has(ctx, keys[0]))
 	expect(t, "Add", true)(r.Add(ctx, keys[0]))
 	expect(t, "Has", true)(r.Has(ctx, keys[0]))
-	expect(t, "HasMany", firstIs(true, len(keys)))(r.HasMany(ctx, keys))
-	expect(t, "AddMany", firstIs(false, len(keys)))(r.AddMany(ctx, keys))
+	expect(t, "HasMany", onlyFirst(len(keys)))(r.HasMany(ctx, keys))
+	expect(t, "AddMany", allExceptFirst(len(keys)))(r.AddMany(ctx, keys))
 	expect(t, "a second Add", false)(r.Add(ctx, keys[len(keys)-1]))
 }
 
@@ -143,7 +143,16 @@ func setOf[K comparable](keys []K) map[K]bool {
 	return set
 }
 
-// firstIs returns n flags, of which the first differs from the rest.
-func firstIs(first bool, n int) []bool {
-	return append([]bool{first}, slices.Repeat([]bool{!first}, n-1)...)
+// onlyFirst returns n flags, of which only the first is true.
+func onlyFirst(n int) []bool {
+	flags := make([]bool, n)
+	flags[0] = true
+	return flags
+}
+
+// allExceptFirst returns n flags, of which only the first is false.
+func allExceptFirst(n int) []bool {
+	flags := slices.Repeat([]bool{true}, n)
+	flags[0] = false
+	return flags
 }

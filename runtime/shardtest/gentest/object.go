@@ -17,16 +17,19 @@ func CheckObject[K comparable, V any, P ~int](t testing.TB, r interface {
 }, c Codec[V], keys ...K,
 ) {
 	t.Helper()
-	ctx, last := t.Context(), keys[len(keys)-1]
+	ctx := t.Context()
+	last := keys[len(keys)-1]
 	checkOneValue(t, r, c, last)
 	_, err := r.Get(ctx, last)
 	wantError(t, "Get of an absent key", err, shard.ErrNotFound)
 
-	full, some := sample.Full(c.Record), make([]layout.Value, len(c.Record.Fields))
+	full := sample.Full(c.Record)
+	some := make([]layout.Value, len(c.Record.Fields))
 	var chosen []P
 	for i, f := range c.Record.Fields {
 		if f.Parent == 0 && len(chosen) <= i/2 { // about half, and no child, which would bring its parent
-			chosen, some[i] = append(chosen, P(f.ID)), full[i]
+			chosen = append(chosen, P(f.ID))
+			some[i] = full[i]
 		}
 	}
 	for _, key := range keys {

@@ -27,7 +27,8 @@ type rankingRepo[K comparable] interface {
 // CheckRanking exercises an empty ranking at two or more distinct keys, and leaves it empty.
 func CheckRanking[K comparable](t testing.TB, r rankingRepo[K], keep int64, keys ...K) {
 	t.Helper()
-	ctx, first := t.Context(), keys[0]
+	ctx := t.Context()
+	first := keys[0]
 	scores := make(map[K]int64)
 	for i, key := range keys {
 		scores[key] = int64(i - 1)

@@ -48,7 +48,8 @@ type arrayRepo[K comparable, V any] interface {
 // CheckMap exercises an empty map at distinct keys, and leaves it empty.
 func CheckMap[K comparable, V any](t testing.TB, r mapRepo[K, V], c Codec[V], keys ...K) {
 	t.Helper()
-	ctx, first := t.Context(), keys[0]
+	ctx := t.Context()
+	first := keys[0]
 	_, err := r.Get(ctx, first)
 	wantError(t, "Get of an absent key", err, shard.ErrNotFound)
 
@@ -68,7 +69,8 @@ func CheckMap[K comparable, V any](t testing.TB, r mapRepo[K, V], c Codec[V], ke
 func CheckSetFor[K comparable, V any](t testing.TB, r mapRepo[K, V], c Codec[V], setFor func(context.Context, K, V, time.Duration) error) {
 	t.Helper()
 	var key K
-	ctx, full := t.Context(), c.Full()
+	ctx := t.Context()
+	full := c.Full()
 	must(t, "SetFor an hour", setFor(ctx, key, full, time.Hour))
 	wantError(t, "SetFor no time", setFor(ctx, key, full, 0), shard.ErrOutOfRange)
 	expect(t, "Get after SetFor an hour", full)(r.Get(ctx, key))
@@ -80,7 +82,8 @@ func CheckSetFor[K comparable, V any](t testing.TB, r mapRepo[K, V], c Codec[V],
 // CheckArray exercises an empty array at ascending keys, and leaves it empty.
 func CheckArray[K comparable, V any](t testing.TB, r arrayRepo[K, V], c Codec[V], keys ...K) {
 	t.Helper()
-	ctx, last := t.Context(), keys[len(keys)-1]
+	ctx := t.Context()
+	last := keys[len(keys)-1]
 	var zero V
 	expect(t, "Get of a key never set", zero)(r.Get(ctx, last))
 
@@ -99,7 +102,9 @@ func CheckArray[K comparable, V any](t testing.TB, r arrayRepo[K, V], c Codec[V]
 // checkWrites leaves a value at each key, of which the last is not zero, and returns them.
 func checkWrites[K comparable, V any](t testing.TB, r tableRepo[K, V], c Codec[V], keys []K) map[K]V {
 	t.Helper()
-	ctx, last, full := t.Context(), keys[len(keys)-1], c.Full()
+	ctx := t.Context()
+	last := keys[len(keys)-1]
+	full := c.Full()
 	checkOneValue(t, r, c, last)
 
 	want := make(map[K]V)
@@ -119,7 +124,8 @@ func checkWrites[K comparable, V any](t testing.TB, r tableRepo[K, V], c Codec[V
 // checkOneValue leaves nothing at key.
 func checkOneValue[K comparable, V any](t testing.TB, r valueRepo[K, V], c Codec[V], key K) {
 	t.Helper()
-	ctx, full := t.Context(), c.Full()
+	ctx := t.Context()
+	full := c.Full()
 	must(t, "Set", r.Set(ctx, key, full))
 	for _, in := range sample.PastBounds(c.Record) {
 		wantError(t, "Set of a value past a bound", r.Set(ctx, key, c.Build(in)), shard.ErrOutOfRange)
