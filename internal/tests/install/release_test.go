@@ -129,6 +129,9 @@ func serveGit(t *testing.T, archive, dependencies string) []string {
 		"GIT_CONFIG_GLOBAL=" + filepath.Join(home.dir, "gitconfig"), "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=file",
 	}}
 	unpack(t, archive, repo.dir)
+	// In a git worktree ".git" is a file, which the archive includes. It would lead these commands to the
+	// user's own repository.
+	must(t, os.RemoveAll(filepath.Join(repo.dir, ".git")))
 	repo.run("git", "config", "--global", "url."+fileURL(repo.dir)+".insteadOf", "https://"+release.Path)
 	repo.run("git", "init")
 	repo.run("git", "add", ".")
