@@ -1,11 +1,6 @@
 package infer
 
 import (
-	"errors"
-	"fmt"
-	"maps"
-	"math/bits"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -16,53 +11,32 @@ import (
 )
 
 const (
-	maxLabels     = 300
-	maxLabel      = 64
+	maxLabels     = 300       // in one enum
+	maxLabel      = 64        // the bytes of one label
 	maxLabelBytes = 256 << 10 // in all enums, which keeps a schema within its limit
-	rowsPerLabel  = 3         // with fewer, new values are too likely
+	rowsPerLabel  = 3         // with fewer rows for each label, new values are too likely
 )
 
-// A column is what its cells could all be.
+// A column tracks the types that could hold all of its cells so far.
 type column struct {
-	name          string
-	cells, blanks int64 // a blank would be no value in a column that is not text
-	empty         int64
-	longest       int
-	labels        map[string]bool // nil once they would not make an enum
+	name    string
+	cells   int64
+	blanks  int64 // the cells that would be absent values if the column were not text
+	empty   int64
+	longest int
+	labels  map[string]bool // nil once the texts would not make an enum
 
-	number        numbers
-	strays        strays
-	time          times
-	truths        map[bool]bool // those seen; nil once a cell is neither
-	spelt, notIDs bool          // a truth is spelt in full; a cell is no UUID
-}
+	number   numbers
+	outliers outliers
+	time     times
+	notUUIDs bool // some cell is not a UUID
 
-// A trial follows whether every cell reads as one type.
-type trial struct {
-	failed    bool
-	ambiguous *doubt // the first cell that has two readings
-}
-
-type doubt struct {
-	line int
-	err  error
-}
-
-func (t *trial) possible() bool { return !t.failed }
-func (t *trial) sound() bool    { return !t.failed && t.ambiguous == nil }
-
-// passes notes the outcome of reading a cell.
-func (t *trial) passes(err error, line int) bool {
-	if !errors.Is(err, tabular.ErrAmbiguous) {
-		t.failed = t.failed || err != nil
-	} else if t.ambiguous == nil {
-		t.ambiguous = &doubt{line, err}
-	}
-	return err == nil
+	bools       map[bool]bool // the values seen; nil once a cell is not a bool
+	boolsInFull bool          // some bool is a word as long as "true"
 }
 
 func newColumn(name string) *column {
-	return &column{name: name, labels: map[string]bool{}, truths: map[bool]bool{}}
+	return &column{name: name, labels: map[string]bool{}, bools: map[bool]bool{}}
 }
 
 // textOf returns what a string field would hold of a cell.
@@ -83,26 +57,39 @@ func (c *column) add(m tabular.Member, spelling tabular.Spelling, line int) {
 		c.blanks++
 		return
 	}
-	c.strays.add(m, spelling, line)
-	// JSON says what its values are, but has no type for times and UUIDs.
-	may := func(kind tabular.Kind) bool { return m.Kind == tabular.Cell || m.Kind == kind }
-	if c.number.failed = c.number.failed || !may(tabular.Number); c.number.possible() {
+	c.outliers.add(m, spelling, line)
+	if !mayBe(m, tabular.Number) {
+		c.number.failed = true
+	}
+	if c.number.possible() {
 		c.number.add(m, spelling, line)
 	}
-	if c.time.failed = c.time.failed || !may(tabular.String); c.time.possible() {
+	// JSON has no type for times, and writes them as strings.
+	if !mayBe(m, tabular.String) {
+		c.time.failed = true
+	}
+	if c.time.possible() {
 		c.time.add(m.Text, spelling, line)
 	}
-	if !c.notIDs {
-		id, err := uuid.Parse(m.Text)
-		c.notIDs = err != nil || id.String() != m.Text
+	if !c.notUUIDs {
+		c.notUUIDs = !isCanonicalUUID(m.Text)
 	}
-	if c.truths != nil {
-		c.addTruth(m.Text, may(tabular.Boolean))
+	if c.bools != nil {
+		c.addBool(m)
 	}
 }
 
-// teach lets a cell show the file's spelling, while its column may be numbers or times.
-func (c *column) teach(spelling *tabular.Spelling, m tabular.Member) {
+// mayBe reports whether a value can be read as a JSON type. JSON states the type of each value, and a
+// CSV cell may be of any type.
+func mayBe(m tabular.Member, kind tabular.Kind) bool { return m.Kind == tabular.Cell || m.Kind == kind }
+
+func isCanonicalUUID(text string) bool {
+	id, err := uuid.Parse(text)
+	return err == nil && id.String() == text
+}
+
+// learnSpelling updates the file's spelling from a cell, while the column may be numbers or times.
+func (c *column) learnSpelling(spelling *tabular.Spelling, m tabular.Member) {
 	if c.number.possible() && m.Kind == tabular.Cell {
 		spelling.LearnNumber(m.Text)
 	} else if c.time.possible() {
@@ -123,104 +110,33 @@ func (c *column) addText(text string) {
 	}
 }
 
-// fitsLabel also refuses #17, which stands for a code that has no label, and JSON's arrays and objects.
+// fitsLabel reports whether text can be an enum's label. It refuses #17, which stands for a code that
+// has no label, and JSON's arrays and objects.
 func fitsLabel(text string) bool {
 	unprintable := func(r rune) bool { return !unicode.IsPrint(r) || r == utf8.RuneError }
 	return len(text) <= maxLabel && text == strings.TrimSpace(text) && !strings.ContainsAny(text[:1], "#[{") &&
 		!strings.ContainsFunc(text, unprintable)
 }
 
-// addTruth leaves 0 and 1 to the numbers.
-func (c *column) addTruth(text string, allowed bool) {
-	truth, err := tabular.Bool(text)
-	if err != nil || !allowed || text == "0" || text == "1" {
-		c.truths = nil
+// addBool does not count 0 and 1 as bools, so that a column of them becomes numbers.
+func (c *column) addBool(m tabular.Member) {
+	value, err := tabular.Bool(m.Text)
+	if err != nil || !mayBe(m, tabular.Boolean) || m.Text == "0" || m.Text == "1" {
+		c.bools = nil
 		return
 	}
-	c.truths[truth], c.spelt = true, c.spelt || len(text) >= len("true")
+	c.bools[value] = true
+	if len(m.Text) >= len("true") {
+		c.boolsInFull = true
+	}
 }
 
-// doubt returns the cell whose two readings kept the column from being numbers or times.
-func (c *column) doubt() *doubt {
+// ambiguity returns the cell whose two readings kept the column from being numbers or times.
+func (c *column) ambiguity() *ambiguity {
 	for _, t := range []trial{c.number.trial, c.time.trial} {
 		if t.possible() && t.ambiguous != nil {
 			return t.ambiguous
 		}
 	}
 	return nil
-}
-
-func (c *column) key() Field {
-	f := Field{Type: "string", Seen: "text of up to " + count(c.longest, "byte")}
-	switch whole, ok := c.number.key(); {
-	case c.blanks > 0:
-	case ok:
-		f = whole
-	case !c.notIDs:
-		f = Field{Type: "uuid", Seen: "UUIDs"}
-	}
-	f.Column, f.Name = c.name, "key"
-	return f
-}
-
-// field takes the bytes of an enum's labels from labelRoom. JSON may give a column fewer cells than rows.
-func (c *column) field(rows int64, labelRoom *int) Field {
-	f, typed := c.typed()
-	absent := rows - c.cells
-	if typed {
-		absent += c.blanks
-	} else {
-		f = c.text(labelRoom)
-	}
-	if absent > 0 && f.Type != "string" {
-		f.Settings, f.bytes = append(f.Settings, "optional: true"), f.bytes+1
-		f.Seen += fmt.Sprintf(", %d absent", absent)
-	}
-	f.Column = c.name
-	return f
-}
-
-func (c *column) typed() (Field, bool) {
-	switch {
-	case c.blanks == c.cells:
-		return Field{}, false
-	case c.number.sound():
-		return c.number.field(c.name)
-	case c.time.sound():
-		return c.time.field()
-	case !c.notIDs:
-		return Field{Type: "uuid", Seen: "UUIDs", bytes: 16}, true
-	}
-	// A column that is all NO may be a country.
-	return Field{Type: "bool", Seen: "true or false", bytes: 1}, c.truths != nil && (c.spelt || len(c.truths) == 2)
-}
-
-func (c *column) text(labelRoom *int) Field {
-	labels := slices.Sorted(maps.Keys(c.labels))
-	size := len(strings.Join(labels, `", "`))
-	if n := len(labels); n > 0 && int64(n*rowsPerLabel) <= c.cells-c.empty && size <= *labelRoom && c.doubt() == nil {
-		*labelRoom -= size
-		return Field{Labels: labels, Seen: "an enum of " + count(n, "label"), bytes: 2}
-	}
-	f := Field{Type: "string", Seen: "text of up to " + count(c.longest, "byte"), longest: c.longest}
-	if c.empty == c.cells {
-		f.Seen = "always empty"
-	}
-	f.limit(int(roundUp(max(2*float64(c.longest), 20))))
-	return f
-}
-
-// limit sets the max of a string.
-func (f *Field) limit(most int) {
-	f.Settings, f.bytes = []string{fmt.Sprint("max: ", most)}, most+2
-}
-
-// enumBits leaves room for as many labels again.
-func enumBits(labels int) int { return max(bits.Len(uint(2*labels)), 3) }
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

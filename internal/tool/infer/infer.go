@@ -2,8 +2,8 @@
 //
 // The guess holds every value that was seen, with room to grow. A column becomes a number, a time, a
 // bool or a UUID only if all of its cells are that and nothing would be lost, so 01 and +47 stay text.
-// Text with few different values becomes an enum. Names are bent to what a schema allows, and kept apart
-// in Go; a field whose name no longer matches its column has the column's as a former name.
+// Text with few different values becomes an enum. Names are changed to what a schema allows, and kept
+// distinct in Go; a field whose name no longer matches its column has the column's name as a former name.
 package infer
 
 import (
@@ -33,7 +33,7 @@ type Guess struct {
 	Fields   []Field  `json:"fields"`
 	Warnings []string `json:"warnings"`
 
-	// Import is what an import of the same file needs, beside its spelling.
+	// Import is what an import of the same file needs, in addition to the file's spelling.
 	Import transfer.Options `json:"-"`
 
 	collection, record string
@@ -44,17 +44,17 @@ type Field struct {
 	Column string `json:"column"`
 	Name   string `json:"name"`
 	Type   string `json:"type"`
-	// Settings stand beside the type in the schema, each like "max: 100".
+	// Settings follow the type in the schema, each like "max: 100".
 	Settings []string `json:"settings,omitempty"`
 	Seen     string   `json:"seen"` // the evidence, in words
 	Labels   []string `json:"labels,omitempty"`
 
-	bytes       int // at most, in a record, with any length prefix
-	longest     int // of a string
-	noConstants bool
+	bytes       int  // the most that the field takes in a record, with any length prefix
+	longest     int  // the longest value of a string
+	noConstants bool // of an enum whose labels do not all have distinct Go names
 }
 
-// ErrNoSuchKey is the error for a key that the table has no column of.
+// ErrNoSuchKey is the error for a key column that the table does not have.
 var ErrNoSuchKey = errors.New("no such column")
 
 // From reads all of a file. The key is the named column, or else the one called key or id, or else the
@@ -74,10 +74,10 @@ func From(r io.Reader, name, key string, spelling tabular.Spelling) (*Guess, err
 		return nil, err
 	}
 	for row, err := range t.Rows() {
-		if err == nil {
-			err = s.add(row)
-		}
 		if err != nil {
+			return nil, err
+		}
+		if err := s.add(row); err != nil {
 			return nil, err
 		}
 	}

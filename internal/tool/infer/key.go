@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"hash/maphash"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/shardgen/shardgen/internal/tool/tabular"
@@ -13,27 +12,29 @@ import (
 // maxTracked bounds the values that are remembered to find a repeat, in all columns together.
 const maxTracked = 800_000
 
-// keys follows the columns that may still be the key.
+// keys tracks the columns that may still be the key.
 type keys struct {
 	table      *tabular.Table
 	candidates []*candidate
-	named      bool // by its header or by the user, so that no other column will do
-	chosen     bool // by the user, who may want repeats
+	named      bool // the header or the user names the key, so no other column will do
+	chosen     bool // the user names the key, and may want repeats
 	seed       maphash.Seed
-	room       int
+	room       int // how many values all candidates together may remember
 }
 
 // A candidate remembers the hashes of its values. When room runs out it keeps only those that start
 // with more zero bits, so a repeat of any remembered value is still found.
 type candidate struct {
 	column    int
-	lines     map[uint64]int
-	zeros     int
+	lines     map[uint64]int // where each hash was first seen
+	zeros     int            // how many zero bits a remembered hash starts with
 	last      string
 	unordered bool   // values in ascending order differ, however many there are
-	repeat    string // the first, in words
-	repeatAt  int
+	repeat    string // the first repeat, in words
+	repeatAt  int    // its line
 }
+
+func newCandidate(column int) *candidate { return &candidate{column: column, lines: map[uint64]int{}} }
 
 func newKeys(t *tabular.Table, name string) (*keys, error) {
 	k := &keys{table: t, chosen: name != "", seed: maphash.MakeSeed(), room: maxTracked}
@@ -43,7 +44,8 @@ func newKeys(t *tabular.Table, name string) (*keys, error) {
 	}
 	for _, name := range names {
 		if i, _ := t.Find(name); i >= 0 { // no two columns have one name
-			k.candidates, k.named = []*candidate{{column: i, lines: map[uint64]int{}}}, true
+			k.candidates = []*candidate{newCandidate(i)}
+			k.named = true
 			return k, nil
 		}
 	}
@@ -51,33 +53,46 @@ func newKeys(t *tabular.Table, name string) (*keys, error) {
 		return nil, fmt.Errorf("%w as %q in %s, which has %q", ErrNoSuchKey, name, t.Name, t.Columns)
 	}
 	for i := range t.Columns {
-		k.candidates = append(k.candidates, &candidate{column: i, lines: map[uint64]int{}})
+		k.candidates = append(k.candidates, newCandidate(i))
 	}
 	return k, nil
 }
 
-func (k *keys) add(row tabular.Row) (err error) {
+// add drops each candidate that the row rules out. Ruling out a named key is an error.
+func (k *keys) add(row tabular.Row) error {
 	tracked := 0
-	k.candidates = slices.DeleteFunc(k.candidates, func(c *candidate) bool {
-		text, advice := textOf(k.table.At(row, c.column)), ""
+	remaining := k.candidates[:0]
+	for _, c := range k.candidates {
+		text := textOf(k.table.At(row, c.column))
 		c.add(text, maphash.String(k.seed, text), row.Line)
-		switch tracked += len(c.lines); {
-		case text == "":
-			advice = "the key is empty: fill it in, or choose another column with --key"
-		case c.repeat != "" && !k.chosen:
-			advice = c.repeat + ": choose another column with --key, or name this one if a later row may replace an earlier"
-		}
-		if advice != "" && k.named {
-			err = &tabular.RowError{File: k.table.Name, Line: row.Line, Column: k.table.Columns[c.column], Err: tabular.FileError(advice)}
-		}
-		return advice != ""
-	})
-	if tracked > k.room {
-		for _, c := range k.candidates {
-			c.thin()
+		tracked += len(c.lines)
+		objection := k.objection(c, text)
+		if objection == "" {
+			remaining = append(remaining, c)
+		} else if k.named {
+			column := k.table.Columns[c.column]
+			return &tabular.RowError{File: k.table.Name, Line: row.Line, Column: column, Err: tabular.FileError(objection)}
 		}
 	}
-	return err
+	clear(k.candidates[len(remaining):]) // Free the hashes of the dropped candidates.
+	k.candidates = remaining
+	if tracked > k.room {
+		for _, c := range k.candidates {
+			c.halve()
+		}
+	}
+	return nil
+}
+
+// objection says why a candidate whose latest value is text cannot be the key, or returns "".
+func (k *keys) objection(c *candidate, text string) string {
+	switch {
+	case text == "":
+		return "the key is empty: fill it in, or choose another column with --key"
+	case c.repeat != "" && !k.chosen:
+		return c.repeat + ": choose another column with --key, or name this one if a later row may replace an earlier"
+	}
+	return ""
 }
 
 func (c *candidate) add(text string, hash uint64, line int) {
@@ -89,12 +104,14 @@ func (c *candidate) add(text string, hash uint64, line int) {
 		return
 	}
 	if first, seen := c.lines[hash]; seen {
-		c.repeat, c.repeatAt = fmt.Sprintf("the key %.60q is also on line %d", text, first), line
+		c.repeat = fmt.Sprintf("the key %.60q is also on line %d", text, first)
+		c.repeatAt = line
 	}
 	c.lines[hash] = line
 }
 
-func (c *candidate) thin() {
+// halve forgets half of the hashes.
+func (c *candidate) halve() {
 	c.zeros++
 	kept := map[uint64]int{}
 	for hash, line := range c.lines {
@@ -105,10 +122,11 @@ func (c *candidate) thin() {
 	c.lines = kept
 }
 
-// choose passes over measurements, which differ only by chance.
+// choose returns the first candidate. Unless the key is named, it skips numbers with a fraction: those
+// are measurements, which differ only by chance.
 func (k *keys) choose(s *survey) (*candidate, error) {
 	for _, c := range k.candidates {
-		if n := &s.columns[c.column].number; !k.named && n.sound() && n.places > 0 {
+		if n := &s.columns[c.column].number; !k.named && n.certain() && n.places > 0 {
 			continue
 		}
 		if c.repeat != "" {

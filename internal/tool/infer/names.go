@@ -45,14 +45,15 @@ type scope map[string]bool
 
 func caseless(name string) string { return strings.ToUpper(strings.Join(words(name), "")) }
 
-// take claims all of the names, or none if one is taken or two are the same.
+// take claims all of the names, or none if one is taken or two are the same. It reports which it did.
 func (s scope) take(names ...string) bool {
 	claims := scope{}
 	for _, name := range names {
-		if name = caseless(name); s[name] || claims[name] {
+		folded := caseless(name)
+		if s[folded] || claims[folded] {
 			return false
 		}
-		claims[name] = true
+		claims[folded] = true
 	}
 	for name := range claims {
 		s[name] = true
@@ -60,26 +61,34 @@ func (s scope) take(names ...string) bool {
 	return true
 }
 
-// unique returns name, with a number after it if need be, and claims what generated code makes of it.
-// Each form has a %s for the name.
-func (s scope) unique(name string, forms ...string) string {
-	for n, try := 2, name; ; n, try = n+1, fmt.Sprint(name, n) {
-		names := make([]string, len(forms))
-		for i, form := range forms {
-			names[i] = fmt.Sprintf(form, try)
+// unique returns stem, with a number after it if need be, and claims the names that generated code
+// derives from the result. Each pattern has a %s for the result.
+func (s scope) unique(stem string, patterns ...string) string {
+	name := stem
+	for n := 2; ; n++ {
+		derived := make([]string, len(patterns))
+		for i, pattern := range patterns {
+			derived[i] = fmt.Sprintf(pattern, name)
 		}
-		if s.take(names...) {
-			return try
+		if s.take(derived...) {
+			return name
 		}
+		name = fmt.Sprint(stem, n)
 	}
 }
 
-// name settles every name in the schema, and leaves out the constants of an enum if any would clash.
-func (g *Guess) name(topic string) {
-	pkg, members := scope{}, scope{}
+// assignNames chooses every name in the schema.
+func (g *Guess) assignNames(topic string) {
+	pkg := scope{}
 	g.Prefix = topic
 	g.collection = pkg.unique(camel(topic), "%s", "Open%s", "%sRepository", "%sLayoutVersion", "%sLayoutFingerprint", "%sV1")
 	g.record = pkg.unique(singular(g.collection), "%s", "%sSize")
+	g.nameFields(pkg)
+	g.nameEnums(pkg)
+}
+
+func (g *Guess) nameFields(pkg scope) {
+	members := scope{}
 	members.take("AppendBinary", "MarshalBinary", "UnmarshalBinary", "key") // an export calls the key's column key
 	columns := map[string]bool{tabular.Fold(g.Key.Column): true}
 	for _, f := range g.Fields {
@@ -87,14 +96,25 @@ func (g *Guess) name(topic string) {
 	}
 	for i := range g.Fields {
 		f := &g.Fields[i]
-		// An import would fill a field from another column that had its name.
+		// An import would fill a field from another column that had the field's name.
+		namesOtherColumn := func(name string) bool {
+			return columns[tabular.Fold(name)] && tabular.Fold(name) != tabular.Fold(f.Column)
+		}
 		stem := fieldName(f.Column)
 		f.Name = stem
-		for n := 2; columns[tabular.Fold(f.Name)] && tabular.Fold(f.Name) != tabular.Fold(f.Column) || !members.take(f.Name); n++ {
+		for n := 2; ; n++ {
+			if !namesOtherColumn(f.Name) && members.take(f.Name) {
+				break
+			}
 			f.Name = fmt.Sprint(stem, "_", n)
 		}
-		pkg[caseless(g.record+f.Name+"Offset")], pkg[caseless(g.record+f.Name+"Width")] = true, true
+		pkg[caseless(g.record+f.Name+"Offset")] = true
+		pkg[caseless(g.record+f.Name+"Width")] = true
 	}
+}
+
+// nameEnums names every enum's type first, and then leaves out an enum's constants if any would clash.
+func (g *Guess) nameEnums(pkg scope) {
 	for i := range g.Fields {
 		if f := &g.Fields[i]; f.Labels != nil {
 			f.Type = pkg.unique(camel(f.Name), "%s", "Parse%s")
@@ -121,7 +141,7 @@ func fieldName(column string) string {
 }
 
 // plurals are endings of English words, each with its singular.
-var plurals = [][2]string{
+var plurals = []struct{ plural, singular string }{
 	{"ss", "ssRecord"}, {"us", "usRecord"}, {"ovies", "ovie"}, {"ies", "y"},
 	{"sses", "ss"}, {"shes", "sh"}, {"ches", "ch"}, {"xes", "x"}, {"s", ""},
 }
@@ -129,8 +149,8 @@ var plurals = [][2]string{
 // singular names a record after its collection.
 func singular(name string) string {
 	for _, ending := range plurals {
-		if stem, ok := strings.CutSuffix(name, ending[0]); ok && stem != "" {
-			return stem + ending[1]
+		if stem, ok := strings.CutSuffix(name, ending.plural); ok && stem != "" {
+			return stem + ending.singular
 		}
 	}
 	return name + "Record"

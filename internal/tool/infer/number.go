@@ -13,7 +13,7 @@ import (
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 )
 
-// exactDigits is the most that a decimal has, counting its places.
+// exactDigits is the most digits that a decimal has, counting its places.
 const exactDigits = 15
 
 // numbers is the range and the precision of a column's numbers.
@@ -24,38 +24,44 @@ type numbers struct {
 	width          int // in bits, of the largest whole number without its sign; past 64 if none holds it
 	places         int
 	exponent       bool
-	notFloat       bool   // a float64 would drop digits
-	ifWhole        *doubt // the first cell that has one reading only among whole numbers, such as 1,234
+	notFloat       bool       // a float64 would drop digits
+	unlessWhole    *ambiguity // the first cell, such as 1,234, that is ambiguous unless all numbers are whole
 }
 
 // code matches what reads as a number but more likely names something: 007, +4712345678, (555) or 1E5.
 var code = regexp.MustCompile(`^(-?0\d|[+(]|\d+[eE]\d+$)`)
 
 func (n *numbers) add(m tabular.Member, spelling tabular.Spelling, line int) {
-	text, err := m.Text, error(nil)
-	if m.Kind == tabular.Cell {
-		text, err = n.read(m.Text, spelling, line)
-		n.failed = code.MatchString(m.Text)
-	}
-	if !n.passes(err, line) {
+	if m.Kind != tabular.Cell {
+		n.addPlain(m.Text)
 		return
 	}
+	n.failed = code.MatchString(m.Text)
+	text, err := n.read(m.Text, spelling, line)
+	if err != nil {
+		n.fail(err, line)
+		return
+	}
+	n.addPlain(text)
+}
+
+// addPlain takes a number that is written as in JSON.
+func (n *numbers) addPlain(text string) {
 	x, err := strconv.ParseFloat(text, 64)
-	n.failed = n.failed || err != nil
-	if n.loText == "" || x < n.lo {
-		n.lo, n.loText = x, strings.Clone(text)
+	if err != nil {
+		n.failed = true
 	}
-	if n.hiText == "" || x > n.hi {
-		n.hi, n.hiText = x, strings.Clone(text)
-	}
+	n.widenRange(x, text)
+
 	mantissa, _, exponent := strings.Cut(strings.ToLower(strings.TrimPrefix(text, "-")), "e")
 	whole, fraction, _ := strings.Cut(mantissa, ".")
-	if fraction == "0" { // as programs that know only floats write a whole number
+	if fraction == "0" { // Programs that know only floats write a whole number so.
 		fraction = ""
 	}
-	n.places, n.exponent = max(n.places, len(fraction)), n.exponent || exponent
+	n.places = max(n.places, len(fraction))
+	n.exponent = n.exponent || exponent
 	if n.places > 0 {
-		n.ambiguous = cmp.Or(n.ambiguous, n.ifWhole)
+		n.ambiguous = cmp.Or(n.ambiguous, n.unlessWhole)
 	}
 	if magnitude, err := strconv.ParseUint(whole, 10, 64); err == nil {
 		n.width = max(n.width, bits.Len64(magnitude))
@@ -68,11 +74,23 @@ func (n *numbers) add(m tabular.Member, spelling tabular.Spelling, line int) {
 	}
 }
 
+func (n *numbers) widenRange(x float64, text string) {
+	if n.loText == "" || x < n.lo {
+		n.lo = x
+		n.loText = strings.Clone(text)
+	}
+	if n.hiText == "" || x > n.hi {
+		n.hi = x
+		n.hiText = strings.Clone(text)
+	}
+}
+
+// read rewrites a cell as in JSON. Of two readings it takes the whole number, if there is one.
 func (n *numbers) read(cell string, spelling tabular.Spelling, line int) (string, error) {
 	text, err := spelling.Number(cell)
 	if errors.Is(err, tabular.ErrAmbiguous) {
 		if whole, notWhole := spelling.Whole(cell); notWhole == nil {
-			n.ifWhole = cmp.Or(n.ifWhole, &doubt{line, err})
+			n.unlessWhole = cmp.Or(n.unlessWhole, &ambiguity{line, err})
 			return whole, nil
 		}
 	}
@@ -87,14 +105,17 @@ func (n *numbers) seen() string { return fmt.Sprintf("%.25s to %.25s", n.loText,
 
 // integer returns the type and the fewest bits that hold the numbers, if they are all whole.
 func (n *numbers) integer() (typ string, width int, ok bool) {
-	typ, width = "uint", max(n.width, 1)
+	typ = "uint"
+	width = max(n.width, 1)
 	if n.lo < 0 {
-		typ, width = "int", width+1
+		typ = "int"
+		width++
 	}
-	return typ, width, n.sound() && n.places == 0 && !n.exponent && width <= 64
+	return typ, width, n.certain() && n.places == 0 && !n.exponent && width <= 64
 }
 
-// key leaves room for ids sixteen times as high, as a wider key costs a map nothing.
+// key returns an integer key, or false if the numbers are not all whole. It leaves room for ids sixteen
+// times as high, because a wider key costs a map nothing.
 func (n *numbers) key() (Field, bool) {
 	typ, width, ok := n.integer()
 	if width <= 28 {
@@ -103,7 +124,7 @@ func (n *numbers) key() (Field, bool) {
 	return Field{Type: typ + "64", Seen: n.seen()}, ok
 }
 
-// field leaves room for numbers twice as large. It is false if no type would keep every digit.
+// field leaves room for numbers twice as large. It reports false if no type would keep every digit.
 func (n *numbers) field(name string) (Field, bool) {
 	f := Field{Type: "float64", Seen: n.seen(), bytes: 8}
 	if typ, width, ok := n.integer(); ok {
@@ -115,7 +136,7 @@ func (n *numbers) field(name string) (Field, bool) {
 	}
 	if lo, hi := n.bounds(name); !n.exponent && hi <= math.Pow10(exactDigits-n.places) {
 		f.Type = "decimal"
-		f.Settings = []string{"min: " + spaced(int64(lo)), "max: " + spaced(int64(hi)), fmt.Sprint("places: ", n.places)}
+		f.Settings = []string{"min: " + withUnderscores(int64(lo)), "max: " + withUnderscores(int64(hi)), fmt.Sprint("places: ", n.places)}
 		return f, true
 	}
 	return f, !n.notFloat
@@ -129,7 +150,8 @@ func (n *numbers) bounds(name string) (lo, hi float64) {
 	if most, ok := degrees[tabular.Fold(name)]; ok && largest <= most {
 		return -most, most
 	}
-	if hi = roundUp(max(2*largest, 1)); n.lo < 0 {
+	hi = roundUp(max(2*largest, 1))
+	if n.lo < 0 {
 		lo = -hi
 	}
 	return lo, hi
@@ -141,8 +163,8 @@ func roundUp(x float64) float64 {
 	return math.Ceil(x/unit) * unit
 }
 
-// spaced writes 1000000 as 1_000_000.
-func spaced(n int64) string {
+// withUnderscores writes 1000000 as 1_000_000.
+func withUnderscores(n int64) string {
 	text := strconv.FormatInt(n, 10)
 	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
 		text = text[:i] + "_" + text[i:]

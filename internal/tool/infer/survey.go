@@ -13,11 +13,11 @@ type survey struct {
 	table    *tabular.Table
 	spelling tabular.Spelling
 	columns  []*column          // those of the table, and then members that only later objects have
-	byName   map[string]*column // folded
+	byName   map[string]*column // by folded name
 	keys     *keys
 	rows     int64
 	warnings []string
-	strayed  bool
+	unnamed  bool // some row has a cell past the header's last column
 }
 
 func newSurvey(t *tabular.Table, key string) (*survey, error) {
@@ -44,20 +44,22 @@ func (s *survey) addColumn(name string) error {
 		return s.table.Errorf("there are more than the %d columns that a record can hold: leave some out", maxFields)
 	}
 	c := newColumn(name)
-	s.columns, s.byName[tabular.Fold(name)] = append(s.columns, c), c
+	s.columns = append(s.columns, c)
+	s.byName[tabular.Fold(name)] = c
 	return nil
 }
 
 // lookAhead takes the file's spelling from its first rows, as an import does.
 func lookAhead(t *tabular.Table) tabular.Spelling {
-	spelling, rows := t.Spelling, t.Ahead()
+	spelling := t.Spelling
+	rows := t.Ahead()
 	for i, name := range t.Columns {
 		c := newColumn(name)
 		for _, row := range rows {
 			c.add(t.At(row, i), t.Spelling, row.Line)
 		}
 		for _, row := range rows {
-			c.teach(&spelling, t.At(row, i))
+			c.learnSpelling(&spelling, t.At(row, i))
 		}
 	}
 	return spelling
@@ -71,7 +73,7 @@ func (s *survey) add(row tabular.Row) error {
 	s.rows++
 	for i := range row.Cells {
 		s.columns[i].add(s.table.At(row, i), s.spelling, row.Line)
-		s.columns[i].teach(&s.spelling, s.table.At(row, i))
+		s.columns[i].learnSpelling(&s.spelling, s.table.At(row, i))
 	}
 	for _, m := range row.Extra {
 		if err := s.addExtra(m, row.Line); err != nil {
@@ -83,10 +85,10 @@ func (s *survey) add(row tabular.Row) error {
 
 func (s *survey) addExtra(m tabular.Member, line int) error {
 	if !s.table.JSON {
-		if !s.strayed {
+		if !s.unnamed {
 			s.warnf(line, "column %s has no name, so it gets no field; to keep it, name it in the header", m.Name)
 		}
-		s.strayed = true
+		s.unnamed = true
 		return nil
 	}
 	name := tabular.Fold(m.Name)
@@ -108,17 +110,15 @@ func (s *survey) guess() (*Guess, error) {
 	g.Capacity = int64(roundUp(max(1.5*float64(s.rows), 1000)))
 	g.Key = s.columns[key.column].key()
 	g.Key.Seen += key.evidence()
-	s.warnOfStrays(s.columns[key.column])
+	s.warnOfOutliers(s.columns[key.column])
 	labelRoom := maxLabelBytes
 	for _, c := range slices.Delete(s.columns, key.column, key.column+1) {
 		f := c.field(s.rows, &labelRoom)
 		g.Fields = append(g.Fields, f)
 		g.Import.AllowMissing = g.Import.AllowMissing || f.Type == "string" && c.cells < s.rows
-		if doubt := c.doubt(); doubt != nil {
-			s.warnf(doubt.line, "column %q stays text, since %v", c.name, doubt.err)
-		}
-		s.warnOfStrays(c)
-		s.warnOfTwins(c, f.Labels)
+		s.warnOfAmbiguity(c)
+		s.warnOfOutliers(c)
+		s.warnOfSimilarLabels(c, f.Labels)
 	}
 	if len(g.Fields) == 0 {
 		g.Kind = "set"
@@ -126,22 +126,25 @@ func (s *survey) guess() (*Guess, error) {
 	if s.keys.chosen || !s.keys.named {
 		g.Import.Key = g.Key.Column
 	}
-	g.Warnings, g.Import.IgnoreUnknown = s.warnings, s.strayed
-	g.name(Topic(g.File))
+	g.Import.IgnoreUnknown = s.unnamed
+	g.Warnings = s.warnings
+	g.assignNames(Topic(g.File))
 	return g, s.fit(g.Fields)
 }
 
 // fit gives up the headroom of strings, the widest first, until the record is within a map's limit.
 func (s *survey) fit(fields []Field) error {
-	size, widest := 0, make([]*Field, len(fields))
+	size := 0
+	widest := make([]*Field, len(fields))
 	for i := range fields {
-		size, widest[i] = size+fields[i].bytes, &fields[i]
+		size += fields[i].bytes
+		widest[i] = &fields[i]
 	}
 	slices.SortStableFunc(widest, func(a, b *Field) int { return b.bytes - a.bytes })
 	for _, f := range widest {
 		if size > maxValue && f.Type == "string" {
 			size -= f.bytes
-			f.limit(max(f.longest, 1))
+			f.setMax(max(f.longest, 1))
 			size += f.bytes
 		}
 	}

@@ -7,7 +7,8 @@ import (
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 )
 
-// units are those that a time may get, the coarsest first. Whole hours and minutes are taken for chance.
+// units are those that a time may get, the coarsest first. Hours and minutes are left out, because
+// times that are all whole hours or minutes may be so by chance.
 var units = []struct {
 	name string
 	tick time.Duration
@@ -18,12 +19,13 @@ type times struct {
 	trial
 	seen   bool
 	lo, hi time.Time
-	unit   int
+	unit   int // an index of units
 }
 
 func (ts *times) add(cell string, spelling tabular.Spelling, line int) {
 	t, err := spelling.Time(cell)
-	if !ts.passes(err, line) {
+	if err != nil {
+		ts.fail(err, line)
 		return
 	}
 	if !ts.seen || t.Before(ts.lo) {
@@ -32,12 +34,14 @@ func (ts *times) add(cell string, spelling tabular.Spelling, line int) {
 	if !ts.seen || t.After(ts.hi) {
 		ts.hi = t
 	}
-	for ts.seen = true; !t.Truncate(units[ts.unit].tick).Equal(t); {
+	ts.seen = true
+	for !t.Truncate(units[ts.unit].tick).Equal(t) {
 		ts.unit++
 	}
 }
 
-// field widens the default range, 1970 to 2200, by whole centuries. It is false for years that no time holds.
+// field widens the default range, 1970 to 2200, by whole centuries. It reports false for years that no
+// time field holds.
 func (ts *times) field() (Field, bool) {
 	unit := units[ts.unit].name
 	f := Field{Type: "time", Settings: []string{"unit: " + unit}, bytes: 8}
@@ -51,5 +55,7 @@ func (ts *times) field() (Field, bool) {
 		last = min(ts.hi.Year()/100*100+199, 9999)
 		f.Settings = append(f.Settings, fmt.Sprintf("max: %d-12-31T23:59:59.999999999Z", last))
 	}
-	return f, first <= ts.lo.Year() && ts.hi.Year() <= last && (unit != "ns" || first >= 1678 && last <= 2261)
+	inRange := first <= ts.lo.Year() && ts.hi.Year() <= last
+	fitsInt64 := unit != "ns" || first >= 1678 && last <= 2261
+	return f, inRange && fitsInt64
 }

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"fmt"
+	"math/bits"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,8 +13,8 @@ import (
 
 const lineWidth = 100
 
-// YAML returns the declarations of a schema, with the evidence in comments. These stand beside or apart
-// from what they explain, so that none becomes a Go doc comment.
+// YAML returns the declarations of a schema, with the evidence in comments. Each comment is at the end of
+// a line or before a blank one, so that none becomes a Go doc comment.
 func (g *Guess) YAML() string {
 	var w strings.Builder
 	fmt.Fprintf(&w, "# Inferred from the %s of %q.\n", count(int(g.Rows), "row"), g.File)
@@ -37,7 +38,7 @@ func (g *Guess) YAML() string {
 	if len(g.Fields) > 0 {
 		fmt.Fprintf(&w, "    value: %s\n", scalar(g.record))
 	}
-	fmt.Fprintf(&w, "    capacity: %s # sizes the shards; the %s works past it\n", spaced(g.Capacity), g.Kind)
+	fmt.Fprintf(&w, "    capacity: %s # sizes the shards; the %s works past it\n", withUnderscores(g.Capacity), g.Kind)
 	return w.String()
 }
 
@@ -52,6 +53,9 @@ func (f Field) declaration() string {
 	return "{type: " + scalar(f.Type) + ", " + strings.Join(settings, ", ") + "}"
 }
 
+// enumBits leaves room for as many labels again.
+func enumBits(labels int) int { return max(bits.Len(uint(2*labels)), 3) }
+
 func (f Field) enum() string {
 	width := enumBits(len(f.Labels))
 	text := fmt.Sprintf("  %s:\n    bits: %d # room for %d labels; %d seen\n", scalar(f.Type), width, 1<<width-1, len(f.Labels))
@@ -61,7 +65,8 @@ func (f Field) enum() string {
 	const start = "    values: ["
 	lines := []string{start}
 	for _, label := range f.Labels {
-		item, last := scalar(label)+", ", &lines[len(lines)-1]
+		item := scalar(label) + ", "
+		last := &lines[len(lines)-1]
 		if len(*last)+len(item) > lineWidth && *last != start {
 			*last = strings.TrimSuffix(*last, " ")
 			lines = append(lines, strings.Repeat(" ", len(start))+item)
