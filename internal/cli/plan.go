@@ -42,7 +42,8 @@ for each collection that its columns fit, or for the one that is named.`,
 		RunE: func(_ *cobra.Command, args []string) error { return p.run(args[0]) },
 	}
 	p.addTo(cmd)
-	flags, o := cmd.Flags(), &p.options
+	flags := cmd.Flags()
+	o := &p.options
 	flags.StringVarP(&p.only, "collection", "c", "", "plan only the collection of this `NAME` or prefix")
 	flags.StringVar(&p.sample, "sample", "", "a CSV or JSON Lines `FILE` of real entries, or -")
 	flags.StringVar(&o.Key, "key", "", "the key's `COLUMN`")
@@ -63,32 +64,29 @@ func (p *planner) run(path string) error {
 	}
 	var only *layout.Collection
 	if p.only != "" {
-		if only, err = collectionOf(s, path, p.only); err != nil {
+		only, err = collectionOf(s, path, p.only)
+		if err != nil {
 			return err
 		}
 	}
-	res, specs := planResult{Records: []plan.Record{}, Collections: []plan.Collection{}}, []*layout.Collection{}
-	drawn := map[*model.Record]bool{nil: true}
-	draw := func(r *model.Record, bareName string) {
-		if !drawn[r] {
-			drawn[r], res.Records = true, append(res.Records, plan.RecordOf(&r.Layout, bareName))
-		}
-	}
+	var specs []*layout.Collection
+	records := recordPlans{plans: []plan.Record{}, added: map[*model.Record]bool{}}
 	for _, c := range s.Collections {
 		if only == nil || only.Prefix == c.Spec.Prefix {
-			draw(c.Value, "The value of "+c.Name)
 			specs = append(specs, &c.Spec)
+			records.add(c.Value, "The value of "+c.Name)
 		}
 	}
-	for _, r := range s.Records {
-		if only == nil {
-			draw(r, "")
+	if only == nil {
+		for _, r := range s.Records {
+			records.add(r, r.Name)
 		}
 	}
 	samples, err := p.readSamples(specs)
 	if err != nil {
 		return interrupted(p.cmd.Context(), err, "a sample of fewer rows is quicker")
 	}
+	res := planResult{Records: records.plans, Collections: []plan.Collection{}}
 	for _, spec := range specs {
 		c, err := plan.Of(spec, samples[spec])
 		if err != nil {
@@ -97,4 +95,19 @@ func (p *planner) run(path string) error {
 		res.Collections = append(res.Collections, c)
 	}
 	return show(p.report, res, res.print)
+}
+
+// recordPlans describes each record once, however many collections hold it.
+type recordPlans struct {
+	plans []plan.Record
+	added map[*model.Record]bool
+}
+
+// add ignores a nil record, which is the value of a kind that has none. A bare value gets the name.
+func (p *recordPlans) add(r *model.Record, name string) {
+	if r == nil || p.added[r] {
+		return
+	}
+	p.added[r] = true
+	p.plans = append(p.plans, plan.RecordOf(&r.Layout, name))
 }

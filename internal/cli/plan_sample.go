@@ -13,25 +13,27 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// A misfit says why a file holds no entry of a collection.
-type misfit struct{ error }
+// notASample says why a file holds no entry of a collection.
+type notASample struct{ error }
 
 // readSamples reads the file for each collection that it fits, of which there must be one.
 func (p *planner) readSamples(specs []*layout.Collection) (map[*layout.Collection]*plan.Sample, error) {
 	if p.sample == "" {
 		return nil, nil
 	}
-	in, name := p.cmd.InOrStdin(), "stdin"
+	in := p.cmd.InOrStdin()
+	name := "stdin"
 	if p.sample != "-" {
 		opened, err := os.Open(p.sample)
 		if err != nil {
 			return nil, err
 		}
 		defer opened.Close()
-		in, name = opened, p.sample
+		in = opened
+		name = p.sample
 	}
 	samples := map[*layout.Collection]*plan.Sample{}
-	var misfits error
+	var mismatches error
 	for _, spec := range specs {
 		source, err := p.source(in, name, spec)
 		if err != nil {
@@ -41,31 +43,38 @@ func (p *planner) readSamples(specs []*layout.Collection) (map[*layout.Collectio
 			return nil, wrongCall(p.cmd, fmt.Errorf("%s can be read only once: add --collection %s, or another", name, spec.Name))
 		}
 		sample, err := p.readSample(source, name, spec)
-		if _, passed := errors.AsType[misfit](err); passed {
-			misfits = errors.Join(misfits, err, fmt.Errorf("%s: so this is no sample of %s", name, spec.Name))
-		} else if err != nil {
-			return nil, err
-		} else {
-			samples[spec] = sample
+		if _, ok := errors.AsType[notASample](err); ok {
+			mismatches = errors.Join(mismatches, err, fmt.Errorf("%s: so this is no sample of %s", name, spec.Name))
+			continue
 		}
+		if err != nil {
+			return nil, err
+		}
+		samples[spec] = sample
 	}
-	if len(samples) == 0 && misfits != nil {
-		return nil, finding{misfits}
+	if len(samples) == 0 && mismatches != nil {
+		return nil, finding{mismatches}
 	}
 	return samples, nil
 }
 
-// source sets no capacity: ids past it are for the plan to warn of.
+// source reads a file as entries of a collection. It sets no capacity, so that the plan can warn of
+// ids past the capacity.
 func (p *planner) source(in io.Reader, name string, spec *layout.Collection) (*transfer.Source, error) {
-	form, err := dynamic.EntryTypeOf(spec.Layout)
+	entryType, err := dynamic.EntryTypeOf(spec.Layout)
+	if err != nil {
+		return nil, err
+	}
 	o := p.options
-	if o.IgnoreUnknown, o.MaxSize = true, spec.MaxSize; !transfer.IsBare(form) {
+	o.IgnoreUnknown = true
+	o.MaxSize = spec.MaxSize
+	if !transfer.IsBare(entryType) {
 		o.Value = ""
 	}
-	return transfer.NewSource(in, name, form, o), err
+	return transfer.NewSource(in, name, entryType, o), nil
 }
 
-// readSample gives a [misfit] if no row is an entry, and a finding if only some are.
+// readSample returns [notASample] if no row is an entry, and a finding if only some rows are.
 func (p *planner) readSample(source *transfer.Source, name string, spec *layout.Collection) (*plan.Sample, error) {
 	sample, err := plan.NewSample(spec)
 	if err != nil {
@@ -79,14 +88,14 @@ func (p *planner) readSample(source *transfer.Source, name string, spec *layout.
 	_, ofFile := errors.AsType[tabular.FileError](err)
 	switch {
 	case sample.Rows() == 0 && (hasBad || ofFile):
-		return nil, misfit{err}
+		return nil, notASample{err}
 	case hasBad:
 		return nil, finding{fmt.Errorf("%w\n%s: bad rows for %s: %s of %s; mend them or the schema", err, name, spec.Name,
 			grouped(bad.Count), grouped(bad.Count+sample.Rows()))}
 	case ofFile:
 		return nil, finding{err}
 	case err == nil && sample.Rows() == 0:
-		return nil, misfit{fmt.Errorf("%s: there are no rows", name)}
+		return nil, notASample{fmt.Errorf("%s: there are no rows", name)}
 	}
 	return sample, err
 }

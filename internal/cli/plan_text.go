@@ -10,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/shardgen/shardgen/internal/tool/plan"
-	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 const (
@@ -33,7 +32,7 @@ func (res planResult) print(w io.Writer) {
 	fmt.Fprint(w, strings.Join(sections, "\n"))
 }
 
-// clipped marks the end of text that is too wide.
+// clipped cuts text that is too wide, and marks the cut.
 func clipped(text string, width int) string {
 	if letters := []rune(text); len(letters) > width {
 		return string(letters[:width-1]) + "…"
@@ -88,7 +87,7 @@ func recordText(r plan.Record) string {
 }
 
 func collectionText(c plan.Collection) string {
-	text := planHeading(c.Name, string(c.Kind)) + indented(shardsSentence(c))
+	text := planHeading(c.Name, string(c.Kind)) + indented(c.Summary)
 	if c.Limit > 0 && c.Used < float64(c.Limit) {
 		full := c.Used / float64(c.Limit)
 		text += fmt.Sprintf("  [%-*s] %.0f%% full\n", planBarWidth, barOf(full), 100*full)
@@ -112,25 +111,6 @@ func collectionText(c plan.Collection) string {
 	return text + "\n" + indented(title+":") + memoryTable(c.Planned) + planWarnings(c.Warnings)
 }
 
-func shardsSentence(c plan.Collection) string {
-	shards, fill := counted(c.Shards, c.Encoding, c.Encoding+"s"), english.Sprintf("%.0f", c.Fill)
-	switch {
-	case c.Kind == layout.HLL:
-		return "One HyperLogLog, which stops growing at 12 KiB."
-	case c.Kind == layout.Object:
-		return "One HASH for each key, with a field for each property."
-	case c.Kind == layout.Blob:
-		return "For each value, a head and a string for each chunk."
-	case c.Kind == layout.List:
-		return fmt.Sprintf("Segments of %s items each.", fill)
-	case c.Kind == layout.Bloom:
-		return fmt.Sprintf("Shards: %s of %s bits. A key sets %d of them.", shards, grouped(c.Limit), c.Hashes)
-	case c.Encoding == "string":
-		return fmt.Sprintf("Shards: %s of %s ids, each made by its first write.", shards, grouped(c.Limit))
-	}
-	return english.Sprintf("Shards: %s. At capacity each has %s entries, in %.0f of its %d places.", shards, fill, c.Used, c.Limit)
-}
-
 func partitionSentence(c plan.Collection) string {
 	text := "Every figure is for one partition by " + strings.Join(c.Partition, " and ") + "."
 	if c.Periods > 0 {
@@ -139,7 +119,7 @@ func partitionSentence(c plan.Collection) string {
 	return text
 }
 
-// barOf shows any share above 0.
+// barOf draws a share from 0 to 1. Any share above 0 is visible.
 func barOf(share float64) string { return strings.Repeat("#", int(math.Ceil(share*planBarWidth))) }
 
 func memoryTable(e plan.Estimate) string {

@@ -4,10 +4,13 @@
 // Each entry is weighed as the runtime would store it. The weights come from a [Sample], or else from
 // made-up entries, and go through a model of Redis 7.0 and its allocator. A sample's own keys are
 // put in their true shards; any other number of entries is spread over the shards at random.
+//
+// All that differs between kinds is behind the interface model, with one row for each kind in the table
+// models. A kind's model is built on the part that it shares with other kinds of the same placement:
+// hashed, ranged or ownKeys. The cost of each form of a hashed shard is a shardForm.
 package plan
 
 import (
-	"cmp"
 	"math"
 	"time"
 
@@ -30,14 +33,8 @@ type Collection struct {
 	Partition []string `json:"partition,omitempty"`
 	Periods   int64    `json:"periods,omitempty"`
 
-	// Shards are of one Encoding, and hold Fill entries each when there are as many as Planned. Fill is
-	// Used of a Limit: a compact shard's fields or members, a string's ids or bits, a segment's items.
-	Shards   int64   `json:"shards"`
-	Encoding string  `json:"encoding"`
-	Fill     float64 `json:"fill,omitempty"`
-	Used     float64 `json:"used,omitempty"`
-	Limit    int64   `json:"limit,omitempty"`
-	Hashes   int     `json:"hashes,omitempty"` // of a Bloom filter
+	Sharding
+	Summary string `json:"-"` // the Sharding, in a sentence
 
 	// Planned is for the capacity, or for a round number where the kind has none.
 	Planned Estimate `json:"planned"`
@@ -49,77 +46,92 @@ type Collection struct {
 	Warnings []string `json:"warnings"`
 }
 
-// Of plans a collection for entries like its sample's, or from its schema alone if that is nil.
-func Of(c *layout.Collection, sample *Sample) (Collection, error) {
-	if sample != nil {
-		return sample.plan()
+// Sharding describes a collection's shards when it holds as many entries as planned.
+type Sharding struct {
+	Shards   int64   `json:"shards"`
+	Encoding string  `json:"encoding"`
+	Fill     float64 `json:"fill,omitempty"` // the entries in each shard
+
+	// Those entries take Used of a shard's Limit places: a compact shard's fields or members, a string's
+	// ids or bits, a segment's items.
+	Used  float64 `json:"used,omitempty"`
+	Limit int64   `json:"limit,omitempty"`
+
+	Hashes int `json:"hashes,omitempty"` // of a Bloom filter
+}
+
+// counted returns words such as "1,024 listpacks".
+func (s Sharding) counted() string {
+	if s.Shards == 1 {
+		return "1 " + s.Encoding
 	}
+	return english.Sprintf("%d %ss", s.Shards, s.Encoding)
+}
+
+// Of plans a collection for entries like its sample's, or from its schema alone if the sample is nil.
+func Of(c *layout.Collection, sample *Sample) (Collection, error) {
 	s, err := newSubject(c)
 	if err != nil {
 		return Collection{}, err
 	}
-	p, assumed, err := s.typical()
+	planned, assumed, err := s.planned(sample)
 	if err != nil {
 		return Collection{}, err
 	}
-	plan := s.plan(&p)
-	plan.Assumed, plan.Warnings = assumed, s.warnings(&plan, &p, nil)
+	plan := Collection{
+		Name:     s.Name,
+		Prefix:   s.Prefix,
+		Kind:     s.Layout.Kind,
+		Capacity: s.capacity(),
+		Periods:  s.periods(),
+		Sharding: s.model.shards(planned),
+		Planned:  s.estimate(planned),
+		Assumed:  assumed,
+		Warnings: []string{},
+	}
+	for _, part := range s.Layout.Partition {
+		plan.Partition = append(plan.Partition, part.Name)
+	}
+	plan.Fill = toTenths(plan.Fill)
+	plan.Used = toTenths(plan.Used)
+	plan.Summary = s.model.summary(plan.Sharding)
+	if sample != nil {
+		estimate := s.estimate(population{profile: planned.profile, n: sample.entries(), sample: sample})
+		plan.Rows = sample.rows
+		plan.Sample = &estimate
+	}
+	for _, warning := range s.model.warnings(&plan, planned.profile, sample) {
+		if warning != "" {
+			plan.Warnings = append(plan.Warnings, warning)
+		}
+	}
 	return plan, nil
 }
 
-func (s *Sample) plan() (Collection, error) {
-	p, assumed := s.profile(), []string(nil)
-	if p.count == 0 { // Every id was refused.
-		var err error
-		if p, assumed, err = s.subject.typical(); err != nil {
-			return Collection{}, err
-		}
+// planned returns the entries to plan for, and in words what was assumed of them. The sample may be nil.
+func (s *subject) planned(sample *Sample) (entries population, assumed []string, err error) {
+	typical, err := s.model.typical()
+	if err != nil {
+		return population{}, nil, err
 	}
-	plan, own := s.subject.plan(&p), s.subject.estimate(&p, s.entries(), s)
-	plan.Rows, plan.Sample, plan.Assumed = s.rows, &own, assumed
-	plan.Warnings = s.subject.warnings(&plan, &p, s)
-	return plan, nil
+	n := float64(typical.count)
+	if sample != nil && len(sample.kept) > 0 { // A sample keeps nothing if every id was refused.
+		return population{profile: sample.profile(), n: n}, nil, nil
+	}
+	p, assumed, err := s.typicalProfile(typical)
+	return population{profile: p, n: n}, assumed, err
 }
 
-func (s *subject) plan(p *profile) Collection {
-	n, g := float64(s.planned()), s.geometry
-	c := Collection{
-		Name: s.Name, Prefix: s.Prefix, Kind: s.form.Kind, Capacity: cmp.Or(s.Capacity, s.Layout.Capacity),
-		Shards: int64(g.Shards()), Encoding: "listpack", Hashes: g.Hashes, Planned: s.estimate(p, n, nil),
-	}
-	switch {
-	case s.hashed():
-		if s.intsets() {
-			c.Encoding = "intset"
-		}
-		c.Fill = n / float64(c.Shards)
-		c.Used, c.Limit = c.Fill*p.mean(slots), compactEntries
-	case g.Ranged():
-		c.Encoding, c.Limit = "string", min(g.Span, g.Capacity)
-		c.Fill, c.Used = n*float64(c.Limit)/float64(g.Capacity), float64(c.Limit)
-		if c.Kind == layout.Bloom {
-			c.Used *= -math.Expm1(-n * float64(g.Hashes) / float64(g.Capacity))
-		}
-	case c.Kind == layout.List:
-		c.Shards, c.Encoding, c.Limit = c.Planned.Shards, "quicklist", g.Segment
-		c.Fill, c.Used = float64(g.Segment), float64(g.Segment)
-	case c.Kind == layout.Object:
-		c.Shards = c.Planned.Shards
-	default:
-		c.Shards, c.Encoding = c.Planned.Shards, "string"
-	}
-	c.Fill, c.Used = math.Round(10*c.Fill)/10, math.Round(10*c.Used)/10
-	s.describePartitions(&c)
-	return c
-}
+func toTenths(x float64) float64 { return math.Round(10*x) / 10 }
 
-func (s *subject) describePartitions(c *Collection) {
+// periods is how many values of a partition's time part retention keeps at once, or 0 without retention.
+func (s *subject) periods() int64 {
 	const day = 24 * time.Hour
 	shortest := map[string]time.Duration{"hour": time.Hour, "day": day, "month": 28 * day}
 	for _, part := range s.Layout.Partition {
-		c.Partition = append(c.Partition, part.Name)
 		if period := shortest[part.Type]; period > 0 && s.Retention > 0 {
-			c.Periods = 2 + int64((s.Retention-1)/period)
+			return 2 + int64((s.Retention-1)/period)
 		}
 	}
+	return 0
 }

@@ -16,9 +16,9 @@ type BadRows struct {
 
 func (b *BadRows) Error() string { return errors.Join(b.first...).Error() }
 
-// Read adds the sound rows of a file, and then gives [BadRows] if there were others.
+// Read adds the valid rows of a file, and then returns [BadRows] if there were others.
 func (s *Sample) Read(ctx context.Context, source *transfer.Source) error {
-	const named = 5
+	const maxListed = 5
 	if source.Size() >= 0 {
 		// The whole file settles how its numbers and dates are spelled.
 		if _, err := source.Check(ctx, 0); err != nil {
@@ -32,15 +32,16 @@ func (s *Sample) Read(ctx context.Context, source *transfer.Source) error {
 	var bad BadRows
 	for entry, err := range reader.Entries() {
 		if _, ofRow := errors.AsType[*tabular.RowError](err); ofRow {
-			if bad.Count++; bad.Count <= named {
+			bad.Count++
+			if bad.Count <= maxListed {
 				bad.first = append(bad.first, err)
 			}
 			continue
 		}
-		if err == nil {
-			err = errors.Join(ctx.Err(), s.add(entry))
-		}
 		if err != nil {
+			return err
+		}
+		if err := errors.Join(ctx.Err(), s.add(entry)); err != nil {
 			return err
 		}
 	}

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strconv"
@@ -19,7 +20,7 @@ type Record struct {
 	Warnings []string `json:"warnings"`
 }
 
-// Field is one field of a [Record]. A variable one has no bits.
+// Field is one field of a [Record]. A variable-length field has no bits.
 type Field struct {
 	Name   string `json:"name"`
 	Offset int    `json:"offset"`
@@ -29,7 +30,7 @@ type Field struct {
 
 // RecordOf describes a valid record. A bare value takes the name that is given.
 func RecordOf(r *layout.Record, bareName string) Record {
-	record := Record{Name: cmp.Or(r.Name, bareName), Bytes: r.Size(), MaxBytes: longest(r), Spare: 8 * r.Size(), Warnings: []string{}}
+	record := Record{Name: cmp.Or(r.Name, bareName), Bytes: r.Size(), MaxBytes: maxBytes(r), Spare: 8 * r.Size(), Warnings: []string{}}
 	for i := range r.Fields {
 		f := &r.Fields[i]
 		record.Fields = append(record.Fields, Field{Name: f.Name, Offset: f.Offset, Bits: f.Width(), Holds: holds(f)})
@@ -41,10 +42,40 @@ func RecordOf(r *layout.Record, bareName string) Record {
 	return record
 }
 
-func holds(f *layout.Field) (words string) {
+// maxBytes is the greatest length that a record can have.
+func maxBytes(r *layout.Record) int64 {
+	n := int64(r.Size())
+	lengthBytes := 0 // of the variable-length field before this one, because the last stores no length
+	for i := range r.Fields {
+		switch f := &r.Fields[i]; f.Shape() {
+		case layout.VariableLength:
+			n += int64(lengthBytes) + f.Max
+			lengthBytes = len(binary.AppendUvarint(nil, uint64(f.Max)))
+		case layout.Single, layout.FixedArray:
+		}
+	}
+	return n
+}
+
+// holds says in words which values a field holds.
+func holds(f *layout.Field) string {
+	var words string
+	switch f.Shape() {
+	case layout.Single:
+		words = elementHolds(f)
+	case layout.FixedArray:
+		words = english.Sprintf("%d × %s", f.Count, elementHolds(f))
+	case layout.VariableLength:
+		words = english.Sprintf("%s of up to %d bytes", f.Type, f.Max)
+	}
+	if f.Optional {
+		return "optional " + words
+	}
+	return words
+}
+
+func elementHolds(f *layout.Field) (words string) {
 	switch {
-	case f.Variable():
-		return english.Sprintf("%s of up to %d bytes", f.Type, f.Max)
 	case f.Type == layout.String, f.Type == layout.Bytes:
 		words = english.Sprintf("%s of %d bytes", f.Type, f.Bits/8)
 	case f.Type == layout.Bool, f.Type == layout.UUID:
@@ -52,18 +83,13 @@ func holds(f *layout.Field) (words string) {
 	case f.Type == layout.Float:
 		words = "float" + strconv.Itoa(f.Bits)
 	case f.Type == layout.Time:
-		first, last := layout.TimeOf(1, f.Tick(), f.Min), layout.TimeOf(1, f.Tick(), f.Max)
+		first := layout.TimeOf(1, f.Tick(), f.Min)
+		last := layout.TimeOf(1, f.Tick(), f.Max)
 		words = fmt.Sprintf("time in %s, %d to %d", f.Unit, first.Year(), last.Year())
 	case f.Type == layout.Enum:
 		words = english.Sprintf("%s, %d of %d codes", f.Enum.Name, len(fullest(f.Enum).Labels), f.LastCode())
 	default:
 		words = f.Range()
-	}
-	if f.Count > 0 {
-		words = english.Sprintf("%d × %s", f.Count, words)
-	}
-	if f.Optional {
-		words = "optional " + words
 	}
 	return words
 }
@@ -83,14 +109,16 @@ func nearlyFull(r *layout.Record, f *layout.Field) string {
 	if f.Type != layout.Enum {
 		return ""
 	}
-	table, state, under := fullest(f.Enum), "nearly full", ""
+	table := fullest(f.Enum)
 	used := uint64(len(table.Labels))
 	if 10*used < 9*f.LastCode() {
 		return ""
 	}
+	state := "nearly full"
 	if used == f.LastCode() {
 		state = "full"
 	}
+	under := ""
 	if parent := r.Field(f.Parent); parent != nil {
 		under = " under " + strconv.Quote(layout.NewDictionary(parent.Enum, parent.Bits, nil).Text(uint64(table.Parent)))
 	}

@@ -64,7 +64,10 @@ func signedBits(n int64) int { return bits.Len64(uint64(n^n>>63)) + 1 }
 
 // stringValue is the value of a key of type STRING.
 func stringValue(value []byte) float64 {
-	const shared, embedded = 10_000, 44
+	const (
+		shared   = 10_000 // integers below this have one object for all keys
+		embedded = 44     // strings up to this length share an allocation with their object
+	)
 	n, isInteger := integer(value)
 	switch {
 	case isInteger && 0 <= n && n < shared:
@@ -110,36 +113,42 @@ func intsetWidth(n int64) float64 {
 	return 8
 }
 
-// table is the entries and the buckets of a hash table of n items, without what they point to.
-func table(n float64) float64 {
+// hashTable is the entries and the buckets of a hash table of n items, without what they point to.
+func hashTable(n float64) float64 {
 	return n*dictEntryBytes + 8*math.Exp2(math.Ceil(math.Log2(n)))
 }
 
-// hashValue is a HASH of n fields, whose fields and values take so much in either encoding.
+// promotedValue is a HASH or a SET of n items in a hash table. The items' strings take loose bytes in all.
+func promotedValue(n, loose float64) float64 { return objectBytes + dictBytes + hashTable(n) + loose }
+
+// hashValue is a HASH of n fields. All fields and values take packed bytes in a listpack, and loose
+// bytes in a hash table.
 func hashValue(n, packed, loose float64) float64 {
 	if n <= compactEntries {
 		return objectBytes + allocated(listpackBytes+packed)
 	}
-	return objectBytes + dictBytes + table(n) + loose
+	return promotedValue(n, loose)
 }
 
-// setValue is a SET of n members. A width of 0 says that they are not all integers.
+// setValue is a SET of n members. Each takes width bytes in an intset, and a width of 0 says that they
+// are not all integers. Together they take loose bytes in a hash table.
 func setValue(n, width, loose float64) float64 {
 	if n <= compactEntries && width > 0 {
 		return objectBytes + allocated(intsetBytes+n*width)
 	}
-	return objectBytes + dictBytes + table(n) + loose
+	return promotedValue(n, loose)
 }
 
-// zsetValue is a ZSET of n members, each of which takes so much in either encoding.
+// zsetValue is a ZSET of n members, each of which takes packed bytes in a listpack, and loose bytes in
+// a skiplist.
 func zsetValue(n, packed, loose float64) float64 {
 	if n <= compactMembers {
 		return objectBytes + allocated(listpackBytes+n*packed)
 	}
-	return objectBytes + skiplistBytes + dictBytes + table(n) + n*(skiplistNodeBytes+loose)
+	return objectBytes + skiplistBytes + dictBytes + hashTable(n) + n*(skiplistNodeBytes+loose)
 }
 
-// listValue is a LIST of n items, each of which takes so much in a listpack.
+// listValue is a LIST of n items, each of which takes packed bytes in a listpack.
 func listValue(n, packed float64) float64 {
 	node := func(items float64) float64 { return quicklistBytes + allocated(listpackBytes+items*packed) }
 	return objectBytes + quicklistBytes + inRuns(n, max(1, math.Floor((nodeLimit-2*listpackBytes)/packed)), node)
@@ -156,8 +165,12 @@ func inRuns(n, length float64, size func(items float64) float64) float64 {
 
 // hllValue is a HyperLogLog that has seen n keys.
 func hllValue(n float64) float64 {
-	const registers, header, sparseLimit = 16384, 16, 3000
-	// A sparse one spends a byte on a register, and one or two on the gap before it.
+	const (
+		registers   = 16384
+		header      = 16
+		sparseLimit = 3000
+	)
+	// The sparse encoding spends a byte on a register, and one or two on the gap before it.
 	size := header + n*(2+math.Exp(-64*n/registers))
 	if size > sparseLimit {
 		size = header + registers*6/8
@@ -166,17 +179,21 @@ func hllValue(n float64) float64 {
 }
 
 // keys is a number of Redis keys, and the size of their names and values.
-type keys struct{ count, bytes float64 }
-
-func (k *keys) add(count, name, values float64) {
-	k.count += count
-	k.bytes += count*name + values
+type keys struct {
+	count, bytes float64
+	expire       bool
 }
 
-// total adds the keyspace's table, and that of deadlines if the keys expire.
-func (k keys) total(expire bool) float64 {
-	if expire {
-		return k.bytes + 2*table(k.count)
+// add counts keys whose names take nameBytes each, and whose values take valueBytes in all.
+func (k *keys) add(count, nameBytes, valueBytes float64) {
+	k.count += count
+	k.bytes += count*nameBytes + valueBytes
+}
+
+// total adds the keyspace's table, and the table of deadlines if the keys expire.
+func (k *keys) total() float64 {
+	if k.expire {
+		return k.bytes + 2*hashTable(k.count)
 	}
-	return k.bytes + table(k.count)
+	return k.bytes + hashTable(k.count)
 }

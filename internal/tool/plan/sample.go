@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -15,54 +16,64 @@ const keptLimit = 1 << 17
 
 // A Sample is what some real entries say of a collection. Of a key that repeats, the last entry counts.
 //
-// Past keptLimit it keeps only the keys whose place lies in the first half, quarter, eighth... So it
-// sees each repeat of a key that it keeps, and all of each hashed shard that it keeps.
+// Past keptLimit a sample keeps only the keys whose position lies in the first half of all positions,
+// then in the first quarter, and so on. So it sees each repeat of a key that it keeps, and all of each
+// hashed shard that it keeps.
 type Sample struct {
-	subject *subject
-	rows    int64
-	kept    map[uint64]*kept // by digest
-	halved  int
-
-	// Of an array or a bitmap:
-	shards          map[uint64]bool
-	least, greatest uint64
-	refused         int64 // the rows whose ids lie past the capacity
-	greatestRefused uint64
+	subject  *subject
+	rows     int64
+	kept     map[uint64]*keptEntry // by digest
+	halvings int
+	ids      sampledIDs // of a kind whose keys are dense ids
 }
 
-type kept struct {
+type keptEntry struct {
 	weight
-	place uint32
-	shard uint32
-	rows  int64
+	position uint32
+	shard    uint32 // where shards are hashed
+	rows     int64  // that had the key
+}
+
+// sampledIDs sums up all of a sample's ids, whether or not their entries are kept.
+type sampledIDs struct {
+	shards          map[uint64]bool // that the entries would create
+	least, greatest uint64          // of the ids within the capacity
+	refused         int64           // the rows whose ids lie past the capacity
+	greatestRefused uint64
 }
 
 // NewSample starts an empty sample.
 func NewSample(c *layout.Collection) (*Sample, error) {
 	s, err := newSubject(c)
-	return &Sample{subject: s, kept: map[uint64]*kept{}, shards: map[uint64]bool{}, least: math.MaxUint64}, err
+	if err != nil {
+		return nil, err
+	}
+	ids := sampledIDs{shards: map[uint64]bool{}, least: math.MaxUint64}
+	return &Sample{subject: s, kept: map[uint64]*keptEntry{}, ids: ids}, nil
 }
 
 // Rows is the number of entries that were added.
 func (s *Sample) Rows() int64 { return s.rows }
 
-// add takes an entry in the form of its collection, as package dynamic has it.
+// add takes an entry of the collection's [dynamic.EntryType].
 func (s *Sample) add(e store.Entry) error {
 	s.rows++
 	c := s.subject
-	if (c.form.Kind == layout.Array || c.form.Kind == layout.Bitmap) && !s.addID(e) {
-		return nil
+	if c.traits.Key == kind.DenseID {
+		if fits := s.addID(e); !fits {
+			return nil
+		}
 	}
-	digest := route.Digest(c.form.Key, e.Key)
-	if c.form.Kind == layout.List {
-		digest = route.Stream(uint64(s.rows), 0)
+	digest := route.Digest(c.entryType.Key, e.Key)
+	if c.traits.Key == kind.NoKey {
+		digest = route.Stream(uint64(s.rows), 0) // No row repeats another.
 	}
-	entry := kept{place: uint32(digest >> 32), rows: 1}
-	if c.hashed() {
-		entry.place = uint32(c.geometry.Position(c.routed, c.routedKey(e.Key)))
-		entry.shard = entry.place >> (route.MaxBits - c.geometry.Bits)
+	entry := keptEntry{position: uint32(digest >> 32), rows: 1}
+	if c.traits.Placement == kind.ByHash {
+		entry.position = uint32(c.geometry.Position(c.routed, c.routedKey(e.Key)))
+		entry.shard = entry.position >> (route.MaxBits - c.geometry.Bits)
 	}
-	if !s.keeps(entry.place) {
+	if !s.keeps(entry.position) {
 		return nil
 	}
 	if earlier := s.kept[digest]; earlier != nil {
@@ -70,46 +81,56 @@ func (s *Sample) add(e store.Entry) error {
 	}
 	var err error
 	entry.weight, err = c.weigh(e)
-	if s.kept[digest] = &entry; len(s.kept) > keptLimit {
-		s.halved++
-		maps.DeleteFunc(s.kept, func(_ uint64, k *kept) bool { return !s.keeps(k.place) })
+	if err != nil {
+		return err
 	}
-	return err
+	s.kept[digest] = &entry
+	if len(s.kept) > keptLimit {
+		s.halvings++
+		maps.DeleteFunc(s.kept, func(_ uint64, k *keptEntry) bool { return !s.keeps(k.position) })
+	}
+	return nil
 }
 
-func (s *Sample) keeps(place uint32) bool { return place <= math.MaxUint32>>s.halved }
+func (s *Sample) keeps(position uint32) bool { return position <= math.MaxUint32>>s.halvings }
 
 // addID notes the shard that an entry would create, and reports whether its id is within the capacity.
 func (s *Sample) addID(e store.Entry) bool {
+	ids := &s.ids
 	shard, err := s.subject.geometry.Shard(s.subject.routed, e.Key)
 	if err != nil {
-		s.refused, s.greatestRefused = s.refused+1, max(s.greatestRefused, e.Key.Int)
+		ids.refused++
+		ids.greatestRefused = max(ids.greatestRefused, e.Key.Int)
 		return false
 	}
-	if s.subject.form.Kind == layout.Array || e.Value[0] != 0 {
-		s.shards[shard] = true
+	clearsFlag := s.subject.traits.Value == kind.Flag && e.Value[0] == 0
+	if !clearsFlag {
+		ids.shards[shard] = true
 	}
-	s.least, s.greatest = min(s.least, e.Key.Int), max(s.greatest, e.Key.Int)
+	ids.least = min(ids.least, e.Key.Int)
+	ids.greatest = max(ids.greatest, e.Key.Int)
 	return true
 }
 
 // entries is the number of distinct keys. It is exact until the sample is halved, and after that if no
 // key repeats.
 func (s *Sample) entries() float64 {
-	var rows int64
-	for _, k := range s.kept {
-		rows += k.rows
-	}
-	switch {
-	case s.halved == 0:
+	if s.halvings == 0 {
 		return float64(len(s.kept))
-	case rows == int64(len(s.kept)):
-		return float64(s.rows - s.refused)
 	}
-	return min(float64(s.rows-s.refused), math.Ldexp(float64(len(s.kept)), s.halved))
+	var keptRows int64
+	for _, k := range s.kept {
+		keptRows += k.rows
+	}
+	accepted := float64(s.rows - s.ids.refused)
+	if keptRows == int64(len(s.kept)) {
+		return accepted
+	}
+	return min(accepted, math.Ldexp(float64(len(s.kept)), s.halvings))
 }
 
-func (s *Sample) profile() (p profile) {
+func (s *Sample) profile() *profile {
+	p := new(profile)
 	for _, k := range s.kept {
 		p.add(&k.weight)
 	}
@@ -117,25 +138,19 @@ func (s *Sample) profile() (p profile) {
 }
 
 // hashedShards adds up the shards that the sample's own keys fall in.
-func (s *Sample) hashedShards() (total shards) {
-	held := map[uint32]*weight{}
-	// Where less than a shard is kept, that part stands for all of it.
-	within := max(0, s.halved-s.subject.geometry.Bits)
+func (s *Sample) hashedShards(form shardForm) (total shards) {
+	// Where less than a shard is kept, that part stands for the whole shard.
+	halvingsWithin := max(0, s.halvings-s.subject.geometry.Bits)
+	sums := map[uint32]*weight{}
 	for _, k := range s.kept {
-		if held[k.shard] == nil {
-			held[k.shard] = new(weight)
+		if sums[k.shard] == nil {
+			sums[k.shard] = new(weight)
 		}
-		held[k.shard].add(&k.weight, math.Ldexp(1, within))
+		sums[k.shard].add(&k.weight, math.Ldexp(1, halvingsWithin))
 	}
-	for _, shard := range slices.Sorted(maps.Keys(held)) {
-		w, times := held[shard], math.Ldexp(1, s.halved-within)
-		size := markedHash(w)
-		if s.subject.intsets() {
-			size = setValue(w[slots]+1, 2+2*one(w[over16] > 0)+4*one(w[over32] > 0), w[inTable])
-		}
-		total.count += times
-		total.bytes += times * size
-		total.promoted += times * one(w[slots]+1 > compactEntries)
+	times := math.Ldexp(1, s.halvings-halvingsWithin)
+	for _, shard := range slices.Sorted(maps.Keys(sums)) {
+		total.add(times, form.size(sums[shard]))
 	}
 	return total
 }

@@ -3,8 +3,6 @@ package plan
 import (
 	"cmp"
 	"fmt"
-	"math"
-	"slices"
 
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
@@ -13,67 +11,76 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// What stands in for a sample.
-const (
-	typicalKeyBytes  = 16
-	typicalBlobBytes = 1 << 20
-
-	// For the kinds that have no capacity.
-	nominalEntries = 1_000_000
-	nominalBlobs   = 1000
-)
-
-// planned is the number of entries to plan for.
-func (s *subject) planned() int64 {
-	if s.form.Kind == layout.Blob {
-		return nominalBlobs
-	}
-	return cmp.Or(s.Capacity, s.Layout.Capacity, nominalEntries)
+// typicalEntries is what is assumed of a collection's entries for want of a sample.
+type typicalEntries struct {
+	count   int64    // the number to plan for, with or without a sample
+	value   []byte   // of every entry
+	assumed []string // of the value, in words
 }
 
-// typical makes up entries, and says what it assumed of them.
-func (s *subject) typical() (p profile, assumed []string, err error) {
-	value, assumed, err := s.typicalValue()
-	if err != nil {
-		return p, nil, err
-	}
-	switch t := s.form.Key; {
-	case s.form.Kind == layout.List || t.Class == keytype.UUID:
-	case t.IsInteger():
-		assumed = append(assumed, "ids that count up from 0")
-	default:
-		assumed = append(assumed, english.Sprintf("keys of %d bytes", typicalKeyBytes))
-	}
-	// Only the keys differ, so fewer of the largest values are enough.
-	count := min(1024, 1+(4<<20)/(1+len(value)))
-	for i := range count {
-		key := keytype.Key{Int: uint64((float64(i) + 0.5) / float64(count) * float64(s.planned()))}
-		if !s.form.Key.IsInteger() {
-			key = keytype.Key{Text: fmt.Sprintf("k%015x", route.Stream(0, i)>>4)}
+// typicalKeys is for a kind whose entries have no value. It plans for the capacity, or for a round
+// number if the kind has no capacity.
+func (s *subject) typicalKeys() typicalEntries {
+	return typicalEntries{count: cmp.Or(s.capacity(), 1_000_000)}
+}
+
+// typicalRecords is typicalKeys for a kind whose entry type has a record.
+func (s *subject) typicalRecords() (typicalEntries, error) {
+	entries := s.typicalKeys()
+	record := s.entryType.Record
+	for i := range record.Fields {
+		switch record.Fields[i].Shape() {
+		case layout.VariableLength:
+			entries.assumed = []string{"variable fields a quarter full"}
+		case layout.Single, layout.FixedArray:
 		}
-		w, err := s.weigh(store.Entry{Key: key, Value: value})
+	}
+	var err error
+	entries.value, err = s.entryType.Codec.Append(nil, sample.Typical(record))
+	return entries, err
+}
+
+// typicalProfile weighs made-up entries, and says what it assumed of their values and their keys.
+func (s *subject) typicalProfile(entries typicalEntries) (p *profile, assumed []string, err error) {
+	const (
+		maxEntries    = 1024
+		maxTotalBytes = 4 << 20
+	)
+	// Only the keys differ, so fewer entries are enough where the value is large.
+	madeUp := make([]keytype.Key, min(maxEntries, 1+maxTotalBytes/(1+len(entries.value))))
+	assumed = entries.assumed
+	switch s.entryType.Key.Class {
+	case keytype.Integer:
+		fillWithIDs(madeUp, entries.count)
+		assumed = append(assumed, "ids that count up from 0")
+	case keytype.Text:
+		fillWithTexts(madeUp)
+		assumed = append(assumed, "keys of 16 bytes")
+	case keytype.UUID:
+		fillWithTexts(madeUp)
+	case keytype.None:
+	}
+	p = new(profile)
+	for _, key := range madeUp {
+		w, err := s.weigh(store.Entry{Key: key, Value: entries.value})
 		if err != nil {
-			return p, nil, err
+			return nil, nil, err
 		}
 		p.add(&w)
 	}
 	return p, assumed, nil
 }
 
-func (s *subject) typicalValue() (value []byte, assumed []string, err error) {
-	if s.form.Kind == layout.Blob {
-		size := min(typicalBlobBytes, cmp.Or(s.MaxSize, math.MaxInt64))
-		return make([]byte, size), []string{english.Sprintf("values of %d bytes", size)}, nil
+// fillWithIDs spreads integer keys evenly from 0 up to a limit.
+func fillWithIDs(madeUp []keytype.Key, limit int64) {
+	for i := range madeUp {
+		madeUp[i].Int = uint64((float64(i) + 0.5) / float64(len(madeUp)) * float64(limit))
 	}
-	if s.form.Record == nil {
-		return nil, nil, nil
+}
+
+// fillWithTexts makes up keys of 16 bytes, which serve as UUIDs too.
+func fillWithTexts(madeUp []keytype.Key) {
+	for i := range madeUp {
+		madeUp[i].Text = fmt.Sprintf("k%015x", route.Stream(0, i)>>4)
 	}
-	if slices.ContainsFunc(s.form.Record.Fields, func(f layout.Field) bool { return f.Variable() }) {
-		assumed = []string{"variable fields a quarter full"}
-	}
-	if s.form.Kind == layout.Ranking {
-		assumed = []string{"scores of six digits"}
-	}
-	value, err = s.form.Codec.Append(nil, sample.Typical(s.form.Record))
-	return value, assumed, err
 }

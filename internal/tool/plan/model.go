@@ -1,0 +1,74 @@
+package plan
+
+import (
+	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/runtime/layout"
+)
+
+// models has a row for every kind. Each row's code is in a file named kind_*.go.
+var models = map[layout.Kind]func(*subject) model{
+	layout.Map:     newMapModel,
+	layout.Array:   newArrayModel,
+	layout.Set:     newSetModel,
+	layout.Unique:  newUniqueModel,
+	layout.HLL:     newHLLModel,
+	layout.Bitmap:  newBitmapModel,
+	layout.Bloom:   newBloomModel,
+	layout.Blob:    newBlobModel,
+	layout.Object:  newObjectModel,
+	layout.Ranking: newRankingModel,
+	layout.List:    newListModel,
+}
+
+// A model is all that this package knows about one kind, applied to one collection.
+type model interface {
+	// typical says what to assume of entries for want of a sample.
+	typical() (typicalEntries, error)
+
+	// weigh sets the measures of w that depend on how the kind stores an entry.
+	weigh(w *weight, e store.Entry) error
+
+	// footprint sizes the Redis keys that hold the entries, except for the manifest.
+	footprint(entries population) footprint
+
+	// rivals sizes the usual ways to keep the same entries without shardgen.
+	rivals(entries population) []Plain
+
+	// shards describes the shards that hold the planned entries.
+	shards(planned population) Sharding
+
+	// summary puts the result of shards in a sentence.
+	summary(s Sharding) string
+
+	// warnings says what will hurt, and the way out. An empty string in the result is ignored. The
+	// sample is nil if there is none.
+	warnings(c *Collection, p *profile, sample *Sample) []string
+}
+
+// A population is some number of entries whose weights follow a profile.
+type population struct {
+	*profile
+	n      float64
+	sample *Sample // nil unless the entries are that sample's own, whose keys are known
+}
+
+// A footprint is the Redis keys that some entries take.
+type footprint struct {
+	shards    shards
+	shardName float64 // the bytes of one shard's name, or 0 if shards includes the names
+	others    keys    // such as a directory of the shards
+}
+
+// shards is the shards that exist: their number, how many of them have left the compact encoding, and
+// the bytes of their values.
+type shards struct{ count, promoted, bytes float64 }
+
+// add counts a number of shards that are each like shard.
+func (s *shards) add(times float64, shard shardSize) {
+	s.count += times
+	s.promoted += times * shard.promoted
+	s.bytes += times * shard.bytes
+}
+
+// A shardSize is the mean bytes of one shard's value, and the chance that the shard is promoted.
+type shardSize struct{ bytes, promoted float64 }
