@@ -2,7 +2,6 @@ package schema
 
 import (
 	"cmp"
-	"fmt"
 	"math/bits"
 	"slices"
 
@@ -13,11 +12,12 @@ import (
 
 // build completes the model of a schema that has no problem.
 func (c *checker) build(pkg *scope) {
-	if c.out.Lock = c.lock.Bytes(); len(c.out.Lock) > lock.MaxSize {
+	c.out.Lock = c.lock.Bytes()
+	if len(c.out.Lock) > lock.MaxSize {
 		c.lockTooLarge()
 		return
 	}
-	b := builder{newNamer(c.lock), map[labelsKey]*layout.Labels{}}
+	b := builder{lockNames: newLockNames(c.lock), labels: map[labelsKey]*layout.Labels{}}
 	live := map[string]*model.Enum{}
 	for _, e := range c.enums.all {
 		b.enum(e)
@@ -28,12 +28,12 @@ func (c *checker) build(pkg *scope) {
 	}
 	for _, d := range c.collections.all {
 		b.collection(d)
-		formerNamer{b, pkg, live, d}.steps()
+		earlierNamer{builder: b, pkg: pkg, live: live, d: d}.addSteps()
 	}
 }
 
 type builder struct {
-	namer
+	lockNames
 	labels map[labelsKey]*layout.Labels // shared, so that the model is no larger than the lock
 }
 
@@ -46,10 +46,12 @@ type labelsKey struct {
 func (b builder) enum(e *enumDecl) {
 	key := labelsKey{id: e.locked.ID, bits: e.bits}
 	if e.parent != nil {
-		e.out.Parent, key.parentBits = e.parent.out, e.parent.bits
+		e.out.Parent = e.parent.out
+		key.parentBits = e.parent.bits
 	}
-	e.out.Bits, e.out.Layout = e.bits, b.labelsOf(key)
-	e.out.GoType = goTypeOf(key.bits + key.parentBits)
+	e.out.Bits = e.bits
+	e.out.Layout = b.labelsOf(key)
+	e.out.GoType = goUint(key.bits + key.parentBits)
 	for _, t := range e.tables {
 		for _, label := range t.all {
 			out := model.Label{Text: label.text, Doc: label.doc, Code: label.code, ParentCode: t.parentCode(), Const: label.constant}
@@ -62,8 +64,6 @@ func (b builder) enum(e *enumDecl) {
 	}
 	slices.SortFunc(e.out.Labels, func(a, b model.Label) int { return cmp.Compare(a.Value, b.Value) })
 }
-
-func goTypeOf(width int) string { return fmt.Sprint("uint", max(8, 1<<bits.Len(uint(width-1)))) }
 
 func (b builder) labelsOf(key labelsKey) *layout.Labels {
 	if b.labels[key] == nil {
@@ -116,9 +116,10 @@ func (b builder) resolve(locked *layout.Record) layout.Record {
 
 func (b builder) record(r *recordDecl) {
 	r.out.Layout = b.resolve(&r.locked)
+	r.out.IsCounter = r.bare() && r.fields[0].isCounter()
 	for i, f := range r.fields {
 		out := r.out.Fields[i]
-		out.Layout = r.out.Layout.Field(f.form.ID)
+		out.Layout = r.out.Layout.Field(f.layout.ID)
 		if f.enum != nil {
 			out.Enum = f.enum.out
 		}
@@ -130,23 +131,31 @@ func (b builder) record(r *recordDecl) {
 }
 
 func (b builder) collection(d *collectionDecl) {
-	out, last := d.out, d.locked.Last()
+	out := d.out
+	last := d.locked.Last()
 	current := *last.Layout
 	if d.value != nil {
 		if d.value.bare() {
 			b.record(d.value)
 		}
-		out.Value, current.Value = d.value.out, d.value.out.Layout
+		out.Value = d.value.out
+		current.Value = d.value.out.Layout
 	}
-	out.Key, out.Spec = d.key, d.spec
-	out.Spec.Name, out.Spec.Prefix, out.Spec.Layout = d.goName, last.Prefix, &current
-	out.Fingerprint, out.Samples = current.Fingerprint(), samplesOf(last)
+	out.Key = d.key
+	out.Spec = d.spec
+	out.Spec.Name = d.goName
+	out.Spec.Prefix = last.Prefix
+	out.Spec.Layout = &current
+	out.Fingerprint = current.Fingerprint()
+	out.Samples = samplesOf(last)
 	out.PinField = pinField(out.Pin, out.Fingerprint)
 	for i, older := range out.Older {
 		v := d.locked.Versions[i]
 		l := *v.Layout
 		l.Value = b.resolve(&l.Value)
-		older.Layout, older.Fingerprint, older.Samples = &l, l.Fingerprint(), samplesOf(v)
+		older.Layout = &l
+		older.Fingerprint = l.Fingerprint()
+		older.Samples = samplesOf(v)
 	}
 }
 

@@ -160,7 +160,8 @@ func stepSummary(s *model.Step) string {
 	}
 	text := s.Up + " of " + s.From.ValueType
 	for _, f := range s.From.Value.Fields {
-		if text += " " + f.Name; f.Enum != nil {
+		text += " " + f.Name
+		if f.Enum != nil {
 			text += ":" + f.Enum.Name
 		}
 	}

@@ -9,25 +9,8 @@ import (
 	"github.com/shardgen/shardgen/schema/internal/lock"
 )
 
-// namer looks up the enums and records that a locked layout refers to by id.
-type namer struct {
-	enumByID   map[string]*lock.Enum
-	recordName map[string]string
-}
-
-func newNamer(l *lock.Lock) namer {
-	n := namer{map[string]*lock.Enum{}, map[string]string{}}
-	for _, e := range l.Enums {
-		n.enumByID[e.ID] = e
-	}
-	for _, r := range l.Records {
-		n.recordName[r.ID] = r.Name
-	}
-	return n
-}
-
 // changes says in words how the meaning of stored bits differs, and is empty when it does not.
-func (n namer) changes(old, next *lock.Version) string {
+func (n lockNames) changes(old, next *lock.Version) string {
 	var all []string
 	differ := func(what, was, is string) {
 		if was != is {
@@ -47,13 +30,13 @@ func (n namer) changes(old, next *lock.Version) string {
 	}
 	all = append(all, partitionChanges(old.Layout.Partition, next.Layout.Partition)...)
 	switch was, is := &old.Layout.Value, &next.Layout.Value; {
-	case old.Layout.Kind == layout.Object && next.Layout.Kind == layout.Object && was.Name == is.Name:
+	case hasProperties(old.Layout) && hasProperties(next.Layout) && was.Name == is.Name:
 		all = append(all, n.propertyChanges(was, is)...)
 	case len(was.Fields) > 0 && len(is.Fields) > 0:
 		all = append(all, n.valueChanges(was, is)...)
 	}
-	if was, is := old.Layout.Fingerprint(), next.Layout.Fingerprint(); len(all) == 0 {
-		differ("the fingerprint", was, is)
+	if len(all) == 0 {
+		differ("the fingerprint", old.Layout.Fingerprint(), next.Layout.Fingerprint())
 	}
 	const most = 5
 	if len(all) > most {
@@ -69,7 +52,7 @@ func presence(set bool) string {
 	return "absent"
 }
 
-// partitionChanges goes by names too, since the fingerprint does not show two parts of one type
+// partitionChanges also compares names, since the fingerprint does not show two parts of one type
 // changing places.
 func partitionChanges(old, next []layout.Part) []string {
 	// A rename adds the old name to the history, and nothing else changes the history.
@@ -80,7 +63,7 @@ func partitionChanges(old, next []layout.Part) []string {
 	if slices.EqualFunc(old, next, same) {
 		return nil
 	}
-	change := fmt.Sprintf("the partition was %s and is now %s", partsForm(old), partsForm(next))
+	change := fmt.Sprintf("the partition was %s and is now %s", describeParts(old), describeParts(next))
 	for i, was := range old {
 		stays := func(is layout.Part) bool { return is.Name == was.Name || slices.Contains(is.Was, was.Name) }
 		if len(old) == len(next) && was.Type == next[i].Type && !slices.ContainsFunc(next, stays) {
@@ -90,20 +73,9 @@ func partitionChanges(old, next []layout.Part) []string {
 	return []string{change}
 }
 
-func partsForm(parts []layout.Part) string {
-	if len(parts) == 0 {
-		return "absent"
-	}
-	var forms []string
-	for _, p := range parts {
-		forms = append(forms, p.Name+": "+p.Type)
-	}
-	return "{" + strings.Join(forms, ", ") + "}"
-}
-
-func (n namer) valueChanges(old, next *layout.Record) []string {
+func (n lockNames) valueChanges(old, next *layout.Record) []string {
 	if old.Name != next.Name {
-		change := fmt.Sprintf("the value was %s and is now %s", n.valueForm(old), n.valueForm(next))
+		change := fmt.Sprintf("the value was %s and is now %s", n.describeValue(old), n.describeValue(next))
 		if old.Name != "" && next.Name != "" {
 			change += renameHint(n.recordName[old.Name])
 		}
@@ -119,21 +91,22 @@ func (n namer) valueChanges(old, next *layout.Record) []string {
 		f := &old.Fields[i]
 		if now := added[f.ID]; now == nil {
 			gone = append(gone, f)
-		} else if change := n.fieldChange(f, now, old.Name == ""); change != "" {
+		} else if change := n.fieldChange(old, f, now); change != "" {
 			changes = append(changes, change)
 		}
 		delete(added, f.ID)
 	}
 	for _, f := range gone {
-		changes = append(changes, fmt.Sprintf("field %q (%s) is gone", f.Name, n.form(f)))
+		changes = append(changes, fmt.Sprintf("field %q (%s) is gone", f.Name, n.describe(f)))
 	}
 	for _, f := range next.Fields {
 		if added[f.ID] == nil {
 			continue
 		}
-		change := fmt.Sprintf("field %q (%s) is new", f.Name, n.form(&f))
-		if len(gone) > 0 && n.form(gone[0]) == n.form(&f) {
-			change, gone = change+renameHint(gone[0].Name), gone[1:]
+		change := fmt.Sprintf("field %q (%s) is new", f.Name, n.describe(&f))
+		if len(gone) > 0 && n.describe(gone[0]) == n.describe(&f) {
+			change += renameHint(gone[0].Name)
+			gone = gone[1:]
 		}
 		changes = append(changes, change)
 	}
@@ -142,16 +115,22 @@ func (n namer) valueChanges(old, next *layout.Record) []string {
 
 func renameHint(old string) string { return fmt.Sprintf(" (for a rename, add `was: %s`)", old) }
 
-func (n namer) fieldChange(old, next *layout.Field, bare bool) string {
-	otherCodes := old.Enum != nil && next.Enum != nil && old.Enum.Name != next.Enum.Name
-	if n.form(old) == n.form(next) && !otherCodes {
+// enumsDiffer reports whether both fields are enums, and take their codes from different series.
+func enumsDiffer(old, next *layout.Field) bool {
+	return old.Enum != nil && next.Enum != nil && old.Enum.Name != next.Enum.Name
+}
+
+// fieldChange says how a field of the record has changed, and is empty when it has not.
+func (n lockNames) fieldChange(record *layout.Record, old, next *layout.Field) string {
+	otherCodes := enumsDiffer(old, next)
+	if n.describe(old) == n.describe(next) && !otherCodes {
 		return ""
 	}
 	what := fmt.Sprintf("field %q", next.Name)
-	if bare {
+	if record.Name == "" {
 		what = "the value"
 	}
-	change := fmt.Sprintf("%s was %s and is now %s", what, n.form(old), n.form(next))
+	change := fmt.Sprintf("%s was %s and is now %s", what, n.describe(old), n.describe(next))
 	if otherCodes {
 		switch was, is := n.enumByID[old.Enum.Name], n.enumByID[next.Enum.Name]; {
 		case was.Name == is.Name:
@@ -161,42 +140,4 @@ func (n namer) fieldChange(old, next *layout.Field, bare bool) string {
 		}
 	}
 	return change
-}
-
-func (n namer) valueForm(r *layout.Record) string {
-	if r.Name == "" {
-		return n.form(&r.Fields[0])
-	}
-	return "record " + n.recordName[r.Name]
-}
-
-// form describes a field's type in full, leaving out only its place in the record.
-func (n namer) form(f *layout.Field) string {
-	form := string(f.Type)
-	switch f.Type {
-	case layout.Uint, layout.Int, layout.Float:
-		form += fmt.Sprint(f.Bits)
-	case layout.Decimal:
-		form += " from " + f.Range()
-	case layout.Time:
-		form += " in " + f.Unit + " from " + f.Range()
-	case layout.Enum:
-		e := n.enumByID[f.Enum.Name]
-		if form = fmt.Sprintf("%d-bit enum %s", f.Bits, e.Name); e.By != "" {
-			form += " by " + n.enumByID[e.By].Name
-		}
-	case layout.String, layout.Bytes:
-		if f.Variable() {
-			form += fmt.Sprintf(" of max %d", f.Max)
-		} else {
-			form += fmt.Sprintf(" of size %d", f.Bits/8)
-		}
-	}
-	if f.Count > 0 {
-		form = fmt.Sprintf("%d x %s", f.Count, form)
-	}
-	if f.Optional {
-		form = "optional " + form
-	}
-	return form
 }

@@ -1,10 +1,10 @@
 package schema
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/gen/model"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/lock"
@@ -13,7 +13,7 @@ import (
 
 type collectionDecl struct {
 	decl
-	kind       *kind
+	kind       layout.Kind // empty when it could not be read
 	version    int
 	versionPos source.Pos
 	oldest     int // 0 when the schema gives none
@@ -22,7 +22,7 @@ type collectionDecl struct {
 	key        *model.Key
 	value      *recordDecl // nil for a kind without values
 	parts      []*partDecl
-	form       layout.Layout     // the settings of its kind that are part of the layout
+	layout     layout.Layout     // the settings of its kind that are part of the layout
 	spec       layout.Collection // the settings that are not part of the layout
 
 	locked *lock.Collection
@@ -31,44 +31,26 @@ type collectionDecl struct {
 
 func (c *checker) readCollection(pair source.Pair) *collectionDecl {
 	d := &collectionDecl{decl: c.declare("collection", pair.Key)}
-	defer c.watch(&d.decl)()
-	if d.kind = c.readKind(d, pair); d.kind == nil {
+	defer c.trackProblems(&d.decl)()
+	d.kind = c.readKind(d, pair)
+	if d.kind == "" {
 		return d
 	}
-	o := pair.Value.AdvisedObject(pair.Key, d.String(), map[string]string{"ttl": ttlAdvice}, d.kind.keys()...)
+	o := pair.Value.AdvisedObject(pair.Key, d.String(), map[string]string{"ttl": ttlAdvice}, collectionKeys(d.kind)...)
 	d.was = readWas(o.Get("was"))
-	if version, ok := o.Need("version", "1").Int("version", 1, lock.MaxVersion); ok {
-		d.version, d.versionPos = int(version), o.Get("version").Pos
-	}
-	if oldest, ok := o.Get("oldest_version").Int("oldest_version", 1, lock.MaxVersion); ok {
-		if d.oldest, d.oldestPos = int(oldest), o.Get("oldest_version").Pos; d.version > 0 && d.oldest > d.version {
-			c.report.Addf(d.oldestPos, "oldest_version is %d, which would retire the current version, %d; use %[2]d or less", d.oldest, d.version)
-		}
-	}
+	c.readVersions(d, o)
 	if prefix, ok := o.Get("prefix").Word("prefix"); ok {
 		d.prefix = word{prefix, o.Get("prefix").Pos}
 	}
-	if slices.Contains(d.kind.settings, "key") {
-		d.key = c.keyOf(o.Need("key", "uint64"))
-		d.bad = d.bad || d.key == nil
-	}
-	if slices.Contains(d.kind.settings, "value") {
-		example := "uint32"
-		if d.kind.name == layout.Object {
-			example = "User"
-		}
-		d.value = c.valueOf(o.Key("value"), o.Need("value", example))
-		d.bad = d.bad || d.value.bad
-	}
-	if d.kind.read != nil {
-		d.kind.read(d, o)
-	}
+	c.readKeyAndValue(d, o)
+	rowOf(d.kind).read(d, o)
 	c.readPartition(d, o)
 	return d
 }
 
-// readKind comes before the other settings, since it decides which of them exist.
-func (c *checker) readKind(d *collectionDecl, pair source.Pair) *kind {
+// readKind comes before the other settings, since the kind decides which of them exist. It returns
+// the nearest kind for a misspelled one, and "" when there is none.
+func (c *checker) readKind(d *collectionDecl, pair source.Pair) layout.Kind {
 	before := c.report.Len()
 	var n *source.Node
 	for _, setting := range pair.Value.Pairs(d.String()) {
@@ -77,18 +59,54 @@ func (c *checker) readKind(d *collectionDecl, pair source.Pair) *kind {
 			n = setting.Value
 		}
 	}
-	choices := source.OneOf(slices.Sorted(maps.Keys(kinds)))
+	names := kind.Names()
+	choices := source.OneOf(names)
 	if n == nil && c.report.Len() == before {
 		pair.Key.Errorf("%s needs a kind: %s", d, choices)
 	}
 	name, ok := n.Word("kind")
-	if !ok || kinds[name] != nil {
-		return kinds[name]
+	if !ok {
+		return ""
+	}
+	if slices.Contains(names, name) {
+		return layout.Kind(name)
 	}
 	if advice := kindAdvice[strings.ToLower(name)]; advice != "" {
 		n.Errorf("unknown kind %q; %s", name, advice)
-		return nil
+		return ""
 	}
-	n.Errorf("unknown kind %s; %s", source.Quote(name), c.report.Hint(name, maps.Keys(kinds), "use "+choices))
-	return kinds[c.report.Nearest(name, maps.Keys(kinds))]
+	n.Errorf("unknown kind %s; %s", source.Quote(name), c.report.Hint(name, slices.Values(names), "use "+choices))
+	return layout.Kind(c.report.Nearest(name, slices.Values(names)))
+}
+
+// readVersions reads version and oldest_version.
+func (c *checker) readVersions(d *collectionDecl, o *source.Object) {
+	if version, ok := o.Need("version", "1").Int("version", 1, lock.MaxVersion); ok {
+		d.version = int(version)
+		d.versionPos = o.Get("version").Pos
+	}
+	if oldest, ok := o.Get("oldest_version").Int("oldest_version", 1, lock.MaxVersion); ok {
+		d.oldest = int(oldest)
+		d.oldestPos = o.Get("oldest_version").Pos
+	}
+	if d.version > 0 && d.oldest > d.version {
+		c.report.Addf(d.oldestPos, "oldest_version is %d, which would retire the current version, %d; use %[2]d or less", d.oldest, d.version)
+	}
+}
+
+// readKeyAndValue reads whichever of the two the kind has.
+func (c *checker) readKeyAndValue(d *collectionDecl, o *source.Object) {
+	traits := kind.Of(d.kind)
+	if traits.Key != kind.NoKey {
+		d.key = c.keyOf(o.Need("key", "uint64"))
+		d.bad = d.bad || d.key == nil
+	}
+	if traits.HasFields() {
+		example := "uint32"
+		if traits.Value == kind.Properties {
+			example = "User"
+		}
+		d.value = c.valueOf(o.Key("value"), o.Need("value", example))
+		d.bad = d.bad || d.value.bad
+	}
 }

@@ -17,19 +17,18 @@ import (
 // the names of keys and constants, and settings such as capacity. The error is [Problems].
 func Compare(old, next *model.Schema) ([]model.Change, error) {
 	var report source.Report
-	parse := func(s *model.Schema) *lock.Lock {
-		if len(s.Lock) > lock.MaxSize {
-			report.Addf(source.Start(s.LockName), "the file is larger than the limit of %d MiB", lock.MaxSize>>20)
-		} else if file := report.Text(s.LockName, s.Lock); file != nil {
-			return lock.Parse(&report, file)
-		}
-		return nil
+	c := comparison{
+		old:     parseLock(&report, old),
+		next:    parseLock(&report, next),
+		seen:    map[model.Change]bool{},
+		changes: []model.Change{},
 	}
-	c := comparison{old: parse(old), next: parse(next), seen: map[model.Change]bool{}, changes: []model.Change{}}
 	if report.Len() > 0 {
 		return nil, Problems(lines(&report))
 	}
-	c.was, c.is, c.both = newNamer(c.old), newNamer(c.next), newNamer(c.old)
+	c.was = newLockNames(c.old)
+	c.is = newLockNames(c.next)
+	c.both = newLockNames(c.old)
 	maps.Copy(c.both.enumByID, c.is.enumByID)
 	maps.Copy(c.both.recordName, c.is.recordName)
 	c.compareNames()
@@ -38,11 +37,24 @@ func Compare(old, next *model.Schema) ([]model.Change, error) {
 	return c.changes, nil
 }
 
-// A comparison looks twice: callers know a thing by its name, and stores by its prefix, id or code.
+// parseLock returns nil after it has reported a problem.
+func parseLock(report *source.Report, s *model.Schema) *lock.Lock {
+	if len(s.Lock) > lock.MaxSize {
+		report.Addf(source.Start(s.LockName), "the file is larger than the limit of %d MiB", lock.MaxSize>>20)
+		return nil
+	}
+	file := report.Text(s.LockName, s.Lock)
+	if file == nil {
+		return nil
+	}
+	return lock.Parse(report, file)
+}
+
+// A comparison matches things in two ways: callers know a thing by its name, and stores by its prefix, id or code.
 type comparison struct {
 	old, next *lock.Lock
-	was, is   namer
-	both      namer // for a sentence about two layouts
+	was, is   lockNames
+	both      lockNames // for a sentence about two layouts
 
 	changes []model.Change
 	seen    map[model.Change]bool
@@ -50,7 +62,8 @@ type comparison struct {
 
 func (c *comparison) note(change model.Change) {
 	if !c.seen[change] {
-		c.seen[change], c.changes = true, append(c.changes, change)
+		c.seen[change] = true
+		c.changes = append(c.changes, change)
 	}
 }
 
@@ -66,33 +79,36 @@ func follows(old, next *lock.History) bool {
 	return next.Name == old.Name || slices.Contains(next.Was, old.Name)
 }
 
-// agree is the test that Open makes of two names.
-func agree(a, b *lock.History) bool { return follows(a, b) || follows(b, a) }
+// namesAgree reports whether Open takes the two names for the same thing.
+func namesAgree(a, b *lock.History) bool { return follows(a, b) || follows(b, a) }
 
-// A pair is one thing, then and now.
+// A pair is one thing in its old state and its next.
 type pair[E any] struct{ old, next E }
 
-// byName pairs what each lock has in its schema, and returns the rest. A name that is spelled alike
-// comes before a former one.
-func byName[E lock.Entry](old, next []E, spell func(string) string) (kept []pair[E], gone, added []E) {
-	named, formerly, taken := map[string]E{}, map[string]E{}, map[*lock.History]bool{}
+// byName pairs what each lock has in its schema, and returns the rest. Names are compared as
+// display prints them. A match with a current name wins over a match with a former name.
+func byName[E lock.Entry](old, next []E, display func(string) string) (kept []pair[E], gone, added []E) {
+	named := map[string]E{}
+	formerly := map[string]E{}
+	taken := map[*lock.History]bool{}
 	for _, e := range next {
 		if h := e.Names(); !h.Removed {
-			named[spell(h.Name)] = e
+			named[display(h.Name)] = e
 			for _, name := range h.Was {
 				formerly[name] = e
 			}
 		}
 	}
 	for _, e := range old {
-		heir, found := named[spell(e.Names().Name)]
+		successor, found := named[display(e.Names().Name)]
 		if !found {
-			heir, found = formerly[e.Names().Name]
+			successor, found = formerly[e.Names().Name]
 		}
 		switch {
 		case e.Names().Removed:
 		case found:
-			kept, taken[heir.Names()] = append(kept, pair[E]{e, heir}), true
+			kept = append(kept, pair[E]{e, successor})
+			taken[successor.Names()] = true
 		default:
 			gone = append(gone, e)
 		}

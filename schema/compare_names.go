@@ -1,10 +1,10 @@
 package schema
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/gen/model"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/lock"
@@ -16,22 +16,22 @@ const updateCallers = "update its callers, or undo the change"
 // compareNames finds what callers would notice.
 func (c *comparison) compareNames() {
 	c.differ(model.BreaksCallers, "the package", c.old.Package, c.next.Package, updateCallers)
-	for _, p := range listed(c, "enum %s", c.old.Enums, c.next.Enums, exported) {
+	for _, p := range compareLists(c, "enum %s", c.old.Enums, c.next.Enums, exported) {
 		c.compareLabels(p.old, p.next)
 	}
-	for _, p := range listed(c, "record %s", c.old.Records, c.next.Records, exported) {
+	for _, p := range compareLists(c, "record %s", c.old.Records, c.next.Records, exported) {
 		c.compareFields(p.old, p.next)
 	}
-	for _, p := range listed(c, "collection %s", c.old.Collections, c.next.Collections, exported) {
+	for _, p := range compareLists(c, "collection %s", c.old.Collections, c.next.Collections, exported) {
 		c.compareMethods(p.old, p.next)
 	}
 }
 
-// listed notes the names that came, went or changed, and returns the things that stay. The subject
+// compareLists notes the names that came, went or changed, and returns the things that stay. The subject
 // has a %s for a name.
-func listed[E lock.Entry](c *comparison, subject string, old, next []E, spell func(string) string) []pair[E] {
-	kept, gone, added := byName(old, next, spell)
-	name := func(e E) string { return spell(e.Names().Name) }
+func compareLists[E lock.Entry](c *comparison, subject string, old, next []E, display func(string) string) []pair[E] {
+	kept, gone, added := byName(old, next, display)
+	name := func(e E) string { return display(e.Names().Name) }
 	about := func(e E) string { return strings.Replace(subject, "%s", name(e), 1) }
 	for _, p := range kept {
 		c.differ(model.BreaksCallers, about(p.old), "named "+name(p.old), "named "+name(p.next), "use the new name in its callers")
@@ -47,35 +47,44 @@ func listed[E lock.Entry](c *comparison, subject string, old, next []E, spell fu
 
 func (c *comparison) compareLabels(old, next *lock.Enum) {
 	name := exported(next.Name)
-	if (old.By == "") != (next.By == "") || old.By != "" && !follows(&c.was.enumByID[old.By].History, &c.is.enumByID[next.By].History) {
+	if !c.sameParent(old, next) {
 		c.differ(model.BreaksCallers, "the parent of enum "+name, c.was.enumName(old.By), c.is.enumName(next.By),
 			"its constants and Parse"+name+" change with it: "+updateCallers)
 		return
 	}
 	if old.By == "" {
-		listed(c, "label %s of "+name, old.Tables[0].Labels, next.Tables[0].Labels, source.Quote)
+		compareLists(c, "label %s of "+name, old.Tables[0].Labels, next.Tables[0].Labels, source.Quote)
 		return
 	}
 	// The labels under a parent that came or went are covered by the line about that parent.
-	was, is := c.was.tablesByParent(old), c.is.tablesByParent(next)
+	was := c.was.tablesByParent(old)
+	is := c.is.tablesByParent(next)
 	parents, _, _ := byName(c.was.parentLabels(old), c.is.parentLabels(next), source.Quote)
 	for _, p := range parents {
-		listed(c, "label %s of "+name+" under "+source.Quote(p.next.Name), was[p.old], is[p.next], source.Quote)
+		compareLists(c, "label %s of "+name+" under "+source.Quote(p.next.Name), was[p.old], is[p.next], source.Quote)
 	}
 }
 
-func (n namer) enumName(id string) string {
+// sameParent allows for a renamed parent, and is true of two enums that have none.
+func (c *comparison) sameParent(old, next *lock.Enum) bool {
+	if old.By == "" || next.By == "" {
+		return old.By == next.By
+	}
+	return follows(&c.was.enumByID[old.By].History, &c.is.enumByID[next.By].History)
+}
+
+func (n lockNames) enumName(id string) string {
 	if id == "" {
 		return "absent"
 	}
 	return exported(n.enumByID[id].Name)
 }
 
-func (n namer) parentLabels(child *lock.Enum) []*lock.History {
+func (n lockNames) parentLabels(child *lock.Enum) []*lock.History {
 	return n.enumByID[child.By].Tables[0].Labels
 }
 
-func (n namer) tablesByParent(child *lock.Enum) map[*lock.History][]*lock.History {
+func (n lockNames) tablesByParent(child *lock.Enum) map[*lock.History][]*lock.History {
 	tables := map[*lock.History][]*lock.History{}
 	for _, t := range child.Tables {
 		tables[n.parentLabels(child)[t.Parent-1]] = t.Labels
@@ -83,12 +92,16 @@ func (n namer) tablesByParent(child *lock.Enum) map[*lock.History][]*lock.Histor
 	return tables
 }
 
-// compareFields knows the fields' types only of a record that some collection stores.
+// compareFields compares the fields' types only if some collection stores the record, because the lock
+// holds no types for any other record.
 func (c *comparison) compareFields(old, next *lock.Record) {
 	name := exported(next.Name)
-	was, is := storedAs(c.old, old), storedAs(c.next, next)
-	for _, p := range listed(c, "field "+name+".%s", old.Fields, next.Fields, exported) {
-		if from, to := was.Field(p.old.ID), is.Field(p.next.ID); from != nil && to != nil {
+	was := storedAs(c.old, old)
+	is := storedAs(c.next, next)
+	for _, p := range compareLists(c, "field "+name+".%s", old.Fields, next.Fields, exported) {
+		from := was.Field(p.old.ID)
+		to := is.Field(p.next.ID)
+		if from != nil && to != nil {
 			c.differ(model.BreaksCallers, "the type of "+name+"."+exported(p.next.Name),
 				goType(from, c.was.enumName), goType(to, c.is.enumName), updateCallers)
 		}
@@ -104,35 +117,7 @@ func storedAs(l *lock.Lock, r *lock.Record) *layout.Record {
 	return &layout.Record{}
 }
 
-// goType spells a field's type as callers do, given the way from its Enum.Name to a Go name.
-func goType(f *layout.Field, enumName func(string) string) string {
-	typ := string(f.Type)
-	switch f.Type {
-	case layout.Uint, layout.Int, layout.Float:
-		typ += strings.TrimPrefix(goTypeOf(f.Bits), "uint")
-	case layout.Decimal:
-		typ = "float64"
-	case layout.Time:
-		typ = "time.Time"
-	case layout.UUID:
-		typ = "uuid.UUID"
-	case layout.Enum:
-		typ = enumName(f.Enum.Name)
-	case layout.Bytes:
-		if typ = "[]byte"; !f.Variable() {
-			typ = fmt.Sprintf("[%d]byte", f.Bits/8)
-		}
-	}
-	if f.Count > 0 {
-		typ = fmt.Sprintf("[%d]%s", f.Count, typ)
-	}
-	if f.Optional {
-		typ = "shard.Optional[" + typ + "]"
-	}
-	return typ
-}
-
-func (n namer) valueType(r *layout.Record) string {
+func (n lockNames) valueType(r *layout.Record) string {
 	if r.Name == "" {
 		return goType(&r.Fields[0], n.enumName)
 	}
@@ -140,7 +125,9 @@ func (n namer) valueType(r *layout.Record) string {
 }
 
 func (c *comparison) compareMethods(old, next *lock.Collection) {
-	name, was, is := exported(next.Name), old.Last().Layout, next.Last().Layout
+	name := exported(next.Name)
+	was := old.Last().Layout
+	is := next.Last().Layout
 	if pin := pinName(exported(old.Name), was.Version); was.Version != is.Version {
 		now := pinName(name, is.Version)
 		c.differ(model.BreaksCallers, "the pin of "+name, pin, now, "review the change, then pass "+now+" to Open"+name)
@@ -154,7 +141,7 @@ func (c *comparison) compareMethods(old, next *lock.Collection) {
 	if len(was.Value.Fields) > 0 && len(is.Value.Fields) > 0 {
 		c.differ(model.BreaksCallers, "the value type of "+name, c.was.valueType(&was.Value), c.is.valueType(&is.Value), updateCallers)
 	}
-	if was.Expires && !is.Expires && is.Kind == layout.Map {
+	if was.Expires && !is.Expires && kind.Of(is.Kind).Expiry == kind.StoredDeadline {
 		c.differ(model.BreaksCallers, "the method "+name+".SetFor", "declared", "gone", "call Set, or put ttl back")
 	}
 	c.differ(model.BreaksCallers, "the parts of "+name+".In and "+name+"Key", partNames(was.Partition), partNames(is.Partition), updateCallers)
@@ -165,5 +152,5 @@ func partNames(parts []layout.Part) string {
 	for i, p := range parts {
 		parts[i].Name = exported(p.Name)
 	}
-	return partsForm(parts)
+	return describeParts(parts)
 }

@@ -14,7 +14,8 @@ const restoreLock = "the lock was edited, restarted or is behind: restore the ol
 
 // compareStores finds what becomes of the data under each prefix that the old lock was writing to.
 func (c *comparison) compareStores() {
-	writers, named := map[string]*lock.Collection{}, map[*lock.Collection]*lock.Collection{}
+	writers := map[string]*lock.Collection{}
+	named := map[*lock.Collection]*lock.Collection{}
 	for _, next := range c.next.Collections {
 		if !next.Removed {
 			writers[next.Last().Prefix] = next
@@ -25,7 +26,8 @@ func (c *comparison) compareStores() {
 		named[p.old] = p.next
 	}
 	for _, old := range c.old.Collections {
-		prefix, name := old.Last().Prefix, exported(old.Name)
+		prefix := old.Last().Prefix
+		name := exported(old.Name)
 		switch {
 		case writers[prefix] != nil:
 			c.compareVersions(old, writers[prefix])
@@ -41,7 +43,8 @@ func (c *comparison) compareStores() {
 
 // compareVersions looks at each layout that the old program could open.
 func (c *comparison) compareVersions(old, next *lock.Collection) {
-	name, at := exported(next.Name), -1
+	name := exported(next.Name)
+	at := -1
 	for _, v := range old.Versions[firstReachable(old.Versions):] {
 		number := v.Layout.Version
 		at = slices.IndexFunc(next.Versions, func(w *lock.Version) bool { return w.Layout.Version == number && w.Prefix == v.Prefix })
@@ -70,12 +73,12 @@ func (c *comparison) compareMeaning(subject string, old, next *lock.Version) {
 		c.note(model.Change{Effect: model.BreaksData, Subject: subject, Old: "fingerprint " + was.Fingerprint(),
 			New: "fingerprint " + is.Fingerprint(), Detail: c.both.changes(old, next), Remedy: restoreLock})
 		return
-	case was.Kind == layout.Object:
+	case hasProperties(was):
 		c.compareProperties(subject, &was.Value, &is.Value)
 	}
 	for i, part := range was.Partition {
-		if now := is.Partition[i]; !agree(&lock.History{Name: part.Name, Was: part.Was}, &lock.History{Name: now.Name, Was: now.Was}) {
-			c.differ(model.BreaksData, "the partition in "+subject, partsForm(was.Partition), partsForm(is.Partition), restoreLock)
+		if now := is.Partition[i]; !namesAgree(&lock.History{Name: part.Name, Was: part.Was}, &lock.History{Name: now.Name, Was: now.Was}) {
+			c.differ(model.BreaksData, "the partition in "+subject, describeParts(was.Partition), describeParts(is.Partition), restoreLock)
 		}
 	}
 	for _, f := range was.Value.Fields {
@@ -89,11 +92,11 @@ func (c *comparison) compareMeaning(subject string, old, next *lock.Version) {
 func (c *comparison) compareIDs(subject string, was, is *layout.Layout) (moved bool) {
 	for _, f := range was.Value.Fields {
 		now := is.Value.Field(f.ID)
-		if now == nil || agree(&lock.History{Name: f.Name, Was: f.Was}, &lock.History{Name: now.Name, Was: now.Was}) {
+		if now == nil || namesAgree(&lock.History{Name: f.Name, Was: f.Was}, &lock.History{Name: now.Name, Was: now.Was}) {
 			continue
 		}
 		place := fmt.Sprintf("field %d", f.ID)
-		if !f.Variable() && was.Kind != layout.Object {
+		if !f.Variable() && !hasProperties(was) {
 			place += fmt.Sprintf(", at bit %d,", f.Offset)
 		}
 		c.differ(model.BreaksData, place+" in "+subject, source.Quote(f.Name), source.Quote(now.Name), restoreLock)
@@ -109,8 +112,8 @@ func (c *comparison) compareProperties(subject string, was, is *layout.Record) {
 		if now := is.Field(f.ID); now == nil {
 			c.differ(model.BreaksData, about, "readable", "gone",
 				fmt.Sprintf("what is stored of it cannot be read again: for a rename, restore the lock and add `was: %s`", f.Name))
-		} else if !sameStoredForm(&f, now) {
-			c.differ(model.BreaksData, about, c.was.form(&f), c.is.form(now), restoreLock)
+		} else if !sameEncoding(&f, now) {
+			c.differ(model.BreaksData, about, c.was.describe(&f), c.is.describe(now), restoreLock)
 		}
 	}
 	record := slices.IndexFunc(c.old.Records, func(r *lock.Record) bool { return r.ID == was.Name })
@@ -121,8 +124,8 @@ func (c *comparison) compareProperties(subject string, was, is *layout.Record) {
 	}
 }
 
-// sameStoredForm leaves out names and places.
-func sameStoredForm(a, b *layout.Field) bool {
+// sameEncoding compares two fields without their names and offsets.
+func sameEncoding(a, b *layout.Field) bool {
 	alone := func(f layout.Field) string {
 		f.Offset = 0
 		return (&layout.Layout{Value: layout.Record{Fields: []layout.Field{f}}}).Fingerprint()
@@ -136,31 +139,37 @@ func (c *comparison) compareCodes(old, next *lock.Enum) {
 	for _, t := range next.Tables {
 		tables[t.Parent] = t.Labels
 	}
-	first, count := model.Change{Effect: model.BreaksData, Remedy: restoreLock}, 0
+	var changes []model.Change
 	for _, t := range old.Tables {
+		labels := tables[t.Parent]
 		for i, label := range t.Labels {
 			now := "free for another label"
-			if labels := tables[t.Parent]; i < len(labels) && agree(label, labels[i]) {
-				continue
-			} else if i < len(labels) {
+			if i < len(labels) {
+				if namesAgree(label, labels[i]) {
+					continue
+				}
 				now = source.Quote(labels[i].Name)
 			}
-			if count++; count > 1 {
-				first.Detail = fmt.Sprintf("%d codes differ in all", count)
-				continue
-			}
-			first.Subject, first.Old, first.New = fmt.Sprintf("code %d of %s", i+1, exported(next.Name)), source.Quote(label.Name), now
+			subject := fmt.Sprintf("code %d of %s", i+1, exported(next.Name))
 			if t.Parent != 0 {
-				first.Subject += " under " + source.Quote(c.was.parentLabels(old)[t.Parent-1].Name)
+				subject += " under " + source.Quote(c.was.parentLabels(old)[t.Parent-1].Name)
 			}
+			changes = append(changes, model.Change{
+				Effect: model.BreaksData, Subject: subject, Old: source.Quote(label.Name), New: now, Remedy: restoreLock,
+			})
 		}
 	}
-	if count > 0 {
-		c.note(first)
+	if len(changes) == 0 {
+		return
 	}
+	first := changes[0]
+	if len(changes) > 1 {
+		first.Detail = fmt.Sprintf("%d codes differ in all", len(changes))
+	}
+	c.note(first)
 }
 
-// compareSteps follows a store from the first of versions, which it has, to the last.
+// compareSteps follows a store from its own version, which is the first of versions, to the last.
 func (c *comparison) compareSteps(name string, versions []*lock.Version) {
 	for i, next := range versions[1:] {
 		old := versions[i]
@@ -169,15 +178,16 @@ func (c *comparison) compareSteps(name string, versions []*lock.Version) {
 			Effect: model.NeedsMove, Subject: "the layout of " + name, Old: fmt.Sprint("v", was.Version), New: fmt.Sprint("v", is.Version),
 			Detail: c.is.changes(old, next), Remedy: "deploy it everywhere, then call Migrate or run shardgen migrate",
 		}
-		if old.Prefix != next.Prefix || stranded(old, next) != "" {
-			change.Effect, change.Remedy = model.BreaksData, "data does not migrate to another prefix: copy it with shardgen export and import"
+		if old.Prefix != next.Prefix || dataConflict(old, next) != "" {
+			change.Effect = model.BreaksData
+			change.Remedy = "data does not migrate to another prefix: copy it with shardgen export and import"
 			if old.Prefix == next.Prefix {
-				change.Remedy = stranded(old, next)
+				change.Remedy = dataConflict(old, next)
 			}
 			c.note(change)
 			return
 		}
-		if c.is.byHand(&was.Value, &is.Value) != "" {
+		if c.is.whyManual(&was.Value, &is.Value) != "" {
 			change.Remedy = fmt.Sprintf("write %s.%s, deploy it everywhere, then call Migrate", converterName(name), stepName(was.Version, is.Version))
 		} else {
 			c.compareDropped(name, was, is)
@@ -186,7 +196,7 @@ func (c *comparison) compareSteps(name string, versions []*lock.Version) {
 	}
 }
 
-// compareDropped is for a step that is generated. One written by hand may keep the values elsewhere.
+// compareDropped is for a step that is generated. A step written by hand may keep the values elsewhere.
 func (c *comparison) compareDropped(name string, was, is *layout.Layout) {
 	for _, f := range was.Value.Fields {
 		if is.Value.Field(f.ID) == nil {

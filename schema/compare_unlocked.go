@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/gen/model"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/source"
@@ -90,15 +91,17 @@ func (c *comparison) compareSettings(was, is *layout.Collection) {
 		}
 		return fmt.Sprint(n)
 	}
+	traits := kind.Of(is.Layout.Kind)
 	effect, remedy := model.NeedsMove, "new stores start so; for the others call Reshard or run shardgen reshard"
-	if !kinds[string(is.Layout.Kind)].reshards {
+	if !traits.Reshards {
 		effect, remedy = model.Safe, "new stores start so, and the others stay as they are"
 	}
 	c.differ(effect, of("shard_size"), number(was.ShardSize), number(is.ShardSize), remedy)
-	if bounded := is.Layout.Kind == layout.Array || is.Layout.Kind == layout.Bitmap; bounded && is.Capacity < was.Capacity {
+	if traits.Key == kind.DenseID && is.Capacity < was.Capacity {
 		effect, remedy = model.BreaksData, "the ids from the new capacity up no longer fit: make sure that none is in use, or keep the capacity"
 	}
-	if is.Layout.Kind != layout.Bloom { // whose capacity is in its layout
+	// A capacity that is part of the layout, as in a Bloom filter, is compared with the lock.
+	if is.Layout.Capacity == 0 {
 		c.differ(effect, of("capacity"), number(was.Capacity), number(is.Capacity), remedy)
 	}
 	c.differ(model.Safe, of("chunk_size"), number(was.ChunkSize), number(is.ChunkSize), "")
@@ -108,7 +111,7 @@ func (c *comparison) compareSettings(was, is *layout.Collection) {
 	c.compareLifetimes(of("retention"), was.Retention, is.Retention)
 }
 
-// compareLifetimes takes 0 for no end.
+// compareLifetimes takes 0 to mean that the data never expires.
 func (c *comparison) compareLifetimes(subject string, was, is time.Duration) {
 	effect, remedy := model.Safe, ""
 	if is != 0 && (was == 0 || is < was) {

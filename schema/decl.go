@@ -1,18 +1,12 @@
 package schema
 
 import (
-	"cmp"
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
-	"github.com/shardgen/shardgen/internal/gen/model"
-	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/source"
 )
 
-// word is text from the user, and where it stands.
+// word is text from the user, with its position.
 type word struct {
 	text string
 	pos  source.Pos
@@ -35,13 +29,13 @@ func (d *decl) String() string { return d.noun + " " + source.Quote(d.text) }
 // declared is anything that embeds a decl.
 type declared interface{ head() *decl }
 
-// section holds the declarations under one top-level key.
-type section[D declared] struct {
+// declList holds the declarations under one top-level key, or the labels of one table.
+type declList[D declared] struct {
 	all    []D
 	byName map[string]D
 }
 
-func (s *section[D]) add(d D) {
+func (s *declList[D]) add(d D) {
 	if s.byName == nil {
 		s.byName = map[string]D{}
 	}
@@ -50,10 +44,10 @@ func (s *section[D]) add(d D) {
 }
 
 type declarations struct {
-	keys        section[*keyDecl]
-	enums       section[*enumDecl]
-	records     section[*recordDecl]
-	collections section[*collectionDecl]
+	keys        declList[*keyDecl]
+	enums       declList[*enumDecl]
+	records     declList[*recordDecl]
+	collections declList[*collectionDecl]
 
 	// partial is set when some declarations could not be read, so that an unknown name may be one of them.
 	partial     bool
@@ -66,10 +60,12 @@ func (c *checker) read(root *source.Node) {
 		return
 	}
 	o := root.Object(root, "the schema", "package", "keys", "enums", "records", "collections")
-	unread := c.report.Len()
-	keys, enums := o.Get("keys").Pairs("keys"), o.Get("enums").Pairs("enums")
-	records, collections := o.Get("records").Pairs("records"), o.Get("collections").Pairs("collections")
-	c.partial = !o.Sound || c.report.Len() > unread
+	before := c.report.Len()
+	keys := o.Get("keys").Pairs("keys")
+	enums := o.Get("enums").Pairs("enums")
+	records := o.Get("records").Pairs("records")
+	collections := o.Get("collections").Pairs("collections")
+	c.partial = !o.Complete || c.report.Len() > before
 	if c.report.Len() == 0 && len(keys)+len(enums)+len(records)+len(collections) == 0 {
 		root.Errorf("the schema declares nothing; add a collection under `collections:`")
 	}
@@ -93,11 +89,11 @@ func (c *checker) read(root *source.Node) {
 // declare starts a declaration from its name.
 func (c *checker) declare(noun string, name *source.Node) decl {
 	d := decl{word: word{name.Text, name.Pos}, noun: noun, doc: docOf(name)}
-	_, builtin := builtinType(d.text)
-	switch why := unfitName(d.text); {
+	namesType := noun != "field" && noun != "collection" && noun != "part"
+	switch why := whyInvalidName(d.text); {
 	case why != "":
 		name.Errorf("%s %s", &d, why)
-	case builtin && noun != "field" && noun != "collection" && noun != "part":
+	case namesType && isBuiltinType(d.text):
 		name.Errorf("%s has the name of a built-in type; choose another", &d)
 	default:
 		d.goName = exported(d.text)
@@ -106,8 +102,8 @@ func (c *checker) declare(noun string, name *source.Node) decl {
 	return d
 }
 
-// watch returns a function that marks d bad if any problem was reported in between.
-func (c *checker) watch(d *decl) func() {
+// trackProblems returns a function that marks d bad if any problem was reported in between.
+func (c *checker) trackProblems(d *decl) func() {
 	before := c.report.Len()
 	return func() { d.bad = d.bad || c.report.Len() > before }
 }
@@ -123,7 +119,7 @@ func readWas(n *source.Node) []word {
 	return was
 }
 
-// directives would be taken by gofmt and go vet for a build constraint, even inside a comment.
+// directives breaks up the text that gofmt and go vet would take for a build constraint, even inside a comment.
 var directives = strings.NewReplacer("+build", "+ build", "go:build", "go: build")
 
 func docOf(n *source.Node) []string {
@@ -138,57 +134,4 @@ func docOf(n *source.Node) []string {
 		doc = doc[:len(doc)-1]
 	}
 	return doc
-}
-
-var keyTypes = []string{"uint8", "uint16", "uint32", "uint64", "int8", "int16", "int32", "int64", "string", "uuid"}
-
-const keyTypesInWords = "uint8, uint16, uint32, uint64, int8 to int64, string or uuid"
-
-// sizedKeyHint answers an integer type without a width, whose nearest spelling would be the narrowest.
-func sizedKeyHint(name string) string {
-	if sized := cmp.Or(otherNames[name], name+"64"); slices.Contains(keyTypes, sized) {
-		return fmt.Sprintf("did you mean %q?", sized)
-	}
-	return ""
-}
-
-type keyDecl struct {
-	decl
-	out *model.Key
-}
-
-// readKey reads `Name: type` or `Name: {type: type, was: Old}`. Nothing stored depends on the name.
-func (c *checker) readKey(pair source.Pair) *keyDecl {
-	k := &keyDecl{decl: c.declare("key", pair.Key)}
-	defer c.watch(&k.decl)()
-	n := pair.Value
-	if n.Shape == source.Mapping {
-		o := n.Object(pair.Key, k.String(), "type", "was")
-		n, k.was = o.Need("type", "uint64"), readWas(o.Get("was"))
-	}
-	name, ok := n.Word("the type of " + k.String())
-	if ok && !slices.Contains(keyTypes, name) {
-		n.Errorf("%s is not a key type; %s", source.Quote(name), cmp.Or(sizedKeyHint(name), "use "+keyTypesInWords))
-	}
-	k.out = &model.Key{Name: k.goName, Doc: k.doc, Type: layout.KeyType(name)}
-	return k
-}
-
-// keyOf resolves a collection's key. It returns nil when that has a problem.
-func (c *checker) keyOf(n *source.Node) *model.Key {
-	name, ok := n.Word("key")
-	switch k := c.keys.byName[name]; {
-	case !ok:
-	case slices.Contains(keyTypes, name):
-		return &model.Key{Type: layout.KeyType(name)}
-	case k != nil && !k.bad:
-		return k.out
-	case k == nil && !c.partial:
-		advice := "use " + keyTypesInWords + ", or a name under `keys:`"
-		if _, builtin := builtinType(name); !builtin {
-			advice = c.report.Hint(name, concat(slices.Values(keyTypes), maps.Keys(c.keys.byName)), advice)
-		}
-		n.Errorf("%s is not a key type; %s", source.Quote(name), cmp.Or(sizedKeyHint(name), advice))
-	}
-	return nil
 }

@@ -8,18 +8,19 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// formerNamer gives Go types to the superseded layouts of one collection. It works after every
-// other name is settled, from the lock alone wherever the schema has moved on.
-type formerNamer struct {
+// earlierNamer gives Go types to the superseded layouts of one collection. It works after every
+// other name is chosen. Where the schema has changed since, it works from the lock alone.
+type earlierNamer struct {
 	builder
 	pkg  *scope
 	live map[string]*model.Enum // by id in the lock
 	d    *collectionDecl
 }
 
-// steps links the versions that can migrate, and gives a type to each end of a step written by hand.
-func (n formerNamer) steps() {
-	out, versions := n.d.out, n.d.locked.Versions
+// addSteps links the versions that can migrate, and gives a type to each end of a step written by hand.
+func (n earlierNamer) addSteps() {
+	out := n.d.out
+	versions := n.d.locked.Versions
 	for i := firstReachable(versions); i < len(out.Older); i++ {
 		from, to := versions[i].Layout, versions[i+1].Layout
 		step := &model.Step{From: out.Older[i]}
@@ -27,69 +28,88 @@ func (n formerNamer) steps() {
 			step.To = out.Older[i+1]
 		}
 		out.Steps = append(out.Steps, step)
-		if step.Reason = n.byHand(&from.Value, &to.Value); step.Reason == "" {
+		step.Reason = n.whyManual(&from.Value, &to.Value)
+		if step.Reason == "" {
 			continue
 		}
 		if out.Converter == "" {
 			out.Converter = n.pkg.claim(&n.d.decl, converterName(out.Name))
 		}
-		step.Up, step.Down = stepName(from.Version, to.Version), stepName(to.Version, from.Version)
-		n.value(step.From, &from.Value)
+		step.Up = stepName(from.Version, to.Version)
+		step.Down = stepName(to.Version, from.Version)
+		n.nameValue(step.From, &from.Value)
 		if step.To != nil {
-			n.value(step.To, &to.Value)
+			n.nameValue(step.To, &to.Value)
 		}
 	}
 }
 
-func (n formerNamer) value(v *model.Version, locked *layout.Record) {
+// nameValue gives a version its Go types, unless another step has done so.
+func (n earlierNamer) nameValue(v *model.Version, locked *layout.Record) {
 	if v.Value != nil {
 		return
 	}
 	v.ValueType = n.pkg.claim(&n.d.decl, valueName(n.d.goName, v.Layout.Version))
-	v.CodecVar, v.Value = model.Helper(v.ValueType, "codec"), newRecord("", v.ValueType)
-	if v.Value.Layout = v.Layout.Value; locked.Name != "" {
+	v.CodecVar = model.Helper(v.ValueType, "codec")
+	v.Value = newRecord("", v.ValueType)
+	v.Value.Layout = v.Layout.Value
+	if locked.Name != "" {
 		v.Value.Name = v.ValueType
 	}
-	byID, names := map[int]*model.Field{}, map[string]bool{}
+	byID := map[int]*model.Field{}
+	names := map[string]bool{}
 	for i, l := range locked.Fields {
 		f := &model.Field{Name: n.goName(l.Name), Layout: &v.Value.Layout.Fields[i]}
 		if names[f.Name] {
-			n.damaged(l.Name)
+			n.reportDamaged(l.Name)
 		}
-		v.Value.Fields, byID[l.ID], names[f.Name] = append(v.Value.Fields, f), f, true
+		v.Value.Fields = append(v.Value.Fields, f)
+		byID[l.ID] = f
+		names[f.Name] = true
 	}
 	enums := map[labelsKey]*model.Enum{}
-	for _, children := range []bool{false, true} {
-		for _, l := range locked.Fields {
-			if f := byID[l.ID]; l.Enum != nil && (l.Parent != 0) == children {
-				f.Parent = byID[l.Parent]
-				key := labelsKey{id: l.Enum.Name, bits: l.Bits}
-				if enums[key] == nil {
-					enums[key] = n.enumOf(v, f, l.Enum.Name)
-				}
-				f.Enum = enums[key]
-			}
+	for _, l := range enumFieldsParentsFirst(locked) {
+		f := byID[l.ID]
+		f.Parent = byID[l.Parent]
+		key := labelsKey{id: l.Enum.Name, bits: l.Bits}
+		if enums[key] == nil {
+			enums[key] = n.enumOf(v, f, l.Enum.Name)
 		}
+		f.Enum = enums[key]
 	}
 	for _, e := range v.Enums {
-		n.constants(e)
+		n.addLabels(e)
 	}
 }
 
-// goName spells a name from the lock, which was fit when it was written.
-func (n formerNamer) goName(name string) string {
-	if unfitName(name) != "" {
-		n.damaged(name)
+func enumFieldsParentsFirst(r *layout.Record) []layout.Field {
+	var plain, children []layout.Field
+	for _, f := range r.Fields {
+		switch {
+		case f.Enum == nil:
+		case f.Parent == 0:
+			plain = append(plain, f)
+		default:
+			children = append(children, f)
+		}
+	}
+	return append(plain, children...)
+}
+
+// goName returns the Go name for a name from the lock, which was valid when it was written.
+func (n earlierNamer) goName(name string) string {
+	if whyInvalidName(name) != "" {
+		n.reportDamaged(name)
 	}
 	return exported(name)
 }
 
-func (n formerNamer) damaged(name string) {
+func (n earlierNamer) reportDamaged(name string) {
 	n.pkg.report.Addf(n.d.pos, "the lock is damaged (an earlier layout of %s cannot have had the name %q); restore it from version control", n.d.text, name)
 }
 
 // enumOf returns the schema's own enum if that still holds every value of the field, and otherwise a new one.
-func (n formerNamer) enumOf(v *model.Version, f *model.Field, id string) *model.Enum {
+func (n earlierNamer) enumOf(v *model.Version, f *model.Field, id string) *model.Enum {
 	var parent *model.Enum
 	if f.Parent != nil {
 		parent = f.Parent.Enum
@@ -104,17 +124,20 @@ func (n formerNamer) enumOf(v *model.Version, f *model.Field, id string) *model.
 	}
 	e := newEnum(n.pkg, &n.d.decl, n.pkg.claim(&n.d.decl, name))
 	e.Doc = []string{fmt.Sprintf("%s is the enum %s as [%s] has it.", name, exported(f.Layout.Enum.Name), v.ValueType)}
-	e.Bits, e.Parent, e.Layout = f.Layout.Bits, parent, f.Layout.Enum
-	if e.GoType = goTypeOf(e.Bits); parent != nil {
-		e.GoType = goTypeOf(e.Bits + parent.Bits)
+	e.Bits = f.Layout.Bits
+	e.Parent = parent
+	e.Layout = f.Layout.Enum
+	e.GoType = goUint(e.Bits)
+	if parent != nil {
+		e.GoType = goUint(e.Bits + parent.Bits)
 	}
 	v.Enums = append(v.Enums, e)
 	return e
 }
 
-// constants lists every label of a former enum, retired ones too. The lock has no Go names, so a
-// label whose own text gives no name that is free and its alone has no constant.
-func (n formerNamer) constants(e *model.Enum) {
+// addLabels lists every label of a former enum, retired ones too. The lock has no Go names, so a
+// label gets a constant only if its text gives a name that is free and that no other label shares.
+func (n earlierNamer) addLabels(e *model.Enum) {
 	uses := map[string]int{}
 	for _, t := range e.Layout.Tables {
 		for i, text := range t.Labels {
@@ -122,10 +145,12 @@ func (n formerNamer) constants(e *model.Enum) {
 			if e.Parent != nil {
 				l.ParentText = e.Parent.Layout.Tables[0].Labels[t.Parent-1]
 			}
-			if l.Value = uint64(l.ParentCode)<<e.Bits | uint64(l.Code); labelName(text) != "" {
+			l.Value = uint64(l.ParentCode)<<e.Bits | uint64(l.Code)
+			if labelName(text) != "" {
 				l.Const = e.Name + labelName(l.ParentText) + labelName(text)
 			}
-			e.Labels, uses[l.Const] = append(e.Labels, l), uses[l.Const]+1
+			e.Labels = append(e.Labels, l)
+			uses[l.Const]++
 		}
 	}
 	for i, l := range e.Labels {

@@ -16,6 +16,9 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"gopkg.in/yaml.v3"
+
+	"github.com/shardgen/shardgen/internal/format/kind"
+	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 // editor returns a function that judges a schema's text as an editor would.
@@ -144,7 +147,7 @@ type rule struct {
 	If, Else, PropertyNames *rule
 	Then                    json.RawMessage // it may be true
 	AllOf                   []*rule
-	Enum                    []any
+	Enum, Examples          []any
 }
 
 func parseRule(t *testing.T, text []byte) (r *rule) {
@@ -207,18 +210,42 @@ func keysBy(t *testing.T, r *rule, key string) map[string][]string {
 func TestEditorHasTheParsersKindsAndTypes(t *testing.T) {
 	definitions := parseRule(t, []byte(JSONSchema())).Definitions
 	collection := definitions["collection"]
-	sameSet(t, "kinds", slices.Collect(maps.Keys(kinds)), collection.Properties["kind"].choices())
+	sameSet(t, "kinds", kind.Names(), collection.Properties["kind"].choices())
 	var all []string
-	for name, k := range kinds {
-		sameSet(t, name, k.keys(), keysBy(t, collection, "kind")[name])
-		all = append(all, k.keys()...)
+	for _, name := range kind.Names() {
+		keys := collectionKeys(layout.Kind(name))
+		sameSet(t, name, keys, keysBy(t, collection, "kind")[name])
+		all = append(all, keys...)
 	}
 	sameSet(t, "all settings", all, slices.Collect(maps.Keys(collection.Properties)))
 
 	allowed := keysBy(t, parseRule(t, definitions["field"].Then), "type")
-	for name, typ := range fieldTypes {
-		if typ.settings != nil || allowed[name] != nil {
-			sameSet(t, name, slices.Concat(typ.settings, []string{"type", "count", "optional", "was"}), allowed[name])
+	for name, typ := range builtinTypes {
+		if settings := coderOf(typ.typ).traits().settings; settings != nil || allowed[name] != nil {
+			sameSet(t, name, slices.Concat(settings, []string{"type", "count", "optional", "was"}), allowed[name])
+		}
+	}
+}
+
+// A field's type may be a declared name, so the editor lists the built-in types as examples. Of the
+// integers, it lists those that Go has.
+func TestEditorSuggestsTheParsersFieldTypes(t *testing.T) {
+	var parser []string
+	for name, typ := range builtinTypes {
+		if !coderOf(typ.typ).traits().anyWidth || typ.bits == goBits(typ.bits) {
+			parser = append(parser, name)
+		}
+	}
+	definitions := parseRule(t, []byte(JSONSchema())).Definitions
+	var suggested []string
+	for _, example := range definitions["fieldType"].Examples {
+		suggested = append(suggested, example.(string))
+	}
+	sameSet(t, "field types", parser, suggested)
+
+	for name := range keysBy(t, parseRule(t, definitions["field"].Then), "type") {
+		if !isBuiltinType(name) {
+			t.Errorf("the editor has settings for the type %s, which the parser does not take", name)
 		}
 	}
 }

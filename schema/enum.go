@@ -23,9 +23,10 @@ type enumDecl struct {
 // tableDecl holds the labels under one label of the parent, which is nil in a plain enum.
 type tableDecl struct {
 	parent *labelDecl
-	section[*labelDecl]
+	declList[*labelDecl]
 }
 
+// table returns the table under a label of the parent, and creates it if need be.
 func (e *enumDecl) table(parent *labelDecl) *tableDecl {
 	if e.byParent[parent] == nil {
 		e.byParent[parent] = &tableDecl{parent: parent}
@@ -34,15 +35,20 @@ func (e *enumDecl) table(parent *labelDecl) *tableDecl {
 	return e.byParent[parent]
 }
 
-// readEnums reads plain enums first, since a child may stand above its parent.
+// plainTable is the only table of an enum without a parent.
+func (e *enumDecl) plainTable() *tableDecl { return e.table(nil) }
+
+// readEnums reads plain enums first, since a child may be declared above its parent.
 func (c *checker) readEnums(pairs []source.Pair) {
 	settings := map[*enumDecl]*source.Object{}
 	for _, pair := range pairs {
 		e := &enumDecl{decl: c.declare("enum", pair.Key), byParent: map[*labelDecl]*tableDecl{}}
-		done := c.watch(&e.decl)
+		done := c.trackProblems(&e.decl)
 		o := pair.Value.Object(pair.Key, e.String(), "bits", "values", "values_file", "by", "constants", "was")
 		bits, _ := o.Need("bits", "8").Int("bits", 1, maxEnumBits)
-		e.bits, e.constants, e.was = int(bits), o.Get("constants").Bool("constants", true), readWas(o.Get("was"))
+		e.bits = int(bits)
+		e.constants = !o.Get("constants").IsFalse("constants")
+		e.was = readWas(o.Get("was"))
 		if o.Get("by") == nil {
 			c.readLabels(e, o)
 		}
@@ -58,7 +64,7 @@ func (c *checker) readEnums(pairs []source.Pair) {
 }
 
 func (c *checker) readChild(e *enumDecl, by *source.Node, settings map[*enumDecl]*source.Object) {
-	defer c.watch(&e.decl)()
+	defer c.trackProblems(&e.decl)()
 	name, ok := by.Word("by")
 	switch parent := c.enums.byName[name]; {
 	case !ok || parent == nil && c.partial:
@@ -87,17 +93,20 @@ func (c *checker) readLabels(e *enumDecl, o *source.Object) {
 			t := c.tableUnder(e, word{pair.Key.Text, pair.Key.Pos})
 			c.readItems(t, pair.Value.Items("the labels under "+source.Quote(pair.Key.Text)))
 		}
-	case o.Get("values") != nil && o.Get("values").Shape == source.Mapping:
-		if o.Sound {
+	case o.Get("values") != nil && o.Get("values").Type == source.Mapping:
+		if o.Complete {
 			o.Get("values").Errorf("values must be a list, such as [a, b]; tables by parent need `by`")
 		}
 	default:
-		c.readItems(e.table(nil), o.Need("values", "[red, green]").Items("values"))
+		c.readItems(e.plainTable(), o.Need("values", "[red, green]").Items("values"))
 	}
 	if e.hasLabels() {
 		return
 	}
-	if c.report.Len() == before && o.Sound && c.labelCount <= maxLabels && o.Get("values_file") == nil && (e.parent == nil || !e.parent.bad) {
+	// Say nothing if another problem explains why there are no labels.
+	reported := c.report.Len() > before || !o.Complete || c.labelCount > maxLabels || o.Get("values_file") != nil
+	badParent := e.parent != nil && e.parent.bad
+	if !reported && !badParent {
 		c.report.Addf(e.pos, "%s has no labels; give it at least one", e)
 	}
 	e.bad = true
@@ -114,7 +123,7 @@ func (e *enumDecl) hasLabels() bool {
 
 // tableUnder returns the table for a parent's label, or a scratch one when there is no such label.
 func (c *checker) tableUnder(e *enumDecl, parent word) *tableDecl {
-	labels := e.parent.table(nil).byName
+	labels := e.parent.plainTable().byName
 	if label := labels[parent.text]; label != nil {
 		return e.table(label)
 	}

@@ -13,7 +13,7 @@ func (c *checker) evolve() {
 	c.evolveEnums()
 	c.evolveRecords()
 
-	ev := evolution{checker: c, owners: map[string]*lock.Collection{}, heirs: map[*lock.Collection]*collectionDecl{}, namer: newNamer(c.lock)}
+	ev := evolution{checker: c, owners: map[string]*lock.Collection{}, successors: map[*lock.Collection]*collectionDecl{}, lockNames: newLockNames(c.lock)}
 	for _, locked := range c.lock.Collections {
 		for _, v := range locked.Versions {
 			ev.owners[v.Prefix] = locked
@@ -21,17 +21,18 @@ func (c *checker) evolve() {
 	}
 	found := match(&c.report, c.collections.all, c.lock.Collections)
 	for _, d := range c.collections.all {
-		if d.locked = found[&d.decl]; d.locked != nil {
-			ev.heirs[d.locked] = d
+		d.locked = found[&d.decl]
+		if d.locked != nil {
+			ev.successors[d.locked] = d
 		}
 	}
 	for _, d := range c.collections.all {
-		if !d.bad && (d.value == nil || d.value.sound()) {
+		if !d.bad && (d.value == nil || d.value.valid()) {
 			ev.collection(d)
 		}
 	}
 	for _, locked := range c.lock.Collections {
-		if ev.heirs[locked] == nil && !locked.Removed {
+		if ev.successors[locked] == nil && !locked.Removed {
 			locked.Removed = true
 			c.warnf(source.Start(c.path), "collection %q has left the schema, and its data stays under the prefix %q; if it was renamed, restore the lock and add `was: %s`",
 				locked.Name, locked.Last().Prefix, locked.Name)
@@ -42,14 +43,14 @@ func (c *checker) evolve() {
 // evolution is the state of matching collections with the lock.
 type evolution struct {
 	*checker
-	namer
-	owners map[string]*lock.Collection // by every prefix that they ever had
-	heirs  map[*lock.Collection]*collectionDecl
-	weight int // of the layouts so far: less than they take in the lock
+	lockNames
+	owners      map[string]*lock.Collection          // by every prefix that they ever had
+	successors  map[*lock.Collection]*collectionDecl // the declaration that continues each entry
+	minLockSize int                                  // a lower bound on the bytes that the layouts so far take in the lock
 }
 
 func (ev *evolution) collection(d *collectionDecl) {
-	prefix, ok := ev.settlePrefix(d)
+	prefix, ok := ev.resolvePrefix(d)
 	if !ok || d.value != nil && !ev.fits(d) {
 		return
 	}
@@ -62,13 +63,15 @@ func (ev *evolution) collection(d *collectionDecl) {
 		ev.keepVersion(d, next)
 	}
 	ev.retire(d)
-	adopt(&d.locked.History, &d.decl)
+	bind(&d.locked.History, &d.decl)
 }
 
-// layoutOf returns the layout of d in the form that the lock holds. It may find d bad.
+// layoutOf returns the layout of d as the lock holds it. It may mark d bad.
 func (ev *evolution) layoutOf(d *collectionDecl) *layout.Layout {
-	l := d.form
-	l.Kind, l.Version, l.Partition = d.kind.name, d.version, ev.lockedParts(d)
+	l := d.layout
+	l.Kind = d.kind
+	l.Version = d.version
+	l.Partition = ev.lockedParts(d)
 	if d.key != nil {
 		l.Key = d.key.Type
 	}
@@ -76,16 +79,16 @@ func (ev *evolution) layoutOf(d *collectionDecl) *layout.Layout {
 		return &l
 	}
 	if d.value.bare() {
-		d.value.fields[0].form.ID = 1
+		d.value.fields[0].layout.ID = 1
 		d.value.pack("")
 	}
 	l.Value = d.value.locked
 	return &l
 }
 
-// settlePrefix also gives d an entry in the lock. A new collection that takes the prefix of one that
-// has gone takes over its entry, and so answers to its layouts.
-func (ev *evolution) settlePrefix(d *collectionDecl) (string, bool) {
+// resolvePrefix returns the prefix of d, and gives d an entry in the lock. A new collection that takes the
+// prefix of a removed collection takes over that entry, and so is checked against its layouts.
+func (ev *evolution) resolvePrefix(d *collectionDecl) (string, bool) {
 	prefix := d.prefix
 	switch {
 	case prefix.text != "":
@@ -102,32 +105,33 @@ func (ev *evolution) settlePrefix(d *collectionDecl) (string, bool) {
 		d.locked = &lock.Collection{}
 		ev.lock.Collections = append(ev.lock.Collections, d.locked)
 	case owner == nil || owner == d.locked:
-	case d.locked == nil && ev.heirs[owner] == nil:
+	case d.locked == nil && ev.successors[owner] == nil:
 		d.locked = owner
 	default:
 		name := owner.Name
-		if heir := ev.heirs[owner]; heir != nil {
-			name = heir.text
+		if successor := ev.successors[owner]; successor != nil {
+			name = successor.text
 		}
 		ev.report.Addf(prefix.pos, "the prefix %q belongs to collection %q; set another with `prefix:`", prefix.text, name)
 		return "", false
 	}
-	ev.owners[prefix.text], ev.heirs[d.locked] = d.locked, d
+	ev.owners[prefix.text] = d.locked
+	ev.successors[d.locked] = d
 	return prefix.text, true
 }
 
 // fits stops a schema whose lock would be too large, before the time is spent on making it.
 func (ev *evolution) fits(d *collectionDecl) bool {
-	if ev.weight > lock.MaxSize {
+	if ev.minLockSize > lock.MaxSize {
 		return false
 	}
 	for _, f := range d.value.fields {
-		ev.weight += 40 + 5*f.form.Count + 6*f.form.Width()/8
+		ev.minLockSize += 40 + 5*f.layout.Count + 6*f.layout.Width()/8
 	}
-	if ev.weight > lock.MaxSize {
+	if ev.minLockSize > lock.MaxSize {
 		ev.lockTooLarge()
 	}
-	return ev.weight <= lock.MaxSize
+	return ev.minLockSize <= lock.MaxSize
 }
 
 func (c *checker) lockTooLarge() {
@@ -135,10 +139,11 @@ func (c *checker) lockTooLarge() {
 }
 
 func (ev *evolution) sample(d *collectionDecl, v *lock.Version) {
-	var err error
-	if v.Samples, err = lock.NewSamples(&v.Layout.Value); err != nil {
+	samples, err := lock.NewSamples(&v.Layout.Value)
+	if err != nil {
 		ev.report.Addf(d.pos, "%s cannot be stored: %v", d, err)
 	}
+	v.Samples = samples
 }
 
 func (ev *evolution) addVersion(d *collectionDecl, next *lock.Version) {
@@ -151,28 +156,31 @@ func (ev *evolution) addVersion(d *collectionDecl, next *lock.Version) {
 	d.locked.Versions = append(d.locked.Versions, next)
 }
 
-// keepVersion holds d to its locked layout, in which only names, and an object's list of properties,
+// keepVersion compares d with its locked layout, in which only names, and an object's list of properties,
 // may change.
 func (ev *evolution) keepVersion(d *collectionDecl, next *lock.Version) {
 	last := d.locked.Last()
-	version, changes := last.Layout.Version, ev.changes(last, next)
+	version := last.Layout.Version
+	changes := ev.changes(last, next)
+	conflict := dataConflict(last, next)
 	takesOver := d.locked.Name != d.text && len(d.was) == 0
+	differs := changes != "" || d.version < version
 	switch {
-	case takesOver && (changes != "" || d.version < version) && stranded(last, next) != "":
+	case takesOver && differs && conflict != "":
 		ev.report.Addf(cmp.Or(d.prefix.pos, d.pos), "the prefix %q may still hold the data of collection %q, in its layout v%d; set another with `prefix:`, or delete that data with `shardgen drop` and raise version to %d",
 			next.Prefix, d.locked.Name, version, version+1)
-	case takesOver && (changes != "" || d.version < version):
+	case takesOver && differs:
 		ev.report.Addf(cmp.Or(d.prefix.pos, d.pos), "the prefix %q may still hold the data of collection %q, in its layout v%d; set another with `prefix:`, or raise version to %d to take that data over",
 			next.Prefix, d.locked.Name, version, version+1)
 	case d.version < version:
 		ev.report.Addf(d.versionPos, "%s is at version %d in the lock, and a version never goes down; use %d, or %d for a changed layout", d.text, version, version, version+1)
 	case changes != "" && sameObject(last, next):
-		ev.report.Addf(d.versionPos, "%s v%d is locked, but %s; undo the change and add a property under a new name, or raise version to %d and start afresh, since %s", d.text, version, changes, version+1, stranded(last, next))
-	case changes != "" && stranded(last, next) != "":
-		ev.report.Addf(d.versionPos, "%s v%d is locked, but %s; undo the change, or raise version to %d and start afresh, since %s", d.text, version, changes, version+1, stranded(last, next))
+		ev.report.Addf(d.versionPos, "%s v%d is locked, but %s; undo the change and add a property under a new name, or raise version to %d and start afresh, since %s", d.text, version, changes, version+1, conflict)
+	case changes != "" && conflict != "":
+		ev.report.Addf(d.versionPos, "%s v%d is locked, but %s; undo the change, or raise version to %d and start afresh, since %s", d.text, version, changes, version+1, conflict)
 	case changes != "":
 		ev.report.Addf(d.versionPos, "%s v%d is locked, but %s; raise version to %d, or undo the change", d.text, version, changes, version+1)
-	case next.Layout.Kind == layout.Object:
+	case hasProperties(next.Layout):
 		ev.keepObject(d, next)
 	default:
 		last.Layout = next.Layout

@@ -18,20 +18,29 @@ func (c *checker) evolveEnums() {
 	}
 	found := match(&c.report, c.enums.all, c.lock.Enums)
 	removeAll(c.lock.Enums)
-	for _, children := range []bool{false, true} {
-		for _, e := range c.enums.all {
-			if (e.parent != nil) != children {
-				continue
-			}
-			if e.bad = e.bad || children && e.parent.bad || c.labelCount > maxLabels; !e.bad {
-				c.evolveEnum(e, found[&e.decl], ids)
-			}
+	for _, e := range parentsFirst(c.enums.all) {
+		badParent := e.parent != nil && e.parent.bad
+		e.bad = e.bad || badParent || c.labelCount > maxLabels
+		if !e.bad {
+			c.evolveEnum(e, found[&e.decl], ids)
 		}
 	}
 }
 
+func parentsFirst(enums []*enumDecl) []*enumDecl {
+	var plain, children []*enumDecl
+	for _, e := range enums {
+		if e.parent == nil {
+			plain = append(plain, e)
+		} else {
+			children = append(children, e)
+		}
+	}
+	return append(plain, children...)
+}
+
 func (c *checker) evolveEnum(e *enumDecl, locked *lock.Enum, ids idSet) {
-	defer c.watch(&e.decl)()
+	defer c.trackProblems(&e.decl)()
 	by := ""
 	if e.parent != nil {
 		by = e.parent.locked.ID
@@ -41,7 +50,7 @@ func (c *checker) evolveEnum(e *enumDecl, locked *lock.Enum, ids idSet) {
 		c.lock.Enums = append(c.lock.Enums, locked)
 	}
 	e.locked = locked
-	adopt(&locked.History, &e.decl)
+	bind(&locked.History, &e.decl)
 
 	tables := map[uint32]*lock.Table{}
 	live := map[*lock.History]bool{} // of the labels locked before this edit
@@ -53,15 +62,16 @@ func (c *checker) evolveEnum(e *enumDecl, locked *lock.Enum, ids idSet) {
 		removeAll(t.Labels)
 	}
 	for _, t := range e.tables {
+		if len(t.all) == 0 {
+			continue
+		}
 		code := t.parentCode()
-		if tables[code] == nil && len(t.all) > 0 {
+		if tables[code] == nil {
 			tables[code] = &lock.Table{Parent: code}
 			locked.Tables = append(locked.Tables, tables[code])
 		}
-		if len(t.all) > 0 {
-			c.assignCodes(t, tables[code])
-			c.checkCodes(e, t, tables[code])
-		}
+		c.assignCodes(t, tables[code])
+		c.checkCodes(e, t, tables[code])
 	}
 	slices.SortFunc(locked.Tables, func(a, b *lock.Table) int { return cmp.Compare(a.Parent, b.Parent) })
 	for _, t := range locked.Tables {
@@ -69,7 +79,7 @@ func (c *checker) evolveEnum(e *enumDecl, locked *lock.Enum, ids idSet) {
 	}
 }
 
-// warnOfRetired tells of the labels that this edit takes from one table.
+// warnOfRetired warns of the labels that this edit removes from one table.
 func (c *checker) warnOfRetired(e *enumDecl, t *lock.Table, live map[*lock.History]bool) {
 	var retired, added []string
 	for _, label := range t.Labels {
@@ -82,7 +92,8 @@ func (c *checker) warnOfRetired(e *enumDecl, t *lock.Table, live map[*lock.Histo
 	if len(retired) == 0 {
 		return
 	}
-	what, hint := "the label "+retired[0], ""
+	what := "the label " + retired[0]
+	hint := ""
 	if len(retired) > 1 {
 		what = fmt.Sprintf("%d labels, among them %s", len(retired), retired[0])
 	}
@@ -106,11 +117,12 @@ func (c *checker) assignCodes(t *tableDecl, locked *lock.Table) {
 	found := match(&c.report, t.all, locked.Labels)
 	for _, label := range t.all {
 		if h := found[&label.decl]; h != nil {
-			adopt(h, &label.decl)
+			bind(h, &label.decl)
 		}
 	}
 	// A label may also return under a former name, to a code that no other label has taken.
-	codes, formerly := make(map[*lock.History]uint32, len(t.all)), map[string]*lock.History{}
+	codes := make(map[*lock.History]uint32, len(t.all))
+	formerly := map[string]*lock.History{}
 	for i, h := range locked.Labels {
 		codes[h] = uint32(i + 1)
 		for _, name := range h.Was {
@@ -120,12 +132,13 @@ func (c *checker) assignCodes(t *tableDecl, locked *lock.Table) {
 	for _, label := range t.all {
 		h := found[&label.decl]
 		if h == nil {
-			if h = formerly[label.text]; h == nil || !h.Removed {
+			h = formerly[label.text]
+			if h == nil || !h.Removed {
 				h = &lock.History{}
 				locked.Labels = append(locked.Labels, h)
 				codes[h] = uint32(len(locked.Labels))
 			}
-			adopt(h, &label.decl)
+			bind(h, &label.decl)
 		}
 		label.code = codes[h]
 	}

@@ -11,13 +11,13 @@ import (
 // sameObject reports whether two versions are of one object, and differ at most in its properties.
 func sameObject(old, next *lock.Version) bool {
 	was, is := old.Layout, next.Layout
-	return is.Kind == layout.Object && old.Prefix == next.Prefix && was.Value.Name == is.Value.Name &&
+	return hasProperties(is) && old.Prefix == next.Prefix && was.Value.Name == is.Value.Name &&
 		was.Fingerprint() == is.Fingerprint() && partitionChanges(was.Partition, is.Partition) == nil
 }
 
 // propertyChanges looks only at the properties that stay, since each is stored alone under an id that
-// no other ever gets.
-func (n namer) propertyChanges(old, next *layout.Record) []string {
+// no other property ever gets.
+func (n lockNames) propertyChanges(old, next *layout.Record) []string {
 	var changes []string
 	for i := range old.Fields {
 		was := &old.Fields[i]
@@ -25,7 +25,7 @@ func (n namer) propertyChanges(old, next *layout.Record) []string {
 		if is == nil {
 			continue
 		}
-		if change := n.fieldChange(was, is, false); change != "" {
+		if change := n.fieldChange(old, was, is); change != "" {
 			changes = append(changes, change)
 		} else if was.Parent != is.Parent {
 			parent := old.Field(was.Parent).Name
@@ -35,7 +35,7 @@ func (n namer) propertyChanges(old, next *layout.Record) []string {
 	return changes
 }
 
-// keepObject gives the locked version today's properties. Its samples are whole records, which no
+// keepObject gives the locked version the schema's properties. Its samples are whole records, which no
 // store holds, so they are made anew when the list changes.
 func (ev *evolution) keepObject(d *collectionDecl, next *lock.Version) {
 	last := d.locked.Last()

@@ -17,7 +17,7 @@ func (c *checker) evolveRecords() {
 	found := match(&c.report, c.records.all, c.lock.Records)
 	removeAll(c.lock.Records)
 	for _, r := range c.records.all {
-		if !r.sound() {
+		if !r.valid() {
 			continue
 		}
 		locked := found[&r.decl]
@@ -25,21 +25,21 @@ func (c *checker) evolveRecords() {
 			locked = &lock.Record{ID: ids.next(r.text)}
 			c.lock.Records = append(c.lock.Records, locked)
 		}
-		adopt(&locked.History, &r.decl)
+		bind(&locked.History, &r.decl)
 		c.assignIDs(r, locked)
 		r.pack(locked.ID)
 	}
 }
 
-// sound reports whether r is still free of problems, now that its enums have met the lock.
-func (r *recordDecl) sound() bool {
+// valid reports whether r is still free of problems, now that its enums are matched with the lock.
+func (r *recordDecl) valid() bool {
 	r.bad = r.bad || slices.ContainsFunc(r.fields, func(f *fieldDecl) bool { return f.enum != nil && f.enum.bad })
 	return !r.bad
 }
 
-// assignIDs forgets the fields that have gone. One that comes back is a new field, with a new id.
+// assignIDs forgets the removed fields. A field that comes back is a new field, with a new id.
 func (c *checker) assignIDs(r *recordDecl, locked *lock.Record) {
-	defer c.watch(&r.decl)()
+	defer c.trackProblems(&r.decl)()
 	found := match(&c.report, r.fields, locked.Fields)
 	locked.Fields = nil
 	for _, f := range r.fields {
@@ -48,8 +48,9 @@ func (c *checker) assignIDs(r *recordDecl, locked *lock.Record) {
 			locked.LastID++
 			entry = &lock.Field{ID: locked.LastID}
 		}
-		adopt(&entry.History, &f.decl)
-		f.form.ID, f.form.Was = entry.ID, entry.Was
+		bind(&entry.History, &f.decl)
+		f.layout.ID = entry.ID
+		f.layout.Was = entry.Was
 		locked.Fields = append(locked.Fields, entry)
 	}
 	slices.SortFunc(locked.Fields, func(a, b *lock.Field) int { return cmp.Compare(a.ID, b.ID) })
@@ -59,21 +60,21 @@ func (c *checker) assignIDs(r *recordDecl, locked *lock.Record) {
 func (r *recordDecl) pack(id string) {
 	var fixed, variable []layout.Field
 	offset := 0
-	for _, f := range slices.SortedFunc(slices.Values(r.fields), func(a, b *fieldDecl) int { return cmp.Compare(a.form.ID, b.form.ID) }) {
-		form := f.form
+	for _, f := range slices.SortedFunc(slices.Values(r.fields), func(a, b *fieldDecl) int { return cmp.Compare(a.layout.ID, b.layout.ID) }) {
+		packed := f.layout
 		if f.enum != nil {
-			form.Enum = &layout.Labels{Name: f.enum.locked.ID}
+			packed.Enum = &layout.Labels{Name: f.enum.locked.ID}
 		}
 		if f.parent != nil {
-			form.Parent = f.parent.form.ID
+			packed.Parent = f.parent.layout.ID
 		}
-		if form.Variable() {
-			variable = append(variable, form)
+		if !f.hasFixedWidth() {
+			variable = append(variable, packed)
 			continue
 		}
-		form.Offset = offset
-		offset += form.Width()
-		fixed = append(fixed, form)
+		packed.Offset = offset
+		offset += packed.Width()
+		fixed = append(fixed, packed)
 	}
 	r.locked = layout.Record{Name: id, Fields: append(fixed, variable...)}
 }

@@ -1,95 +1,63 @@
 package schema
 
 import (
-	"slices"
+	"fmt"
 
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/source"
 )
 
-// kind is all that this package knows about one way to keep a collection.
-type kind struct {
-	name layout.Kind
-	// settings are its keys beside those that every kind has. "key" and "value" are read for it.
+// A kindRow is what this package needs to know of one kind beyond its traits. Each row is in the file
+// kind_<name>.go.
+type kindRow struct {
+	// settings are the kind's own keys. They leave out key and value, which its traits decide, and the
+	// keys that every kind has.
 	settings []string
-	// read reads the other settings, if there are any, and checks the key and value, which may be nil and bad.
+	// read reads those settings, and checks the key and the value. After a problem, the key may be nil
+	// and the value may be bad.
 	read func(*collectionDecl, *source.Object)
-	// methods is set for a kind that has methods for each field, and lists the others beside commonMethods.
-	methods []string
-	// migrates is set when stored data can follow a raised version.
-	migrates bool
-	// reshards is set when stored data can follow a changed capacity.
-	reshards bool
+	// nameAccessors names the methods for single fields. It is nil for a kind that has none.
+	nameAccessors func(pkg *scope, d *collectionDecl)
 }
 
-// commonMethods are kept free on every kind.
-var commonMethods = []string{"Clear", "Stats", "Maintain", "Reshard", "Migrate"}
-
-func (k *kind) keys() []string {
-	return slices.Concat([]string{"kind", "version"}, k.settings, []string{"partition", "retention", "prefix", "oldest_version", "was"})
+// kinds has a row for every kind.
+var kinds = map[layout.Kind]kindRow{
+	layout.Map:     mapKind,
+	layout.Array:   arrayKind,
+	layout.Set:     setKind,
+	layout.Unique:  uniqueKind,
+	layout.HLL:     hllKind,
+	layout.Bitmap:  bitmapKind,
+	layout.Bloom:   bloomKind,
+	layout.Blob:    blobKind,
+	layout.Object:  objectKind,
+	layout.Ranking: rankingKind,
+	layout.List:    listKind,
 }
 
-var kinds = map[string]*kind{
-	"map": {
-		name:     layout.Map,
-		settings: []string{"key", "value", "capacity", "shard_size", "ttl"},
-		read:     readMap,
-		migrates: true,
-		reshards: true,
-	},
-	"array": {
-		name:     layout.Array,
-		settings: []string{"key", "value", "capacity", "shard_size"},
-		read:     readArray,
-		methods:  []string{"Get", "Set", "Update", "Delete", "GetMany", "SetMany", "All", "MaxID"},
-		migrates: true,
-		reshards: true,
-	},
-	"set":    {name: layout.Set, settings: []string{"key", "capacity", "shard_size"}, read: readHashed, reshards: true},
-	"unique": {name: layout.Unique, settings: []string{"key", "capacity", "shard_size", "bits"}, read: readUnique, reshards: true},
-	"hll":    {name: layout.HLL, settings: []string{"key"}},
-	"bitmap": {name: layout.Bitmap, settings: []string{"key", "capacity", "shard_size"}, read: readBitmap, reshards: true},
-	"bloom":  {name: layout.Bloom, settings: []string{"key", "capacity", "error_rate"}, read: readBloom},
-	"blob":   {name: layout.Blob, settings: []string{"key", "chunk_size", "max_size", "ttl"}, read: readBlob},
-	"object": {
-		name:     layout.Object,
-		settings: []string{"key", "value", "ttl"},
-		read:     readObject,
-		methods:  []string{"Get", "Set", "Delete", "GetProperties", "SetProperties"},
-	},
-	"ranking": {name: layout.Ranking, settings: []string{"key", "capacity", "keep", "shard_size"}, read: readRanking},
-	"list":    {name: layout.List, settings: []string{"value", "shard_size"}, read: readList},
+// rowOf panics for a kind without a row, so that the kind's settings cannot go unread.
+func rowOf(k layout.Kind) kindRow {
+	row, ok := kinds[k]
+	if !ok {
+		panic(fmt.Sprintf("schema: the kind %q has no row in the table of kinds", k))
+	}
+	return row
 }
 
-const (
-	zsetAdvice  = "use ranking, which keeps every score and lists the highest and lowest; a sorted set itself does not shard, since a range would visit every shard"
-	ttlAdvice   = "only a map, a blob and an object expire entry by entry; to let this data expire, split it by time, as with `partition: {day: day}` and `retention: 35d`"
-	queueAdvice = "use list, or a Redis stream if items must be acknowledged"
-)
-
-// kindAdvice answers those who ask for a Redis type, or for a kind by another name.
-var kindAdvice = map[string]string{
-	"zset":         zsetAdvice,
-	"sorted_set":   zsetAdvice,
-	"hash":         "use map, which spreads its entries over many small hashes, or object for the properties of one entity",
-	"string":       "use array for fixed-width records under dense ids, map for other small values, or blob for large ones",
-	"sortedset":    zsetAdvice,
-	"leaderboard":  "use ranking",
-	"queue":        queueAdvice,
-	"deque":        queueAdvice,
-	"stack":        "use list",
-	"file":         "use blob",
-	"bytes":        "use blob for large values, or a map of bytes for those up to 16 KiB",
-	"json":         "use object for properties that are read and written alone, or blob for whole documents",
-	"cache":        "use map, object or blob, with `ttl`",
-	"stream":       "a stream is already compact, so use it directly",
-	"hyperloglog":  "use hll",
-	"bloom_filter": "use bloom",
-	"bloomfilter":  "use bloom",
-	"cuckoo":       "use bloom, or set if members must be removed",
-	"bitset":       "use bitmap",
-	"bitfield":     "use array for packed records under dense ids, or bitmap for one flag each",
-	"intset":       "use set, which keeps integers in many small intsets",
-	"counter":      "use a map of integers for a count under each key, or unique or hll to count distinct ids",
-	"distinct":     "use unique for a nearly exact count, or hll for an estimate in 12 KB",
+// collectionKeys lists every key that a collection of the kind may have, in the order for a message.
+func collectionKeys(k layout.Kind) []string {
+	keys := []string{"kind", "version"}
+	traits := kind.Of(k)
+	if traits.Key != kind.NoKey {
+		keys = append(keys, "key")
+	}
+	if traits.HasFields() {
+		keys = append(keys, "value")
+	}
+	keys = append(keys, rowOf(k).settings...)
+	return append(keys, "partition", "retention", "prefix", "oldest_version", "was")
 }
+
+// hasProperties reports whether the layout stores each field alone, as an object does.
+func hasProperties(l *layout.Layout) bool { return kind.Of(l.Kind).Value == kind.Properties }

@@ -12,7 +12,12 @@ import (
 // match pairs declarations with the lock's entries, by name or by `was`. It leaves out those that
 // are new, and marks bad those whose `was` makes no sense.
 func match[D declared, E lock.Entry](report *source.Report, decls []D, entries []E) map[*decl]E {
-	m := matcher[E]{report, make(map[string]E, len(entries)), make(map[string]bool, len(decls)), map[string]*decl{}}
+	m := matcher[E]{
+		report:     report,
+		entries:    make(map[string]E, len(entries)),
+		declared:   make(map[string]bool, len(decls)),
+		successors: map[string]*decl{},
+	}
 	for _, e := range entries {
 		if other, ok := m.entries[e.Names().Name]; !ok || other.Names().Removed {
 			m.entries[e.Names().Name] = e
@@ -33,10 +38,10 @@ func match[D declared, E lock.Entry](report *source.Report, decls []D, entries [
 }
 
 type matcher[E lock.Entry] struct {
-	report   *source.Report
-	entries  map[string]E
-	declared map[string]bool
-	heirs    map[string]*decl // by former name
+	report     *source.Report
+	entries    map[string]E
+	declared   map[string]bool
+	successors map[string]*decl // by former name
 }
 
 func (m *matcher[E]) find(d *decl) (entry E, found bool) {
@@ -50,14 +55,16 @@ func (m *matcher[E]) find(d *decl) (entry E, found bool) {
 		case found && slices.Contains(entry.Names().Was, old.text): // this rename is already locked
 		case m.declared[old.text]:
 			m.report.Addf(old.pos, "%s cannot have been %s, which is still declared; to reuse a name, rename first, generate, and then add it again", d, quoted)
-		case m.heirs[old.text] != nil && m.heirs[old.text] != d:
-			m.report.Addf(old.pos, "%s and %s both claim to have been %s; only one can", m.heirs[old.text], d, quoted)
+		case m.successors[old.text] != nil && m.successors[old.text] != d:
+			m.report.Addf(old.pos, "%s and %s both claim to have been %s; only one can", m.successors[old.text], d, quoted)
 		case locked && found && former.Names() != entry.Names():
 			m.report.Addf(old.pos, "%s cannot have been %s, since the lock holds both; remove was, or restore the lock from before the second was added", d, quoted)
 		case locked:
-			entry, found, m.heirs[old.text] = former, true, d
+			entry = former
+			found = true
+			m.successors[old.text] = d
 		default:
-			m.heirs[old.text] = d
+			m.successors[old.text] = d
 		}
 	}
 	// Where the lock has no entries at all, there is nothing to have misspelled.
@@ -69,8 +76,8 @@ func (m *matcher[E]) find(d *decl) (entry E, found bool) {
 	return entry, found
 }
 
-// adopt makes an entry, which may be new, stand for d.
-func adopt(h *lock.History, d *decl) {
+// bind makes an entry, which may be new, stand for d.
+func bind(h *lock.History, d *decl) {
 	switch h.Name {
 	case "":
 		for _, old := range d.was {
@@ -80,10 +87,11 @@ func adopt(h *lock.History, d *decl) {
 	default:
 		h.Was = append(h.Was, h.Name)
 	}
-	h.Name, h.Removed = d.text, false
+	h.Name = d.text
+	h.Removed = false
 }
 
-// removeAll marks entries as gone, until they are adopted.
+// removeAll marks entries as gone, until they are bound to declarations.
 func removeAll[E lock.Entry](entries []E) {
 	for _, e := range entries {
 		e.Names().Removed = true

@@ -2,11 +2,9 @@ package schema
 
 import (
 	"fmt"
-	"slices"
 	"unicode/utf8"
 
 	"github.com/shardgen/shardgen/internal/gen/model"
-	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 // nameTypes claims the name of each type in the package. One that clashes loses its Go name, so that
@@ -32,8 +30,8 @@ func claimTypes[D declared](pkg *scope, decls []D) {
 	}
 }
 
-// nameRest starts the model of each declaration with every other Go name that it brings.
-func (c *checker) nameRest(pkg *scope) {
+// nameMembers starts the model of each declaration, and claims every other Go name that the declaration needs.
+func (c *checker) nameMembers(pkg *scope) {
 	c.out.Keys = nameEach(pkg, c.keys.all, func(_ *scope, k *keyDecl) *model.Key { return k.out })
 	c.out.Enums = nameEach(pkg, c.enums.all, c.nameEnum)
 	c.out.Records = nameEach(pkg, c.records.all, c.nameRecord)
@@ -92,14 +90,15 @@ func (l *labelDecl) name() string {
 func (c *checker) nameRecord(pkg *scope, r *recordDecl) *model.Record {
 	name := r.goName
 	r.out = newRecord(name, name)
-	r.out.Doc, r.out.SizeConst = r.doc, pkg.claim(&r.decl, name+"Size")
+	r.out.Doc = r.doc
+	r.out.SizeConst = pkg.claim(&r.decl, name+"Size")
 	members := newScope(&c.report, name, "AppendBinary", "MarshalBinary", "UnmarshalBinary")
 	for _, f := range r.fields {
 		out := &model.Field{Doc: f.doc}
 		if f.goName != "" {
 			out.Name = members.claim(&f.decl, f.goName)
 		}
-		if out.Name != "" && !f.form.Variable() {
+		if out.Name != "" && f.hasFixedWidth() {
 			out.OffsetConst = pkg.claim(&f.decl, name+out.Name+"Offset")
 			out.WidthConst = pkg.claim(&f.decl, name+out.Name+"Width")
 		}
@@ -130,26 +129,34 @@ func (c *checker) nameCollection(pkg *scope, d *collectionDecl) *model.Collectio
 	if d.version > 0 {
 		d.out.Pin = claim(pinName(name, d.version))
 	}
-	for i := 0; d.locked != nil && i < len(d.locked.Versions); i++ {
-		if version := d.locked.Versions[i].Layout.Version; version < d.version {
-			d.out.Older = append(d.out.Older, &model.Version{
-				Pin:       claim(pinName(name, version)),
-				PinText:   pinText(name, d.version),
-				LayoutVar: model.Helper(name, fmt.Sprint("layoutV", version)),
-			})
-		}
-	}
+	d.out.Older = nameOlderVersions(pkg, d)
 	if d.value != nil && d.value.bare() {
 		d.value.out = newRecord("", name)
 		d.value.out.Fields = []*model.Field{{Name: "Value"}}
 	}
-	if d.kind != nil && d.kind.methods != nil && d.value.out != nil && len(d.value.fields) > 0 {
-		c.nameAccessors(d)
-		if d.kind.name == layout.Object && !d.value.bare() {
-			nameProperties(pkg, d)
+	if d.value != nil && d.value.out != nil && len(d.value.fields) > 0 {
+		if nameAccessors := rowOf(d.kind).nameAccessors; nameAccessors != nil {
+			nameAccessors(pkg, d)
 		}
 	}
 	return d.out
+}
+
+func nameOlderVersions(pkg *scope, d *collectionDecl) []*model.Version {
+	if d.locked == nil {
+		return nil
+	}
+	var older []*model.Version
+	for _, v := range d.locked.Versions {
+		if version := v.Layout.Version; version < d.version {
+			older = append(older, &model.Version{
+				Pin:       pkg.claim(&d.decl, pinName(d.goName, version)),
+				PinText:   pinText(d.goName, d.version),
+				LayoutVar: model.Helper(d.goName, fmt.Sprint("layoutV", version)),
+			})
+		}
+	}
+	return older
 }
 
 func pinName(collection string, version int) string { return fmt.Sprint(collection, "V", version) }
@@ -169,35 +176,4 @@ func pinText(collection string, current int) string {
 		}
 	}
 	return fmt.Sprintf("now layout v%d: review the change, then pin V%d", current, current)
-}
-
-func (c *checker) nameAccessors(d *collectionDecl) {
-	methods := newScope(&c.report, d.goName, slices.Concat(d.kind.methods, commonMethods)...)
-	for i, f := range d.value.fields {
-		a := model.Accessor{Field: d.value.out.Fields[i]}
-		name, incr := a.Field.Name, "Incr"
-		if name == "" {
-			continue
-		}
-		if !d.value.bare() {
-			a.Get, a.Set, incr = methods.claim(&f.decl, "Get"+name), methods.claim(&f.decl, "Set"+name), incr+name
-		}
-		switch single := f.form.Count == 0 && !f.form.Optional; {
-		case d.kind.name == layout.Object:
-		case single && (f.form.Type == layout.Uint || f.form.Type == layout.Int):
-			a.Incr = methods.claim(&f.decl, incr)
-		case single && (f.form.Type == layout.Enum || f.form.Type == layout.Bool):
-			a.CountBy, a.CountByOf = methods.claim(&f.decl, "CountBy"+name), methods.claim(&f.decl, "CountBy"+name+"Of")
-		}
-		d.out.Accessors = append(d.out.Accessors, a)
-	}
-}
-
-func nameProperties(pkg *scope, d *collectionDecl) {
-	d.out.PropertyType = pkg.claim(&d.decl, d.goName+"Property")
-	for i := range d.out.Accessors {
-		a := &d.out.Accessors[i]
-		f := d.value.fields[slices.Index(d.value.out.Fields, a.Field)]
-		a.Property = pkg.claim(&f.decl, d.goName+a.Field.Name)
-	}
 }

@@ -16,7 +16,8 @@ func (c *checker) namePartition(pkg *scope, d *collectionDecl) *model.Partition 
 		Interface: pkg.claim(&d.decl, d.goName+"PartitionRepository"),
 		KeyStruct: pkg.claim(&d.decl, d.goName+"Key"),
 	}
-	fields, taken := newScope(&c.report, out.KeyStruct), slices.Clone(generatedWords)
+	fields := newScope(&c.report, out.KeyStruct)
+	taken := slices.Clone(reservedParams)
 	for _, p := range d.parts {
 		if p.goName == "" {
 			continue
@@ -28,21 +29,21 @@ func (c *checker) namePartition(pkg *scope, d *collectionDecl) *model.Partition 
 	return out
 }
 
-// generatedWords are the packages and the parameters that generated code may name beside a part.
-var generatedWords = []string{
+// reservedParams are the packages and the parameters that generated code may use where a part is in scope.
+var reservedParams = []string{
 	"binary", "bytes", "context", "errors", "fmt", "gentest", "iter", "layout", "math", "redis", "shard",
 	"shardtest", "slices", "strings", "testing", "time", "uuid", "ctx", "err", "opts", "rdb",
 }
 
-// paramName turns URLPath into urlPath. Callers never spell a parameter, so one whose name is in use
-// gets an underscore and is no error.
+// paramName turns URLPath into urlPath. Callers never write the name of a parameter, so a name that is
+// in use gets an underscore and is not an error.
 func paramName(field string, taken []string) string {
 	first, _, _ := strings.Cut(snakeCase(field), "_")
 	name := first + string([]rune(field)[utf8.RuneCountInString(first):])
 	for token.IsKeyword(name) || doc.IsPredeclared(name) || slices.Contains(taken, name) || utf8.RuneCountInString(name) == 1 {
 		name += "_"
 	}
-	// A few capitals have no small form, and would shadow a type.
+	// A few capitals have no lower case, and would shadow a type.
 	if token.IsExported(name) {
 		return "p_" + name
 	}

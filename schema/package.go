@@ -13,23 +13,26 @@ import (
 )
 
 func (c *checker) readPackage(o *source.Object) {
-	name, pos := cmp.Or(c.defaultPackage, c.lock.Package), source.Start(c.path)
+	name := cmp.Or(c.defaultPackage, c.lock.Package)
+	pos := source.Start(c.path)
 	if n := o.Get("package"); n != nil {
-		var ok bool
-		if name, ok = n.Word("package"); !ok {
+		given, ok := n.Word("package")
+		if !ok {
 			return
 		}
-		pos, c.out.Doc = n.Pos, docOf(o.Key("package"))
+		name = given
+		pos = n.Pos
+		c.out.Doc = docOf(o.Key("package"))
 	}
 	if name == "" {
-		if beside, err := build.ImportDir(filepath.Dir(c.path), 0); err == nil {
-			name = beside.Name
+		if inFolder, err := build.ImportDir(filepath.Dir(c.path), 0); err == nil {
+			name = inFolder.Name
 		}
 	}
 	switch {
 	case name == "":
 		// A lock that exists and gave no package is damaged, and has been reported.
-		if o.Sound && c.out.LockIsNew {
+		if o.Complete && c.out.LockIsNew {
 			c.report.Addf(pos, "the schema needs a package, such as `package: store`, unless it is run by go generate or lies among the Go files of one package")
 		}
 	case token.IsKeyword(name):
@@ -39,7 +42,8 @@ func (c *checker) readPackage(o *source.Object) {
 	case name == "_" || name == "init" || name == "documentation" || strings.HasSuffix(name, "_test"):
 		c.report.Addf(pos, "package %q has a special meaning to Go; choose another name", name)
 	}
-	c.out.Package, c.lock.Package = name, name
+	c.out.Package = name
+	c.lock.Package = name
 }
 
 var portableName = regexp.MustCompile(`^[\pL\pN][\pL\pN\pM ._+-]*$`)

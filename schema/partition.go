@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/gen/model"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/lock"
@@ -28,7 +29,7 @@ const partTypesInWords = "string, uint8 to uint64, int8 to int64, hour, day, mon
 func (c *checker) readPartition(d *collectionDecl, o *source.Object) {
 	before := c.report.Len()
 	n := o.Get("partition")
-	if n != nil && n.Shape != source.Mapping && !n.Empty() {
+	if n != nil && n.Type != source.Mapping && !n.Empty() {
 		n.Errorf("partition gives each part a name and a type, as in `partition: {day: day}` or `partition: {site: string, day: day}`")
 		return
 	}
@@ -40,19 +41,21 @@ func (c *checker) readPartition(d *collectionDecl, o *source.Object) {
 	case n != nil && len(pairs) == 0 && c.report.Len() == before:
 		o.Key("partition").Errorf("the partition has no parts; give it one, such as `partition: {day: day}`, or leave it out")
 	}
-	var clock *partDecl
-	sound := o.Sound && c.report.Len() == before
+	var timePart *partDecl
+	valid := o.Complete && c.report.Len() == before
 	for _, pair := range pairs {
 		p := c.readPart(pair)
-		d.parts, sound, d.bad = append(d.parts, p), sound && !p.bad, d.bad || p.bad
-		if p.isTime() && clock != nil {
-			pair.Key.Errorf("%s is a second time part, after %q; keep only the shorter, which already tells the longer", p, clock.text)
+		d.parts = append(d.parts, p)
+		valid = valid && !p.bad
+		d.bad = d.bad || p.bad
+		if p.isTime() && timePart != nil {
+			pair.Key.Errorf("%s is a second time part, after %q; keep only the shorter, which already tells the longer", p, timePart.text)
 		} else if p.isTime() {
-			clock = p
+			timePart = p
 		}
 	}
 	d.spec.Retention = readDuration(o.Get("retention"), "retention")
-	if o.Get("retention") != nil && clock == nil && sound {
+	if o.Get("retention") != nil && timePart == nil && valid {
 		o.Key("retention").Errorf("retention counts from the end of a partition's hour, day or month; add such a part, as in `partition: {day: day}`")
 	}
 }
@@ -61,10 +64,11 @@ func (c *checker) readPartition(d *collectionDecl, o *source.Object) {
 func (c *checker) readPart(pair source.Pair) *partDecl {
 	p := &partDecl{decl: c.declare("part", pair.Key)}
 	n := pair.Value
-	defer c.watch(&p.decl)()
-	if n.Shape == source.Mapping {
+	defer c.trackProblems(&p.decl)()
+	if n.Type == source.Mapping {
 		o := n.Object(pair.Key, p.String(), "type", "was")
-		n, p.was = o.Need("type", "string"), readWas(o.Get("was"))
+		n = o.Need("type", "string")
+		p.was = readWas(o.Get("was"))
 	}
 	c.resolvePart(p, n)
 	p.bad = p.bad || p.typ == ""
@@ -73,30 +77,44 @@ func (c *checker) readPart(pair source.Pair) *partDecl {
 
 func (c *checker) resolvePart(p *partDecl, n *source.Node) {
 	name, ok := n.Word("the type of " + p.String())
+	if !ok {
+		return
+	}
 	switch named := c.keys.byName[name]; {
-	case !ok:
 	case slices.Contains(timeParts, name):
 		p.typ = name
 	case slices.Contains(keyTypes, name) || named != nil:
-		if p.key = c.keyOf(n); p.key != nil && p.key.Type == "uuid" {
-			n.Errorf("a part cannot be a uuid; use string, and pass the uuid's text")
-		} else if p.key != nil {
-			p.typ = string(p.key.Type)
-		}
+		c.resolveKeyPart(p, n)
 	case name == "time" || otherNames[name] == "time" || name == "week" || name == "year" || name == "minute":
 		n.Errorf("%q is not a part type; time is split by hour, day or month", name)
 	case !c.partial:
 		advice := "use " + partTypesInWords
-		if _, builtin := builtinType(name); !builtin {
+		if !isBuiltinType(name) {
 			advice = c.report.Hint(name, concat(slices.Values(keyTypes), slices.Values(timeParts), maps.Keys(c.keys.byName)), advice)
 		}
 		n.Errorf("%s is not a part type; %s", source.Quote(name), cmp.Or(sizedKeyHint(name), advice))
 	}
 }
 
-// lockedParts gives each part of d the history of its namesake in the last locked version.
+// resolveKeyPart resolves a part whose type is a key type, plain or named.
+func (c *checker) resolveKeyPart(p *partDecl, n *source.Node) {
+	p.key = c.keyOf(n)
+	if p.key == nil {
+		return
+	}
+	switch keytype.Of(p.key.Type).Class {
+	case keytype.Integer, keytype.Text:
+		p.typ = string(p.key.Type)
+	case keytype.UUID:
+		n.Errorf("a part cannot be a uuid; use string, and pass the uuid's text")
+	case keytype.None:
+		panic("schema: a declared key has no type")
+	}
+}
+
+// lockedParts gives each part of d the history of the part with its name in the last locked version.
 func (c *checker) lockedParts(d *collectionDecl) []layout.Part {
-	defer c.watch(&d.decl)()
+	defer c.trackProblems(&d.decl)()
 	var entries []*lock.History
 	if len(d.locked.Versions) > 0 {
 		for _, old := range d.locked.Last().Layout.Partition {
@@ -110,7 +128,7 @@ func (c *checker) lockedParts(d *collectionDecl) []layout.Part {
 		if h == nil {
 			h = &lock.History{}
 		}
-		adopt(h, &p.decl)
+		bind(h, &p.decl)
 		parts = append(parts, layout.Part{Name: h.Name, Was: h.Was, Type: p.typ})
 	}
 	return parts

@@ -15,14 +15,14 @@ type recordDecl struct {
 	fields []*fieldDecl
 	size   int // the most bytes that a value takes
 
-	locked layout.Record // in the form that a lock.Version holds
+	locked layout.Record // as a lock.Version holds it
 	out    *model.Record
 }
 
 func (r *recordDecl) bare() bool { return r.noun == "" }
 
 func (c *checker) readRecord(r *recordDecl, pair source.Pair) {
-	defer c.watch(&r.decl)()
+	defer c.trackProblems(&r.decl)()
 	o := pair.Value.Object(pair.Key, r.String(), "fields", "was")
 	r.was = readWas(o.Get("was"))
 	list := o.Need("fields", "{name: uint8}")
@@ -51,12 +51,12 @@ func (c *checker) valueOf(key, n *source.Node) *recordDecl {
 	if n == nil {
 		return &recordDecl{decl: decl{bad: true}}
 	}
-	if _, builtin := builtinType(n.Text); !builtin && c.records.byName[n.Text] != nil {
+	if !isBuiltinType(n.Text) && c.records.byName[n.Text] != nil {
 		return c.records.byName[n.Text]
 	}
 	f := &fieldDecl{decl: decl{word: word{"value", n.Pos}, goName: "Value"}}
 	r := &recordDecl{fields: []*fieldDecl{f}}
-	defer c.watch(&r.decl)()
+	defer c.trackProblems(&r.decl)()
 	c.readField(f, key, n)
 	c.finishRecord(r)
 	return r
@@ -69,19 +69,28 @@ func (c *checker) finishRecord(r *recordDecl) {
 			c.linkParent(r, f)
 		}
 	}
-	bits, lengths := 0, []int{}
-	for _, f := range r.fields {
-		if bits += f.form.Width(); f.form.Variable() {
-			r.size += int(f.form.Max)
-			lengths = append(lengths, len(binary.AppendUvarint(nil, uint64(f.form.Max))))
+	r.size = maxStoredSize(r.fields)
+}
+
+// maxStoredSize is the most bytes that a record of these fields takes.
+func maxStoredSize(fields []*fieldDecl) int {
+	var fixedBits, variableBytes int
+	var lengthBytes []int
+	for _, f := range fields {
+		fixedBits += f.layout.Width()
+		switch f.layout.Shape() {
+		case layout.Single, layout.FixedArray: // these take only their width
+		case layout.VariableLength:
+			variableBytes += int(f.layout.Max)
+			lengthBytes = append(lengthBytes, len(binary.AppendUvarint(nil, uint64(f.layout.Max))))
 		}
 	}
-	// One field stores no length. Which one is up to the lock, so count the worst case.
-	slices.Sort(lengths)
-	for _, length := range lengths[min(1, len(lengths)):] {
-		r.size += length
+	// One field stores no length. The lock decides which field, so count the worst case.
+	slices.Sort(lengthBytes)
+	for _, size := range lengthBytes[min(1, len(lengthBytes)):] {
+		variableBytes += size
 	}
-	r.size += (bits + 7) / 8
+	return (fixedBits+7)/8 + variableBytes
 }
 
 // linkParent finds the field whose value picks the table of f.
@@ -92,7 +101,7 @@ func (c *checker) linkParent(r *recordDecl, f *fieldDecl) {
 		if other.enum == f.enum.parent {
 			parents = append(parents, other)
 		}
-		unresolved = unresolved || other.form.Type == ""
+		unresolved = unresolved || other.coder == nil
 	}
 	switch needs := f.enum.parent.text; {
 	case r.bare():
@@ -104,7 +113,7 @@ func (c *checker) linkParent(r *recordDecl, f *fieldDecl) {
 	case len(parents) == 1:
 		f.parent = parents[0]
 		for _, side := range []*fieldDecl{f, f.parent} {
-			if side.form.Optional || side.form.Count > 0 {
+			if side.hasCountOrOptional() {
 				c.report.Addf(side.pos, "%s cannot have count or optional, since %s is by %s; an enum's zero already means unknown", side, f.enum.text, needs)
 			}
 		}

@@ -1,10 +1,14 @@
 // Package schema turns a YAML schema and its lock into a checked model, from which code can be
-// printed with no further judgement.
+// printed with no further checks.
 //
 // Loading has four steps. It reads each declaration; matches the declarations with the lock, which
-// gives them their codes and ids and may refuse an edit; settles the Go names made from theirs; and,
+// gives them their codes and ids and may refuse an edit; chooses the declarations' Go names; and,
 // if nothing was wrong, builds the model. A declaration with a problem is marked bad, as is whatever
-// depends on it, and the lock passes over it. So one run reports the causes and not their effects.
+// depends on it, and the match with the lock skips it. So one run reports the causes and not their effects.
+//
+// Two tables hold what differs between kinds and between field types. The table in kinds.go has a row
+// for each kind, in a kind_*.go file. The table in coders.go has a coder for each field type, in a
+// type_*.go file. The other files ask a kind's traits, and switch on a field's shape or a key's class.
 //
 // The language is described in docs/schema.md, and the lock in docs/evolution.md.
 package schema
@@ -20,7 +24,7 @@ import (
 	"github.com/shardgen/shardgen/schema/internal/source"
 )
 
-// Problems is the error for a schema that was read and found wanting. Each item has the form
+// Problems is the error for a schema that was read and has mistakes. Each item has the form
 // "file:line:col: message", and they are sorted by position.
 type Problems []string
 
@@ -32,12 +36,12 @@ type Option func(*checker)
 
 // DefaultPackage gives the Go package of a schema that names none; under go generate, pass
 // $GOPACKAGE. Without it, or when name is empty, such a schema keeps the package in its lock,
-// or else takes that of the Go files beside it.
+// or else takes that of the Go files in its folder.
 func DefaultPackage(name string) Option {
 	return func(c *checker) { c.defaultPackage = name }
 }
 
-// Load reads the schema at path, the files of labels that it names, and the lock beside it. It writes
+// Load reads the schema at path, the files of labels that it names, and the lock in its folder. It writes
 // nothing. The error is [Problems] when the content is at fault, and otherwise a failure to read.
 func Load(path string, options ...Option) (*model.Schema, error) {
 	c := newChecker(path)
@@ -49,7 +53,8 @@ func Load(path string, options ...Option) (*model.Schema, error) {
 		return nil, err
 	}
 	lockFile, err := c.report.ReadFile(c.lockPath(), lock.MaxSize)
-	if c.out.LockIsNew = errors.Is(err, fs.ErrNotExist); err != nil && !c.out.LockIsNew {
+	c.out.LockIsNew = errors.Is(err, fs.ErrNotExist)
+	if err != nil && !c.out.LockIsNew {
 		return nil, err
 	}
 	return c.check(file, lockFile)
@@ -84,7 +89,7 @@ func (c *checker) warnf(pos source.Pos, format string, args ...any) {
 
 func (c *checker) lockPath() string { return filepath.Join(filepath.Dir(c.path), c.out.LockName) }
 
-// check takes a nil file for one that is absent or already reported.
+// check takes nil for a file that is absent or already reported.
 func (c *checker) check(file, lockFile *source.File) (*model.Schema, error) {
 	if lockFile != nil {
 		if l := lock.Parse(&c.report, lockFile); l != nil {
@@ -95,7 +100,7 @@ func (c *checker) check(file, lockFile *source.File) (*model.Schema, error) {
 		c.read(c.report.Parse(file))
 		pkg := c.nameTypes()
 		c.evolve()
-		c.nameRest(pkg)
+		c.nameMembers(pkg)
 		if c.report.Len() == 0 {
 			c.build(pkg)
 		}

@@ -16,7 +16,7 @@ type scope struct {
 }
 
 func newScope(report *source.Report, of string, methods ...string) *scope {
-	s := &scope{report, map[string]*decl{}, of, map[[2]*decl]bool{}}
+	s := &scope{report: report, owners: map[string]*decl{}, of: of, reported: map[[2]*decl]bool{}}
 	for _, name := range methods {
 		s.owners[name] = nil
 	}
@@ -27,19 +27,21 @@ func newScope(report *source.Report, of string, methods ...string) *scope {
 // positions, once for each pair of declarations.
 func (s *scope) claim(d *decl, name string) string {
 	first, taken := s.owners[name]
-	switch pair := [2]*decl{first, d}; {
-	case !taken:
+	if !taken {
 		s.owners[name] = d
 		return name
-	case s.reported[pair]:
-	case first == nil:
-		s.reported[pair] = true
-		s.report.Addf(d.pos, "%s needs the Go name %s, which is already a method of %s; rename it", d, name, s.of)
-	default:
-		s.reported[pair] = true
-		s.clash(first, d, name)
-		s.clash(d, first, name)
 	}
+	pair := [2]*decl{first, d}
+	if s.reported[pair] {
+		return ""
+	}
+	s.reported[pair] = true
+	if first == nil {
+		s.report.Addf(d.pos, "%s needs the Go name %s, which is already a method of %s; rename it", d, name, s.of)
+		return ""
+	}
+	s.clash(first, d, name)
+	s.clash(d, first, name)
 	return ""
 }
 

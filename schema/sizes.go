@@ -14,15 +14,18 @@ var sizeWithUnit = regexp.MustCompile(`^([1-9][0-9]{0,8}) ?([KMG])iB$`)
 // readBytes reads a number of bytes, such as 200 or 4KiB, and leaves it to the caller to refuse one
 // above most. It returns 0 after a problem.
 func readBytes(n *source.Node, what string, least, most int64) int64 {
-	var size int64
 	if m := sizeWithUnit.FindStringSubmatch(n.Text); m != nil {
-		size, _ = strconv.ParseInt(m[1], 10, 64)
-		size <<= 10 * (1 + strings.Index("KMG", m[2]))
-	} else if strings.HasSuffix(strings.ToUpper(n.Text), "B") {
-		n.Errorf("%s must be a number of bytes, written like 200 or 4KiB, not %s", what, source.Quote(n.Text))
-	} else if size, _ = strconv.ParseInt(strings.ReplaceAll(n.Text, "_", ""), 10, 64); size <= most {
-		size, _ = n.Int(what, least, most)
+		count, _ := strconv.ParseInt(m[1], 10, 64)
+		return count << (10 * (1 + strings.Index("KMG", m[2])))
 	}
+	if strings.HasSuffix(strings.ToUpper(n.Text), "B") {
+		n.Errorf("%s must be a number of bytes, written like 200 or 4KiB, not %s", what, source.Quote(n.Text))
+		return 0
+	}
+	if size, _ := strconv.ParseInt(strings.ReplaceAll(n.Text, "_", ""), 10, 64); size > most {
+		return size
+	}
+	size, _ := n.Int(what, least, most)
 	return size
 }
 
@@ -36,8 +39,8 @@ func readSize(n *source.Node, what string) int64 {
 	return size
 }
 
-// readSizeWithin returns 0 for a size that is absent or wrong. Least is at most 1KiB, and most is
-// whole MiB.
+// readSizeWithin returns 0 for a size that is absent or wrong. The bound least must not pass 1KiB,
+// and most must be a whole number of MiB.
 func readSizeWithin(n *source.Node, what string, least, most int64) int64 {
 	if n == nil {
 		return 0

@@ -5,16 +5,17 @@ import (
 	"slices"
 
 	"github.com/shardgen/shardgen/internal/format/convert"
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/lock"
 )
 
-// obstacle says why the data of old cannot migrate to next, whatever their prefixes. It is empty
+// whyNoMigration says why the data of old cannot migrate to next, whatever their prefixes. It is empty
 // when it can.
-func obstacle(old, next *layout.Layout) string {
-	for _, kind := range []layout.Kind{old.Kind, next.Kind} {
-		if !kinds[string(kind)].migrates {
-			return fmt.Sprintf("the kind %s does not migrate", kind)
+func whyNoMigration(old, next *layout.Layout) string {
+	for _, k := range []layout.Kind{old.Kind, next.Kind} {
+		if !kind.Of(k).Migrates {
+			return fmt.Sprintf("the kind %s does not migrate", k)
 		}
 	}
 	switch {
@@ -30,14 +31,15 @@ func obstacle(old, next *layout.Layout) string {
 
 // samePart allows for any number of renames.
 func samePart(old, next layout.Part) bool {
-	was, is := slices.Concat(old.Was, []string{old.Name}), slices.Concat(next.Was, []string{next.Name})
+	was := slices.Concat(old.Was, []string{old.Name})
+	is := slices.Concat(next.Was, []string{next.Name})
 	return old.Type == next.Type && len(was) <= len(is) && slices.Equal(was, is[:len(was)])
 }
 
-// stranded says why the data of old would stand in the way of next, and what to do. It is empty
-// when the data can migrate or lies elsewhere.
-func stranded(old, next *lock.Version) string {
-	if why := obstacle(old.Layout, next.Layout); why != "" && old.Prefix == next.Prefix {
+// dataConflict says why the data of old would keep next from opening its store, and what to do. It is empty
+// when the data can migrate or is under another prefix.
+func dataConflict(old, next *lock.Version) string {
+	if why := whyNoMigration(old.Layout, next.Layout); why != "" && old.Prefix == next.Prefix {
 		return fmt.Sprintf("%s: set a new `prefix`, or delete the old data with `shardgen drop %s`", why, old.Prefix)
 	}
 	return ""
@@ -46,33 +48,36 @@ func stranded(old, next *lock.Version) string {
 // firstReachable returns the index of the oldest version from which every step up to the last migrates.
 func firstReachable(versions []*lock.Version) int {
 	i := len(versions) - 1
-	for i > 0 && versions[i-1].Prefix == versions[i].Prefix && obstacle(versions[i-1].Layout, versions[i].Layout) == "" {
+	for i > 0 && versions[i-1].Prefix == versions[i].Prefix && whyNoMigration(versions[i-1].Layout, versions[i].Layout) == "" {
 		i--
 	}
 	return i
 }
 
-// byHand names a change between two locked values that the user must convert. It is empty when
+// whyManual names a change between two locked values that the user must convert. It is empty when
 // fields were only added, dropped, renamed or widened.
-func (n namer) byHand(old, next *layout.Record) string {
+func (n lockNames) whyManual(old, next *layout.Record) string {
 	if old.Name != next.Name {
 		return n.valueChanges(old, next)[0]
 	}
-	for i, is := range next.Fields {
+	for _, is := range next.Fields {
 		was := old.Field(is.ID)
 		if was == nil {
 			continue
 		}
-		otherCodes := was.Enum != nil && is.Enum != nil && was.Enum.Name != is.Enum.Name
-		if !otherCodes && convert.Automatic(&layout.Record{Fields: []layout.Field{*was}}, &layout.Record{Fields: next.Fields[i : i+1]}) == nil {
+		if !enumsDiffer(was, &is) && convertsAutomatically(*was, is) {
 			continue
 		}
-		if change := n.fieldChange(was, &is, old.Name == ""); change != "" {
+		if change := n.fieldChange(old, was, &is); change != "" {
 			return change
 		}
 		return fmt.Sprintf("field %q has another parent field", is.Name)
 	}
 	return ""
+}
+
+func convertsAutomatically(old, next layout.Field) bool {
+	return convert.Automatic(&layout.Record{Fields: []layout.Field{old}}, &layout.Record{Fields: []layout.Field{next}}) == nil
 }
 
 func stepName(from, to int) string { return fmt.Sprintf("V%dToV%d", from, to) }
@@ -81,18 +86,20 @@ func converterName(collection string) string { return collection + "Converter" }
 
 func valueName(collection string, version int) string { return pinName(collection, version) + "Value" }
 
-// warnOfStep tells what a raised version asks of the user, or would cost.
+// warnOfStep warns of what a raised version needs from the user, or would lose.
 func (ev *evolution) warnOfStep(d *collectionDecl, old, next *lock.Version) {
-	from, was, is := old.Layout.Version, &old.Layout.Value, &next.Layout.Value
+	from := old.Layout.Version
+	was := &old.Layout.Value
+	is := &next.Layout.Value
 	switch {
-	case stranded(old, next) != "":
-		ev.warnf(d.versionPos, "%s v%d cannot open a store of v%d, since %s", d.text, d.version, from, stranded(old, next))
+	case dataConflict(old, next) != "":
+		ev.warnf(d.versionPos, "%s v%d cannot open a store of v%d, since %s", d.text, d.version, from, dataConflict(old, next))
 	case old.Prefix != next.Prefix:
 		ev.warnf(d.versionPos, "%s v%d does not see the data under its former prefix %q", d.text, d.version, old.Prefix)
 	case from < d.oldest:
-	case ev.byHand(was, is) != "":
+	case ev.whyManual(was, is) != "":
 		ev.warnf(d.versionPos, "%s v%d needs a conversion written by hand, since %s; the package compiles once %s has the method %s, which takes %s and returns the new value and an error",
-			d.text, d.version, ev.byHand(was, is), converterName(d.goName), stepName(from, d.version), valueName(d.goName, from))
+			d.text, d.version, ev.whyManual(was, is), converterName(d.goName), stepName(from, d.version), valueName(d.goName, from))
 	default:
 		ev.warnOfLostRename(d, was, is)
 	}

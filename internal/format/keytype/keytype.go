@@ -4,7 +4,9 @@ package keytype
 
 import (
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 )
 
 // Class is a family of key types that are handled alike.
@@ -60,6 +62,12 @@ func Of[Name ~string](name Name) Type {
 		panic(fmt.Sprintf("there is no key type %q", name))
 	}
 	return t
+}
+
+// Names lists the key types that a schema can name, in alphabetical order.
+func Names() []string {
+	names := slices.Sorted(maps.Keys(byName))
+	return slices.DeleteFunc(names, func(name string) bool { return byName[name].Class == None })
 }
 
 // IsInteger reports whether keys of this type are held in [Key.Int]. All others are held in [Key.Text].

@@ -1,6 +1,6 @@
 package model
 
-// Effect is whom a change concerns.
+// Effect says what a change affects.
 type Effect string
 
 // The effects. Only the first two break anything.

@@ -1,12 +1,12 @@
 // Package model holds a schema after it has been checked against itself and its lock. Package schema
-// builds it and package templates prints it, with no judgement left to make: every name in it is a
+// builds it and package templates prints it, with nothing left to decide: every name in it is a
 // valid Go identifier that clashes with no other.
 //
 // Names that come from the user are exported and hold only letters and digits. So a template may
 // use any lower-case name for a parameter, a local or a struct field, and any name with an
 // underscore at package level: see [Helper] and [TestName].
 //
-// A Doc is the user's comment, a line an item, without comment markers or control characters. It may
+// A Doc is the user's comment, one item for each line, without comment markers or control characters. It may
 // be empty, and may hold any other text, such as "*/" or "go:build": print each line after "// ".
 package model
 

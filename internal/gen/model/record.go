@@ -37,6 +37,9 @@ type Record struct {
 	Fields []*Field      // in the schema's order, which is the struct's; never empty
 	Layout layout.Record // in stored order
 
+	// IsCounter is set for a bare value that is one integer and is never absent, so that Incr applies to it.
+	IsCounter bool
+
 	SizeConst  string // LocationSize, the bytes of the fixed-width part; empty for a bare value or an earlier layout's
 	AppendFunc string // unexported, for func(v V, dst []byte) ([]byte, error)
 	DecodeFunc string // unexported, for func(src []byte) (V, error)
@@ -59,6 +62,6 @@ type Field struct {
 	WidthConst  string // LocationCountryWidth; likewise
 }
 
-// Sample is a stored value, frozen when its layout version was first locked. An object's is a whole
+// Sample is a stored value, recorded when its layout version was first locked. An object's is a whole
 // record of the layout's present properties, and is made anew when they change.
 type Sample struct{ Bytes []byte }

@@ -16,7 +16,7 @@ const (
 	MaxVersion = 1_000_000
 )
 
-// Lock is the whole file. Only fields ever leave it.
+// Lock is the whole file. Nothing is ever deleted from it, except for fields and retired versions.
 type Lock struct {
 	Package     string
 	Enums       []*Enum

@@ -24,7 +24,7 @@ func object(n *source.Node, keys ...string) mapping {
 
 func (m mapping) get(p presence, key string) *source.Node {
 	value := m.Get(key)
-	if value == nil && p == required && m.Sound {
+	if value == nil && p == required && m.Complete {
 		m.node.Errorf("%s is missing", key)
 	}
 	return value
@@ -50,7 +50,7 @@ func (m mapping) items(p presence, key string) []*source.Node {
 }
 
 func (m mapping) history() History {
-	h := History{Name: m.text(required, "name"), Removed: m.Get("removed").Bool("removed", false)}
+	h := History{Name: m.text(required, "name"), Removed: m.Get("removed").IsTrue("removed")}
 	for _, item := range m.items(optional, "was") {
 		name, _ := item.Word("was")
 		h.Was = append(h.Was, name)

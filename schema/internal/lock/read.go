@@ -53,13 +53,13 @@ type reader struct {
 	prefixes map[string]*Collection
 }
 
-// intact reports whether all is well so far. Checks across entries wait for it, so that the first
+// intact reports whether all is well so far. Checks across entries run only then, so that the first
 // problem by position is a cause and not an effect.
 func (r *reader) intact() bool { return r.report.Len() == 0 }
 
 func (r *reader) lock(root *source.Node) *Lock {
 	o := object(root, "format", "package", "enums", "records", "collections", "end")
-	if !o.Get("end").Bool("end", false) {
+	if !o.Get("end").IsTrue("end") {
 		if r.intact() {
 			root.Errorf("its last line, `end: true`, is missing")
 		}
@@ -125,7 +125,7 @@ func table(n *source.Node) *Table {
 			pair.Key.Errorf("code %d is missing", i+1)
 		}
 		var label History
-		if pair.Value.Shape == source.Mapping {
+		if pair.Value.Type == source.Mapping {
 			label = object(pair.Value, "name", "was", "removed").history()
 		} else {
 			label.Name, _ = pair.Value.Word("a label")

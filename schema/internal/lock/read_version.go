@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/source"
 )
@@ -18,7 +19,8 @@ func (r *reader) collection(n *source.Node) *Collection {
 		if owner := r.prefixes[v.Prefix]; owner != nil && owner != c && r.intact() {
 			item.Errorf("the prefix %q belongs to both %s and %s", v.Prefix, owner.Name, c.Name)
 		}
-		r.prefixes[v.Prefix], previous = c, v.Layout.Version
+		r.prefixes[v.Prefix] = c
+		previous = v.Layout.Version
 		c.Versions = append(c.Versions, v)
 	}
 	return c
@@ -33,12 +35,15 @@ func (r *reader) version(n *source.Node, previous int) *Version {
 		Value:   layout.Record{Name: o.text(optional, "record")},
 	}
 	readSettings(o, l)
-	hasValue := presence(l.Kind == layout.Map || l.Kind == layout.Array || l.Kind == layout.Object || l.Kind == layout.List)
+	// An unknown kind is left to Validate.
+	traits, known := kind.Lookup(l.Kind)
+	hasValue := presence(known && traits.HasFields())
 	for _, item := range o.items(hasValue, "fields") {
 		l.Value.Fields = append(l.Value.Fields, r.field(item))
 	}
 	v := &Version{Prefix: o.text(required, "prefix"), Layout: l}
-	fingerprint, samples := o.text(required, "fingerprint"), o.items(hasValue, "samples")
+	fingerprint := o.text(required, "fingerprint")
+	samples := o.items(hasValue, "samples")
 	if !r.intact() {
 		return v
 	}
@@ -57,16 +62,17 @@ func (r *reader) version(n *source.Node, previous int) *Version {
 	return v
 }
 
-// readSettings reads what a layout has beside its key and value. Validate judges the ranges.
+// readSettings reads what a layout has other than its key and value. Validate checks the ranges.
 func readSettings(o mapping, l *layout.Layout) {
-	l.Expires = o.Get("expires").Bool("expires", false)
+	l.Expires = o.Get("expires").IsTrue("expires")
 	l.HashBits = o.number(optional, "hash_bits", 1, maxNumber)
 	l.Capacity, _ = o.Get("capacity").Int("capacity", 1, math.MaxInt64)
 	if text := o.text(optional, "error_rate"); text != "" {
-		var err error
-		if l.ErrorRate, err = strconv.ParseFloat(text, 64); err != nil {
+		rate, err := strconv.ParseFloat(text, 64)
+		if err != nil {
 			o.Get("error_rate").Errorf("error_rate is not a number")
 		}
+		l.ErrorRate = rate
 	}
 	for _, item := range o.items(optional, "partition") {
 		part := object(item, "name", "was", "type")
@@ -81,7 +87,7 @@ func (r *reader) field(n *source.Node) layout.Field {
 	h := o.history()
 	f := layout.Field{
 		ID: small("id"), Name: h.Name, Was: h.Was, Type: layout.Type(o.text(required, "type")),
-		Offset: small("offset"), Bits: small("bits"), Count: small("count"), Optional: o.Get("optional").Bool("optional", false),
+		Offset: small("offset"), Bits: small("bits"), Count: small("count"), Optional: o.Get("optional").IsTrue("optional"),
 		Places: small("places"), Unit: o.text(optional, "unit"), Parent: small("parent"),
 	}
 	f.Min, _ = o.Get("min").Int("min", math.MinInt64, math.MaxInt64)
@@ -95,32 +101,42 @@ func (r *reader) field(n *source.Node) layout.Field {
 	return f
 }
 
-// sample holds today's codec to the values that were written beside the bytes.
+// sample reads a sample, and checks that its bytes still decode to the values that were written with them.
 func sample(n *source.Node, record *layout.Record) Sample {
 	o := object(n, "bytes", "values")
-	text, values := o.get(required, "bytes"), o.items(required, "values")
+	text := o.get(required, "bytes")
+	values := o.items(required, "values")
 	if text == nil {
 		return Sample{}
 	}
 	s, err := decodeSample(text.Text, record)
-	agree := err == nil && len(values) == len(s.Values)
-	for i := 0; agree && i < len(values); i++ {
-		agree = values[i].Text == valueText(&record.Fields[i], s.Values[i])
-	}
-	if !agree {
+	if err != nil || !s.hasValues(record, values) {
 		n.Errorf("these bytes do not mean these values")
 	}
 	return s
 }
 
-func decodeSample(text string, record *layout.Record) (s Sample, err error) {
+func (s Sample) hasValues(record *layout.Record, values []*source.Node) bool {
+	if len(values) != len(s.Values) {
+		return false
+	}
+	for i, value := range values {
+		if value.Text != valueText(&record.Fields[i], s.Values[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func decodeSample(text string, record *layout.Record) (Sample, error) {
 	codec, err := layout.NewCodec(record)
 	if err != nil {
-		return s, err
+		return Sample{}, err
 	}
-	if s.Bytes, err = hex.DecodeString(text); err != nil {
-		return s, err
+	stored, err := hex.DecodeString(text)
+	if err != nil {
+		return Sample{}, err
 	}
-	s.Values, err = codec.Decode(s.Bytes)
-	return s, err
+	values, err := codec.Decode(stored)
+	return Sample{Bytes: stored, Values: values}, err
 }

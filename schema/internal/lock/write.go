@@ -19,9 +19,9 @@ func (l *Lock) Bytes() []byte {
 	w.line("# Written by shardgen. It records what stored bits mean: commit it, and do not edit it.")
 	w.line("format: %d", format)
 	w.line("package: %s", quote(l.Package))
-	section(&w, "enums", l.Enums, func(e *Enum) string { return e.ID }, w.enum)
-	section(&w, "records", l.Records, func(r *Record) string { return r.ID }, w.record)
-	section(&w, "collections", l.Collections, func(c *Collection) string { return c.Versions[0].Prefix }, w.collection)
+	writeList(&w, "enums", l.Enums, func(e *Enum) string { return e.ID }, w.enum)
+	writeList(&w, "records", l.Records, func(r *Record) string { return r.ID }, w.record)
+	writeList(&w, "collections", l.Collections, func(c *Collection) string { return c.Versions[0].Prefix }, w.collection)
 	w.line("\nend: true")
 	return w.Bytes()
 }
@@ -30,7 +30,7 @@ type writer struct{ bytes.Buffer }
 
 func (w *writer) line(format string, args ...any) { fmt.Fprintf(w, format+"\n", args...) }
 
-func section[T any](w *writer, name string, entries []T, key func(T) string, write func(T)) {
+func writeList[T any](w *writer, name string, entries []T, key func(T) string, write func(T)) {
 	if len(entries) > 0 {
 		w.line("\n%s:", name)
 	}

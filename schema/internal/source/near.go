@@ -13,7 +13,8 @@ const maxEffort = 20_000_000
 // first in alphabetical order.
 func (r *Report) Nearest(word string, candidates iter.Seq[string]) string {
 	typed := []rune(strings.ToLower(word))
-	best, least := "", min((len(typed)+1)/3, 3)
+	best := ""
+	least := min((len(typed)+1)/3, 3)
 	for candidate := range candidates {
 		r.effort += (len(word) + 8) * (len(candidate) + 8)
 		if r.effort > maxEffort {
@@ -37,12 +38,18 @@ func (r *Report) Hint(word string, candidates iter.Seq[string], otherwise string
 
 // distance counts the insertions, deletions, changes and swaps of neighbours that turn a into b.
 func distance(a, b []rune) int {
-	older, above, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	older := make([]int, len(b)+1)
+	above := make([]int, len(b)+1)
+	row := make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j
 	}
 	for i := range a {
-		older, above, row = above, row, older
+		// Reuse the oldest row for the new one.
+		spare := older
+		older = above
+		above = row
+		row = spare
 		row[0] = i + 1
 		for j := range b {
 			change := above[j]

@@ -2,17 +2,16 @@ package source
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 )
 
-// Shape tells the three sorts of YAML node apart.
-type Shape int
+// NodeType tells the three sorts of YAML node apart.
+type NodeType int
 
-// The shapes.
+// The types of node.
 const (
-	Scalar Shape = iota
+	Scalar NodeType = iota
 	List
 	Mapping
 )
@@ -21,9 +20,9 @@ const (
 //
 // The parameter what, in its methods, names the value in a message.
 type Node struct {
-	Pos   Pos
-	Shape Shape
-	Text  string
+	Pos  Pos
+	Type NodeType
+	Text string
 
 	items  []*Node
 	pairs  []Pair
@@ -40,14 +39,14 @@ func (n *Node) Errorf(format string, args ...any) { n.report.Addf(n.Pos, format,
 // Comment returns the comment lines directly above n, if n starts its line.
 func (n *Node) Comment() []string { return n.file.commentAbove(n.Pos.Line, n.Pos.Col) }
 
-// Empty reports whether nothing was typed where n stands.
-func (n *Node) Empty() bool { return n.Shape == Scalar && n.Text == "" }
+// Empty reports whether nothing was typed at the position of n.
+func (n *Node) Empty() bool { return n.Type == Scalar && n.Text == "" }
 
 func (n *Node) describe() string {
 	switch {
-	case n.Shape == List:
+	case n.Type == List:
 		return "a list"
-	case n.Shape == Mapping:
+	case n.Type == Mapping:
 		return "a mapping"
 	case n.Empty():
 		return "empty"
@@ -60,7 +59,7 @@ func (n *Node) Pairs(what string) []Pair {
 	if n == nil {
 		return nil
 	}
-	if n.Shape != Mapping && !n.Empty() {
+	if n.Type != Mapping && !n.Empty() {
 		n.Errorf("%s must be a mapping (name: value), not %s", what, n.describe())
 	}
 	return n.pairs
@@ -71,7 +70,7 @@ func (n *Node) Items(what string) []*Node {
 	if n == nil {
 		return nil
 	}
-	if n.Shape != List && !n.Empty() {
+	if n.Type != List && !n.Empty() {
 		n.Errorf("%s must be a list, such as [a, b], not %s", what, n.describe())
 	}
 	return n.items
@@ -82,7 +81,7 @@ func (n *Node) OneOrMany() []*Node {
 	switch {
 	case n == nil:
 		return nil
-	case n.Shape == List:
+	case n.Type == List:
 		return n.items
 	}
 	return []*Node{n}
@@ -94,7 +93,7 @@ func (n *Node) Word(what string) (string, bool) {
 	case n == nil:
 	case n.Empty():
 		n.Errorf("%s is empty", what)
-	case n.Shape != Scalar:
+	case n.Type != Scalar:
 		n.Errorf("%s must be text, not %s; put text that holds brackets or a colon in quotes", what, n.describe())
 	default:
 		return n.Text, true
@@ -122,14 +121,21 @@ func (n *Node) Int(what string, least, most int64) (int64, bool) {
 	return v, true
 }
 
-// Bool returns true or false as typed, and otherwise the default.
-func (n *Node) Bool(what string, byDefault bool) bool {
+// IsTrue reports whether n is the word true. It reports a problem unless n is absent, true or false.
+func (n *Node) IsTrue(what string) bool { return n.boolean(what) == "true" }
+
+// IsFalse reports whether n is the word false. It reports a problem unless n is absent, true or false.
+func (n *Node) IsFalse(what string) bool { return n.boolean(what) == "false" }
+
+// boolean returns "true" or "false", and "" for a node that is absent or wrong.
+func (n *Node) boolean(what string) string {
 	if n == nil {
-		return byDefault
+		return ""
 	}
-	if i := slices.Index([]string{"false", "true"}, strings.ToLower(n.Text)); i >= 0 {
-		return i == 1
+	text := strings.ToLower(n.Text)
+	if text != "true" && text != "false" {
+		n.Errorf("%s must be true or false, not %s", what, n.describe())
+		return ""
 	}
-	n.Errorf("%s must be true or false, not %s", what, n.describe())
-	return byDefault
+	return text
 }

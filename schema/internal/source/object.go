@@ -4,8 +4,8 @@ import "slices"
 
 // Object is a mapping whose keys come from a fixed set.
 type Object struct {
-	// Sound is false when some content went unread: a key that is missing may then have been meant.
-	Sound bool
+	// Complete is false when some content went unread: a key that is missing may then have been meant.
+	Complete bool
 
 	what  string
 	at    *Node
@@ -18,11 +18,11 @@ func (n *Node) Object(owner *Node, what string, keys ...string) *Object {
 	return n.AdvisedObject(owner, what, nil, keys...)
 }
 
-// AdvisedObject is Object with advice, by key, for those who write a key that belongs elsewhere.
+// AdvisedObject is Object with advice, by key, for keys that belong elsewhere.
 func (n *Node) AdvisedObject(owner *Node, what string, advice map[string]string, keys ...string) *Object {
 	before := n.report.Len()
 	pairs := n.Pairs(what)
-	o := &Object{Sound: n.report.Len() == before, what: what, at: owner, pairs: make(map[string]Pair, len(pairs))}
+	o := &Object{Complete: n.report.Len() == before, what: what, at: owner, pairs: make(map[string]Pair, len(pairs))}
 	var unknown []Pair
 	for _, pair := range pairs {
 		if slices.Contains(keys, pair.Key.Text) {
@@ -39,7 +39,7 @@ func (n *Node) AdvisedObject(owner *Node, what string, advice map[string]string,
 		near := n.report.Nearest(pair.Key.Text, slices.Values(keys))
 		if near == "" || o.Get(near) != nil {
 			pair.Key.Errorf("unknown key %s in %s; it takes %s", Quote(pair.Key.Text), what, OneOf(keys))
-			o.Sound = false
+			o.Complete = false
 			continue
 		}
 		pair.Key.Errorf("unknown key %s in %s; did you mean %q?", Quote(pair.Key.Text), what, near)
@@ -57,7 +57,7 @@ func (o *Object) Key(key string) *Node { return o.pairs[key].Key }
 // Need is Get for a key that must be there. The example is a value that it could have.
 func (o *Object) Need(key, example string) *Node {
 	value := o.Get(key)
-	if value == nil && o.Sound {
+	if value == nil && o.Complete {
 		o.at.Errorf("%s needs %s, such as `%s: %s`", o.what, key, key, example)
 	}
 	return value

@@ -38,7 +38,8 @@ func (r *resolver) stop(y *yaml.Node, format string, args ...any) {
 func (r *resolver) node(y *yaml.Node, depth int) *Node {
 	n := &Node{Pos: r.pos(y), report: r.report, file: r.file}
 	if r.alias != nil {
-		if r.aliased += 1 + (len(y.Value)+len(y.HeadComment))/32; r.aliased > maxAliased {
+		r.aliased += 1 + (len(y.Value)+len(y.HeadComment))/32
+		if r.aliased > maxAliased {
 			r.stop(r.alias, "aliases expand to more than the limit of %d nodes", maxAliased)
 		}
 	}
@@ -59,12 +60,12 @@ func (r *resolver) node(y *yaml.Node, depth int) *Node {
 	case yaml.AliasNode:
 		return r.follow(y, depth)
 	case yaml.SequenceNode:
-		n.Shape = List
+		n.Type = List
 		for _, item := range y.Content {
 			n.items = append(n.items, r.node(item, depth+1))
 		}
 	case yaml.MappingNode:
-		n.Shape = Mapping
+		n.Type = Mapping
 		r.pairs(n, y, depth)
 	default:
 		n.Text = y.Value
@@ -88,13 +89,14 @@ func (r *resolver) pairs(n *Node, y *yaml.Node, depth int) {
 	own := make(map[string]*Node, len(y.Content)/2)
 	var merged []Pair
 	for i := 0; i+1 < len(y.Content); i += 2 {
-		key, value := r.node(y.Content[i], depth+1), r.node(y.Content[i+1], depth+1)
+		key := r.node(y.Content[i], depth+1)
+		value := r.node(y.Content[i+1], depth+1)
 		switch first := own[key.Text]; {
 		case r.stopped:
 			return
 		case y.Content[i].Tag == "!!merge":
 			merged = append(merged, mergedPairs(value)...)
-		case key.Shape != Scalar:
+		case key.Type != Scalar:
 			key.Errorf("a key must be text, not %s", key.describe())
 		case first != nil:
 			key.Errorf("%s is given twice; the first is on line %d", Quote(key.Text), first.Pos.Line)

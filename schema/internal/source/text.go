@@ -60,7 +60,7 @@ func (r *Report) Text(name string, data []byte) *File {
 		col := 0
 		for _, c := range line {
 			col++
-			if why := unfit(c); why != "" {
+			if why := whyInvalid(c); why != "" {
 				r.Addf(Pos{name, i + 1, col}, "%s", why)
 				return nil
 			}
@@ -70,7 +70,7 @@ func (r *Report) Text(name string, data []byte) *File {
 	return file
 }
 
-func unfit(c rune) string {
+func whyInvalid(c rune) string {
 	switch {
 	case c == unicode.ReplacementChar, c == 0:
 		return "this is not UTF-8 text; save the file as UTF-8"
@@ -80,7 +80,7 @@ func unfit(c rune) string {
 	return ""
 }
 
-// Printable reports whether c may stand in a line of YAML or of Go. It leaves out control characters,
+// Printable reports whether c may appear in a line of YAML or of Go. It leaves out control characters,
 // line separators, the byte order mark and what stands for bytes that were not text.
 func Printable(c rune) bool {
 	switch c {
@@ -91,7 +91,7 @@ func Printable(c rune) bool {
 }
 
 // commentAbove returns the comment lines that touch the top of a line, provided that only indentation
-// and list dashes stand before col.
+// and list dashes come before col.
 func (f *File) commentAbove(line, col int) []string {
 	if line < 2 || line > len(f.Lines) || col > 200 {
 		return nil

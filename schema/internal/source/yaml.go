@@ -67,11 +67,11 @@ func (r *Report) syntax(f *File, err error) {
 		line++
 		message += " in what starts here; check its indentation, brackets and quotes"
 	}
-	if r.oddSpace(f) {
+	if r.reportUnusualSpace(f) {
 		return
 	}
 	line = min(max(line, 1), len(f.Lines))
-	// After a plain value the library blames the line of the value, not that of the tab.
+	// After a plain value the library reports the line of the value, not that of the tab.
 	for tabbed := line; tabbed <= len(f.Lines); tabbed++ {
 		if indent := indentOf(f.Lines[tabbed-1]); strings.Contains(indent, "\t") {
 			r.Addf(Pos{f.Name, tabbed, strings.Index(indent, "\t") + 1}, "YAML does not indent with tabs; use spaces")
@@ -84,13 +84,13 @@ func (r *Report) syntax(f *File, err error) {
 	r.Addf(Pos{f.Name, line, len(indentOf(f.Lines[line-1])) + 1}, "invalid YAML: %s", message)
 }
 
-// oddSpacing matches up to a space such as U+00A0 that stands as indentation or after a key.
-var oddSpacing = regexp.MustCompile(`^( *|[^#"']*:)([^\PZ ])`)
+// unusualSpacing matches up to a space such as U+00A0 that is used as indentation or after a key.
+var unusualSpacing = regexp.MustCompile(`^( *|[^#"']*:)([^\PZ ])`)
 
-// oddSpace reports the first space that YAML takes for text, as pasting from a web page leaves them.
-func (r *Report) oddSpace(f *File) bool {
+// reportUnusualSpace reports the first space that YAML takes for text, as pasting from a web page leaves them.
+func (r *Report) reportUnusualSpace(f *File) bool {
 	for i, line := range f.Lines {
-		if m := oddSpacing.FindStringSubmatch(line); m != nil {
+		if m := unusualSpacing.FindStringSubmatch(line); m != nil {
 			r.Addf(Pos{f.Name, i + 1, utf8.RuneCountInString(m[0])}, "YAML does not take %U for a space; type a plain one", []rune(m[2])[0])
 			return true
 		}

@@ -17,7 +17,7 @@ var initialisms = map[string]bool{
 	"url": true, "utc": true, "uuid": true, "xml": true,
 }
 
-// separates reports whether r cannot stand in a Go name of the user's, and so ends a word.
+// separates reports whether r cannot appear in a Go name of the user's, and so ends a word.
 func separates(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 // words splits text, after joining accents to their letters.
@@ -32,14 +32,16 @@ func capitalize(word string) string {
 func exported(name string) string {
 	parts := words(name)
 	for i, part := range parts {
-		if parts[i] = capitalize(part); initialisms[part] {
+		if initialisms[part] {
 			parts[i] = strings.ToUpper(part)
+		} else {
+			parts[i] = capitalize(part)
 		}
 	}
 	return strings.Join(parts, "")
 }
 
-// labelName turns "New York" into NewYork. Unlike a field, the label id is no initialism.
+// labelName turns "New York" into NewYork. Unlike a field, the label id is not an initialism.
 func labelName(label string) string {
 	parts := words(label)
 	for i, part := range parts {
@@ -48,13 +50,13 @@ func labelName(label string) string {
 	return strings.Join(parts, "")
 }
 
-// unfitName says why a declaration cannot have this name, and is empty when it can.
-func unfitName(name string) string {
-	stray := func(r rune) bool { return separates(r) && !unicode.IsMark(r) && !strings.ContainsRune("_- ", r) }
+// whyInvalidName says why a declaration cannot have this name, and is empty when it can.
+func whyInvalidName(name string) string {
+	forbidden := func(r rune) bool { return separates(r) && !unicode.IsMark(r) && !strings.ContainsRune("_- ", r) }
 	switch {
 	case len(name) > maxNameLength:
 		return fmt.Sprintf("has a name longer than the limit of %d bytes", maxNameLength)
-	case strings.ContainsFunc(name, stray):
+	case strings.ContainsFunc(name, forbidden):
 		return "needs a name of letters, digits, _, - and spaces"
 	case !token.IsExported(exported(name)):
 		return "needs a name that starts with a letter that has a capital form, for Go to export it"

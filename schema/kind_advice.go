@@ -1,0 +1,34 @@
+package schema
+
+const (
+	zsetAdvice  = "use ranking, which keeps every score and lists the highest and lowest; a sorted set itself does not shard, since a range would visit every shard"
+	ttlAdvice   = "only a map, a blob and an object expire entry by entry; to let this data expire, split it by time, as with `partition: {day: day}` and `retention: 35d`"
+	queueAdvice = "use list, or a Redis stream if items must be acknowledged"
+)
+
+// kindAdvice is the advice for a schema that names a Redis type, or a kind by another name.
+var kindAdvice = map[string]string{
+	"zset":         zsetAdvice,
+	"sorted_set":   zsetAdvice,
+	"hash":         "use map, which spreads its entries over many small hashes, or object for the properties of one entity",
+	"string":       "use array for fixed-width records under dense ids, map for other small values, or blob for large ones",
+	"sortedset":    zsetAdvice,
+	"leaderboard":  "use ranking",
+	"queue":        queueAdvice,
+	"deque":        queueAdvice,
+	"stack":        "use list",
+	"file":         "use blob",
+	"bytes":        "use blob for large values, or a map of bytes for those up to 16 KiB",
+	"json":         "use object for properties that are read and written alone, or blob for whole documents",
+	"cache":        "use map, object or blob, with `ttl`",
+	"stream":       "a stream is already compact, so use it directly",
+	"hyperloglog":  "use hll",
+	"bloom_filter": "use bloom",
+	"bloomfilter":  "use bloom",
+	"cuckoo":       "use bloom, or set if members must be removed",
+	"bitset":       "use bitmap",
+	"bitfield":     "use array for packed records under dense ids, or bitmap for one flag each",
+	"intset":       "use set, which keeps integers in many small intsets",
+	"counter":      "use a map of integers for a count under each key, or unique or hll to count distinct ids",
+	"distinct":     "use unique for a nearly exact count, or hll for an estimate in 12 KB",
+}

@@ -1,0 +1,56 @@
+package schema
+
+import (
+	"math"
+	"slices"
+
+	"github.com/shardgen/shardgen/internal/gen/model"
+	"github.com/shardgen/shardgen/runtime/layout"
+	"github.com/shardgen/shardgen/schema/internal/source"
+)
+
+var arrayKind = kindRow{
+	settings:      []string{"capacity", "shard_size"},
+	read:          readArray,
+	nameAccessors: nameArrayAccessors,
+}
+
+func readArray(d *collectionDecl, o *source.Object) {
+	d.spec.Capacity, _ = o.Need("capacity", "1_000_000").Int("capacity", 1, math.MaxInt64)
+	d.spec.ShardSize, _ = o.Get("shard_size").Int("shard_size", 1, maxArrayShard)
+	checkIDs(d, o, "an array", layout.Map)
+	if d.value.bad {
+		return
+	}
+	variable := slices.IndexFunc(d.value.fields, func(f *fieldDecl) bool { return !f.hasFixedWidth() })
+	size := int64(d.value.size)
+	switch {
+	case variable >= 0:
+		o.Get("value").Errorf("an array needs a fixed width, and %s has max; give it size, or use a map", d.value.fields[variable])
+	case size > maxArrayRecord:
+		o.Get("value").Errorf("this value takes %d bytes, and an array's limit is %d; use a map", size, maxArrayRecord)
+	case d.spec.ShardSize*size > maxArrayShard:
+		o.Get("shard_size").Errorf("%d records of %d bytes pass the limit of 1 MiB a shard; use at most %d, or leave shard_size out",
+			d.spec.ShardSize, size, maxArrayShard/size)
+	}
+}
+
+func nameArrayAccessors(pkg *scope, d *collectionDecl) {
+	methods := newMethodScope(pkg, d, "Get", "Set", "Update", "Delete", "GetMany", "SetMany", "All", "MaxID")
+	for f, out := range d.value.namedFields() {
+		a := model.Accessor{Field: out}
+		incr := "Incr"
+		if !d.value.bare() {
+			a = newAccessor(methods, f, out)
+			incr += out.Name
+		}
+		switch {
+		case f.isCounter():
+			a.Incr = methods.claim(&f.decl, incr)
+		case f.isCategory():
+			a.CountBy = methods.claim(&f.decl, "CountBy"+out.Name)
+			a.CountByOf = methods.claim(&f.decl, "CountBy"+out.Name+"Of")
+		}
+		d.out.Accessors = append(d.out.Accessors, a)
+	}
+}
