@@ -44,10 +44,10 @@ func (x conversion) signature() *jen.Statement {
 
 func (x conversion) holder() *jen.Statement { return jen.Id(model.Helper(x.c.Name, x.method)) }
 
-// demand holds the converter in an unnamed interface, which the compiler prints in full if the method is
-// missing. The descriptor calls through it, and Go does not follow an interface in ordering
+// declareHolder puts the converter in an unnamed interface, which the compiler prints in full if the method
+// is missing. The descriptor calls through it, and Go does not follow an interface in ordering
 // initialization: so the user's method may refer to anything in the package without making a cycle.
-func (x conversion) demand() jen.Code {
+func (x conversion) declareHolder() jen.Code {
 	return jen.Var().Add(x.holder()).Id("interface").Values(x.signature()).Op("=").Id(x.c.Converter).Values()
 }
 
@@ -55,13 +55,13 @@ func (x conversion) onBytes() jen.Code {
 	return jen.Qual(shardPath, "Conversion").Call(x.codecOf(x.from), x.codecOf(x.to), x.holder().Dot(x.method))
 }
 
-// emitDemands comes at the top of the file, so that the compiler reports a missing method first.
-func emitDemands(f *jen.File, s *model.Schema) {
+// emitConverterChecks comes at the top of the file, so that the compiler reports a missing method first.
+func emitConverterChecks(f *jen.File, s *model.Schema) {
 	for _, c := range s.Collections {
 		for _, step := range manualSteps(c) {
 			declare(f, fmt.Sprintf("If this does not compile, write the method on [%s], in another file of this package.\nIt is needed since %s.",
-				c.Converter, step.Reason), up(c, step).demand())
-			declare(f, "The reverse is optional, but has this signature.", down(c, step).demand())
+				c.Converter, step.Reason), up(c, step).declareHolder())
+			declare(f, "The reverse is optional, but has this signature.", down(c, step).declareHolder())
 		}
 	}
 }
@@ -86,12 +86,12 @@ func emitConverter(f *jen.File, c *model.Collection) {
 	}
 	for _, v := range c.Older {
 		if v.Value != nil {
-			emitFormerValue(f, c, v)
+			emitEarlierValue(f, c, v)
 		}
 	}
 }
 
-func emitFormerValue(f *jen.File, c *model.Collection, v *model.Version) {
+func emitEarlierValue(f *jen.File, c *model.Collection, v *model.Version) {
 	doc := fmt.Sprintf("%s is a value of [%s] in layout v%d.", v.ValueType, c.Name, v.Layout.Version)
 	if v.Value.Bare() {
 		declare(f, doc, jen.Type().Id(v.ValueType).Op("=").Add(valueType(v.Value)))
@@ -110,7 +110,7 @@ func earlierMember(c *model.Collection) jen.Code {
 	for _, step := range c.Steps {
 		from := member("Layout", jen.Id(step.From.LayoutVar))
 		if step.Manual() {
-			items = append(items, oneALine(from, flagMember("Manual", true), member("Up", up(c, step).onBytes()), member("Down", down(c, step).onBytes())))
+			items = append(items, onePerLine(from, member("Manual", jen.True()), member("Up", up(c, step).onBytes()), member("Down", down(c, step).onBytes())))
 		} else {
 			items = append(items, jen.Values(from))
 		}

@@ -2,190 +2,157 @@ package templates
 
 import (
 	"encoding/binary"
-	"strconv"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/shardgen/shardgen/internal/gen/model"
-	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 // encoderBody is the body of a function that appends v to dst. It builds the result in out, so that
 // any check can return dst as it was; b is the fixed-width part of out.
 func encoderBody(r *model.Record) []jen.Code {
-	fixed, variable := fixedFields(r), variableFields(r)
-	var body, locals, stores, direct []jen.Code
-	for _, w := range scalarWords(fixed) {
-		locals, stores = append(locals, w.id()), append(stores, w.store()...)
-	}
-	if len(locals) > 0 {
-		body = append(body, jen.Var().List(locals...).Uint64())
-	}
-	for _, s := range fixed {
-		if s.scalar() {
-			body = append(body, s.encode()...)
+	fixed, variable := storedFields(r)
+	words := scalarWords(fixed)
+
+	var scalars, others []jen.Code
+	for _, f := range fixed {
+		if f.isScalar() {
+			scalars = append(scalars, f.encode()...)
 		} else {
-			direct = append(direct, s.encode()...)
+			others = append(others, f.encode()...)
 		}
 	}
-	for _, s := range variable {
-		body = append(body, s.checkLength(int(s.Layout.Max)))
+
+	body := append(declareWords(words), scalars...)
+	for _, f := range variable {
+		body = append(body, f.coder.checkVariable(f)...)
 	}
-	body = append(body, extend(r, variable)...)
-	body = append(append(body, stores...), direct...)
-	for i, s := range variable {
-		if i < len(variable)-1 {
-			length := jen.Uint64().Call(jen.Len(s.whole()))
-			body = append(body, jen.Id("out").Op("=").Qual("encoding/binary", "AppendUvarint").Call(jen.Id("out"), length))
-		}
-		body = append(body, jen.Id("out").Op("=").Append(jen.Id("out"), s.whole().Op("...")))
+	body = append(body, extend(r, variable))
+	for _, w := range words {
+		body = append(body, w.store()...)
 	}
+	body = append(body, others...)
+	body = append(body, appendVariableFields(variable)...)
 	return append(body, jen.Return(jen.Id("out"), jen.Nil()))
 }
 
 // extend declares out and b, with room for the whole record.
-func extend(r *model.Record, variable []site) []jen.Code {
-	extra, prefixes := jen.Null(), 0
-	for i, s := range variable {
-		extra.Len(s.whole())
-		if i < len(variable)-1 {
-			extra.Op("+")
-			prefixes += len(binary.AppendUvarint(nil, uint64(s.Layout.Max)))
-		}
-	}
-	switch {
-	case len(variable) == 0:
-		extra.Lit(0)
-	case prefixes > 0:
-		extra.Op("+").Lit(prefixes)
-	}
+func extend(r *model.Record, variable []storedField) jen.Code {
+	extra := variableSize(variable)
 	if r.Layout.Size() == 0 {
-		return []jen.Code{jen.Id("out").Op(":=").Qual("slices", "Grow").Call(jen.Id("dst"), extra)}
+		return jen.Id("out").Op(":=").Qual("slices", "Grow").Call(jen.Id("dst"), extra)
 	}
-	return []jen.Code{jen.List(jen.Id("out"), jen.Id("b")).Op(":=").Add(inLayout("Extend")).Call(jen.Id("dst"), recordSize(r), extra)}
+	return jen.List(jen.Id("out"), jen.Id("b")).Op(":=").Add(inLayout("Extend")).Call(jen.Id("dst"), recordSize(r), extra)
 }
 
-func (s site) encode() []jen.Code {
-	code := s.each(s.encodeElement())
-	if !s.Layout.Optional {
-		return code
+// variableSize is the most bytes that the variable fields of v take, with their stored lengths.
+func variableSize(variable []storedField) jen.Code {
+	if len(variable) == 0 {
+		return jen.Lit(0)
 	}
-	present := []jen.Code{jen.Id("b").Index(jen.Lit(s.Layout.Offset / 8)).Op("|=").Add(s.presenceBit())}
-	if s.scalar() {
-		present = s.putInWords(s.Layout.Offset, 1, jen.Lit(1))
-	}
-	return []jen.Code{jen.If(s.whole().Dot("Valid")).Block(append(present, code...)...)}
-}
-
-func (s site) encodeElement() []jen.Code {
-	l, value := s.Layout, s.element
-	switch l.Type {
-	case layout.Bool:
-		return []jen.Code{jen.If(value()).Block(s.put(jen.Lit(1))...)}
-	case layout.Float:
-		bits := jen.Qual("math", "Float"+strconv.Itoa(l.Bits)+"bits").Call(value())
-		if l.Bits == 32 {
-			bits = jen.Uint64().Call(bits)
+	size := jen.Null()
+	lengthBytes := 0
+	for i, f := range variable {
+		size.Len(f.coder.variableData(f))
+		if i < len(variable)-1 {
+			size.Op("+")
+			lengthBytes += len(binary.AppendUvarint(nil, uint64(f.Layout.Max)))
 		}
-		return s.put(bits)
-	case layout.Decimal:
-		if -1<<52 < l.Min && l.Min <= 0 && 0 <= l.Max && l.Max < 1<<52 {
-			return s.encodeScaled("SmallDecimalCode", s.scale())
+	}
+	if lengthBytes > 0 {
+		size.Op("+").Lit(lengthBytes)
+	}
+	return size
+}
+
+// appendVariableFields appends each field after its length. The last field has no length.
+func appendVariableFields(variable []storedField) []jen.Code {
+	var body []jen.Code
+	for i, f := range variable {
+		if i < len(variable)-1 {
+			length := jen.Uint64().Call(jen.Len(f.coder.variableData(f)))
+			body = append(body, jen.Id("out").Op("=").Qual("encoding/binary", "AppendUvarint").Call(jen.Id("out"), length))
 		}
-		return s.encodeScaled("DecimalCode", s.scale())
-	case layout.Time:
-		return s.encodeScaled("TimeCode", s.tick())
-	case layout.String:
-		return []jen.Code{
-			s.checkLength(l.Bits / 8),
-			refuse(jen.Qual("strings", "HasSuffix").Call(value(), jen.Lit("\x00")), inLayout("EndsInNUL").Call(s.path())),
-			s.putBytes(value()),
-		}
-	case layout.Bytes, layout.UUID:
-		return []jen.Code{s.putBytes(value().Index(jen.Op(":")))}
+		body = append(body, jen.Id("out").Op("=").Append(jen.Id("out"), f.coder.variableData(f).Op("...")))
 	}
-	return s.encodeInteger()
+	return body
 }
 
-func (s site) encodeInteger() []jen.Code {
-	l, value := s.Layout, s.element
-	code := jen.Uint64().Call(value())
-	if l.Type == layout.Uint && goBits(l.Bits) == 64 {
-		code = value()
+// encode stores a whole fixed-width field: its presence bit and every element.
+func (f storedField) encode() []jen.Code {
+	elements := f.forEachElement(f.coder.encode(f))
+	if !f.Layout.Optional {
+		return elements
 	}
-	if l.Bits < 64 && (l.Type == layout.Int || s.Parent != nil) {
-		code.Op("&").Add(mask(l.Bits))
+	setPresent := []jen.Code{jen.Id("b").Index(jen.Lit(f.Layout.Offset / 8)).Op("|=").Add(f.presenceBit())}
+	if f.isScalar() {
+		setPresent = f.putInWords(f.Layout.Offset, 1, jen.Lit(1))
 	}
-	var check jen.Code
-	switch {
-	case s.Parent != nil:
-		check = s.checkChild()
-	case l.Bits == goBits(l.Bits) && (s.Enum == nil || s.Enum.Bits == l.Bits):
-		return s.put(code)
-	case l.Type == layout.Int:
-		limit := int64(1) << (l.Bits - 1)
-		check = s.checkRange(value().Op("<").Add(number(-limit)).Op("||").Add(value()).Op(">").Add(number(limit-1)), l.Range())
-	default:
-		check = s.checkRange(value().Op(">").Add(number(l.LastCode())), l.Range())
-	}
-	return append([]jen.Code{check}, s.put(code)...)
+	return []jen.Code{jen.If(f.whole().Dot("Valid")).Block(append(setPresent, elements...)...)}
 }
 
-// checkChild refuses a child enum of another parent, or one whose code is too new for an earlier layout.
-func (s site) checkChild() jen.Code {
-	own := func() *jen.Statement { return s.element().Op("&").Add(mask(s.Enum.Bits)) }
-	rule := "one that belongs to the record's " + s.Parent.Layout.Name
-	stray := own().Op("==").Lit(0).Op("||").
-		Uint64().Call(s.element().Op(">>").Lit(s.Enum.Bits)).Op("!=").Uint64().Call(selectField(s.record, s.Parent))
-	if s.Enum.Bits > s.Layout.Bits {
-		stray.Op("||").Add(own()).Op(">").Add(number(s.Layout.LastCode()))
-		rule += ", with a code from " + s.Layout.Range()
-	}
-	return s.checkRange(s.element().Op("!=").Lit(0).Op("&&").Parens(stray), rule)
-}
-
-func (s site) encodeScaled(convert string, unit jen.Code) []jen.Code {
+// encodeScaled stores the code that a function of package layout gives to the current element. The
+// function takes the element, the unit and the field's bounds.
+func (f storedField) encodeScaled(function string, unit jen.Code) []jen.Code {
+	toCode := inLayout(function).Call(f.element(), unit, number(f.Layout.Min), number(f.Layout.Max))
 	return append([]jen.Code{
-		jen.List(s.local("code"), jen.Id("ok")).Op(":=").Add(inLayout(convert)).Call(s.element(), unit, number(s.Layout.Min), number(s.Layout.Max)),
-		s.checkRange(jen.Op("!").Id("ok"), s.Layout.Range()),
-	}, s.put(s.local("code"))...)
+		jen.List(f.local("code"), jen.Id("ok")).Op(":=").Add(toCode),
+		f.checkRange(jen.Op("!").Id("ok"), f.Layout.Range()),
+	}, f.put(f.local("code"))...)
 }
 
-func (s site) checkRange(bad jen.Code, rule string) jen.Code {
-	return refuse(bad, inLayout("OutOfRange").Call(s.path(), s.element(), jen.Lit(rule)))
+// encodeByteArray stores an element whose Go type is an array of bytes.
+func (f storedField) encodeByteArray() []jen.Code {
+	return []jen.Code{f.putBytes(f.element().Index(jen.Op(":")))}
 }
 
-func (s site) checkLength(limit int) jen.Code {
-	return refuse(jen.Len(s.element()).Op(">").Lit(limit), inLayout("TooLong").Call(s.path(), jen.Len(s.element()), jen.Lit(limit)))
+// checkLastCode refuses an unsigned element that is above the field's last code.
+func (f storedField) checkLastCode() jen.Code {
+	return f.checkRange(f.element().Op(">").Add(number(f.Layout.LastCode())), f.Layout.Range())
 }
 
-func refuse(bad, err jen.Code) jen.Code { return jen.If(bad).Block(jen.Return(jen.Id("dst"), err)) }
+func (f storedField) checkRange(invalid jen.Code, rule string) jen.Code {
+	return refuseValue(invalid, inLayout("OutOfRange").Call(f.path(), f.element(), jen.Lit(rule)))
+}
 
-// put stores the code of the current element: a uint64 with no stray bits, and with no operator
-// that binds less tightly than a shift.
-func (s site) put(code jen.Code) []jen.Code {
+func (f storedField) checkLength(limit int) jen.Code {
+	tooLong := jen.Len(f.element()).Op(">").Lit(limit)
+	return refuseValue(tooLong, inLayout("TooLong").Call(f.path(), jen.Len(f.element()), jen.Lit(limit)))
+}
+
+// refuseValue returns err from the encoder if the condition holds.
+func refuseValue(condition, err jen.Code) jen.Code {
+	return jen.If(condition).Block(jen.Return(jen.Id("dst"), err))
+}
+
+// put stores the code of the current element: a uint64 with no bits set above the field's width, and
+// with no operator that binds less tightly than a shift.
+func (f storedField) put(code jen.Code) []jen.Code {
 	switch {
-	case s.scalar():
-		return s.putInWords(s.start(), s.Layout.Bits, code)
-	case s.aligned():
-		return []jen.Code{storeBytes(s.position(8), s.Layout.Bits/8, code)}
+	case f.isScalar():
+		return f.putInWords(f.start(), f.Layout.Bits, code)
+	case f.isAligned():
+		return []jen.Code{storeBytes(f.byteOffset(), f.Layout.Bits/8, code)}
 	}
-	return []jen.Code{inLayout("PutBits").Call(jen.Id("b"), s.position(1), jen.Lit(s.Layout.Bits), code)}
+	return []jen.Code{inLayout("PutBits").Call(jen.Id("b"), f.bitOffset(), jen.Lit(f.Layout.Bits), code)}
 }
 
-func (s site) putInWords(offset, width int, code jen.Code) []jen.Code {
+func (f storedField) putInWords(offset, width int, code jen.Code) []jen.Code {
 	end := offset + width
-	first, last := s.word(offset), s.word(end-1)
+	first := f.wordAt(offset)
+	last := f.wordAt(end - 1)
 	low := last.id().Op("|=").Add(shift(code, "<<", last.end()-end))
 	if first == last {
 		return []jen.Code{low}
 	}
-	return []jen.Code{first.id().Op("|=").Add(shift(code, ">>", end-first.end())), low}
+	high := first.id().Op("|=").Add(shift(code, ">>", end-first.end()))
+	return []jen.Code{high, low}
 }
 
-func (s site) putBytes(data jen.Code) jen.Code {
-	if s.start()%8 == 0 {
-		return jen.Copy(jen.Id("b").Index(s.position(8), jen.Empty()), data)
+// putBytes stores a string or a byte slice as the current element.
+func (f storedField) putBytes(data jen.Code) jen.Code {
+	if f.startsOnByte() {
+		return jen.Copy(jen.Id("b").Index(f.byteOffset(), jen.Empty()), data)
 	}
-	return inLayout("PutBytes").Call(jen.Id("b"), s.position(1), data)
+	return inLayout("PutBytes").Call(jen.Id("b"), f.bitOffset(), data)
 }

@@ -22,13 +22,6 @@ func emitEnums(f *jen.File, enums []*model.Enum) {
 	}
 }
 
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 func emitEnumConstants(f *jen.File, e *model.Enum) {
 	var constants []jen.Code
 	for _, l := range e.Labels {
@@ -47,10 +40,13 @@ func emitEnumConstants(f *jen.File, e *model.Enum) {
 }
 
 func emitParse(f *jen.File, e *model.Enum) {
-	params, parent, under := []jen.Code{jen.Id("label").String()}, jen.Lit(0), ""
+	params := []jen.Code{jen.Id("label").String()}
+	parent := jen.Lit(0)
+	under := ""
 	if e.Parent != nil {
 		params = []jen.Code{jen.Id("parent").Id(e.Parent.Name), params[0]}
-		parent, under = jen.Uint64().Call(jen.Id("parent")), " under parent"
+		parent = jen.Uint64().Call(jen.Id("parent"))
+		under = " under parent"
 	}
 	declare(f, fmt.Sprintf("%s returns the %s with exactly that label%s, or [shard.ErrOutOfRange].", e.ParseFunc, e.Name, under),
 		jen.Func().Id(e.ParseFunc).Params(params...).Params(jen.Id(e.Name), jen.Error()).Block(
@@ -61,7 +57,7 @@ func emitParse(f *jen.File, e *model.Enum) {
 
 func emitEnumMethods(f *jen.File, e *model.Enum) {
 	receiver := jen.Id("e").Id(e.Name)
-	ask := func(method string) jen.Code {
+	callDictionary := func(method string) jen.Code {
 		return jen.Id(e.CodesVar).Dot(method).Call(jen.Uint64().Call(jen.Id("e")))
 	}
 	text := "the label"
@@ -72,8 +68,8 @@ func emitEnumMethods(f *jen.File, e *model.Enum) {
 				jen.Return(jen.Id(e.Parent.Name).Call(jen.Id("e").Op(">>").Lit(e.Bits)))))
 	}
 	declare(f, "Known reports whether e has a label in this version of the schema.",
-		jen.Func().Params(receiver).Id("Known").Params().Bool().Block(jen.Return(ask("Known"))))
-	declare(f, "String returns "+text+".\nThe zero value is empty, and a code with no label is like \"#17\".", stringMethod(receiver, ask("Text")))
+		jen.Func().Params(receiver).Id("Known").Params().Bool().Block(jen.Return(callDictionary("Known"))))
+	declare(f, "String returns "+text+".\nThe zero value is empty, and a code with no label is like \"#17\".", stringMethod(receiver, callDictionary("Text")))
 	emitTextMethods(f, "e", e.Name,
 		jen.List(jen.Index().Byte().Call(jen.Id("e").Dot("String").Call()), jen.Nil()),
 		jen.Qual(layoutPath, "UnmarshalEnum").Call(jen.Id("e"), jen.Id(e.CodesVar), jen.Id("text")))

@@ -1,23 +1,66 @@
 package templates
 
 import (
-	"strings"
+	"fmt"
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/gen/model"
 )
 
 func emitKeys(f *jen.File, s *model.Schema) {
 	for _, k := range s.Keys {
-		declare(f, docOr(k.Doc, k.Name+" is a type of key."), jen.Type().Id(k.Name).Add(keyType(&model.Key{Type: k.Type})))
-		if k.Type == "uuid" {
+		declare(f, docOr(k.Doc, k.Name+" is a type of key."), jen.Type().Id(k.Name).Add(underlyingKeyType(k)))
+		switch keytype.Of(k.Type).Class {
+		case keytype.UUID:
 			emitUUIDMethods(f, k.Name)
+		case keytype.Integer, keytype.Text, keytype.None: // these need no methods
 		}
 	}
 }
 
-// emitUUIDMethods gives back the text forms that a defined type does not inherit.
+// keyType is the Go type of a collection's keys.
+func keyType(k *model.Key) *jen.Statement {
+	if k.Name != "" {
+		return jen.Id(k.Name)
+	}
+	return underlyingKeyType(k)
+}
+
+// underlyingKeyType is the Go type of a key, without the name that the schema may give it.
+func underlyingKeyType(k *model.Key) *jen.Statement {
+	switch keytype.Of(k.Type).Class {
+	case keytype.Integer, keytype.Text:
+		return jen.Id(string(k.Type))
+	case keytype.UUID:
+		return uuidType()
+	case keytype.None:
+	}
+	panic(unsupportedKey(k))
+}
+
+// keyCodec is the runtime's shard.Keys for a key type.
+func keyCodec(k *model.Key) jen.Code {
+	from := func(function string) jen.Code { return jen.Qual(shardPath, function).Types(keyType(k)).Call() }
+	switch keytype.Of(k.Type).Class {
+	case keytype.Integer:
+		return from("IntKeys")
+	case keytype.Text:
+		return from("TextKeys")
+	case keytype.UUID:
+		return from("UUIDKeys")
+	case keytype.None:
+	}
+	panic(unsupportedKey(k))
+}
+
+// unsupportedKey is the text of the panic for a key that the templates cannot print.
+func unsupportedKey(k *model.Key) string {
+	return fmt.Sprintf("templates: no code for the key type %q", k.Type)
+}
+
+// emitUUIDMethods declares the text methods of a UUID, which a defined type does not inherit.
 func emitUUIDMethods(f *jen.File, name string) {
 	id := func() *jen.Statement { return uuidType().Call(jen.Id("k")) }
 	declare(f, "String returns the UUID in its usual form, with hyphens.",
@@ -25,26 +68,4 @@ func emitUUIDMethods(f *jen.File, name string) {
 	emitTextMethods(f, "k", name,
 		id().Dot("MarshalText").Call(),
 		jen.Parens(jen.Op("*").Add(uuidType())).Call(jen.Id("k")).Dot("UnmarshalText").Call(jen.Id("text")))
-}
-
-func stringMethod(receiver, result jen.Code) jen.Code {
-	return jen.Func().Params(receiver).Id("String").Params().String().Block(jen.Return(result))
-}
-
-// emitTextMethods prints MarshalText and UnmarshalText, each of which returns the given code.
-func emitTextMethods(f *jen.File, receiver, name string, marshal, unmarshal jen.Code) {
-	declare(f, "MarshalText returns the same text as String.",
-		jen.Func().Params(jen.Id(receiver).Id(name)).Id("MarshalText").Params().Params(jen.Index().Byte(), jen.Error()).
-			Block(jen.Return(marshal)))
-	declare(f, "UnmarshalText reads what MarshalText writes.",
-		jen.Func().Params(jen.Id(receiver).Op("*").Id(name)).Id("UnmarshalText").Params(jen.Id("text").Index().Byte()).Error().
-			Block(jen.Return(unmarshal)))
-}
-
-// docOr is the user's comment, or the fallback when there is none.
-func docOr(doc []string, fallback string) string {
-	if len(doc) == 0 {
-		return fallback
-	}
-	return strings.Join(doc, "\n")
 }

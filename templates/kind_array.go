@@ -9,10 +9,12 @@ import (
 )
 
 func arrayMethods(c *model.Collection) []method {
-	key, keys, value := keyParam(c), keysParam(c), valueParam(c)
+	key := keyParam(c)
+	keys := keysParam(c)
+	value := valueParam(c)
 	methods := []method{
 		call("Get", "returns the record at key, which is zero until it is set.", value.typ, key),
-		call("Set", "stores value at key.", nil, key, value),
+		voidCall("Set", "stores value at key.", key, value),
 		call("Update", "applies change to the record at key atomically and returns the result.\n"+
 			"It calls change again if another writer got there first.", value.typ, key, changeParam(c)),
 		call("Delete", "zeroes the record at key and reports whether that changed it.", jen.Bool(), key),
@@ -28,37 +30,35 @@ func arrayMethods(c *model.Collection) []method {
 	return slices.DeleteFunc(methods, func(m method) bool { return m.name == "" })
 }
 
-// arrayField describes the methods for one field. Those that do not apply come out with no name.
+// arrayField describes the methods for one field. A method that does not apply has no name.
 type arrayField struct{ accessor }
 
 func (f arrayField) get() method {
-	return call(f.Get, "returns the "+f.noun()+" at key.", fieldType(f.Field), keyParam(f.c)).does(f.pickFrom("Get")...)
+	return call(f.Get, "returns the "+f.noun()+" at key.", fieldType(f.Field), keyParam(f.c)).withBody(f.pickFrom("Get")...)
 }
 
 func (f arrayField) set() method {
 	set := jen.Func().Params(jen.Id("v").Op("*").Add(valueType(f.c.Value))).Block(f.assign()...)
 	return f.setter("changes the " + f.noun() + " at key, atomically.").
-		does(jen.Return(receiverStore().Dot("SetField").Call(jen.Id("ctx"), jen.Id("key"), f.id(), set)))
+		withBody(jen.Return(receiverStore().Dot("SetField").Call(jen.Id("ctx"), jen.Id("key"), f.id(), set)))
 }
 
 func (f arrayField) incr() method {
 	doc := "adds delta to the " + f.noun() + " at key and returns the sum.\n" + overflowDoc
 	return call(f.Incr, doc, fieldType(f.Field), keyParam(f.c), deltaParam()).
-		does(f.pickFrom("IncrField", f.id(), jen.Id("delta"))...)
+		withBody(f.pickFrom("IncrField", f.id(), jen.Id("delta"))...)
 }
 
 func (f arrayField) countBy() method {
 	return call(f.CountBy, "counts the records by "+f.noun()+", leaving out those that are zero.", f.counts()).
-		does(jen.Return(jen.Qual(shardPath, "CountBy").Call(jen.Id("ctx"), receiverStore(), f.id(), f.picker())))
+		withBody(jen.Return(jen.Qual(shardPath, "CountBy").Call(jen.Id("ctx"), receiverStore(), f.id(), f.picker())))
 }
 
 func (f arrayField) countByOf() method {
 	return call(f.CountByOf, "is "+f.CountBy+" over the records at keys alone.", f.counts(), keysParam(f.c)).
-		does(jen.Return(jen.Qual(shardPath, "CountByOf").Call(jen.Id("ctx"), receiverStore(), jen.Id("keys"), f.picker())))
+		withBody(jen.Return(jen.Qual(shardPath, "CountByOf").Call(jen.Id("ctx"), receiverStore(), jen.Id("keys"), f.picker())))
 }
 
 func (f arrayField) counts() jen.Code { return jen.Map(fieldType(f.Field)).Int64() }
 
-func (f arrayField) picker() jen.Code {
-	return jen.Func().Params(jen.Id("v").Add(valueType(f.c.Value))).Add(fieldType(f.Field)).Values(jen.Return(f.of()))
-}
+var arrayTests = kindTests{write: setTestRecord, read: "Get", moreChecks: accessorChecks}

@@ -10,8 +10,8 @@ func listMethods(c *model.Collection) []method {
 	value := valueType(c.Value)
 	values := param{name: "values", typ: value, variadic: true}
 	methods := []method{
-		call("PushBack", "appends values. If one does not fit, none is pushed.", nil, values),
-		call("PushFront", "puts each of values in front in turn, so that the last ends up first.\nIf one does not fit, none is pushed.", nil, values),
+		voidCall("PushBack", "appends values. If one does not fit, none is pushed.", values),
+		voidCall("PushFront", "puts each of values in front in turn, so that the last ends up first.\nIf one does not fit, none is pushed.", values),
 	}
 	for _, end := range []struct{ pop, which string }{{"PopFront", "first"}, {"PopBack", "last"}} {
 		methods = append(methods,
@@ -24,6 +24,12 @@ func listMethods(c *model.Collection) []method {
 	}
 	return append(methods,
 		call("Len", "returns the number of values.", jen.Int64()),
-		all(value, "yields the values from front to back, without removing them."),
+		allMethod(value, "yields the values from front to back, without removing them."),
 	)
+}
+
+var listTests = kindTests{
+	write: func(c *model.Collection) []jen.Code {
+		return []jen.Code{jen.Return(jen.Id("p").Dot("PushBack").Call(testContext(), testRecord(c)))}
+	},
 }

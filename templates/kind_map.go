@@ -4,14 +4,15 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/shardgen/shardgen/internal/gen/model"
-	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 func mapMethods(c *model.Collection) []method {
-	key, keys, value := keyParam(c), keysParam(c), valueParam(c)
+	key := keyParam(c)
+	keys := keysParam(c)
+	value := valueParam(c)
 	methods := []method{
 		call("Get", "returns the value of key, or [shard.ErrNotFound].", value.typ, key),
-		call("Set", "stores value under key.", nil, key, value),
+		voidCall("Set", "stores value under key.", key, value),
 		call("SetIfAbsent", "stores value unless key has one, and reports whether it did.", jen.Bool(), key, value),
 		call("Update", "applies change to the value of key atomically and returns the result, or\n"+
 			"[shard.ErrNotFound]. It calls change again if another writer got there first.", value.typ, key, changeParam(c)),
@@ -24,20 +25,24 @@ func mapMethods(c *model.Collection) []method {
 		allEntries(c, "yields every entry, in no particular order."),
 	}
 	if c.Spec.Layout.Expires {
-		methods = append(methods, call("SetFor", "stores value under key until ttl has passed, in place of the schema's ttl.",
-			nil, key, value, param{name: "ttl", typ: jen.Qual("time", "Duration")}))
+		methods = append(methods, voidCall("SetFor", "stores value under key until ttl has passed, in place of the schema's ttl.", key, value, param{name: "ttl", typ: jen.Qual("time", "Duration")}))
 	}
-	if isCounter(c.Value) {
+	if c.Value.IsCounter {
 		methods = append(methods, call("Incr", "adds delta to the value of key, starting from zero, and returns the sum.\n"+overflowDoc,
 			value.typ, key, deltaParam()))
 	}
 	return methods
 }
 
-const overflowDoc = "A sum that does not fit is [shard.ErrOutOfRange], and changes nothing."
+var mapTests = kindTests{write: setTestRecord, read: "Get", shrink: true, moreChecks: mapChecks}
 
-// isCounter reports whether the value is one integer that is always present.
-func isCounter(r *model.Record) bool {
-	f := r.Fields[0].Layout
-	return r.Bare() && (f.Type == layout.Uint || f.Type == layout.Int) && f.Count == 0 && !f.Optional
+func mapChecks(c *model.Collection) []jen.Code {
+	var checks []jen.Code
+	if c.Spec.Layout.Expires {
+		checks = append(checks, checkRepository(c, "CheckSetFor", testedMethod("SetFor")))
+	}
+	if c.Value.IsCounter {
+		checks = append(checks, checkRepository(c, "CheckIncr", number(c.Value.Fields[0].Layout.ID), testedMethod("Incr")))
+	}
+	return checks
 }

@@ -9,14 +9,15 @@ import (
 )
 
 func rankingMethods(c *model.Collection) []method {
-	key, entry := keyParam(c), entryType(c, jen.Int64())
+	key := keyParam(c)
+	entry := entryType(c, jen.Int64())
 	end := func(name, extreme string) method {
 		doc := fmt.Sprintf("returns the n %[1]s scores, the %[1]s first and ties by ascending key.\n"+
 			"An n above %[2]d is [shard.ErrOutOfRange].", extreme, c.Spec.Keep)
 		return call(name, doc, jen.Index().Add(entry), countParam())
 	}
 	return []method{
-		call("Set", "stores the score of key, which may be from -2^53 to 2^53.", nil, key, param{name: "score", typ: jen.Int64()}),
+		voidCall("Set", "stores the score of key, which may be from -2^53 to 2^53.", key, param{name: "score", typ: jen.Int64()}),
 		setMany(c, jen.Int64()),
 		call("Incr", "adds delta to the score of key, starting from zero, and returns the sum.\n"+overflowDoc, jen.Int64(), key, deltaParam()),
 		call("Score", "returns the score of key, or [shard.ErrNotFound].", jen.Int64(), key),
@@ -24,6 +25,14 @@ func rankingMethods(c *model.Collection) []method {
 		end("Top", "highest"),
 		end("Bottom", "lowest"),
 		call("Len", "returns the number of keys.", jen.Int64()),
-		all(entry, "yields every key and its score, in no particular order."),
+		allMethod(entry, "yields every key and its score, in no particular order."),
 	}
+}
+
+var rankingTests = kindTests{
+	write: func(c *model.Collection) []jen.Code {
+		return []jen.Code{jen.Return(callWithTestKey(c, "Set", jen.Lit(1)))}
+	},
+	shrink: true,
+	limit:  "Keep",
 }

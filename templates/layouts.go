@@ -64,7 +64,7 @@ func labelVarsOf(s *model.Schema) labelVars {
 }
 
 func (vars labelVars) collection(c *layout.Collection, earlier jen.Code) jen.Code {
-	return jen.Op("&").Add(inLayout("Collection")).Add(oneALine(
+	return jen.Op("&").Add(inLayout("Collection")).Add(onePerLine(
 		textMember("Name", c.Name), textMember("Prefix", c.Prefix),
 		numberMember("Capacity", c.Capacity), numberMember("ShardSize", c.ShardSize),
 		numberMember("Retention", int64(c.Retention)), numberMember("TTL", int64(c.TTL)),
@@ -85,7 +85,7 @@ func (vars labelVars) layout(l *layout.Layout) jen.Code {
 	if l.ErrorRate != 0 {
 		errorRate = member("ErrorRate", jen.Lit(l.ErrorRate))
 	}
-	return jen.Op("&").Add(inLayout("Layout")).Add(oneALine(
+	return jen.Op("&").Add(inLayout("Layout")).Add(onePerLine(
 		textMember("Kind", string(l.Kind)), numberMember("Version", l.Version), textMember("Key", string(l.Key)),
 		listMember("Partition", "Part", parts), value, flagMember("Expires", l.Expires),
 		numberMember("HashBits", l.HashBits), numberMember("Capacity", l.Capacity), errorRate,
@@ -136,64 +136,4 @@ func labelsLiteral(labels *layout.Labels) jen.Code {
 		tables[i] = jen.Values(members...)
 	}
 	return jen.Op("&").Add(inLayout("Labels")).Values(textMember("Name", labels.Name), listMember("Tables", "Table", tables))
-}
-
-func member(name string, value jen.Code) jen.Code { return jen.Id(name).Op(":").Add(value) }
-
-// The five functions below return nil for a zero value, which jennifer leaves out of a list.
-
-func flagMember(name string, value bool) jen.Code {
-	if !value {
-		return nil
-	}
-	return member(name, jen.True())
-}
-
-func textMember(name, value string) jen.Code {
-	if value == "" {
-		return nil
-	}
-	return member(name, jen.Lit(value))
-}
-
-func numberMember[T int | int64 | uint32](name string, value T) jen.Code {
-	if value == 0 {
-		return nil
-	}
-	return member(name, number(value))
-}
-
-func textsMember(name string, values []string) jen.Code {
-	if len(values) == 0 {
-		return nil
-	}
-	return member(name, jen.Index().String().Add(texts(values)))
-}
-
-func listMember(name, typ string, items []jen.Code) jen.Code {
-	if len(items) == 0 {
-		return nil
-	}
-	return member(name, jen.Index().Add(inLayout(typ)).Add(oneALine(items...)))
-}
-
-// texts prints a long list ten to a line, so that a reader can count to a code.
-func texts(values []string) jen.Code {
-	var rows []jen.Code
-	for row := range slices.Chunk(values, 10) {
-		rows = append(rows, jen.ListFunc(func(g *jen.Group) {
-			for _, value := range row {
-				g.Lit(value)
-			}
-		}))
-	}
-	if len(rows) == 1 {
-		return jen.Values(rows...)
-	}
-	return oneALine(rows...)
-}
-
-// oneALine is the braced part of a composite literal.
-func oneALine(items ...jen.Code) jen.Code {
-	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, items...)
 }

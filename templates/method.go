@@ -32,21 +32,20 @@ func (p param) passed() jen.Code {
 	return jen.Id(p.name)
 }
 
-// call describes the usual method: it takes a context first and returns an error last. A nil result
-// leaves the error alone.
+// call describes the usual method, which takes a context first and returns a result and an error.
 func call(name, doc string, result jen.Code, params ...param) method {
-	m := method{name: name, doc: doc, params: append([]param{contextParam()}, params...)}
-	if result != nil {
-		m.results = append(m.results, result)
-	}
-	m.results = append(m.results, jen.Error())
+	m := voidCall(name, doc, params...)
+	m.results = []jen.Code{result, jen.Error()}
 	return m
 }
 
-func contextParam() param { return param{name: "ctx", typ: jen.Qual("context", "Context")} }
+// voidCall describes a method that takes a context first and returns only an error.
+func voidCall(name, doc string, params ...param) method {
+	return method{name: name, doc: doc, params: append([]param{contextParam()}, params...), results: []jen.Code{jen.Error()}}
+}
 
-// does gives the method a body of its own.
-func (m method) does(body ...jen.Code) method {
+// withBody gives the method a body of its own.
+func (m method) withBody(body ...jen.Code) method {
 	m.body = body
 	return m
 }

@@ -6,14 +6,15 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/gen/model"
 )
 
 // emitPartitioned prints a repository that hands out partitions, which have the kind's methods.
 func emitPartitioned(f *jen.File, c *model.Collection) {
 	p := c.Partition
-	mockable := append([]method{byKey(c), listPartitions(c)}, wholeMethods(c, "every partition")...)
-	concrete := []method{in(c)}
+	mockable := append([]method{partitionMethod(c), partitionsMethod(c)}, collectionMethods(c, "every partition")...)
+	concrete := []method{inMethod(c)}
 	combinations := kindOf(c).combinations
 	if combinations != nil {
 		concrete = append(concrete, combinations(c)...)
@@ -38,7 +39,7 @@ func emitPartitioned(f *jen.File, c *model.Collection) {
 	emitMethods(f, p.Name, methods)
 }
 
-func in(c *model.Collection) method {
+func inMethod(c *model.Collection) method {
 	m := method{
 		name: "In", doc: "returns a partition, without asking Redis. It reads as empty until it is written to.",
 		results: []jen.Code{jen.Op("*").Id(c.Partition.Name)},
@@ -46,23 +47,23 @@ func in(c *model.Collection) method {
 	var parts []jen.Code
 	for _, p := range c.Partition.Parts {
 		value := jen.Id(p.Param)
-		name, typ := carrier(p)
+		name, typ := partMember(p)
 		if p.Key == nil {
 			m.doc += "\nAny time within one " + p.Type + " in UTC gives the same partition."
-		} else if !isPlain(p.Key, typ) {
+		} else if !hasGoType(p.Key, typ) {
 			value = jen.Id(typ).Call(value)
 		}
 		m.params = append(m.params, param{name: p.Param, typ: partType(p)})
 		parts = append(parts, jen.Qual(shardPath, "Part").Values(member(name, value)))
 	}
-	return m.does(jen.Return(jen.Op("&").Id(c.Partition.Name).Values(member("store", receiverStore().Dot("In").Call(parts...)))))
+	return m.withBody(jen.Return(jen.Op("&").Id(c.Partition.Name).Values(member("store", receiverStore().Dot("In").Call(parts...)))))
 }
 
-func byKey(c *model.Collection) method {
+func partitionMethod(c *model.Collection) method {
 	return method{
 		name: "Partition", doc: "is In for a key, such as one from Partitions.",
 		params: []param{{name: "key", typ: jen.Id(c.Partition.KeyStruct)}}, results: []jen.Code{jen.Id(c.Partition.Interface)},
-	}.does(jen.Return(callIn(c, "r", "key")))
+	}.withBody(jen.Return(callIn(c, "r", "key")))
 }
 
 // callIn calls a repository's In with the fields of a key struct.
@@ -74,20 +75,20 @@ func callIn(c *model.Collection, repository, key string) jen.Code {
 	})
 }
 
-func listPartitions(c *model.Collection) method {
+func partitionsMethod(c *model.Collection) method {
 	key := c.Partition.KeyStruct
 	var fields []jen.Code
 	for i, p := range c.Partition.Parts {
-		name, typ := carrier(p)
+		name, typ := partMember(p)
 		value := jen.Id("p").Index(jen.Lit(i)).Dot(name)
-		if p.Key != nil && !isPlain(p.Key, typ) {
+		if p.Key != nil && !hasGoType(p.Key, typ) {
 			value = keyType(p.Key).Call(value)
 		}
 		fields = append(fields, member(p.Field, value))
 	}
 	build := jen.Func().Params(jen.Id("p").Index().Qual(shardPath, "Part")).Id(key).Block(jen.Return(jen.Id(key).Values(fields...)))
 	return call("Partitions", "lists the partitions that have been written to and have not expired.", jen.Index().Id(key)).
-		does(jen.Return(jen.Qual(shardPath, "Partitions").Call(jen.Id("ctx"), receiverStore(), build)))
+		withBody(jen.Return(jen.Qual(shardPath, "Partitions").Call(jen.Id("ctx"), receiverStore(), build)))
 }
 
 func partType(p model.Part) *jen.Statement {
@@ -97,23 +98,28 @@ func partType(p model.Part) *jen.Statement {
 	return keyType(p.Key)
 }
 
-// carrier names the member of shard.Part that holds a part, and that member's type.
-func carrier(p model.Part) (name, typ string) {
-	switch {
-	case p.Key == nil:
+// partMember names the member of shard.Part that holds a part, and that member's type.
+func partMember(p model.Part) (name, typ string) {
+	if p.Key == nil {
 		return "Time", "time.Time"
-	case p.Type == "string":
-		return "Text", "string"
 	}
-	return "Int", "uint64"
+	switch keytype.Of(p.Key.Type).Class {
+	case keytype.Integer:
+		return "Int", "uint64"
+	case keytype.Text:
+		return "Text", "string"
+	case keytype.UUID, keytype.None: // no part has these
+	}
+	panic(unsupportedKey(p.Key))
 }
 
-func isPlain(k *model.Key, typ string) bool { return k.Name == "" && string(k.Type) == typ }
+// hasGoType reports whether the key's Go type is typ itself, so that it needs no conversion.
+func hasGoType(k *model.Key, typ string) bool { return k.Name == "" && string(k.Type) == typ }
 
 // combination describes a method that takes partitions together.
 func combination(c *model.Collection, name, doc string, result jen.Code) method {
 	return method{name: name, doc: doc, params: []param{partitionsParam(c)}, results: []jen.Code{result}}.
-		does(jen.Return(receiverStore().Dot(name).Call(storesFunc(c).Call(jen.Id("partitions").Op("...")).Op("..."))))
+		withBody(jen.Return(receiverStore().Dot(name).Call(storesFunc(c).Call(jen.Id("partitions").Op("...")).Op("..."))))
 }
 
 func partitionsParam(c *model.Collection) param {

@@ -19,7 +19,7 @@ func emitRecords(f *jen.File, s *model.Schema) {
 
 func emitStruct(f *jen.File, r *model.Record) {
 	doc := r.Name + " is a record stored in " + plural(r.Layout.Size(), "byte")
-	if len(variableFields(r)) > 0 {
+	if _, variable := storedFields(r); len(variable) > 0 {
 		doc += " and its fields of variable length"
 	}
 	declare(f, docOr(r.Doc, doc+"."), structOf(r))
@@ -34,11 +34,12 @@ func structOf(r *model.Record) jen.Code {
 }
 
 func emitPositions(f *jen.File, r *model.Record) {
+	fixed, _ := storedFields(r)
 	doc := r.SizeConst + " is the length in bytes of the fixed-width part of a stored [" + r.Name + "].\n" +
 		"Offsets and widths are in bits, numbered as BITFIELD numbers them."
 	declare(f, doc, jen.Const().DefsFunc(func(g *jen.Group) {
 		g.Id(r.SizeConst).Op("=").Lit(r.Layout.Size())
-		for _, field := range fixedFields(r) {
+		for _, field := range fixed {
 			g.List(jen.Id(field.OffsetConst), jen.Id(field.WidthConst)).Op("=").
 				List(jen.Lit(field.Layout.Offset), jen.Lit(field.Layout.Width()))
 		}
@@ -46,7 +47,8 @@ func emitPositions(f *jen.File, r *model.Record) {
 }
 
 func emitBinaryMethods(f *jen.File, r *model.Record) {
-	receiver, data := jen.Id("v").Id(r.Name), jen.Index().Byte()
+	receiver := jen.Id("v").Id(r.Name)
+	data := jen.Index().Byte()
 	declare(f, "AppendBinary appends the stored form of v to dst. If a field does not fit, it returns dst at its\n"+
 		"old length and [shard.ErrOutOfRange].",
 		jen.Func().Params(receiver).Id("AppendBinary").Params(jen.Id("dst").Add(data)).Params(data, jen.Error()).Block(

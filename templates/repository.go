@@ -18,14 +18,18 @@ func emitRepositories(f *jen.File, s *model.Schema) {
 		}
 		if c.Partition != nil {
 			emitPartitioned(f, c)
-			continue
+		} else {
+			emitUnpartitioned(f, c)
 		}
-		methods := append(kindOf(c).methods(c), wholeMethods(c, "the collection")...)
-		emitInterface(f, c.Interface, mockDoc(c.Name), c.Name, methods)
-		emitRepository(f, c, kindOf(c).summary)
-		emitOpen(f, c)
-		emitMethods(f, c.Name, methods)
 	}
+}
+
+func emitUnpartitioned(f *jen.File, c *model.Collection) {
+	methods := append(kindOf(c).methods(c), collectionMethods(c, "the collection")...)
+	emitInterface(f, c.Interface, mockDoc(c.Name), c.Name, methods)
+	emitRepository(f, c, kindOf(c).summary)
+	emitOpen(f, c)
+	emitMethods(f, c.Name, methods)
 }
 
 func emitPins(f *jen.File, c *model.Collection) {
@@ -38,7 +42,7 @@ func emitPins(f *jen.File, c *model.Collection) {
 	}
 }
 
-// pinType is spelled out wherever it is used: of a named type or an alias, the compiler would print
+// pinType is written in full wherever it is used: of a named type or an alias, the compiler would print
 // only the name. jennifer's Struct would spread it over three lines.
 func pinType(c *model.Collection) jen.Code {
 	return jen.Id("struct").Values(jen.Id(c.PinField).Struct())
@@ -113,17 +117,6 @@ func openStore(c *model.Collection) jen.Code {
 		args = append(args, jen.Id(c.CodecVar))
 	}
 	return open.Call(append(args, jen.Id("opts").Op("..."))...)
-}
-
-func keyCodec(k *model.Key) jen.Code {
-	name := "IntKeys"
-	switch k.Type {
-	case "string":
-		name = "TextKeys"
-	case "uuid":
-		name = "UUIDKeys"
-	}
-	return jen.Qual(shardPath, name).Types(keyType(k)).Call()
 }
 
 func emitMethods(f *jen.File, receiver string, methods []method) {

@@ -11,10 +11,10 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// emitLayoutTests holds every version of a collection's layout to what the lock froze.
+// emitLayoutTests compares every version of a collection's layout with what the lock recorded.
 func emitLayoutTests(f *jen.File, c *model.Collection) error {
 	for _, old := range c.Older {
-		if err := emitFormerTests(f, c, old); err != nil {
+		if err := emitEarlierTests(f, c, old); err != nil {
 			return err
 		}
 	}
@@ -33,8 +33,8 @@ func emitLayoutTests(f *jen.File, c *model.Collection) error {
 
 func layoutAspect(v *model.Version) string { return fmt.Sprint("LayoutV", v.Layout.Version) }
 
-// emitFormerTests leaves a conversion written by hand to the user's tests, since it may refuse a sample.
-func emitFormerTests(f *jen.File, c *model.Collection, v *model.Version) error {
+// emitEarlierTests leaves a conversion written by hand to the user's tests, since it may refuse a sample.
+func emitEarlierTests(f *jen.File, c *model.Collection, v *model.Version) error {
 	samples, err := samplesLiteral(c, v)
 	if err != nil {
 		return err
@@ -46,7 +46,8 @@ func emitFormerTests(f *jen.File, c *model.Collection, v *model.Version) error {
 	}
 	var before, after jen.Code
 	if slices.ContainsFunc(c.Steps, func(s *model.Step) bool { return s.From == v && !s.Manual() }) {
-		before, samples = jen.Id("samples").Op(":=").Add(samples), jen.Id("samples")
+		before = jen.Id("samples").Op(":=").Add(samples)
+		samples = jen.Id("samples")
 		after = gentest("CheckConversion", jen.Id(c.SpecVar), jen.Id(v.LayoutVar), samples)
 	}
 	emitTest(f, c.Name, layoutAspect(v), before, check.Call(jen.Id("t"), jen.Id(v.LayoutVar), jen.Lit(v.Fingerprint), samples), after)
@@ -72,10 +73,10 @@ func samplesLiteral(c *model.Collection, v *model.Version) (jen.Code, error) {
 	if len(samples) == 0 {
 		return jen.Nil(), nil
 	}
-	return jen.Index().Qual(gentestPath, "Sample").Add(oneALine(samples...)), nil
+	return jen.Index().Qual(gentestPath, "Sample").Add(onePerLine(samples...)), nil
 }
 
-// sampleTexts spells out a sample's values for a reader.
+// sampleTexts formats a sample's values for a reader.
 func sampleTexts(r *layout.Record, sample model.Sample) ([]string, error) {
 	codec, err := layout.NewCodec(r)
 	if err != nil {

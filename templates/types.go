@@ -9,19 +9,6 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// keyType is the Go type of a collection's keys.
-func keyType(k *model.Key) *jen.Statement {
-	switch {
-	case k.Name != "":
-		return jen.Id(k.Name)
-	case k.Type == "uuid":
-		return uuidType()
-	}
-	return jen.Id(string(k.Type))
-}
-
-func uuidType() *jen.Statement { return jen.Qual("github.com/google/uuid", "UUID") }
-
 // valueType is the Go type of a collection's values.
 func valueType(r *model.Record) *jen.Statement {
 	if r.Bare() {
@@ -30,39 +17,39 @@ func valueType(r *model.Record) *jen.Statement {
 	return jen.Id(r.Name)
 }
 
-// fieldType is the Go type of a whole field, with its count and its optional.
+// fieldType is the Go type of a whole field, with its shape and its optional.
 func fieldType(f *model.Field) *jen.Statement {
-	typ := elementType(f)
-	if f.Layout.Count > 0 {
-		typ = jen.Index(number(f.Layout.Count)).Add(typ)
-	}
 	if f.Layout.Optional {
-		typ = jen.Qual(shardPath, "Optional").Types(typ)
+		return jen.Qual(shardPath, "Optional").Types(contentType(f))
 	}
-	return typ
+	return contentType(f)
 }
 
-// elementType is the Go type of a field without its count and its optional.
-func elementType(f *model.Field) *jen.Statement {
-	switch l := f.Layout; l.Type {
-	case layout.Uint, layout.Int, layout.Float:
-		return jen.Id(string(l.Type) + strconv.Itoa(goBits(l.Bits)))
-	case layout.Decimal:
-		return jen.Float64()
-	case layout.Time:
-		return jen.Qual("time", "Time")
-	case layout.UUID:
-		return uuidType()
-	case layout.Enum:
-		return jen.Id(f.Enum.Name)
-	case layout.Bytes:
-		if l.Variable() {
-			return jen.Index().Byte()
-		}
-		return jen.Index(number(l.Bits / 8)).Byte()
-	default: // bool and string
-		return jen.Id(string(l.Type))
+// contentType is the Go type of a field without its optional.
+func contentType(f *model.Field) *jen.Statement {
+	element := coderOf(f).goType(f)
+	switch f.Layout.Shape() {
+	case layout.Single, layout.VariableLength:
+		return element
+	case layout.FixedArray:
+		return jen.Index(number(f.Layout.Count)).Add(element)
 	}
+	panic(unsupportedShape(f))
+}
+
+// zeroValue is an expression for the zero value of [valueType].
+func zeroValue(r *model.Record) jen.Code {
+	f := r.Fields[0]
+	if !r.Bare() || f.Layout.Optional {
+		return valueType(r).Values()
+	}
+	switch f.Layout.Shape() {
+	case layout.Single, layout.VariableLength:
+		return coderOf(f).zero(f)
+	case layout.FixedArray:
+		return valueType(r).Values()
+	}
+	panic(unsupportedShape(f))
 }
 
 // goBits is the size of the smallest Go integer that holds so many bits.

@@ -2,6 +2,7 @@ package templates
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
@@ -19,24 +20,52 @@ func (w word) id() *jen.Statement { return jen.Id("w" + strconv.Itoa(w.index)) }
 // end is the offset of the first bit after the word.
 func (w word) end() int { return 64*w.index + 8*w.size }
 
-// A piece is a part of a word that the processor moves at once.
-type piece struct{ start, size, shift int }
+// scalarWords lists the words that hold any bit of a scalar field.
+func scalarWords(fields []storedField) []word {
+	var words []word
+	for _, f := range fields {
+		if f.isScalar() {
+			words = append(words, f.wordAt(f.Layout.Offset), f.wordAt(f.start()), f.wordAt(f.start()+f.Layout.Bits-1))
+		}
+	}
+	return slices.Compact(words)
+}
 
-func (w word) pieces() []piece {
-	var pieces []piece
+// wordAt returns the word that holds the record's bit at offset.
+func (f storedField) wordAt(offset int) word {
+	index := offset / 64
+	return word{index: index, size: min(8, f.recordSize-8*index)}
+}
+
+func declareWords(words []word) []jen.Code {
+	if len(words) == 0 {
+		return nil
+	}
+	names := make([]jen.Code, len(words))
+	for i, w := range words {
+		names[i] = w.id()
+	}
+	return []jen.Code{jen.Var().List(names...).Uint64()}
+}
+
+// A wordPart is 1, 2, 4 or 8 bytes of a word, which the processor moves at once.
+type wordPart struct{ start, size, shift int }
+
+func (w word) parts() []wordPart {
+	var parts []wordPart
 	left := w.size
 	for size := 8; left > 0; size /= 2 {
 		if size <= left {
-			pieces = append(pieces, piece{8*w.index + w.size - left, size, 8 * (left - size)})
+			parts = append(parts, wordPart{start: 8*w.index + w.size - left, size: size, shift: 8 * (left - size)})
 			left -= size
 		}
 	}
-	return pieces
+	return parts
 }
 
 func (w word) store() []jen.Code {
 	var code []jen.Code
-	for _, p := range w.pieces() {
+	for _, p := range w.parts() {
 		code = append(code, storeBytes(number(p.start), p.size, shift(w.id(), ">>", p.shift)))
 	}
 	return code
@@ -44,7 +73,7 @@ func (w word) store() []jen.Code {
 
 func (w word) load() jen.Code {
 	value := jen.Null()
-	for i, p := range w.pieces() {
+	for i, p := range w.parts() {
 		if i > 0 {
 			value.Op("|")
 		}
