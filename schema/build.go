@@ -12,6 +12,7 @@ import (
 
 // build completes the model of a schema that has no problem.
 func (c *checker) build(pkg *scope) {
+	c.out.LockFormat = c.lock.Format()
 	c.out.Lock = c.lock.Bytes()
 	if len(c.out.Lock) > lock.MaxSize {
 		c.lockTooLarge()

@@ -76,7 +76,7 @@ func TestDamagedLock(t *testing.T) {
 		"emptied":      {lock, "", damaged("1:1", "the file is empty")},
 		"cut short":    {lock[strings.Index(lock, "\ncollections:"):], "", damaged("2:1", "its last line, `end: true`, is missing")},
 		"conflict":     {"enums:\n", "enums:\n<<<<<<< HEAD\n", "6:1: the lock has a merge conflict; take the whole file from the side that is already deployed, then generate again"},
-		"newer":        {"format: 1", "format: 2\nnovel: x", "2:9: the lock has format 2, and this shardgen reads format 1; upgrade shardgen"},
+		"newer":        {"format: 1", "format: 3\nnovel: x", "2:9: the lock has format 3, and this shardgen reads formats up to 2; upgrade shardgen"},
 		"lost code":    {"          1: \"CA\"\n", "", damaged("10:11", "code 1 is missing")},
 		"code twice":   {`4: "US"`, "4: \"US\"\n          4: \"FR\"", damaged("14:11", `"4" is given twice; the first is on line 13`)},
 		"label twice":  {`4: "US"`, `4: "CA"`, damaged("13:14", `"CA" appears twice`)},

@@ -17,7 +17,7 @@ func (c *checker) namePartition(pkg *scope, d *collectionDecl) *model.Partition 
 		KeyStruct: pkg.claim(&d.decl, d.goName+"Key"),
 	}
 	fields := newScope(&c.report, out.KeyStruct)
-	taken := slices.Clone(reservedParams)
+	taken := reservedParams(c.lock.Format())
 	for _, p := range d.parts {
 		if p.goName == "" {
 			continue
@@ -29,10 +29,17 @@ func (c *checker) namePartition(pkg *scope, d *collectionDecl) *model.Partition 
 	return out
 }
 
-// reservedParams are the packages and the parameters that generated code may use where a part is in scope.
-var reservedParams = []string{
-	"binary", "bytes", "context", "errors", "fmt", "gentest", "iter", "layout", "math", "redis", "shard",
-	"shardtest", "slices", "strings", "testing", "time", "uuid", "ctx", "err", "opts", "rdb",
+// reservedParams lists the packages and the parameters that generated code may use where a part is in scope.
+func reservedParams(format model.Format) []string {
+	names := []string{
+		"binary", "bytes", "context", "errors", "fmt", "gentest", "iter", "layout", "math", "redis", "shard",
+		"shardtest", "slices", "strings", "testing", "time", "uuid", "ctx", "err", "opts", "rdb",
+	}
+	// The list for the original format must not grow, because that would change released output.
+	if format >= model.FormatExtended {
+		names = append(names, "shardimpl")
+	}
+	return names
 }
 
 // paramName turns URLPath into urlPath. Callers never write the name of a parameter, so a name that is

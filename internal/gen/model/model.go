@@ -24,10 +24,11 @@ type Schema struct {
 	Records     []*Record // the named ones
 	Collections []*Collection
 
-	LockName  string   // "geo.lock.yaml", in the schema's folder
-	Lock      []byte   // what that file should now hold
-	LockIsNew bool     // there was no lock to read
-	Warnings  []string // each "file:line:col: warning: message"
+	LockName   string   // "geo.lock.yaml", in the schema's folder
+	Lock       []byte   // what that file should now hold
+	LockFormat Format   // the format of Lock
+	LockIsNew  bool     // there was no lock to read
+	Warnings   []string // each "file:line:col: warning: message"
 }
 
 // Key is the type of a collection's keys.

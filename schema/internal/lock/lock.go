@@ -2,14 +2,15 @@
 // codes and ids that were handed out, and every layout that a store may still hold. It reads,
 // checks and writes the file; package schema decides what goes in it.
 //
-// The format lasts. A lock that one release wrote is read by every later one.
+// Every release reads the locks of all earlier releases. [Lock.Format] decides which format is written.
 package lock
 
-import "github.com/shardgen/shardgen/runtime/layout"
+import (
+	"github.com/shardgen/shardgen/internal/gen/model"
+	"github.com/shardgen/shardgen/runtime/layout"
+)
 
 const (
-	format = 1
-
 	// MaxSize is the greatest size of the file, in bytes.
 	MaxSize = 16 << 20
 	// MaxVersion is the greatest layout version.
@@ -22,6 +23,8 @@ type Lock struct {
 	Enums       []*Enum
 	Records     []*Record
 	Collections []*Collection
+
+	formatRead model.Format // 0 for a new lock
 }
 
 // History is the name of something that can be renamed or leave the schema.

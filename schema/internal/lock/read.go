@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/shardgen/shardgen/internal/gen/model"
 	"github.com/shardgen/shardgen/schema/internal/source"
 )
 
@@ -18,8 +19,9 @@ func Parse(report *source.Report, f *source.File) *Lock {
 	}
 	r := reader{enums: map[string]*Enum{}, records: map[string]bool{}, prefixes: map[string]*Collection{}}
 	root := r.report.Parse(f)
-	if newer := newerFormat(root); newer != nil {
-		report.Addf(newer.Pos, "the lock has format %s, and this shardgen reads format %d; upgrade shardgen", newer.Text, format)
+	format, formatPos := declaredFormat(root)
+	if format > model.NewestFormat {
+		report.Addf(formatPos, "the lock has format %d, and this shardgen reads formats up to %d; upgrade shardgen", format, model.NewestFormat)
 		return nil
 	}
 	var l *Lock
@@ -27,23 +29,10 @@ func Parse(report *source.Report, f *source.File) *Lock {
 		l = r.lock(root)
 	}
 	if r.report.Len() > 0 {
-		first := r.report.Sorted()[0]
-		report.Addf(first.Pos, "the lock is damaged (%s); restore it from version control", first.Message)
+		reportUnreadable(report, format, r.report.Sorted()[0])
 		return nil
 	}
 	return l
-}
-
-func newerFormat(root *source.Node) *source.Node {
-	if root == nil {
-		return nil
-	}
-	for _, pair := range root.Pairs("a lock") {
-		if n, err := strconv.Atoi(pair.Value.Text); pair.Key.Text == "format" && err == nil && n > format {
-			return pair.Value
-		}
-	}
-	return nil
 }
 
 type reader struct {
@@ -65,8 +54,8 @@ func (r *reader) lock(root *source.Node) *Lock {
 		}
 		return nil
 	}
-	o.number(required, "format", format, format)
-	l := &Lock{Package: o.text(required, "package")}
+	l := &Lock{formatRead: model.Format(o.number(required, "format", 1, int(model.NewestFormat)))}
+	l.Package = o.text(required, "package")
 	l.Enums = entries(o.Get("enums"), r.enum)
 	l.Records = entries(o.Get("records"), r.record)
 	for i, e := range l.Enums {

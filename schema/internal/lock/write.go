@@ -17,7 +17,7 @@ import (
 func (l *Lock) Bytes() []byte {
 	var w writer
 	w.line("# Written by shardgen. It records what stored bits mean: commit it, and do not edit it.")
-	w.line("format: %d", format)
+	w.line("format: %d", l.Format())
 	w.line("package: %s", quote(l.Package))
 	writeList(&w, "enums", l.Enums, func(e *Enum) string { return e.ID }, w.enum)
 	writeList(&w, "records", l.Records, func(r *Record) string { return r.ID }, w.record)
