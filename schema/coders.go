@@ -6,7 +6,7 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// A coder holds all that this package knows of one field type. It deals in one element: the callers
+// A coder holds all that this package knows of one field type. It handles one element: the callers
 // handle count and optional.
 type coder interface {
 	// traits is called while the package is initialized, so it must not read a package-level variable.

@@ -96,7 +96,7 @@ func (c *comparison) compareIDs(subject string, was, is *layout.Layout) (moved b
 			continue
 		}
 		place := fmt.Sprintf("field %d", f.ID)
-		if !f.Variable() && !hasProperties(was) {
+		if hasOffset(&f) && !hasProperties(was) {
 			place += fmt.Sprintf(", at bit %d,", f.Offset)
 		}
 		c.differ(model.BreaksData, place+" in "+subject, source.Quote(f.Name), source.Quote(now.Name), restoreLock)

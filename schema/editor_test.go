@@ -52,6 +52,7 @@ func asEditorsRead(n *yaml.Node) any {
 		return items
 	case yaml.MappingNode:
 		return mappingOf(n)
+	case yaml.ScalarNode, yaml.DocumentNode: // read below
 	}
 	switch number, err := strconv.ParseFloat(n.Value, 64); {
 	case n.Tag == "!!null":

@@ -27,16 +27,18 @@ func (f *fieldDecl) String() string {
 	return f.decl.String()
 }
 
-// hasFixedWidth reports whether f belongs in the fixed-width part of its record. It is false while a
-// problem leaves the width unknown.
-func (f *fieldDecl) hasFixedWidth() bool {
-	switch f.layout.Shape() {
+// hasFixedWidth is also false while a problem leaves the width unknown.
+func (f *fieldDecl) hasFixedWidth() bool { return hasOffset(&f.layout) }
+
+// hasOffset reports whether a field lies in the fixed-width part of its record.
+func hasOffset(f *layout.Field) bool {
+	switch f.Shape() {
 	case layout.Single, layout.FixedArray:
 		return true
 	case layout.VariableLength:
 		return false
 	}
-	panic(unknownShape(&f.layout))
+	panic(unknownShape(f))
 }
 
 // hasCountOrOptional looks at the settings and not at the shape, so it also holds while the width is unknown.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/shardgen/shardgen/internal/gen/model"
-	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/source"
 )
 
@@ -18,7 +17,7 @@ var arrayKind = kindRow{
 func readArray(d *collectionDecl, o *source.Object) {
 	d.spec.Capacity, _ = o.Need("capacity", "1_000_000").Int("capacity", 1, math.MaxInt64)
 	d.spec.ShardSize, _ = o.Get("shard_size").Int("shard_size", 1, maxArrayShard)
-	checkIDs(d, o, "an array", layout.Map)
+	checkIDs(d, o, "an array", "map")
 	if d.value.bad {
 		return
 	}

@@ -3,7 +3,6 @@ package schema
 import (
 	"math"
 
-	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/source"
 )
 
@@ -15,5 +14,5 @@ var bitmapKind = kindRow{
 func readBitmap(d *collectionDecl, o *source.Object) {
 	d.spec.Capacity, _ = o.Need("capacity", "1_000_000").Int("capacity", 1, math.MaxInt64)
 	d.spec.ShardSize, _ = o.Get("shard_size").Int("a bitmap's shard_size", 1, maxBitmapShard)
-	checkIDs(d, o, "a bitmap", layout.Set)
+	checkIDs(d, o, "a bitmap", "set")
 }

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"github.com/shardgen/shardgen/internal/format/keytype"
-	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/source"
 )
 
@@ -23,7 +22,7 @@ func checkValueSize(d *collectionDecl, o *source.Object, what string) {
 
 // checkIDs makes sure that every id below the capacity is a value of the key type. For a key that is
 // not an integer, it suggests the kind instead.
-func checkIDs(d *collectionDecl, o *source.Object, what string, instead layout.Kind) {
+func checkIDs(d *collectionDecl, o *source.Object, what, instead string) {
 	if d.key == nil {
 		return
 	}

@@ -24,7 +24,7 @@ import (
 	"github.com/shardgen/shardgen/schema/internal/source"
 )
 
-// Problems is the error for a schema that was read and has mistakes. Each item has the form
+// Problems is the error for a schema that was read and has mistakes. Each item reads
 // "file:line:col: message", and they are sorted by position.
 type Problems []string
 

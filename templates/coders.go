@@ -9,7 +9,7 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// A coder prints all the code that depends on one field type. It deals in one element: the callers
+// A coder prints all the code that depends on one field type. It handles one element: the callers
 // add the loop over an array, the presence bit of an optional, and the length of a variable field.
 type coder interface {
 	// goType is the Go type of an element, and zero is an expression for that type's zero value.

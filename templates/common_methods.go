@@ -8,7 +8,8 @@ import (
 
 const overflowDoc = "A sum that does not fit is [shard.ErrOutOfRange], and changes nothing."
 
-// commonMethods are those that do not deal in entries. The scope is what they cover: "the collection".
+// commonMethods are the methods that do not handle entries. The scope is what they cover, such as
+// "the collection".
 func commonMethods(c *model.Collection, scope string) []method {
 	methods := []method{
 		voidCall("Clear", "deletes everything in "+scope+"."),

@@ -30,7 +30,7 @@ const (
 )
 
 // Render returns the code and the tests for a schema, by file name. The files belong in the
-// schema's folder, beside its lock.
+// schema's folder, with its lock.
 func Render(s *model.Schema) (map[string][]byte, error) {
 	code := newFile(s)
 	for _, line := range s.Doc {

@@ -1,4 +1,4 @@
-// Package lock is the stored form of X.lock.yaml, which remembers what a schema alone cannot: the
+// Package lock describes the file X.lock.yaml, which records what a schema alone cannot: the
 // codes and ids that were handed out, and every layout that a store may still hold. It reads,
 // checks and writes the file; package schema decides what goes in it.
 //

@@ -67,7 +67,7 @@ func (r *resolver) node(y *yaml.Node, depth int) *Node {
 	case yaml.MappingNode:
 		n.Type = Mapping
 		r.pairs(n, y, depth)
-	default:
+	case yaml.ScalarNode, yaml.DocumentNode: // the library never nests a document
 		n.Text = y.Value
 	}
 	return n
