@@ -85,7 +85,7 @@ func getEntry(ctx context.Context, r report, c *dynamic.Collection, key keytype.
 
 // getBlob streams a value, unless its bytes would reach a terminal.
 func getBlob(ctx context.Context, r report, c *dynamic.Collection, key keytype.Key) error {
-	blobs, out := blob.Blobs{Store: c.Store}, r.cmd.OutOrStdout()
+	blobs, out := blob.New(c.Store), r.cmd.OutOrStdout()
 	if !isTerminal(out) {
 		_, err := blobs.CopyTo(ctx, key, out)
 		return interrupted(ctx, err, "the output is incomplete")

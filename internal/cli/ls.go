@@ -52,7 +52,7 @@ visits every shard, and changes nothing.`,
 		} else if c, openErr := s.open(ctx, args[0], reading); openErr != nil {
 			err = openErr
 		} else {
-			err = c.Each(ctx, func(part *store.Store) error {
+			err = c.ForEachPartition(ctx, func(part *store.Store) error {
 				lines = append(lines, listing(ctx, dynamic.Place{Namespace: s.namespace, Prefix: args[0]}, part))
 				progress.add(1)
 				return ctx.Err()

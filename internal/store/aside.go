@@ -8,12 +8,6 @@ import (
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
-// asideScript takes the deadline, a field and a value.
-var asideScript = wire.NewScript(DeadlineLua, `
-redis.call('HSET', KEYS[1], ARGV[2], ARGV[3])
-expire(KEYS[1])
-return 1`)
-
 // AsideKey names the HASH of the entries that moves could not take along. A field is a layout's ID, a
 // space and the key; its value is the record in that layout.
 func (s *Store) AsideKey() string { return s.Name.Key(keyspace.Meta, "aside") }
@@ -22,7 +16,8 @@ func (s *Store) AsideKey() string { return s.Name.Key(keyspace.Meta, "aside") }
 func (s *Store) setAside(ctx context.Context, v *View, misfits []Misfit) error {
 	commands := make([]*wire.Command, len(misfits))
 	for i, m := range misfits {
-		commands[i] = asideScript.On(s.AsideKey(), v.Current.Deadline, m.Layout+" "+s.KeyType.Format(m.Key), m.Record)
+		field := m.Layout + " " + s.KeyType.Format(m.Key)
+		commands[i] = setAsideScript.On(s.AsideKey(), v.Current.Deadline, field, m.Record)
 	}
 	return s.Client.Do(ctx, commands...)
 }

@@ -6,35 +6,48 @@ import (
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
-// Clear deletes every entry of every partition, each at one instant. It works above maxmemory.
+// Clear deletes every entry of every partition, each entry atomically. It works above maxmemory.
 func (s *Store) Clear(ctx context.Context) error {
 	if err := s.Writable(); err != nil {
 		return err
 	}
-	return s.Each(ctx, func(s *Store) error { return ignoreExpiry(s.clear(ctx)) })
+	return s.ForEachPartition(ctx, func(s *Store) error { return ignoreExpiry(s.clear(ctx)) })
 }
 
 func (s *Store) clear(ctx context.Context) error {
-	for announced := false; ; {
-		v, err := s.finish(ctx, Move{}, true)
-		clearer, custom := s.family.(Clearer)
+	if s.capabilities.Clear == nil && s.traits.Reshards {
+		return s.clearByMove(ctx)
+	}
+	v, err := s.Refresh(ctx)
+	switch {
+	case err != nil || v.Absent():
+		return err
+	case s.capabilities.Clear != nil:
+		return s.capabilities.Clear(ctx, v.Current)
+	}
+	return s.DeleteShards(ctx, v.Current)
+}
+
+// clearByMove moves to a generation that takes nothing from the present one.
+func (s *Store) clearByMove(ctx context.Context) error {
+	announced := false
+	for {
+		v, err := s.finish(ctx, Move{}, aboveMaxmemory)
 		switch {
 		case err != nil || v.Absent():
 			return err
-		case custom:
-			return clearer.Clear(ctx, v.Current)
-		case s.movable() == nil:
-			return s.DeleteShards(ctx, v.Current)
 		case announced:
 			if err := s.Client.Do(ctx, wire.Plain("unlink", s.AsideKey())); err != nil {
 				return err
 			}
 			return s.sweep(ctx)
-		case v.From == nil:
-			next := Generation{Layout: v.Current.Layout, Geometry: v.Current.Geometry, Cleared: true}
-			if announced, err = s.announce(ctx, v, next); err != nil {
-				return err
-			}
+		case v.From != nil: // Another process has announced a further move.
+			continue
+		}
+		next := Generation{Layout: v.Current.Layout, Geometry: v.Current.Geometry, Form: v.Current.Form, Cleared: true}
+		announced, err = s.announce(ctx, v, next)
+		if err != nil {
+			return err
 		}
 	}
 }

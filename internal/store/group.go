@@ -1,7 +1,7 @@
 package store
 
-// group routes items, and returns apart those that g has no place for.
-func (s *Store) group(op *Op, g *Generation, items []int) (batches []Batch, beyond []int) {
+// group routes items to batches. It returns apart the items that g has no place for.
+func (s *Store) group(op *Op, g *Generation, items []int) (batches []Batch, unplaced []int) {
 	if len(items) == 1 {
 		shard, err := g.Shard(s.KeyType, op.Keys[items[0]])
 		if err != nil {
@@ -10,92 +10,117 @@ func (s *Store) group(op *Op, g *Generation, items []int) (batches []Batch, beyo
 		return []Batch{{Gen: g, Shard: shard, Items: items}}, nil
 	}
 	if g.Ranged() {
-		if batches = s.cut(op, g, items); batches != nil {
+		if batches := s.groupRuns(op, g, items); batches != nil {
 			return batches, nil
 		}
 	}
-	// A counting sort: each item's run is found, then the runs' sizes become their places.
-	runs, home := newRuns(min(uint64(len(items)), g.Shards())), make([]int32, len(items))
-	for i, item := range items {
-		if shard, err := g.Shard(s.KeyType, op.Keys[item]); err != nil {
-			beyond, home[i] = append(beyond, item), -1
-		} else {
-			home[i] = runs.count(shard)
-		}
-	}
-	sorted, start := make([]int, len(items)), int32(0)
-	batches = make([]Batch, 0, len(runs.list))
-	for i, run := range runs.list {
-		batches = appendBatches(batches, op, g, run.shard, sorted[start:][:run.n])
-		runs.list[i].n, start = start, start+run.n
-	}
-	for i, item := range items {
-		if home[i] >= 0 {
-			run := &runs.list[home[i]]
-			sorted[run.n] = item
-			run.n++
-		}
-	}
-	return batches, beyond
+	return s.groupScattered(op, g, items)
 }
 
-// cut groups ids that come in long runs for one shard, as a bulk load's do, and returns nil for any others.
-func (s *Store) cut(op *Op, g *Generation, items []int) (batches []Batch) {
+// groupRuns groups ids that come in long runs for one shard, as a bulk load's do. It returns nil for
+// any others.
+func (s *Store) groupRuns(op *Op, g *Generation, items []int) (batches []Batch) {
 	const longRun = 256
-	for runs, all := 0, len(items); len(items) > 0; runs++ {
+	total := len(items)
+	for runs := 0; len(items) > 0; runs++ {
 		shard, err := g.Shard(s.KeyType, op.Keys[items[0]])
-		if err != nil || runs > 2+(all-len(items))/longRun {
+		grouped := total - len(items)
+		if err != nil || runs > 2+grouped/longRun {
 			return nil
 		}
-		n, stretch := 1, g.Range(shard)
-		for n < len(items) && stretch.Contains(op.Keys[items[n]].Int) {
+		ids := g.Range(shard)
+		n := 1
+		for n < len(items) && ids.Contains(op.Keys[items[n]].Int) {
 			n++
 		}
-		batches, items = appendBatches(batches, op, g, shard, items[:n]), items[n:]
+		batches = appendBatches(batches, op, g, shard, items[:n])
+		items = items[n:]
 	}
 	return batches
+}
+
+// groupScattered groups any items, by a counting sort.
+func (s *Store) groupScattered(op *Op, g *Generation, items []int) (batches []Batch, unplaced []int) {
+	const noGroup = -1
+
+	// Count the items of each shard.
+	counter := newShardCounter(min(uint64(len(items)), g.Shards()))
+	groupOf := make([]int32, len(items))
+	for i, item := range items {
+		shard, err := g.Shard(s.KeyType, op.Keys[item])
+		if err != nil {
+			unplaced = append(unplaced, item)
+			groupOf[i] = noGroup
+			continue
+		}
+		groupOf[i] = counter.add(shard)
+	}
+
+	// Give each shard its part of one list.
+	sorted := make([]int, len(items))
+	batches = make([]Batch, 0, len(counter.groups))
+	start := int32(0)
+	for i := range counter.groups {
+		group := &counter.groups[i]
+		batches = appendBatches(batches, op, g, group.shard, sorted[start:][:group.count])
+		group.next = start
+		start += group.count
+	}
+
+	// Fill the list in.
+	for i, item := range items {
+		if groupOf[i] != noGroup {
+			group := &counter.groups[groupOf[i]]
+			sorted[group.next] = item
+			group.next++
+		}
+	}
+	return batches, unplaced
 }
 
 // appendBatches appends the items of one shard, in as many batches as the limit calls for.
 func appendBatches(batches []Batch, op *Op, g *Generation, shard uint64, items []int) []Batch {
 	for len(items) > 0 {
 		n := min(len(items), op.Limit)
-		batches, items = append(batches, Batch{Gen: g, Shard: shard, Items: items[:n:n]}), items[n:]
+		batches = append(batches, Batch{Gen: g, Shard: shard, Items: items[:n:n]})
+		items = items[n:]
 	}
 	return batches
 }
 
-// runs counts items by shard, in the order in which the shards are met. It uses open addressing,
-// since a Go map would be most of the cost of routing a large batch.
-type runs struct {
-	list  []run
-	slots []int32 // one more than an index of list
+// shardCounter counts items by shard, in the order in which the shards are met. It uses open
+// addressing, since a Go map would be most of the cost of routing a large batch.
+type shardCounter struct {
+	groups []shardGroup
+	slots  []int32 // one more than an index of groups, or 0 for a free slot
 }
 
-type run struct {
+type shardGroup struct {
 	shard uint64
-	n     int32
+	count int32
+	next  int32 // where its next item goes in the sorted list
 }
 
-func newRuns(most uint64) runs {
+func newShardCounter(maxShards uint64) shardCounter {
 	size := uint64(1)
-	for size < 2*most {
+	for size < 2*maxShards {
 		size *= 2
 	}
-	return runs{list: make([]run, 0, min(most, 16<<10)), slots: make([]int32, size)}
+	return shardCounter{groups: make([]shardGroup, 0, min(maxShards, 16<<10)), slots: make([]int32, size)}
 }
 
-// count adds an item to its shard's run, and returns the run's index.
-func (r *runs) count(shard uint64) int32 {
-	mask := uint64(len(r.slots) - 1)
+// add counts an item of a shard, and returns the index of the shard's group.
+func (c *shardCounter) add(shard uint64) int32 {
+	mask := uint64(len(c.slots) - 1)
 	slot := shard * 0x9e3779b97f4a7c15 >> 32 & mask
-	for r.slots[slot] != 0 && r.list[r.slots[slot]-1].shard != shard {
+	for c.slots[slot] != 0 && c.groups[c.slots[slot]-1].shard != shard {
 		slot = (slot + 1) & mask
 	}
-	if r.slots[slot] == 0 {
-		r.list = append(r.list, run{shard: shard})
-		r.slots[slot] = int32(len(r.list))
+	if c.slots[slot] == 0 {
+		c.groups = append(c.groups, shardGroup{shard: shard})
+		c.slots[slot] = int32(len(c.groups))
 	}
-	r.list[r.slots[slot]-1].n++
-	return r.slots[slot] - 1
+	index := c.slots[slot] - 1
+	c.groups[index].count++
+	return index
 }

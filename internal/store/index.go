@@ -11,59 +11,76 @@ import (
 )
 
 // A collection's index is a ZSET of its partitions' names, scored by deadline or 0. A writer lists a
-// partition after its manifest exists and before it writes to it.
+// partition after the partition's manifest exists, and before the first write to it.
 
-// complete is in an index that lists every partition. One without it was lost, and perhaps begun
-// again by a writer. No partition has this name.
-const complete = ""
+const (
+	// indexComplete is in an index that lists every partition. An index without it was lost, and perhaps
+	// begun again by a writer. No partition has this name.
+	indexComplete = ""
 
-// indexScript takes a deadline and a name. A new partition also removes some that have expired. A
-// listed one writes nothing, so that reads go on at maxmemory.
-var indexScript = wire.NewScript(`
-if tonumber(redis.call('ZSCORE', KEYS[1], ARGV[2]) or '-1') == tonumber(ARGV[1]) then return 0 end
-redis.call('ZADD', KEYS[1], ARGV[1], ARGV[2])
-local now = redis.call('TIME')[1] .. '000'
-for _, name in ipairs(redis.call('ZRANGEBYSCORE', KEYS[1], '(0', now, 'LIMIT', 0, 64)) do
-  redis.call('ZREM', KEYS[1], name)
-end
-return 1`)
+	// wholeKeyspace is the limit of a scan that has none.
+	wholeKeyspace = 0
+)
 
 func (s *Store) indexKey() string { return s.Root().Name.Key(keyspace.Meta, "partitions") }
 
-func (s *Store) index(ctx context.Context, m *Manifest) error {
+// addToIndex lists s, if it is a partition that exists.
+func (s *Store) addToIndex(ctx context.Context, m *Manifest) error {
 	if s.partition == nil || m.Absent() || s.options.ReadOnly {
 		return nil
 	}
 	return s.Client.Do(ctx, indexScript.On(s.indexKey(), m.Current.Deadline, s.Name.Partition()))
 }
 
-// listed reports which of the partitions are in the index.
-func (s *Store) listed(ctx context.Context, names ...string) ([]bool, error) {
-	scores := wire.Plain("zmscore", s.indexKey(), complete)
+// inIndex reports which of some partitions are in the index.
+func (s *Store) inIndex(ctx context.Context, names ...string) ([]bool, error) {
+	scores := wire.Plain("zmscore", s.indexKey(), indexComplete)
 	for _, name := range names {
 		scores.Add(name)
 	}
 	err := s.Client.Do(ctx, scores)
-	var found map[string]int64
+	var rebuilt []string
 	if err == nil && scores.NilAt(0) {
-		found, err = s.rebuildIndex(ctx, 0)
+		rebuilt, err = s.rebuildIndex(ctx, wholeKeyspace)
+	}
+	if err != nil {
+		return nil, err
 	}
 	listed := make([]bool, len(names))
 	for i, name := range names {
-		_, ok := found[name]
-		listed[i] = ok || !scores.NilAt(i+1)
+		listed[i] = !scores.NilAt(i+1) || slices.Contains(rebuilt, name)
 	}
-	return listed, err
+	return listed, nil
 }
 
 // rebuildIndex scans for the partitions that have any key, lists them unless s is read-only, and
-// returns their deadlines. The limit is that of [wire.Client.Scan].
-func (s *Store) rebuildIndex(ctx context.Context, limit int) (map[string]int64, error) {
-	s = s.Root()
-	examples := map[string]string{}
-	err := s.Client.Scan(ctx, s.Name.Pattern(), limit, func(key string) bool {
-		// Other keys than the manifest may expire before their partition.
-		if name, tag, _, ok := s.Name.Split(key); ok && name != "" && (examples[name] == "" || tag == keyspace.Meta) {
+// returns their names. The limit is that of [wire.Client.ScanUpTo].
+func (s *Store) rebuildIndex(ctx context.Context, limit int) ([]string, error) {
+	deadlines, err := s.Root().scanPartitions(ctx, limit)
+	if err != nil {
+		return nil, err
+	}
+	names := slices.Collect(maps.Keys(deadlines))
+	if s.options.ReadOnly {
+		return names, nil
+	}
+	additions := make([]*wire.Command, len(names))
+	for i, name := range names {
+		additions[i] = indexScript.On(s.indexKey(), deadlines[name], name)
+	}
+	if err := s.Client.Do(ctx, additions...); err != nil {
+		return nil, err
+	}
+	return names, s.Client.Do(ctx, indexScript.On(s.indexKey(), 0, indexComplete))
+}
+
+// scanPartitions returns the deadline, or 0, of each partition that has any key.
+func (s *Store) scanPartitions(ctx context.Context, limit int) (map[string]int64, error) {
+	examples := map[string]string{} // one key of each partition
+	err := s.Client.ScanUpTo(ctx, s.Name.Pattern(), limit, func(key string) bool {
+		name, tag, _, ok := s.Name.Split(key)
+		// The manifest is the best example, since other keys may expire before their partition.
+		if ok && name != "" && (examples[name] == "" || tag == keyspace.Meta) {
 			examples[name] = key
 		}
 		return true
@@ -72,29 +89,21 @@ func (s *Store) rebuildIndex(ctx context.Context, limit int) (map[string]int64, 
 		return nil, err
 	}
 	names := slices.Collect(maps.Keys(examples))
-	commands := make([]*wire.Command, len(names))
+	expiries := make([]*wire.Command, len(names))
 	for i, name := range names {
-		commands[i] = wire.Plain("pexpiretime", examples[name])
+		expiries[i] = wire.Plain("pexpiretime", examples[name])
 	}
-	if err := s.Client.Do(ctx, commands...); err != nil {
+	if err := s.Client.Do(ctx, expiries...); err != nil {
 		return nil, err
 	}
 	const gone = -2
 	deadlines := map[string]int64{}
-	var entries []*wire.Command
 	for i, name := range names {
-		if at := commands[i].Int(); at != gone {
+		if at := expiries[i].Int(); at != gone {
 			deadlines[name] = max(0, at)
-			entries = append(entries, indexScript.On(s.indexKey(), deadlines[name], name))
 		}
 	}
-	if s.options.ReadOnly {
-		return deadlines, nil
-	}
-	if err := s.Client.Do(ctx, entries...); err != nil {
-		return nil, err
-	}
-	return deadlines, s.Client.Do(ctx, indexScript.On(s.indexKey(), 0, complete))
+	return deadlines, nil
 }
 
 // Partitions returns the parts of each partition that has begun and not expired, in the order of
@@ -103,35 +112,20 @@ func (s *Store) Partitions(ctx context.Context) ([][]Part, error) {
 	if _, err := s.Root().View(ctx); err != nil {
 		return nil, err
 	}
-	now, err := s.Now(ctx)
+	live, err := s.readIndex(ctx)
 	if err != nil {
 		return nil, err
 	}
-	live := map[string]bool{}
-	for cursor := "0"; ; {
-		page := wire.Plain("zscan", s.indexKey(), cursor, "count", 1000)
-		if err := s.Client.Do(ctx, page); err != nil {
-			return nil, err
-		}
-		for pair := range slices.Chunk(page.At(1).Texts(), 2) {
-			if deadline, _ := strconv.ParseFloat(pair[1], 64); deadline == 0 || int64(deadline) > now {
-				live[pair[0]] = true
-			}
-		}
-		if cursor, _ = page.TextAt(0); cursor == "0" {
-			break
-		}
-	}
-	if !live[complete] {
-		found, err := s.rebuildIndex(ctx, 0)
+	if !live[indexComplete] {
+		rebuilt, err := s.rebuildIndex(ctx, wholeKeyspace)
 		if err != nil {
 			return nil, err
 		}
-		for name := range found {
+		for _, name := range rebuilt {
 			live[name] = true
 		}
 	}
-	delete(live, complete)
+	delete(live, indexComplete)
 	partitions := make([][]Part, 0, len(live))
 	for _, name := range slices.Sorted(maps.Keys(live)) {
 		parts, err := ParsePartition(s.Spec.Layout, name)
@@ -141,4 +135,30 @@ func (s *Store) Partitions(ctx context.Context) ([][]Part, error) {
 		partitions = append(partitions, parts)
 	}
 	return partitions, nil
+}
+
+// readIndex returns the members of the index that have not expired.
+func (s *Store) readIndex(ctx context.Context) (map[string]bool, error) {
+	now, err := s.Now(ctx)
+	if err != nil {
+		return nil, err
+	}
+	live := map[string]bool{}
+	cursor := "0"
+	for {
+		page := wire.Plain("zscan", s.indexKey(), cursor, "count", 1000)
+		if err := s.Client.Do(ctx, page); err != nil {
+			return nil, err
+		}
+		for pair := range slices.Chunk(page.At(1).Texts(), 2) {
+			deadline, _ := strconv.ParseFloat(pair[1], 64)
+			if deadline == 0 || int64(deadline) > now {
+				live[pair[0]] = true
+			}
+		}
+		cursor, _ = page.TextAt(0)
+		if cursor == "0" {
+			return live, nil
+		}
+	}
 }

@@ -1,29 +1,22 @@
 package store
 
 import (
-	"crypto/rand"
-	"crypto/sha256"
-	"encoding/base32"
-	"encoding/json"
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/shardgen/shardgen/internal/format/convert"
-	"github.com/shardgen/shardgen/internal/format/fault"
-	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 const (
-	format    = 1
-	tagLength = 6
+	// The first headLength bytes of a manifest are its head. They hold its format and its stamp, so
+	// reading them tells whether the manifest has changed.
+	headLength  = 40
+	stampLength = headLength - len(`{"format":1,"stamp":"`)
 
-	// headLength bytes of a manifest hold its format and its stamp, so reading them tells whether
-	// it has changed.
-	headLength = 40
+	defaultGrace = time.Minute
 )
 
 // Manifest is the key that describes a store. It is never changed in place once others can see it.
@@ -33,12 +26,17 @@ type Manifest struct {
 	Store    string `json:"store"` // random, and kept for the life of the store
 	Revision int64  `json:"revision"`
 
+	// Features lists, from format 2, what a program must know to use the store. A program refuses a
+	// manifest with a feature that it does not know. A member that a program may safely ignore needs no
+	// feature, since a program keeps the members that it does not know.
+	Features []string `json:"features,omitempty"`
+
 	// Grace is how long keys outlast their replacement. It is fixed when the store is created, since
 	// every client relies on it.
 	Grace time.Duration `json:"grace,omitempty"`
 
-	// Current holds the data. A partitioned collection's own has no shards: it is the pattern for
-	// new partitions, each of which has a manifest without settings or layouts.
+	// Current holds the data. A partitioned collection's own generation has no shards: it is the
+	// pattern for new partitions, each of which has a manifest without settings or layouts.
 	Current *Generation `json:"current"`
 	From    *Generation `json:"from,omitempty"` // what a move under way is leaving
 	Retired []Retired   `json:"retired,omitempty"`
@@ -49,24 +47,15 @@ type Manifest struct {
 	Settings *layout.Collection `json:"settings,omitempty"` // of the program that opened it last
 	Layouts  []*layout.Layout   `json:"layouts,omitempty"`  // oldest first
 	ByHand   []string           `json:"by_hand,omitempty"`  // the layouts that only the application can convert to
+
+	unknown unknownMembers // never changed once parsed
 }
 
-// Generation is one arrangement of a store's data: a layout, a geometry, and the tag in its keys.
-type Generation struct {
-	Tag    string `json:"tag"`
-	Layout string `json:"layout"` // a [convert.ID]
-	route.Geometry
+// Absent reports whether the store is a partition that has not begun or has expired. Its manifest
+// is then only a draft.
+func (m *Manifest) Absent() bool { return m.Stamp == "" }
 
-	Deadline int64 `json:"deadline,omitempty"` // when its keys expire, in Unix milliseconds
-	Number   int64 `json:"number,omitempty"`   // of the moves that led to it
-	Cleared  bool  `json:"cleared,omitempty"`  // it takes nothing from the one before
-}
-
-// Retired is a generation of which only tombstones are left.
-type Retired struct {
-	Generation
-	Since int64 `json:"since"` // in Unix milliseconds
-}
+func (m *Manifest) grace() time.Duration { return cmp.Or(m.Grace, defaultGrace) }
 
 // generations lists those that hold data, the older first.
 func (m *Manifest) generations() []*Generation {
@@ -76,34 +65,40 @@ func (m *Manifest) generations() []*Generation {
 	return []*Generation{m.Current}
 }
 
+// holdsData reports whether the generation with that tag is current, or is being left.
+func (m *Manifest) holdsData(tag string) bool {
+	return slices.ContainsFunc(m.generations(), func(g *Generation) bool { return g.Tag == tag })
+}
+
 // Knows reports whether m has any generation with that tag.
 func (m *Manifest) Knows(tag string) bool {
-	return slices.ContainsFunc(m.generations(), func(g *Generation) bool { return g.Tag == tag }) ||
-		slices.ContainsFunc(m.Retired, func(r Retired) bool { return r.Tag == tag })
+	return m.holdsData(tag) || slices.ContainsFunc(m.Retired, func(r Retired) bool { return r.Tag == tag })
 }
 
 // swept reports whether the generation with that number has come and gone.
 func (m *Manifest) swept(number int64) bool {
-	return number < m.generations()[0].Number && !slices.ContainsFunc(m.Retired, func(r Retired) bool { return r.Number == number })
+	retired := slices.ContainsFunc(m.Retired, func(r Retired) bool { return r.Number == number })
+	return number < m.generations()[0].Number && !retired
 }
 
-// firstGeneration derives its tag from what it holds, so that if the manifest is lost a program
-// finds these keys again only when it would read them the same way.
-func firstGeneration(layoutID string, g route.Geometry) *Generation {
-	bound := int64(0)
-	if g.Ranged() {
-		bound = g.Capacity
-	}
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s %d %d %d", layoutID, g.Bits, g.Span, bound))
-	tag := strings.ToLower(base32.StdEncoding.EncodeToString(sum[:])[:tagLength])
-	return &Generation{Tag: tag, Layout: layoutID, Geometry: g}
+// dropRetired removes a generation from Retired, and reports whether it was there.
+func (m *Manifest) dropRetired(tag string) bool {
+	before := len(m.Retired)
+	m.Retired = slices.DeleteFunc(m.Retired, func(r Retired) bool { return r.Tag == tag })
+	return len(m.Retired) < before
 }
 
-func randomText(length int) string { return strings.ToLower(rand.Text()[:length]) }
+// layoutIndex finds a layout in Layouts, or returns -1.
+func (m *Manifest) layoutIndex(id string) int {
+	return slices.IndexFunc(m.Layouts, func(l *layout.Layout) bool { return convert.ID(l) == id })
+}
 
 func (m *Manifest) clone() *Manifest {
 	c := *m
-	c.Layouts, c.ByHand, c.Retired = slices.Clone(m.Layouts), slices.Clone(m.ByHand), slices.Clone(m.Retired)
+	c.Features = slices.Clone(m.Features)
+	c.Retired = slices.Clone(m.Retired)
+	c.Layouts = slices.Clone(m.Layouts)
+	c.ByHand = slices.Clone(m.ByHand)
 	return &c
 }
 
@@ -115,73 +110,18 @@ func (m *Manifest) head() string {
 	return fmt.Sprintf(`{"format":%d,"stamp":"%s`, m.Format, m.Stamp)
 }
 
-// next returns m as the revision after both itself and stored, which may be nil.
-func (m *Manifest) next(stored *Manifest) *Manifest {
+// replacing returns a copy of m as the revision that follows both m and stored, which may be nil.
+// A format never falls, so the copy has the format and the features of both.
+func (m *Manifest) replacing(stored *Manifest) *Manifest {
 	c := m.clone()
-	c.Format, c.Stamp = format, randomText(headLength-len(`{"format":1,"stamp":"`))
+	c.Stamp = randomText(stampLength)
+	c.Format = max(c.Format, format1)
 	if stored != nil {
 		c.Revision = max(c.Revision, stored.Revision)
+		c.Format = max(c.Format, stored.Format)
+		c.require(stored.Features)
+		c.unknown = c.unknown.with(stored.unknown)
 	}
 	c.Revision++
 	return c
-}
-
-// layoutIndex finds a layout in Layouts, or returns -1.
-func (m *Manifest) layoutIndex(id string) int {
-	return slices.IndexFunc(m.Layouts, func(l *layout.Layout) bool { return convert.ID(l) == id })
-}
-
-func parseManifest(key, text string) (*Manifest, error) {
-	m := new(Manifest)
-	err := json.Unmarshal([]byte(text), m)
-	if m.Format > format {
-		return nil, fmt.Errorf("%w: %s is in format %d, and this shardgen reads format %d; upgrade it",
-			fault.ErrLayoutMismatch, key, m.Format, format)
-	}
-	if err == nil {
-		err = m.validate(text)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%w: %s is not a manifest (%w); restore it from a backup, or use another prefix",
-			fault.ErrCorrupt, key, err)
-	}
-	return m, nil
-}
-
-func (m *Manifest) validate(text string) error {
-	if head := m.head(); m.Format != format || len(head) != headLength || !strings.HasPrefix(text, head) {
-		return errors.New("it does not start with a format and a stamp")
-	}
-	if m.Grace < 0 {
-		return errors.New("its grace period is negative")
-	}
-	for _, l := range m.Layouts {
-		if l == nil {
-			return errors.New("a layout is null")
-		}
-		if err := l.Validate(); err != nil {
-			return err
-		}
-	}
-	generations := m.generations()
-	for i := range m.Retired {
-		generations = append(generations, &m.Retired[i].Generation)
-	}
-	for _, g := range generations {
-		if err := g.validate(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (g *Generation) validate() error {
-	switch {
-	case g == nil || len(g.Tag) != tagLength || strings.Trim(g.Tag, "abcdefghijklmnopqrstuvwxyz234567") != "":
-		return errors.New("a generation has no proper tag")
-	case g.Bits < 0 || g.Bits > route.MaxBits || g.Span < 0 || g.Span > 1<<32 || g.Ranged() && g.Capacity < 1,
-		g.Segment < 0 || g.Hashes < 0 || g.Hashes > route.MaxHashes:
-		return fmt.Errorf("generation %s has an impossible geometry", g.Tag)
-	}
-	return nil
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"encoding/json"
 	"errors"
 	"strings"
 	"testing"
@@ -9,6 +8,7 @@ import (
 	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keytype"
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -24,7 +24,7 @@ func TestFrozenManifest(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if text, err := json.Marshal(m); string(text) != frozenManifest || err != nil || m.layoutIndex(m.Current.Layout) != 0 {
+	if text, err := m.encode(); string(text) != frozenManifest || err != nil || m.layoutIndex(m.Current.Layout) != 0 {
 		t.Errorf("it is written back as %s, %v", text, err)
 	}
 }
@@ -42,7 +42,7 @@ func TestFrozenFirstTags(t *testing.T) {
 		{"v2x7d822ab7", route.Geometry{Capacity: 1_000_000, Bits: 13}, "5ajfqv"},
 		{"v1x5507013f", route.Geometry{Capacity: 750_000_000, Span: 32_751}, "r2hjpd"},
 	} {
-		if got := firstGeneration(c.layout, c.geometry).Tag; got != c.want {
+		if got := firstTag(&Generation{Layout: c.layout, Geometry: c.geometry}); got != c.want {
 			t.Errorf("%s in %+v has the tag %s, want %s", c.layout, c.geometry, got, c.want)
 		}
 	}
@@ -63,14 +63,20 @@ func adopt(text string) (*Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
-	return (&Store{Spec: spec, KeyType: keytype.Of(spec.Layout.Key), Chain: chain, LayoutID: chain.Latest()}).merge(m)
+	s := &Store{collection: collection{Spec: spec, Chain: chain, LayoutID: chain.Latest(), traits: kind.Of(spec.Layout.Kind)}}
+	if err := s.checkGenerations(m); err != nil {
+		return nil, err
+	}
+	return s.mergeLayouts(m)
 }
 
 var spoiled = []struct {
 	from, to string
 	want     error
 }{
-	{`"format":1`, `"format":2`, fault.ErrLayoutMismatch},
+	{`"format":1`, `"format":3`, fault.ErrLayoutMismatch},
+	{`"revision":3`, `"revision":3,"features":["novel"]`, fault.ErrLayoutMismatch},
+	{`"shard_bits":13`, `"shard_bits":13,"form":"novel"`, fault.ErrCorrupt},
 	{`"layout":"v1x`, `"layout":"v2x`, fault.ErrLayoutMismatch},
 	{`"format":1`, `"format":0`, fault.ErrCorrupt},
 	{`pqrs"`, `"`, fault.ErrCorrupt},
@@ -110,7 +116,7 @@ func FuzzManifest(f *testing.F) {
 		if shard, err := m.Current.Shard(typ, key); err != nil || !m.Current.Range(shard).Contains(m.Current.Position(typ, key)) {
 			t.Errorf("%+v cannot route: %v", m.Current, err)
 		}
-		written, err := json.Marshal(m.next(m))
+		written, err := m.replacing(m).encode()
 		if _, again := adopt(string(written)); err != nil || again != nil {
 			t.Errorf("its next revision is not read: %v, %v", err, again)
 		}

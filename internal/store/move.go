@@ -4,30 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/wire"
-	"github.com/shardgen/shardgen/runtime/layout"
-)
-
-// Resharding, migrating and clearing are one mechanism. A move announces a new generation in the
-// manifest, pulls its shards from the old one, buries the old shards, and retires the old generation,
-// whose tombstones are swept a grace period later. Every step is safe to repeat and to run twice at
-// once, so a mover that dies holds up no one.
-
-const (
-	// stepEntries is about how many entries a mover without a rate limit takes at a time.
-	stepEntries = 8192
-	movers      = 2
 )
 
 // Move is how to run a move. The zero value runs at full speed, toward the schema's capacity.
 type Move struct {
 	Capacity  int64
 	ShardSize int64
-	Rate      int64 // entries a second
+	Form      string // the name of the [Form] that Reshard moves to; empty to keep the store's
+	Rate      int64  // entries a second
 	DryRun    bool
 	Progress  func(Progress)
 }
@@ -40,40 +28,97 @@ type Progress struct {
 	Entries   int64
 }
 
-func moves(kind layout.Kind) bool {
-	return slices.Contains([]layout.Kind{layout.Map, layout.Array, layout.Set, layout.Unique, layout.Bitmap}, kind)
+func (m Move) report(p Progress) {
+	if m.Progress != nil {
+		m.Progress(p)
+	}
+}
+
+// pace waits until the rate limit allows for so many entries.
+func (m Move) pace(ctx context.Context, began time.Time, entries int64) error {
+	if m.Rate <= 0 {
+		return nil
+	}
+	due := time.Duration(float64(entries) / float64(m.Rate) * float64(time.Second))
+	return wire.Sleep(ctx, due-time.Since(began))
+}
+
+// target gives the generation that a store should have, from the one that it has. Only the result's
+// layout, geometry and form count.
+type target func(current *Generation) Generation
+
+// moveTo finishes any move under way, and then makes one to the target unless the store is there. It
+// reports whether data moved.
+func (s *Store) moveTo(ctx context.Context, m Move, to target) (moved bool, err error) {
+	announced := false
+	for {
+		v, err := s.Refresh(ctx)
+		if err == nil && v.From != nil {
+			moved = true
+			v, err = s.finish(ctx, m, withinMaxmemory)
+		}
+		switch {
+		case err != nil || v.Absent():
+			return moved, err
+		case announced:
+			return moved, s.sweep(ctx)
+		case v.From != nil: // Another process has announced a further move.
+			continue
+		}
+		next := to(v.Current)
+		if v.Current.sameShards(&next) {
+			return moved, s.setCapacity(ctx, v.Current.Tag, next.Capacity)
+		}
+		announced, err = s.announce(ctx, v, next)
+		if err != nil {
+			return moved, err
+		}
+	}
+}
+
+// setCapacity notes a capacity for which the shards are right as they are.
+func (s *Store) setCapacity(ctx context.Context, tag string, capacity int64) error {
+	_, err := s.updateManifest(ctx, func(m *Manifest) bool {
+		if m.Current.Tag != tag || m.Current.Capacity == capacity {
+			return false
+		}
+		resized := *m.Current
+		resized.Capacity = capacity
+		m.Current = &resized
+		return true
+	})
+	return err
 }
 
 // announce starts a move from the generation that v has, which must be at rest. It reports false if
-// the manifest has moved on. A partitioned collection only takes next as its pattern.
+// the manifest has moved on. A partitioned collection only takes next as the pattern for new partitions.
 func (s *Store) announce(ctx context.Context, v *View, next Generation) (bool, error) {
-	next.Tag, next.Number, next.Deadline = randomText(tagLength), v.Current.Number+1, v.Current.Deadline
-	if !s.Partitioned() {
-		if err := s.createDirectory(ctx, &next); err != nil {
-			return false, err
-		}
+	next.Tag = randomText(tagLength)
+	next.Number = v.Current.Number + 1
+	next.Deadline = v.Current.Deadline
+	if err := s.prepareAnnouncement(ctx, &next); err != nil {
+		return false, err
 	}
+
+	// This write of the manifest is the commit point. Before it there is no move, and after it any process
+	// can finish the move.
 	proposed := false
-	after, err := s.amend(ctx, func(m *Manifest) bool {
+	after, err := s.updateManifest(ctx, func(m *Manifest) bool {
 		if m.Current.Tag != v.Current.Tag || m.From != nil {
 			return false
 		}
 		proposed = true
-		if m.Current, m.From = &next, m.Current; s.Partitioned() {
-			m.From = nil
-		}
-		if s.partition == nil && m.layoutIndex(next.Layout) < 0 {
-			m.Layouts = append(m.Layouts, s.Chain.Layout(next.Layout))
-			if s.Chain.ByHand(v.Current.Layout, next.Layout) {
-				m.ByHand = append(m.ByHand, next.Layout)
-			}
-		}
+		s.advance(m, &next)
 		return true
 	})
-	if err != nil || after.Knows(next.Tag) {
-		return err == nil, err
+	if err != nil {
+		return false, err
 	}
-	err = s.Client.Do(ctx, wire.Plain("unlink", s.directory(&next)))
+	if after.Knows(next.Tag) {
+		return true, nil
+	}
+
+	err = s.Client.Do(ctx, wire.Plain("unlink", s.directoryKey(&next)))
 	// The generation that was swept may have been this one, and a Clear must not run twice.
 	if proposed && next.Cleared && after.swept(next.Number) {
 		err = fmt.Errorf("%w: Clear was held up for longer than the grace period, and the data moved meanwhile", fault.ErrOutcomeUnknown)
@@ -81,8 +126,40 @@ func (s *Store) announce(ctx context.Context, v *View, next Generation) (bool, e
 	return false, err
 }
 
+// prepareAnnouncement writes what must be in place before a manifest names a generation.
+func (s *Store) prepareAnnouncement(ctx context.Context, next *Generation) error {
+	if s.Partitioned() {
+		return nil
+	}
+	// A collection gets a feature before any of its partitions does. A program that lacks the feature is
+	// then refused when it opens the collection, and not partition by partition.
+	if features := next.features(); s.partition != nil && len(features) > 0 {
+		_, err := s.Root().updateManifest(ctx, func(m *Manifest) bool { return m.require(features) })
+		if err != nil {
+			return err
+		}
+	}
+	return s.createDirectory(ctx, next)
+}
+
+// advance makes next the current generation of m.
+func (s *Store) advance(m *Manifest, next *Generation) {
+	previous := m.Current
+	m.Current = next
+	if !s.Partitioned() {
+		m.From = previous
+	}
+	m.require(next.features())
+	if s.partition == nil && m.layoutIndex(next.Layout) < 0 {
+		m.Layouts = append(m.Layouts, s.Chain.Layout(next.Layout))
+		if s.Chain.ByHand(previous.Layout, next.Layout) {
+			m.ByHand = append(m.ByHand, next.Layout)
+		}
+	}
+}
+
 // finish completes the move that is under way, if there is one, and returns the view after it.
-func (s *Store) finish(ctx context.Context, m Move, force bool) (*View, error) {
+func (s *Store) finish(ctx context.Context, m Move, limit memoryLimit) (*View, error) {
 	v, err := s.Refresh(ctx)
 	if err != nil || v.From == nil {
 		return v, err
@@ -90,21 +167,28 @@ func (s *Store) finish(ctx context.Context, m Move, force bool) (*View, error) {
 	if err := s.Chain.Runnable(v.From.Layout, v.Current.Layout); err != nil {
 		return nil, err
 	}
-	run := &mover{Store: s, Move: m, v: v, force: force, began: time.Now(), perShard: stepEntries}
-	if err := run.all(ctx); errors.Is(err, errStale) {
+	err = newMover(s, v, m, limit).run(ctx)
+	if errors.Is(err, errStale) {
 		return s.Refresh(ctx)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
+	return s.retire(ctx, v.From)
+}
+
+// retire records that only tombstones are left of the generation that a move was leaving.
+func (s *Store) retire(ctx context.Context, old *Generation) (*View, error) {
 	now, err := s.Now(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return s.amend(ctx, func(m *Manifest) bool {
-		if m.From == nil || m.From.Tag != v.From.Tag {
+	return s.updateManifest(ctx, func(m *Manifest) bool {
+		if m.From == nil || m.From.Tag != old.Tag {
 			return false
 		}
-		m.Retired, m.From = append(m.Retired, Retired{Generation: *m.From, Since: now}), nil
+		m.Retired = append(m.Retired, Retired{Generation: *m.From, Since: now})
+		m.From = nil
 		return true
 	})
 }

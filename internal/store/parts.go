@@ -37,7 +37,8 @@ var periods = map[string]period{
 // start returns the start of the period that is n after the one that holds t.
 func (p period) start(t time.Time, n int) time.Time {
 	t = t.UTC()
-	day, hour := t.Day(), t.Hour()*p.hours
+	day := t.Day()
+	hour := t.Hour() * p.hours
 	if p.months > 0 {
 		day = 1
 	}
@@ -61,21 +62,28 @@ func partitionName(l *layout.Layout, parts []Part) (string, error) {
 	}
 	texts := make([]string, len(parts))
 	for i, part := range parts {
-		name, kind := l.Partition[i].Name, l.Partition[i].Type
-		switch p, isTime := periods[kind]; {
-		case isTime && (part.Time.UTC().Year() < 1 || part.Time.UTC().Year() > 9999):
-			return "", fmt.Errorf("%w: the partition's %s is not in the years 1 to 9999", fault.ErrOutOfRange, name)
-		case isTime:
-			texts[i] = part.Time.UTC().Format(p.format)
-		case len(part.Text) > maxPartText:
-			return "", fmt.Errorf("%w: the partition's %s has %d bytes, and at most %d fit", fault.ErrOutOfRange, name, len(part.Text), maxPartText)
-		case kind == "string":
-			texts[i] = keyspace.Escape(part.Text)
-		default:
-			texts[i] = keytype.Of(kind).Format(keytype.Key{Int: part.Int})
+		text, err := formatPart(l.Partition[i], part)
+		if err != nil {
+			return "", err
 		}
+		texts[i] = text
 	}
 	return strings.Join(texts, ","), nil
+}
+
+func formatPart(declared layout.Part, part Part) (string, error) {
+	if p, isTime := periods[declared.Type]; isTime {
+		t := part.Time.UTC()
+		if t.Year() < 1 || t.Year() > 9999 {
+			return "", fmt.Errorf("%w: the partition's %s is not in the years 1 to 9999", fault.ErrOutOfRange, declared.Name)
+		}
+		return t.Format(p.format), nil
+	}
+	if len(part.Text) > maxPartText {
+		return "", fmt.Errorf("%w: the partition's %s has %d bytes, and at most %d fit",
+			fault.ErrOutOfRange, declared.Name, len(part.Text), maxPartText)
+	}
+	return keyspace.Escape(keytype.Of(declared.Type).Format(keytype.Key{Int: part.Int, Text: part.Text})), nil
 }
 
 // ParsePartition undoes the naming of a partition.
@@ -86,20 +94,7 @@ func ParsePartition(l *layout.Layout, name string) (parts []Part, err error) {
 	}
 	parts = make([]Part, len(texts))
 	for i, text := range texts {
-		kind := l.Partition[i].Type
-		integer := keytype.Of(kind)
-		switch p, isTime := periods[kind]; {
-		case isTime:
-			parts[i].Time, err = time.Parse(p.format, text)
-		case kind == "string":
-			parts[i].Text, err = keyspace.Unescape(text)
-		case integer.Signed:
-			var n int64
-			n, err = strconv.ParseInt(text, 10, integer.Bits)
-			parts[i].Int = uint64(n)
-		default:
-			parts[i].Int, err = strconv.ParseUint(text, 10, integer.Bits)
-		}
+		parts[i], err = parsePart(l.Partition[i], text)
 		if err != nil {
 			return nil, fmt.Errorf("the partition %q: %w", name, err)
 		}
@@ -108,4 +103,22 @@ func ParsePartition(l *layout.Layout, name string) (parts []Part, err error) {
 		return nil, fmt.Errorf("the partition %q is not spelled as in a key", name)
 	}
 	return parts, nil
+}
+
+func parsePart(declared layout.Part, text string) (part Part, err error) {
+	if p, isTime := periods[declared.Type]; isTime {
+		part.Time, err = time.Parse(p.format, text)
+		return part, err
+	}
+	switch t := keytype.Of(declared.Type); {
+	case !t.IsInteger():
+		part.Text, err = keyspace.Unescape(text)
+	case t.Signed:
+		var n int64
+		n, err = strconv.ParseInt(text, 10, t.Bits)
+		part.Int = uint64(n)
+	default:
+		part.Int, err = strconv.ParseUint(text, 10, t.Bits)
+	}
+	return part, err
 }

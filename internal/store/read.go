@@ -2,98 +2,107 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
-// Read runs op, which changes nothing and opens no shard.
-func (s *Store) Read(ctx context.Context, op *Op) Failures {
-	return s.drive(ctx, op, false, s.settleRead)
-}
+// Read runs op, which changes nothing and creates no shard.
+func (s *Store) Read(ctx context.Context, op *Op) Failures { return s.run(ctx, op) }
 
+// settleRead returns the batches to route again. With an error, those are the batches that it concerns.
 func (s *Store) settleRead(ctx context.Context, v *View, op *Op, left leftovers) (again []Batch, err error) {
-	if v.From != nil && len(left.moved) == 0 {
-		if again, left, err = s.readBehind(ctx, v, op, left.absent); err != nil {
-			return append(again, left.absent...), err
+	absent, moved := left.absent, left.moved
+	if v.From != nil && len(moved) == 0 {
+		again, absent, err = s.readDuringMove(ctx, v, op, absent)
+		if err != nil {
+			return append(again, absent...), err
 		}
 	}
-	// A move leaves a trace of every hashed shard, but of no range shard that was never opened.
-	if len(left.moved) == 0 && (len(left.absent) == 0 || !v.Current.Ranged()) {
+	// A move leaves a trace of every hashed shard, so an absent one really is empty. A move leaves no
+	// trace of a ranged shard that was never created, so there the view must be checked.
+	if len(moved) == 0 && (len(absent) == 0 || !v.Current.Ranged()) {
 		return again, nil
 	}
-	fresh, err := s.Refresh(ctx)
-	if err != nil || !fresh.same(v) {
-		return append(append(again, left.absent...), left.moved...), err
+	if err := s.recheckView(ctx, v); err != nil {
+		return slices.Concat(again, absent, moved), err
 	}
-	s.failMoved(op, left.moved)
+	s.failMoved(op, moved)
 	switch {
-	case v.From != nil && len(left.moved) > 0:
-		return append(again, left.absent...), nil
+	case v.From != nil && len(moved) > 0:
+		return append(again, absent...), nil
 	case v.From != nil || !v.Current.Ranged():
 		return again, nil
 	}
-	// A short read cannot tell an absent string from one that has been cut or overwritten.
+	return s.readWholeShards(ctx, v, op, absent), nil
+}
+
+// readWholeShards reads batches again by fetching their shards, because a short read cannot tell an
+// absent string from one that has been cut or overwritten. It returns the batches to route again.
+func (s *Store) readWholeShards(ctx context.Context, v *View, op *Op, batches []Batch) (again []Batch) {
 	whole := &Op{
-		Command: func(b Batch) *wire.Command { return s.family.Fetch(b.Key) },
+		Command: func(b Batch) *wire.Command { return s.FormOf(b.Gen).Fetch(b.Key) },
 		Reply: func(b Batch, reply *wire.Command) error {
 			if reply.Nil() {
 				return nil
 			}
-			p := s.piece(b.Gen, b.Shard)
-			p.Content = reply.Texts()
-			return op.Content(b, p)
+			section := s.newSection(b.Gen, b.Shard)
+			section.Content = reply.Texts()
+			return op.Content(b, section)
 		},
 	}
-	rest := s.send(ctx, v, whole, left.absent, false)
+	left := s.send(ctx, v, whole, batches)
 	for item, err := range whole.failures {
 		op.Fail(item, err)
 	}
-	return append(rest.stale, rest.moved...), nil
+	return append(left.stale, left.moved...)
 }
 
-// readBehind reads items whose new shard was absent from their old one, live or frozen. Either held
-// the entry's value at some moment since. It pulls nothing, so it works on a replica and above
-// maxmemory. It returns the batches to route again, and those that were found nowhere.
-func (s *Store) readBehind(ctx context.Context, v *View, op *Op, absent []Batch) (again []Batch, left leftovers, err error) {
-	batches, beyond := s.group(op, v.From, itemsOf(nil, absent...))
-	old := s.send(ctx, v, op, batches, false)
-	again, left.absent = old.stale, old.absent
-	if len(beyond) > 0 {
-		left.absent = append(left.absent, Batch{Items: beyond})
+// readDuringMove reads from their old shards the items whose new shard was absent. It returns the
+// batches to route again, and those that were found nowhere.
+//
+// The result is never stale. A live old shard is the entry's home. A frozen one was its home until the
+// new shard was created, and the new shard was still absent after this read began.
+//
+// It pulls nothing, so it works on a replica and above maxmemory.
+func (s *Store) readDuringMove(ctx context.Context, v *View, op *Op, batches []Batch) (again, absent []Batch, err error) {
+	batches, unplaced := s.group(op, v.From, itemsOf(batches))
+	old := s.send(ctx, v, op, batches)
+	again, absent = old.stale, old.absent
+	if len(unplaced) > 0 {
+		absent = append(absent, Batch{Items: unplaced})
 	}
 	if len(old.moved) == 0 {
-		return again, left, nil
+		return again, absent, nil
 	}
-	pieces, buried, err := s.readOld(ctx, peekScript, v, shardsOf(old.moved))
-	outlived := false
+
+	sources, err := s.peek(ctx, v, shardsOf(old.moved))
 	if err == nil {
-		outlived, err = s.outlived(ctx, v)
+		err = s.checkReplies(ctx, v)
 	}
-	if err != nil || outlived {
-		return append(again, old.moved...), left, err
+	if err != nil {
+		return append(again, old.moved...), absent, err
 	}
-	frozen := map[uint64]*Section{}
-	for _, p := range pieces {
-		frozen[p.Shard] = p
-	}
+	frozen := sources.byShard()
 	var pulled []int
 	for _, b := range old.moved {
-		switch p := frozen[b.Shard]; {
-		case p != nil:
-			if err := op.Content(b, p); err != nil {
+		switch {
+		case frozen[b.Shard] != nil:
+			if err := op.Content(b, frozen[b.Shard]); err != nil {
 				op.failAll(b.Items, err)
 			}
-		case buried[b.Shard] && !v.Current.Cleared:
+		case sources.buried[b.Shard] && !v.Current.Cleared:
 			pulled = append(pulled, b.Items...)
 		default:
-			left.absent = append(left.absent, b)
+			absent = append(absent, b)
 		}
 	}
+
 	// A tombstone says that the new shard exists by now.
 	batches, _ = s.group(op, v.Current, pulled)
-	rest := s.send(ctx, v, op, batches, false)
-	for _, b := range rest.absent {
+	left := s.send(ctx, v, op, batches)
+	for _, b := range left.absent {
 		op.failAll(b.Items, s.lostSuccessor(b.Gen, b.Shard))
 	}
-	return append(append(again, rest.stale...), rest.moved...), left, nil
+	return slices.Concat(again, left.stale, left.moved), absent, nil
 }

@@ -2,48 +2,62 @@ package store
 
 import (
 	"context"
-	"slices"
 
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
 // rolledBack reports whether a failover has lost the announcement of the known generation.
 func rolledBack(known, stored *Manifest) bool {
-	return known != nil && known.Store == stored.Store && stored.Current.Number < known.Current.Number &&
-		stored.From == nil && (known.From == nil || known.From.Tag == stored.Current.Tag)
+	if known == nil || known.Store != stored.Store || stored.From != nil {
+		return false
+	}
+	return stored.Current.Number < known.Current.Number && (known.From == nil || known.From.Tag == stored.Current.Tag)
 }
 
-// reopen answers a rollback with the move under way again, which is right whichever of its shards
-// survived. Only a Clear that has left no trace stays undone, since that is a restored backup.
-func (s *Store) reopen(ctx context.Context, known, stored *Manifest) (*Manifest, error) {
+// announceAgain answers a rollback with the move under way again, which is right whichever of its shards
+// survived. A Clear that has left no trace stays undone, since that is what a restored backup looks like.
+func (s *Store) announceAgain(ctx context.Context, known, stored *Manifest) (*Manifest, error) {
 	if s.Partitioned() {
 		return known, nil
 	}
 	if known.Current.Cleared {
-		if begun, err := s.begun(ctx, stored.Current); err != nil || !begun {
+		begun, err := s.moveHasBegun(ctx, stored.Current)
+		if err != nil || !begun {
 			return stored, err
 		}
 	}
 	// A backup may hold ids past a capacity that was lowered since, and has no shard of that move.
 	if known.Current.All().Hi < stored.Current.All().Hi {
-		if own, _, err := s.survey(ctx, known); err != nil || !own && known.From == nil {
+		keys, err := s.findKeys(ctx, known)
+		if err != nil || !keys.own && known.From == nil {
 			return stored, err
 		}
 	}
 	m := known.clone()
 	m.From = stored.Current
-	m.Retired = slices.DeleteFunc(m.Retired, func(r Retired) bool { return r.Tag == m.From.Tag })
+	m.dropRetired(m.From.Tag)
 	return m, nil
 }
 
-// begun reports whether a mover has touched a generation where it starts.
-func (s *Store) begun(ctx context.Context, g *Generation) (bool, error) {
+// moveHasBegun reports whether a mover has touched the first shards of a generation.
+func (s *Store) moveHasBegun(ctx context.Context, g *Generation) (bool, error) {
 	if g.Ranged() {
-		frozen := wire.Plain("zscore", s.directory(g), "#frozen")
+		frozen := wire.Plain("zscore", s.directoryKey(g), directoryFrozen)
 		err := s.Client.Do(ctx, frozen)
 		return !frozen.Nil(), err
 	}
-	shards, _ := s.list(ctx, g, everywhere, 64) // Hashed shards are listed without the server.
-	types, err := s.each(ctx, shards, func(shard uint64) *wire.Command { return wire.Plain("type", s.Name.Shard(g.Tag, shard)) })
-	return slices.ContainsFunc(types, func(t *wire.Command) bool { return t.Text() != "none" && t.Text() != s.family.Type() }), err
+	form := s.FormOf(g)
+	if form == nil {
+		return false, Damaged(s.Name.Manifest(), "has the form of another kind")
+	}
+	types, err := s.redisTypes(ctx, g, hashedShards(g, everywhere, 64))
+	if err != nil {
+		return false, err
+	}
+	for _, redisType := range types {
+		if redisType != RedisNone && redisType != form.Live {
+			return true, nil
+		}
+	}
+	return false, nil
 }

@@ -12,13 +12,15 @@ import (
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
-// A flight is one pipeline. A few fly at once, so that the server works on one while the client
-// builds or reads another.
+// A few pipelines are out at once, so that the server works on one while the client builds or reads
+// another.
 const (
-	flightCommands = 128
-	flightItems    = 16 << 10
-	flightsAtOnce  = 3
+	pipelineCommands = 128
+	pipelineItems    = 16 << 10
+	pipelinesAtOnce  = 3
 )
+
+var errLateReply = fmt.Errorf("%w: the reply took so long that the data may have moved meanwhile", fault.ErrOutcomeUnknown)
 
 // leftovers are the batches that neither succeeded nor failed.
 type leftovers struct {
@@ -27,104 +29,107 @@ type leftovers struct {
 	stale  []Batch // to be routed again
 }
 
+func (l *leftovers) add(more leftovers) {
+	l.absent = append(l.absent, more.absent...)
+	l.moved = append(l.moved, more.moved...)
+	l.stale = append(l.stale, more.stale...)
+}
+
 // send runs batches that were routed by v. After a server or network error it sends no more.
-func (s *Store) send(ctx context.Context, v *View, op *Op, batches []Batch, write bool) leftovers {
-	if flightLength(batches) == len(batches) {
-		left, _ := s.fly(ctx, v, op, batches, write)
+func (s *Store) send(ctx context.Context, v *View, op *Op, batches []Batch) leftovers {
+	if pipelineLength(batches) == len(batches) {
+		left, _ := s.sendPipeline(ctx, v, op, batches)
 		return left
 	}
 	var (
-		mu      sync.Mutex
-		all     leftovers
-		broken  error
-		flights errgroup.Group
+		mu        sync.Mutex
+		all       leftovers
+		outage    error
+		pipelines errgroup.Group
 	)
-	flights.SetLimit(flightsAtOnce)
-	for rest := batches; len(rest) > 0; {
-		flight := rest[:flightLength(rest)]
-		rest = rest[len(flight):]
-		flights.Go(func() error {
+	pipelines.SetLimit(pipelinesAtOnce)
+	for len(batches) > 0 {
+		pipeline := batches[:pipelineLength(batches)]
+		batches = batches[len(pipeline):]
+		pipelines.Go(func() error {
 			mu.Lock()
-			cause := broken
+			cause := outage
 			mu.Unlock()
 			if cause != nil {
-				op.failAll(itemsOf(nil, flight...), NotSent(cause))
+				op.failAll(itemsOf(pipeline), NotSent(cause))
 				return nil
 			}
-			left, err := s.fly(ctx, v, op, flight, write)
+			left, err := s.sendPipeline(ctx, v, op, pipeline)
 			mu.Lock()
 			defer mu.Unlock()
-			all.absent, all.moved = append(all.absent, left.absent...), append(all.moved, left.moved...)
-			all.stale = append(all.stale, left.stale...)
-			if broken == nil {
-				broken = err
+			all.add(left)
+			if outage == nil {
+				outage = err
 			}
 			return nil
 		})
 	}
-	_ = flights.Wait() // Errors go to op.
+	_ = pipelines.Wait() // Errors go to op.
 	return all
 }
 
-// NotSent is the error of a write that was given up because of another's.
-func NotSent(cause error) error {
-	if errors.Is(cause, fault.ErrOutcomeUnknown) {
-		return errors.New("not sent, because the reply to an earlier part of the batch was lost")
-	}
-	return cause
-}
-
-func flightLength(batches []Batch) int {
+// pipelineLength is how many of the first batches go in one pipeline.
+func pipelineLength(batches []Batch) int {
 	n := 0
-	for items := 0; n < len(batches) && n < flightCommands && items < flightItems; n++ {
+	for items := 0; n < len(batches) && n < pipelineCommands && items < pipelineItems; n++ {
 		items += len(batches[n].Items)
 	}
 	return n
 }
 
-// fly sends one pipeline. Its error means that no command of it got through.
-func (s *Store) fly(ctx context.Context, v *View, op *Op, batches []Batch, write bool) (left leftovers, err error) {
+// sendPipeline sends one pipeline. Its error means that no command got through.
+func (s *Store) sendPipeline(ctx context.Context, v *View, op *Op, batches []Batch) (left leftovers, outage error) {
 	fresh, err := s.View(ctx)
 	if err != nil {
-		op.failAll(itemsOf(nil, batches...), err)
+		op.failAll(itemsOf(batches), err)
 		return left, err
 	}
-	if !fresh.same(v) {
+	if !fresh.routesLike(v) {
 		return leftovers{stale: batches}, nil
 	}
+
 	commands := make([]*wire.Command, len(batches))
 	for i := range batches {
 		b := &batches[i]
 		b.Key = s.Name.Shard(b.Gen.Tag, b.Shard)
-		if commands[i] = op.Command(*b); write {
+		commands[i] = op.Command(*b)
+		if op.write {
 			commands[i].Once()
 		}
 	}
-	err = s.Client.Do(ctx, commands...)
-	outlived, _ := s.outlived(ctx, fresh)
+	outage = s.Client.Do(ctx, commands...)
+	late := s.checkReplies(ctx, fresh) != nil
+
 	for i, b := range batches {
-		outcome := commands[i].Err
-		if outcome == nil || wire.WrongType(outcome) || errors.Is(outcome, fault.ErrCorrupt) {
-			err = nil
+		command := commands[i]
+		err := command.Err
+		if err == nil || wire.WrongType(err) || errors.Is(err, fault.ErrCorrupt) {
+			outage = nil
 		}
 		switch {
-		case wire.WrongType(outcome):
-			left.moved, outcome = append(left.moved, b), nil
-		case outcome != nil:
-		case write && commands[i].Nil():
-			outcome = ErrAbsent
-		case outlived && write:
-			outcome = fmt.Errorf("%w: the reply took so long that the data may have moved meanwhile", fault.ErrOutcomeUnknown)
-		case outlived:
+		case wire.WrongType(err):
+			left.moved = append(left.moved, b)
+			continue
+		case err != nil:
+		case op.write && command.Nil():
+			err = ErrAbsent
+		case late && op.write:
+			err = errLateReply
+		case late:
 			left.stale = append(left.stale, b)
 		case op.Reply != nil:
-			outcome = op.Reply(b, commands[i])
+			err = op.Reply(b, command)
 		}
-		if errors.Is(outcome, ErrAbsent) {
+		if errors.Is(err, ErrAbsent) {
 			left.absent = append(left.absent, b)
-		} else if outcome != nil {
-			op.failAll(b.Items, outcome)
+		} else if err != nil {
+			op.failAll(b.Items, err)
 		}
 	}
-	return left, err
+	return left, outage
 }

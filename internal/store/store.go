@@ -1,6 +1,3 @@
-// Package store keeps a collection's shards: it holds the manifest, routes operations to shards,
-// opens shards on first use and walks them. It does not know what is inside a shard; a [Family] and
-// the callbacks of an [Op] do.
 package store
 
 import (
@@ -16,6 +13,7 @@ import (
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keyspace"
 	"github.com/shardgen/shardgen/internal/format/keytype"
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -29,79 +27,82 @@ type Options struct {
 	Grace        time.Duration // 0 for the store's own, or the default
 }
 
-// Family is what the store must know about the inside of a kind's shards. A shard's content is what
-// Fetch returns for it, flattened.
-type Family interface {
-	// Type is the Redis type of a shard: "hash", "set" or "string".
-	Type() string
-	// Fetch reads a whole shard.
-	Fetch(key string) *wire.Command
-	// Empty returns the command that creates an empty shard, without its key.
-	Empty(g *Generation, shard uint64) []string
-	// Probe returns a command that replies with the number of a shard's entries, and with nil for an
-	// absent shard. A family that cannot count on the server returns nil.
-	Probe(p *Section) *wire.Command
-	// Count counts the entries of a piece in the client.
-	Count(p *Section) (int64, error)
+// NewClient returns the client that a store with these options uses.
+func (o Options) NewClient(rdb redis.UniversalClient) (*wire.Client, error) {
+	newClient := wire.New
+	if o.ReadOnly {
+		newClient = wire.NewReader
+	}
+	client, err := newClient(rdb)
+	if err != nil {
+		return nil, err
+	}
+	if o.AutoPipeline {
+		client.SharePipelines()
+	}
+	return client, nil
 }
 
 // Store is one collection, or one partition of it, on one server or cluster. It is safe for concurrent use.
 type Store struct {
-	Client   *wire.Client
-	Name     keyspace.Name
-	Spec     *layout.Collection
-	KeyType  keytype.Type // of the keys that the shards hold
-	Chain    *convert.Chain
-	LayoutID string // of Spec.Layout
+	collection
+	Name keyspace.Name
 
-	options  Options
-	familyOf func(*Store) Family
-	family   Family
-	view     atomic.Pointer[View]
-	syncing  chan struct{} // held while the manifest is read or written
+	engine       Engine
+	capabilities Capabilities
+	view         atomic.Pointer[View]
+	syncing      chan struct{} // held while the manifest is read or written
 
 	partitions partitionCache // of a collection
 	partition  *partition     // nil for a collection
 }
 
-// Open checks the store against spec, and creates it if it is new.
-func Open(ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, family func(*Store) Family,
+// collection is what the stores of a collection and of its partitions share.
+type collection struct {
+	Client   *wire.Client
+	Spec     *layout.Collection
+	KeyType  keytype.Type // of the keys that the shards hold
+	Chain    *convert.Chain
+	LayoutID string // of Spec.Layout
+
+	traits    kind.Traits
+	options   Options
+	newEngine func(*Store) Engine
+}
+
+// Open checks the store against spec, and creates it if it is new. It calls newEngine once for the
+// collection, and once for each partition as that is named.
+func Open[E Engine](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, newEngine func(*Store) E,
 	o Options,
 ) (*Store, error) {
-	client, err := wire.New(rdb, o.ReadOnly)
+	client, err := o.NewClient(rdb)
 	if err != nil {
 		return nil, err
 	}
 	if spec.Layout == nil || spec.Prefix == "" || spec.Capacity < 0 || spec.ShardSize < 0 {
 		return nil, errors.New("the collection lacks a layout or a prefix; run go generate")
 	}
-	if o.AutoPipeline {
-		client.Combine()
-	}
 	chain, err := convert.NewChain(spec)
 	if err != nil {
 		return nil, err
 	}
-	s := (&Store{
+	c := collection{
 		Client: client, Spec: spec, KeyType: route.RoutedBy(spec.Layout), Chain: chain, LayoutID: chain.Latest(),
-		options: o, familyOf: family,
-	}).named(keyspace.Collection(o.Namespace, spec.Prefix))
+		traits: kind.Of(spec.Layout.Kind), options: o,
+		newEngine: func(s *Store) Engine { return newEngine(s) },
+	}
+	s := c.newStore(keyspace.Collection(o.Namespace, spec.Prefix))
 	_, err = s.Refresh(ctx)
 	return s, err
 }
 
-// named returns a store of the same collection that has seen no manifest yet.
-func (s *Store) named(name keyspace.Name) *Store {
-	other := &Store{
-		Client: s.Client, Name: name, Spec: s.Spec, KeyType: s.KeyType, Chain: s.Chain, LayoutID: s.LayoutID,
-		options: s.options, familyOf: s.familyOf, syncing: make(chan struct{}, 1),
-	}
-	other.family = s.familyOf(other)
-	return other
+// newStore returns a store of this collection that has seen no manifest yet.
+func (c collection) newStore(name keyspace.Name) *Store {
+	s := &Store{collection: c, Name: name, syncing: make(chan struct{}, 1)}
+	s.engine = c.newEngine(s)
+	s.capabilities = s.engine.Capabilities()
+	return s
 }
-
-// Engine is the [Family] that was made for this store.
-func (s *Store) Engine() Family { return s.family }
 
 // LayoutOf returns the layout that a generation holds.
 func (s *Store) LayoutOf(g *Generation) *layout.Layout {

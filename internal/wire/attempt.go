@@ -19,14 +19,16 @@ type attempt struct {
 	cmd *redis.Cmd
 
 	once    bool
-	forward bool
+	forward bool // errors are also set on cmd, as they may be except in a cluster's pipeline
 	settled bool // the server answered without an error
 	err     error
 }
 
-func (a *attempt) begin(ctx context.Context, command *Command, forward bool) redis.Cmder {
+// begin returns what to hand to go-redis for a command.
+func (a *attempt) begin(ctx context.Context, command *Command) redis.Cmder {
 	a.cmd = redis.NewCmd(ctx, command.args...)
-	a.Cmder, a.once, a.forward = a.cmd, command.once, forward
+	a.Cmder = a.cmd
+	a.once = command.once
 	if a.once {
 		return a
 	}
@@ -43,7 +45,8 @@ func (a *attempt) SetErr(err error) {
 	}
 	switch {
 	case err == nil || errors.Is(err, redis.Nil):
-		a.settled, a.err = true, nil
+		a.settled = true
+		a.err = nil
 	case !a.settled && (a.err == nil || !lost(a.err)):
 		a.err = err
 	}

@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -17,26 +16,26 @@ import (
 	"github.com/shardgen/shardgen/internal/format/fault"
 )
 
-// patience is how long refused commands are retried: enough for a slot migration or a short failover.
-const patience = 3 * time.Second
+// retryPeriod is how long refused commands are retried: enough for a slot migration or a short failover.
+const retryPeriod = 3 * time.Second
 
 // Client runs commands. It is safe for concurrent use.
 type Client struct {
-	server   server
-	combiner *combiner // or nil
+	server server
+	sharer *sharer // or nil
 }
 
 // server keeps go-redis's client types out of [Client]. The compiler spends seconds on their method
 // wrappers in every package that can reach them.
 type server interface {
-	alone() bool
+	oneServer() bool
 	send(ctx context.Context, commands []*Command)
 	scan(ctx context.Context, pattern string, limit int, visit func(key string) bool) error
-	relocate(ctx context.Context)
+	reloadSlots(ctx context.Context)
 }
 
 // OneServer reports whether all keys are known to live on one master.
-func (c *Client) OneServer() bool { return c.server.alone() }
+func (c *Client) OneServer() bool { return c.server.oneServer() }
 
 // Do runs commands in one pipeline, in no promised order, and sets the Err of each. It returns the
 // first of these.
@@ -49,16 +48,16 @@ func (c *Client) Do(ctx context.Context, commands ...*Command) error {
 			}
 			break
 		}
-		if c.combiner == nil || len(pending) > 1 {
-			c.server.send(ctx, pending)
-		} else if !c.combiner.run(ctx, pending[0], c.server.send) {
+		if !c.send(ctx, pending) {
 			continue
 		}
 		var wait bool
-		if pending, wait = triage(pending); !wait {
+		pending, wait = toResend(pending)
+		if !wait {
 			continue
 		}
-		if c.server.relocate(ctx); !retry.Within(ctx, patience) && ctx.Err() == nil {
+		c.server.reloadSlots(ctx)
+		if !retry.WaitWithin(ctx, retryPeriod) && ctx.Err() == nil {
 			break
 		}
 	}
@@ -70,53 +69,34 @@ func (c *Client) Do(ctx context.Context, commands ...*Command) error {
 	return nil
 }
 
-// triage returns the commands to send again, and whether the server needs time first.
-func triage(commands []*Command) (again []*Command, wait bool) {
+// send sends commands once. It reports false if ctx ended while they waited for a shared pipeline.
+func (c *Client) send(ctx context.Context, commands []*Command) bool {
+	if c.sharer != nil && len(commands) == 1 {
+		return c.sharer.run(ctx, commands[0], c.server.send)
+	}
+	c.server.send(ctx, commands)
+	return true
+}
+
+// toResend returns the commands to send again, and whether the server needs time first. It gives each
+// of the others its final Err.
+func toResend(commands []*Command) (again []*Command, wait bool) {
 	for _, command := range commands {
 		switch err := command.Err; {
 		case err == nil:
 		case errors.Is(err, redis.Nil):
 			command.Err = nil
-		case command.script != nil && redis.HasErrorPrefix(err, "NOSCRIPT") && command.args[1] == command.script.digest:
-			command.spell()
+		case command.usesDigest() && redis.HasErrorPrefix(err, "NOSCRIPT"):
+			command.useSource()
 			again = append(again, command)
 		case refused(err), !command.once && lost(err):
-			again, wait = append(again, command), true
+			again = append(again, command)
+			wait = true
 		case command.once && lost(err):
 			command.Err = fmt.Errorf("%w: the write may or may not have been applied: %w", fault.ErrOutcomeUnknown, err)
 		default:
-			command.Err = explain(err)
+			command.Err = translate(err)
 		}
 	}
 	return again, wait
-}
-
-// Backoff spaces out attempts, with jitter. The zero value is ready for use.
-type Backoff struct {
-	began time.Time
-	pause time.Duration
-}
-
-// Wait sleeps a little longer each time, up to a tenth of a second.
-func (b *Backoff) Wait(ctx context.Context) error {
-	b.pause = min(max(2*b.pause, 200*time.Microsecond), 100*time.Millisecond)
-	return Sleep(ctx, b.pause/2+rand.N(b.pause/2))
-}
-
-// Within waits and reports true, unless ctx has ended or limit has passed since its first call.
-func (b *Backoff) Within(ctx context.Context, limit time.Duration) bool {
-	if b.began.IsZero() {
-		b.began = time.Now()
-	}
-	return time.Since(b.began) < limit && b.Wait(ctx) == nil
-}
-
-// Sleep returns after d, or with the error of ctx.
-func Sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

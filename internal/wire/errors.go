@@ -11,15 +11,15 @@ import (
 	"github.com/shardgen/shardgen/internal/format/fault"
 )
 
-// passing holds the replies of a server that did nothing and may well agree in a moment.
-var passing = []string{
+// temporaryRefusals holds the replies of a server that did nothing and may well agree in a moment.
+var temporaryRefusals = []string{
 	"LOADING", "TRYAGAIN", "CLUSTERDOWN", "MASTERDOWN", "READONLY", "BUSY ", "NOREPLICAS", "MOVED ", "ASK ",
 	"max number of clients",
 }
 
 // refused reports whether a command certainly did not run, for a reason that may pass.
 func refused(err error) bool {
-	for _, prefix := range passing {
+	for _, prefix := range temporaryRefusals {
 		if redis.HasErrorPrefix(err, prefix) {
 			return true
 		}
@@ -51,7 +51,8 @@ func OutOfMemory(err error) bool {
 // codes are the first words of the error replies that our scripts make.
 var codes = map[string]error{"CORRUPT": fault.ErrCorrupt, "RANGE": fault.ErrOutOfRange, "EXPIRED": fault.ErrExpired}
 
-func explain(err error) error {
+// translate gives an error reply its sentinel or its remedy, if it has one.
+func translate(err error) error {
 	code, cause, _ := strings.Cut(err.Error(), " ")
 	if sentinel := codes[code]; sentinel != nil {
 		return fmt.Errorf("%w: %s", sentinel, cause)

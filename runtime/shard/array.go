@@ -2,15 +2,13 @@ package shard
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/shardgen/shardgen/internal/engine/ranges"
+	"github.com/shardgen/shardgen/internal/engine/records"
 	"github.com/shardgen/shardgen/internal/format/keytype"
-	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -24,21 +22,23 @@ type Array[K, V any] struct {
 func OpenArray[K, V any](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection,
 	keys Keys[K], codec Codec[V], options ...Option,
 ) (*Array[K, V], error) {
-	return open(ctx, rdb, spec, keys, ranges.ArrayFamily, options, func(c collection[K]) *Array[K, V] { return newArray(c, codec) })
+	return open(ctx, rdb, spec, keys, records.NewArray, options, func(c collection[K]) *Array[K, V] { return newArray(c, codec) })
 }
 
 func newArray[K, V any](c collection[K], codec Codec[V]) *Array[K, V] {
-	return &Array[K, V]{newTable(c, codec, ranges.Array{Store: c.store})}
+	return &Array[K, V]{newTable(c, codec, records.NewArray(c.store).Table())}
 }
 
 // In returns a partition.
 func (a *Array[K, V]) In(parts ...Part) *Array[K, V] { return newArray(a.in(parts), a.codec) }
 
-func (a *Array[K, V]) ranges() ranges.Array { return ranges.Array{Store: a.store} }
+func (a *Array[K, V]) engine() records.Array { return records.NewArray(a.store) }
 
 // Get returns an id's record.
-func (a *Array[K, V]) Get(ctx context.Context, id K) (V, error) {
-	return a.get(ctx, "Get", id, nil)
+func (a *Array[K, V]) Get(ctx context.Context, id K) (_ V, err error) {
+	defer a.watch(ctx, "Get", 1).end(&err)
+	value, _, err := a.load(ctx, id)
+	return value, err
 }
 
 // GetMany returns the records of the ids, in order. With a [*BatchError] those that failed are zero.
@@ -51,18 +51,18 @@ func (a *Array[K, V]) GetMany(ctx context.Context, ids []K) (_ []V, err error) {
 // Update stores and returns what change makes of an id's record. It calls change again when another
 // writer gets in between. An error from change leaves the record alone.
 func (a *Array[K, V]) Update(ctx context.Context, id K, change func(*V) error) (V, error) {
-	return a.update(ctx, id, change, nil)
+	return a.update(ctx, id, change, startFromZero)
 }
 
 // Delete zeroes a record and reports whether it was not zero. It creates no shard.
 func (a *Array[K, V]) Delete(ctx context.Context, id K) (bool, error) {
-	return at(ctx, &a.collection, "Delete", id, a.ranges().Delete)
+	return atKey(ctx, &a.collection, "Delete", id, a.engine().Shards().Delete)
 }
 
 // MaxID returns the greatest id whose record is not zero, or [ErrNotFound].
 func (a *Array[K, V]) MaxID(ctx context.Context) (_ K, err error) {
 	defer a.watch(ctx, "MaxID", 0).end(&err)
-	id, err := a.ranges().MaxID(ctx)
+	id, err := a.engine().Shards().MaxID(ctx)
 	return a.keys.restore(keytype.Key{Int: id}), a.fail(err)
 }
 
@@ -76,15 +76,11 @@ func (a *Array[K, V]) SetField(ctx context.Context, id K, fieldID int, set func(
 	if err != nil {
 		return a.failAt(id, err)
 	}
-	fields, err := a.lineage(fieldID)
+	fields, err := a.fieldAndParent(fieldID)
 	if err != nil {
 		return a.fail(err)
 	}
-	write := ranges.NewFieldWrite(&a.store.Spec.Layout.Value, fields[0], record)
-	if err = a.ranges().PutField(ctx, a.keys.erase(id), write); errors.Is(err, store.ErrOtherLayout) {
-		err = a.records.Edit(ctx, a.keys.erase(id), write.Apply)
-	}
-	return a.failAt(id, err)
+	return a.failAt(id, a.engine().SetField(ctx, a.keys.erase(id), fields[0], record))
 }
 
 // IncrField adds to an integer field and returns the record. A sum that does not fit is
@@ -93,8 +89,8 @@ func (a *Array[K, V]) IncrField(ctx context.Context, id K, fieldID int, delta in
 	return a.incr(ctx, id, fieldID, delta)
 }
 
-// lineage returns a field and its parent, if it has one.
-func (a *Array[K, V]) lineage(fieldID int) ([]*layout.Field, error) {
+// fieldAndParent returns a field and its parent, if it has one.
+func (a *Array[K, V]) fieldAndParent(fieldID int) ([]*layout.Field, error) {
 	record := &a.store.Spec.Layout.Value
 	field := record.Field(fieldID)
 	switch {
@@ -110,11 +106,11 @@ func (a *Array[K, V]) lineage(fieldID int) ([]*layout.Field, error) {
 // It is for generated code.
 func CountBy[K, V any, E comparable](ctx context.Context, a *Array[K, V], fieldID int, pick func(V) E) (_ map[E]int64, err error) {
 	defer a.watch(ctx, "CountBy", 0).end(&err)
-	fields, err := a.lineage(fieldID)
+	fields, err := a.fieldAndParent(fieldID)
 	if err != nil {
 		return nil, a.fail(err)
 	}
-	tally, err := a.ranges().Tally(ctx, fields)
+	tally, err := a.engine().Shards().Tally(ctx, fields)
 	if err != nil {
 		return nil, a.fail(err)
 	}

@@ -17,42 +17,36 @@ type Bitmap[K any] struct{ collection[K] }
 
 // OpenBitmap checks the store against spec, and creates it if it is new.
 func OpenBitmap[K any](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, keys Keys[K], options ...Option) (*Bitmap[K], error) {
-	return open(ctx, rdb, spec, keys, ranges.BitsFamily, options, func(c collection[K]) *Bitmap[K] { return &Bitmap[K]{c} })
+	return open(ctx, rdb, spec, keys, ranges.NewBitmap, options, func(c collection[K]) *Bitmap[K] { return &Bitmap[K]{c} })
 }
 
 // In returns a partition.
 func (b *Bitmap[K]) In(parts ...Part) *Bitmap[K] { return &Bitmap[K]{b.in(parts)} }
 
-func (b *Bitmap[K]) bits() ranges.Bits { return ranges.Bits{Store: b.store} }
-
-func appendFlag(flag bool, dst []byte) ([]byte, error) {
-	if flag {
-		return append(dst, 1), nil
-	}
-	return append(dst, 0), nil
-}
+func (b *Bitmap[K]) engine() ranges.Bitmap { return ranges.NewBitmap(b.store) }
 
 // Set sets an id's flag. Setting it to false creates no shard.
 func (b *Bitmap[K]) Set(ctx context.Context, id K, flag bool) (err error) {
 	defer b.watch(ctx, "Set", 1).end(&err)
-	record, _ := appendFlag(flag, nil)
-	return b.failAt(id, b.bits().Put(ctx, []keytype.Key{b.keys.erase(id)}, [][]byte{record})[0])
+	record, _ := ranges.AppendFlag(flag, nil)
+	failures := b.engine().PutFlags(ctx, []keytype.Key{b.keys.erase(id)}, [][]byte{record})
+	return b.failAt(id, failures[0])
 }
 
 // SetMany sets the flags of a sequence of any length in bounded memory. Of an id that repeats, the
 // last flag counts. Its error is a [*BatchError].
 func (b *Bitmap[K]) SetMany(ctx context.Context, flags iter.Seq2[K, bool]) error {
-	return stream(ctx, &b.collection, flags, appendFlag, b.bits().Put)
+	return stream(ctx, &b.collection, flags, ranges.AppendFlag, b.engine().PutFlags)
 }
 
 // Get returns an id's flag.
 func (b *Bitmap[K]) Get(ctx context.Context, id K) (bool, error) {
-	return b.flag(ctx, "Get", id, b.bits().Get)
+	return b.flag(ctx, "Get", id, b.engine().Flags)
 }
 
 // GetMany returns the flags of the ids, in order. Its error is a [*BatchError].
 func (b *Bitmap[K]) GetMany(ctx context.Context, ids []K) ([]bool, error) {
-	return b.flags(ctx, "GetMany", ids, b.bits().Get)
+	return b.flags(ctx, "GetMany", ids, b.engine().Flags)
 }
 
 // Len counts the flags that are set, with one command for each shard that exists.

@@ -22,14 +22,14 @@ type collection[K any] struct {
 }
 
 // open opens a store, and has wrap make it a collection of some kind.
-func open[K, C any](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, keys Keys[K],
-	family func(*store.Store) store.Family, options []Option, wrap func(collection[K]) *C,
+func open[K, C any, E store.Engine](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, keys Keys[K],
+	newEngine func(*store.Store) E, options []Option, wrap func(collection[K]) *C,
 ) (*C, error) {
 	var o settings
 	for _, option := range options {
 		option(&o)
 	}
-	s, err := store.Open(ctx, rdb, spec, family, o.Options)
+	s, err := store.Open(ctx, rdb, spec, newEngine, o.Options)
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", spec.Name, err)
 	}
@@ -91,7 +91,8 @@ func (c *collection[K]) len(ctx context.Context) (int64, error) {
 // count runs an operation that answers with a number.
 func (c *collection[K]) count(ctx context.Context, operation string, run func(context.Context) (int64, error)) (n int64, err error) {
 	defer c.watch(ctx, operation, 0).end(&err)
-	if n, err = run(ctx); err != nil {
+	n, err = run(ctx)
+	if err != nil {
 		return 0, c.fail(err)
 	}
 	return n, nil
@@ -103,8 +104,8 @@ func (c *collection[K]) do(ctx context.Context, operation string, run func() err
 	return c.fail(run())
 }
 
-// at runs an operation on one key.
-func at[K, T any](ctx context.Context, c *collection[K], operation string, key K, run func(context.Context, keytype.Key) (T, error)) (result T, err error) {
+// atKey runs an operation on one key.
+func atKey[K, T any](ctx context.Context, c *collection[K], operation string, key K, run func(context.Context, keytype.Key) (T, error)) (result T, err error) {
 	defer c.watch(ctx, operation, 1).end(&err)
 	result, err = run(ctx, c.keys.erase(key))
 	return result, c.failAt(key, err)
@@ -129,7 +130,7 @@ type flagger func(context.Context, []keytype.Key) ([]bool, store.Failures)
 
 // typed gives a sequence of keys their Go type.
 func (c *collection[K]) typed(ctx context.Context, keys iter.Seq2[keytype.Key, error]) iter.Seq2[K, error] {
-	return each(ctx, c, keys, func(key keytype.Key) (K, error) { return c.keys.restore(key), nil })
+	return decodeAll(ctx, c, keys, func(key keytype.Key) (K, error) { return c.keys.restore(key), nil })
 }
 
 // Clear deletes every entry, of every partition if this is the whole collection.
@@ -137,7 +138,7 @@ func (c *collection[K]) Clear(ctx context.Context) error {
 	return c.do(ctx, "Clear", func() error { return c.store.Clear(ctx) })
 }
 
-func count(flags []bool) (n int64) {
+func countTrue(flags []bool) (n int64) {
 	for _, flag := range flags {
 		if flag {
 			n++

@@ -7,7 +7,7 @@
 //
 // # Promises
 //
-// An operation on one entry takes effect at one instant. No write is sent again after it may have
+// An operation on one entry is linearizable: it takes effect atomically, during the call. No write is sent again after it may have
 // run: the caller gets [ErrOutcomeUnknown]. Bytes of another layout, or of a damaged shard, give an
 // error and never a record. Every collection is safe for concurrent use, and starts no goroutine that
 // outlives a call.

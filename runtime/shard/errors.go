@@ -78,7 +78,8 @@ func (e *BatchError[K]) note(key K, err error, quote func(K) string) {
 		e.first = fmt.Errorf("key %s: %w", quote(key), err)
 	}
 	if errors.Is(err, ErrOutcomeUnknown) {
-		e.Unknown, e.unknown = append(e.Unknown, key), err
+		e.Unknown = append(e.Unknown, key)
+		e.unknown = err
 	} else {
 		e.Failed = append(e.Failed, ItemError[K]{Key: key, Err: err})
 	}

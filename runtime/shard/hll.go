@@ -17,7 +17,7 @@ type HLL[K any] struct{ collection[K] }
 
 // OpenHLL checks the store against spec, and creates it if it is new.
 func OpenHLL[K any](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, keys Keys[K], options ...Option) (*HLL[K], error) {
-	return open(ctx, rdb, spec, keys, hll.Family, options, func(c collection[K]) *HLL[K] { return &HLL[K]{c} })
+	return open(ctx, rdb, spec, keys, hll.New, options, func(c collection[K]) *HLL[K] { return &HLL[K]{c} })
 }
 
 // In returns a partition.
@@ -26,13 +26,14 @@ func (h *HLL[K]) In(parts ...Part) *HLL[K] { return &HLL[K]{h.in(parts)} }
 // Add counts a key.
 func (h *HLL[K]) Add(ctx context.Context, key K) (err error) {
 	defer h.watch(ctx, "Add", 1).end(&err)
-	return h.failAt(key, hll.Counter{Store: h.store}.Add(ctx, []keytype.Key{h.keys.erase(key)})[0])
+	failures := hll.New(h.store).Add(ctx, []keytype.Key{h.keys.erase(key)})
+	return h.failAt(key, failures[0])
 }
 
 // AddMany counts keys. Its error is a [*BatchError].
 func (h *HLL[K]) AddMany(ctx context.Context, keys []K) (err error) {
 	defer h.watch(ctx, "AddMany", len(keys)).end(&err)
-	return h.failBatch(keys, hll.Counter{Store: h.store}.Add(ctx, h.keys.eraseAll(keys)))
+	return h.failBatch(keys, hll.New(h.store).Add(ctx, h.keys.eraseAll(keys)))
 }
 
 // Len estimates the number of distinct keys.

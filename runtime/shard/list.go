@@ -9,6 +9,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/shardgen/shardgen/internal/engine/list"
+	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -17,17 +18,17 @@ import (
 // [ErrOutcomeUnknown], and may have lost its items. It is for generated code.
 type List[V any] struct {
 	collection[struct{}]
-	codec Codec[V]
-	deque *list.Deque
+	codec  Codec[V]
+	engine *list.Engine
 }
 
 // OpenList checks the store against spec, and creates it if it is new.
 func OpenList[V any](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, codec Codec[V], options ...Option) (*List[V], error) {
-	return open(ctx, rdb, spec, Keys[struct{}]{}, list.Family, options, func(c collection[struct{}]) *List[V] { return newList(c, codec) })
+	return open(ctx, rdb, spec, Keys[struct{}]{}, list.New, options, func(c collection[struct{}]) *List[V] { return newList(c, codec) })
 }
 
 func newList[V any](c collection[struct{}], codec Codec[V]) *List[V] {
-	return &List[V]{c, codec, list.On(c.store)}
+	return &List[V]{c, codec, store.EngineOf[*list.Engine](c.store)}
 }
 
 // In returns a partition.
@@ -47,21 +48,22 @@ func (l *List[V]) push(ctx context.Context, operation string, side list.Side, va
 	defer l.watch(ctx, operation, len(values)).end(&err)
 	items := make([][]byte, len(values))
 	for i, value := range values {
-		if items[i], err = l.codec.encode(value); err != nil {
+		items[i], err = l.codec.encode(value)
+		if err != nil {
 			return l.fail(fmt.Errorf("item %d of %d: %w", i+1, len(values), err))
 		}
 	}
-	return l.fail(l.deque.Push(ctx, side, items))
+	return l.fail(l.engine.Push(ctx, side, items))
 }
 
 // PopFront removes and returns the first value, or gives [ErrNotFound].
 func (l *List[V]) PopFront(ctx context.Context) (V, error) {
-	return l.popOne(ctx, "PopFront", list.Front, false)
+	return l.popOne(ctx, "PopFront", list.Front)
 }
 
 // PopBack removes and returns the last value, or gives [ErrNotFound].
 func (l *List[V]) PopBack(ctx context.Context) (V, error) {
-	return l.popOne(ctx, "PopBack", list.Back, false)
+	return l.popOne(ctx, "PopBack", list.Back)
 }
 
 // PopFrontMany removes and returns up to n values, the first first. With an error it also returns
@@ -78,16 +80,16 @@ func (l *List[V]) PopBackMany(ctx context.Context, n int) ([]V, error) {
 // WaitPopFront is like [List.PopFront], but polls, at most a tenth of a second apart, until there is
 // a value or ctx ends. Ending ctx loses no value.
 func (l *List[V]) WaitPopFront(ctx context.Context) (V, error) {
-	return l.popOne(ctx, "WaitPopFront", list.Front, true)
+	return l.waitPop(ctx, "WaitPopFront", list.Front)
 }
 
 // WaitPopBack is like [List.WaitPopFront] from the back.
 func (l *List[V]) WaitPopBack(ctx context.Context) (V, error) {
-	return l.popOne(ctx, "WaitPopBack", list.Back, true)
+	return l.waitPop(ctx, "WaitPopBack", list.Back)
 }
 
 func (l *List[V]) pop(ctx context.Context, side list.Side, n int) ([]V, error) {
-	items, failure := l.deque.Pop(ctx, side, n)
+	items, failure := l.engine.Pop(ctx, side, n)
 	values := make([]V, 0, len(items))
 	for _, item := range items {
 		if value, err := l.codec.Decode(wire.Bytes(item)); err != nil {
@@ -106,33 +108,45 @@ func (l *List[V]) popMany(ctx context.Context, operation string, side list.Side,
 	return values, err
 }
 
-func (l *List[V]) popOne(ctx context.Context, operation string, side list.Side, wait bool) (value V, err error) {
+func (l *List[V]) popOne(ctx context.Context, operation string, side list.Side) (none V, err error) {
 	defer l.watch(ctx, operation, 1).end(&err)
-	for retry := new(wire.Backoff); ; {
-		switch values, err := l.pop(ctx, side, 1); {
+	values, err := l.pop(ctx, side, 1)
+	switch {
+	case len(values) == 1:
+		return values[0], nil
+	case err != nil:
+		return none, err
+	}
+	return none, l.fail(ErrNotFound)
+}
+
+func (l *List[V]) waitPop(ctx context.Context, operation string, side list.Side) (none V, err error) {
+	defer l.watch(ctx, operation, 1).end(&err)
+	var retry wire.Backoff
+	for {
+		values, err := l.pop(ctx, side, 1)
+		switch {
 		case len(values) == 1:
 			return values[0], nil
 		case err != nil:
-			return value, err
-		case !wait:
-			return value, l.fail(ErrNotFound)
+			return none, err
 		}
 		if err := retry.Wait(ctx); err != nil {
-			return value, l.fail(err)
+			return none, l.fail(err)
 		}
 	}
 }
 
 // Len counts the values.
 func (l *List[V]) Len(ctx context.Context) (int64, error) {
-	return l.count(ctx, "Len", l.deque.Len)
+	return l.count(ctx, "Len", l.engine.Len)
 }
 
 // All yields the values from front to back, a segment at a time. One that is present throughout
 // appears exactly once. An error is yielded last.
 func (l *List[V]) All(ctx context.Context) iter.Seq2[V, error] {
-	return each(ctx, &l.collection, l.deque.All(ctx), func(item string) (V, error) {
-		value, err := l.codec.Decode(wire.Bytes(item))
+	return decodeAll(ctx, &l.collection, l.engine.All(ctx), func(item store.Entry) (V, error) {
+		value, err := l.codec.Decode(item.Value)
 		return value, l.fail(err)
 	})
 }

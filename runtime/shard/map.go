@@ -7,7 +7,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/shardgen/shardgen/internal/engine/hashes"
+	"github.com/shardgen/shardgen/internal/engine/records"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -20,33 +20,33 @@ type Map[K comparable, V any] struct {
 func OpenMap[K comparable, V any](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection,
 	keys Keys[K], codec Codec[V], options ...Option,
 ) (*Map[K, V], error) {
-	return open(ctx, rdb, spec, keys, hashes.Family, options, func(c collection[K]) *Map[K, V] { return newMap(c, codec, 0) })
+	return open(ctx, rdb, spec, keys, records.NewMap, options, func(c collection[K]) *Map[K, V] { return newMap(c, codec) })
 }
 
-func newMap[K comparable, V any](c collection[K], codec Codec[V], ttl time.Duration) *Map[K, V] {
-	return &Map[K, V]{newTable(c, codec, hashes.Table{Store: c.store, TTL: ttl})}
+func newMap[K comparable, V any](c collection[K], codec Codec[V]) *Map[K, V] {
+	return &Map[K, V]{newTable(c, codec, records.NewMap(c.store).Table())}
 }
 
 // In returns a partition.
-func (m *Map[K, V]) In(parts ...Part) *Map[K, V] { return newMap(m.in(parts), m.codec, 0) }
+func (m *Map[K, V]) In(parts ...Part) *Map[K, V] { return newMap(m.in(parts), m.codec) }
 
-func (m *Map[K, V]) hashes() hashes.Table { return hashes.Table{Store: m.store} }
+func (m *Map[K, V]) engine() records.Map { return records.NewMap(m.store) }
 
 // Get returns a key's value, or [ErrNotFound].
 func (m *Map[K, V]) Get(ctx context.Context, key K) (V, error) {
-	return m.get(ctx, "Get", key, ErrNotFound)
+	return m.get(ctx, "Get", key)
 }
 
 // Has reports whether a key has a value.
 func (m *Map[K, V]) Has(ctx context.Context, key K) (bool, error) {
-	return m.flag(ctx, "Has", key, m.hashes().Has)
+	return m.flag(ctx, "Has", key, m.engine().Has)
 }
 
 // GetMany returns the values of the keys that have one. With a [*BatchError] it returns the rest.
 func (m *Map[K, V]) GetMany(ctx context.Context, keys []K) (_ map[K]V, err error) {
 	defer m.watch(ctx, "GetMany", len(keys)).end(&err)
 	values, found, err := m.getMany(ctx, keys)
-	byKey := make(map[K]V, count(found))
+	byKey := make(map[K]V, countTrue(found))
 	for i, key := range keys {
 		if found[i] {
 			byKey[key] = values[i]
@@ -71,8 +71,7 @@ func (m *Map[K, V]) SetFor(ctx context.Context, key K, value V, ttl time.Duratio
 	if err != nil {
 		return m.failAt(key, err)
 	}
-	unobserved := collection[K]{store: m.store, keys: m.keys}
-	return newMap(unobserved, m.codec, ttl).Set(ctx, key, value)
+	return m.put(ctx, m.engine().WithTTL(ttl).Table(), key, value)
 }
 
 // SetIfAbsent stores a value unless the key has one, and reports whether it did.
@@ -89,24 +88,25 @@ func (m *Map[K, V]) SetIfAbsent(ctx context.Context, key K, value V) (_ bool, er
 // Update stores and returns what change makes of a key's value, or gives [ErrNotFound]. It calls
 // change again when another writer gets in between. An error from change leaves the value alone.
 func (m *Map[K, V]) Update(ctx context.Context, key K, change func(*V) error) (V, error) {
-	return m.update(ctx, key, change, ErrNotFound)
+	return m.update(ctx, key, change, failNotFound)
 }
 
 // Incr adds to an integer value, which starts at zero, and returns the sum. A sum that does not fit
 // is [ErrOutOfRange].
 func (m *Map[K, V]) Incr(ctx context.Context, key K, delta int64) (V, error) {
-	return m.incr(ctx, key, 1, delta)
+	const bareValueID = 1
+	return m.incr(ctx, key, bareValueID, delta)
 }
 
 // Delete removes an entry and reports whether there was one.
 func (m *Map[K, V]) Delete(ctx context.Context, key K) (bool, error) {
-	return m.flag(ctx, "Delete", key, m.hashes().Delete)
+	return m.flag(ctx, "Delete", key, m.engine().Delete)
 }
 
 // DeleteMany removes entries and returns how many there were. Its error is a [*BatchError].
 func (m *Map[K, V]) DeleteMany(ctx context.Context, keys []K) (int64, error) {
-	deleted, err := m.flags(ctx, "DeleteMany", keys, m.hashes().Delete)
-	return count(deleted), err
+	deleted, err := m.flags(ctx, "DeleteMany", keys, m.engine().Delete)
+	return countTrue(deleted), err
 }
 
 // Len counts the entries, with one short command a shard.

@@ -42,20 +42,23 @@ func (w watch) end(err *error) { w.endWith(&w.event.Items, err) }
 
 func (w watch) endWith(items *int, err *error) {
 	if w.observe != nil {
-		w.event.Items, w.event.Duration, w.event.Err = *items, time.Since(w.began), *err
+		w.event.Items = *items
+		w.event.Duration = time.Since(w.began)
+		w.event.Err = *err
 		w.observe(w.ctx, w.event)
 	}
 }
 
-// each yields what decode makes of a sequence, and an error last, as one call named All.
-func each[K, From, To any](ctx context.Context, c *collection[K], all iter.Seq2[From, error], decode func(From) (To, error)) iter.Seq2[To, error] {
+// decodeAll yields what decode makes of a sequence, and an error last, as one call named All.
+func decodeAll[K, From, To any](ctx context.Context, c *collection[K], all iter.Seq2[From, error], decode func(From) (To, error)) iter.Seq2[To, error] {
 	return func(yield func(To, error) bool) {
 		var items int
 		var failure error
 		defer c.watch(ctx, "All", 0).endWith(&items, &failure)
 		for stored, err := range all {
 			var item To
-			if failure = c.fail(err); err == nil {
+			failure = c.fail(err)
+			if failure == nil {
 				item, failure = decode(stored)
 			}
 			if failure == nil {

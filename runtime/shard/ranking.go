@@ -14,17 +14,17 @@ import (
 // Among equal scores the lesser key comes first, at both ends. It is for generated code.
 type Ranking[K any] struct {
 	collection[K]
-	scores table[K, int64]
+	scores entries[K, int64]
 }
 
 // OpenRanking checks the store against spec, and creates it if it is new.
 func OpenRanking[K any](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, keys Keys[K], options ...Option) (*Ranking[K], error) {
-	return open(ctx, rdb, spec, keys, ranking.Family, options, newRanking)
+	return open(ctx, rdb, spec, keys, ranking.New, options, newRanking)
 }
 
 func newRanking[K any](c collection[K]) *Ranking[K] {
 	codec := Codec[int64]{Append: ranking.AppendScore, Decode: ranking.ParseScore}
-	return &Ranking[K]{c, newTable(c, codec, ranking.On(c.store))}
+	return &Ranking[K]{c, entries[K, int64]{collection: c, codec: codec, stored: ranking.New(c.store).Scores()}}
 }
 
 // In returns a partition.
@@ -43,18 +43,18 @@ func (r *Ranking[K]) SetMany(ctx context.Context, scores iter.Seq2[K, int64]) er
 // Incr adds to a score, which starts at zero, and returns the sum.
 func (r *Ranking[K]) Incr(ctx context.Context, key K, delta int64) (_ int64, err error) {
 	defer r.watch(ctx, "Incr", 1).end(&err)
-	score, err := ranking.On(r.store).Incr(ctx, r.keys.erase(key), delta)
+	score, err := ranking.New(r.store).Incr(ctx, r.keys.erase(key), delta)
 	return score, r.failAt(key, err)
 }
 
 // Score returns a key's score, or [ErrNotFound].
 func (r *Ranking[K]) Score(ctx context.Context, key K) (int64, error) {
-	return r.scores.get(ctx, "Score", key, ErrNotFound)
+	return r.scores.get(ctx, "Score", key)
 }
 
 // Remove removes a key and reports whether it had a score.
 func (r *Ranking[K]) Remove(ctx context.Context, key K) (bool, error) {
-	return r.flag(ctx, "Remove", key, ranking.On(r.store).Delete)
+	return r.flag(ctx, "Remove", key, ranking.New(r.store).Delete)
 }
 
 // Len counts the keys, with one short command a shard.
@@ -78,13 +78,14 @@ func (r *Ranking[K]) Bottom(ctx context.Context, n int) ([]Entry[K, int64], erro
 
 func (r *Ranking[K]) first(ctx context.Context, operation string, end ranking.End, n int) (_ []Entry[K, int64], err error) {
 	defer r.watch(ctx, operation, 0).endWith(&n, &err)
-	first, err := ranking.On(r.store).First(ctx, end, n)
-	if n = len(first); err != nil {
+	first, err := ranking.New(r.store).First(ctx, end, n)
+	n = len(first)
+	if err != nil {
 		return nil, r.fail(err)
 	}
-	entries := make([]Entry[K, int64], len(first))
+	best := make([]Entry[K, int64], len(first))
 	for i, e := range first {
-		entries[i] = Entry[K, int64]{Key: r.keys.restore(e.Key), Value: e.Score}
+		best[i] = Entry[K, int64]{Key: r.keys.restore(e.Key), Value: e.Score}
 	}
-	return entries, nil
+	return best, nil
 }

@@ -15,22 +15,24 @@ type Set[K any] struct{ members[K] }
 
 // OpenSet checks the store against spec, and creates it if it is new.
 func OpenSet[K any](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, keys Keys[K], options ...Option) (*Set[K], error) {
-	return open(ctx, rdb, spec, keys, intsets.SetFamily, options, newSet)
+	return open(ctx, rdb, spec, keys, intsets.NewSet, options, newSet)
 }
 
-func newSet[K any](c collection[K]) *Set[K] { return &Set[K]{members[K]{c, intsets.SetOn(c.store)}} }
+func newSet[K any](c collection[K]) *Set[K] {
+	return &Set[K]{members[K]{c, intsets.NewSet(c.store).Members()}}
+}
 
 // In returns a partition.
 func (s *Set[K]) In(parts ...Part) *Set[K] { return newSet(s.in(parts)) }
 
 // Remove removes a key and reports whether it was a member.
 func (s *Set[K]) Remove(ctx context.Context, key K) (bool, error) {
-	return s.flag(ctx, "Remove", key, intsets.SetOn(s.store).Delete)
+	return s.flag(ctx, "Remove", key, intsets.NewSet(s.store).Members().Delete)
 }
 
 // RemoveMany is Remove for each key. Its error is a [*BatchError].
 func (s *Set[K]) RemoveMany(ctx context.Context, keys []K) ([]bool, error) {
-	return s.flags(ctx, "RemoveMany", keys, intsets.SetOn(s.store).Delete)
+	return s.flags(ctx, "RemoveMany", keys, intsets.NewSet(s.store).Members().Delete)
 }
 
 // Len counts the members, with one short command a shard.
@@ -39,7 +41,7 @@ func (s *Set[K]) Len(ctx context.Context) (int64, error) { return s.len(ctx) }
 // All yields the members in no useful order. One that is present throughout appears exactly once.
 // An error is yielded last.
 func (s *Set[K]) All(ctx context.Context) iter.Seq2[K, error] {
-	return s.typed(ctx, intsets.SetOn(s.store).Keys(ctx))
+	return s.typed(ctx, intsets.NewSet(s.store).Members().Keys(ctx))
 }
 
 // Reshard is like [Map.Reshard].

@@ -14,10 +14,10 @@ import (
 // A sequence is written in chunks, each large enough to give every shard several entries in one
 // command. The bounds keep the two that are held, with their bookkeeping, under about 100 MiB.
 const (
-	itemsAShard = 32
-	minChunk    = 32 << 10
-	maxChunk    = 512 << 10
-	bytesAnItem = 32
+	itemsPerShard = 32
+	minChunk      = 32 << 10
+	maxChunk      = 512 << 10
+	bytesPerItem  = 32
 
 	// maxFailures bounds the memory of a [BatchError].
 	maxFailures = 10_000
@@ -36,19 +36,81 @@ type chunk struct {
 func (c *chunk) add(key keytype.Key, buffer []byte, limit int) {
 	if n := len(c.keys); n == cap(c.keys) { // Append would copy a large chunk five times over.
 		more := min(15*n, limit-n)
-		c.keys, c.ends = slices.Grow(c.keys, more), slices.Grow(c.ends, more)
+		c.keys = slices.Grow(c.keys, more)
+		c.ends = slices.Grow(c.ends, more)
 	}
-	c.keys, c.ends = append(c.keys, key), append(c.ends, len(buffer))
-	c.buffer, c.text = buffer, c.text+len(key.Text)
+	c.keys = append(c.keys, key)
+	c.ends = append(c.ends, len(buffer))
+	c.buffer = buffer
+	c.text += len(key.Text)
+}
+
+func (c *chunk) full(limit int) bool {
+	return len(c.keys) == limit || len(c.buffer)+c.text >= limit*bytesPerItem
 }
 
 // records cuts the buffer up, into room that it may reuse.
 func (c *chunk) records(room [][]byte) [][]byte {
-	room, start := slices.Grow(room[:0], len(c.ends)), 0
+	room = slices.Grow(room[:0], len(c.ends))
+	start := 0
 	for _, end := range c.ends {
-		room, start = append(room, c.buffer[start:end:end]), end
+		room = append(room, c.buffer[start:end:end])
+		start = end
 	}
 	return room
+}
+
+// chunkWriter sends one chunk while its caller fills another.
+type chunkWriter[K any] struct {
+	collection *collection[K]
+	put        func(context.Context, []keytype.Key, [][]byte) store.Failures
+	report     *BatchError[K]
+
+	filling, sent *chunk
+	limit         int // the most entries of the chunk that is being filled
+	records       [][]byte
+	sending       sync.WaitGroup
+	outage        error // a failure that is not one item's own, after which nothing more is sent
+}
+
+// flush waits for the chunk that was sent last, and starts sending the one that has been filled.
+func (w *chunkWriter[K]) flush(ctx context.Context) {
+	w.sending.Wait()
+	w.settle(w.sent)
+	if w.outage != nil {
+		return
+	}
+	w.filling, w.sent = w.sent, w.filling
+	w.limit = int(min(max(itemsPerShard*w.collection.store.HashedShards(), minChunk), maxChunk))
+	w.sending.Go(func() { w.send(ctx, w.sent) })
+}
+
+// finish sends what is left, and waits for it.
+func (w *chunkWriter[K]) finish(ctx context.Context) {
+	w.sending.Wait()
+	w.settle(w.sent)
+	if w.outage == nil {
+		w.send(ctx, w.filling)
+	} else {
+		w.filling.failures = store.FailAll(len(w.filling.keys), store.NotSent(w.outage))
+	}
+	w.settle(w.filling)
+}
+
+func (w *chunkWriter[K]) send(ctx context.Context, c *chunk) {
+	w.records = c.records(w.records)
+	c.failures = w.put(ctx, c.keys, w.records)
+}
+
+// settle reports a chunk's failures, and empties the chunk.
+func (w *chunkWriter[K]) settle(c *chunk) {
+	w.collection.noteAll(w.report, c.failures, func(item int) K { return w.collection.keys.restore(c.keys[item]) })
+	for _, err := range c.failures {
+		if !errors.Is(err, ErrOutOfRange) && !errors.Is(err, ErrMigrationPending) {
+			w.outage = err
+		}
+	}
+	*c = chunk{keys: c.keys[:0], ends: c.ends[:0], buffer: c.buffer[:0]}
 }
 
 // stream encodes a sequence and hands it to put, a chunk at a time and in order, encoding the next
@@ -61,55 +123,25 @@ func stream[K, V any](ctx context.Context, c *collection[K], entries iter.Seq2[K
 	if err := c.store.Writable(); err != nil {
 		return c.fail(err)
 	}
-	var (
-		next, last = new(chunk), new(chunk)
-		sending    sync.WaitGroup // of last
-		broken     error
-		records    [][]byte
-	)
-	send := func(full *chunk) {
-		records = full.records(records)
-		full.failures = put(ctx, full.keys, records)
-	}
-	defer sending.Wait() // The sequence may panic.
-	report := c.newBatchError()
-	settle := func(done *chunk) {
-		c.noteAll(report, done.failures, func(item int) K { return c.keys.restore(done.keys[item]) })
-		for _, err := range done.failures {
-			if !errors.Is(err, ErrOutOfRange) && !errors.Is(err, ErrMigrationPending) {
-				broken = err
-			}
-		}
-		*done = chunk{keys: done.keys[:0], ends: done.ends[:0], buffer: done.buffer[:0]}
-	}
-	limit := minChunk // The first is small: nothing overlaps it, and it is sent twice to shards that are new.
+	// The first chunk is small: nothing overlaps it, and it is sent twice to shards that are new.
+	w := &chunkWriter[K]{collection: c, put: put, report: c.newBatchError(), filling: new(chunk), sent: new(chunk), limit: minChunk}
+	defer w.sending.Wait() // The sequence may panic.
 	for key, value := range entries {
 		items++
-		if buffer, err := encode(value, next.buffer); err != nil {
-			report.note(key, err, c.quote)
+		buffer, err := encode(value, w.filling.buffer)
+		if err != nil {
+			w.report.note(key, err, c.quote)
 		} else {
-			next.add(c.keys.erase(key), buffer, limit)
+			w.filling.add(c.keys.erase(key), buffer, w.limit)
 		}
-		if len(next.keys) == limit || len(next.buffer)+next.text >= limit*bytesAnItem {
-			sending.Wait()
-			if settle(last); broken == nil {
-				full := next
-				next, last = last, full
-				limit = int(min(max(itemsAShard*c.store.HashedShards(), minChunk), maxChunk))
-				sending.Go(func() { send(full) })
-			}
+		if w.filling.full(w.limit) {
+			w.flush(ctx)
 		}
-		if broken != nil || len(report.Failed) >= maxFailures {
-			report.Unfinished = true
+		if w.outage != nil || len(w.report.Failed) >= maxFailures {
+			w.report.Unfinished = true
 			break
 		}
 	}
-	sending.Wait()
-	if settle(last); broken == nil {
-		send(next)
-	} else {
-		next.failures = store.FailAll(len(next.keys), store.NotSent(broken))
-	}
-	settle(next)
-	return report.orNil()
+	w.finish(ctx)
+	return w.report.orNil()
 }

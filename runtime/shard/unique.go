@@ -15,11 +15,11 @@ type Unique[K any] struct{ members[K] }
 
 // OpenUnique checks the store against spec, and creates it if it is new.
 func OpenUnique[K any](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, keys Keys[K], options ...Option) (*Unique[K], error) {
-	return open(ctx, rdb, spec, keys, intsets.Family, options, newUnique)
+	return open(ctx, rdb, spec, keys, intsets.NewUnique, options, newUnique)
 }
 
 func newUnique[K any](c collection[K]) *Unique[K] {
-	return &Unique[K]{members[K]{c, intsets.UniqueOn(c.store)}}
+	return &Unique[K]{members[K]{c, intsets.NewUnique(c.store)}}
 }
 
 // In returns a partition.
@@ -30,7 +30,7 @@ func (u *Unique[K]) Len(ctx context.Context) (int64, error) { return u.len(ctx) 
 
 // EstimateLen infers Len from a sample of the shards.
 func (u *Unique[K]) EstimateLen(ctx context.Context) (int64, error) {
-	return u.count(ctx, "EstimateLen", intsets.UniqueOn(u.store).EstimateLen)
+	return u.count(ctx, "EstimateLen", intsets.NewUnique(u.store).EstimateLen)
 }
 
 // Reshard is like [Map.Reshard].

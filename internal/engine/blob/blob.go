@@ -5,9 +5,11 @@
 package blob
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
+	"iter"
 	"strconv"
 	"strings"
 	"time"
@@ -38,20 +40,37 @@ const (
 	windowChunks = 256
 )
 
-// Blobs reads and writes the values of a store.
-type Blobs struct {
-	*store.Store
-	store.Unsharded
+// Engine reads and writes the values of a store.
+type Engine struct{ store *store.Store }
 
-	TTL time.Duration // of what it writes; 0 for the collection's
+// New returns the engine of a store.
+func New(s *store.Store) Engine { return Engine{store: s} }
+
+// Capabilities declares a kind that names its own keys, and can leave orphaned chunks.
+func (e Engine) Capabilities() store.Capabilities {
+	return store.Capabilities{Clear: e.clear, Inspect: e.inspect, Maintain: e.maintain}
 }
 
-// Family tells a store about blobs.
-func Family(s *store.Store) store.Family { return Blobs{Store: s} }
+// Get returns whole values.
+func (e Engine) Get(ctx context.Context, keys []keytype.Key) ([][]byte, store.Failures) {
+	return store.GetEach(ctx, keys, e.Read)
+}
 
-func (b Blobs) head(ctx context.Context, access store.Access, key keytype.Key) (head, error) {
-	g, name, err := b.LocateKey(ctx, access, key)
-	return head{Blobs: b, gen: g, key: name}, err
+// Put stores whole values.
+func (e Engine) Put(ctx context.Context, entries []store.Entry) store.Failures {
+	return e.store.PutEach(ctx, entries, func(entry store.Entry, ttl time.Duration) error {
+		return e.WriteFor(ctx, entry.Key, bytes.NewReader(entry.Value), ttl)
+	})
+}
+
+// All finds the values by scanning the keyspace, and reads one at a time.
+func (e Engine) All(ctx context.Context) iter.Seq2[store.Entry, error] {
+	return e.store.ScanEntries(ctx, e.Read, 1)
+}
+
+func (e Engine) head(ctx context.Context, access store.Access, key keytype.Key) (head, error) {
+	g, name, err := e.store.LocateKey(ctx, access, key)
+	return head{store: e.store, gen: g, key: name}, err
 }
 
 // chunkKey adds to the head's key what no escaped text holds.
@@ -60,11 +79,11 @@ func (h head) chunkKey(v version, i int64) string {
 }
 
 // splitChunkKey returns the head and the version of a chunk's key, and false for a head's.
-func (b Blobs) splitChunkKey(g *store.Generation, key string) (h head, id string, ok bool) {
+func (e Engine) splitChunkKey(g *store.Generation, key string) (h head, id string, ok bool) {
 	leaf := strings.LastIndexByte(key, ':')
 	name, rest, ok := strings.Cut(key[leaf:], ",")
 	id, _, _ = strings.Cut(rest, ",")
-	return head{Blobs: b, gen: g, key: key[:leaf] + name}, id, ok
+	return head{store: e.store, gen: g, key: key[:leaf] + name}, id, ok
 }
 
 // appendChecksum ties a chunk's bytes to their version and place.
@@ -75,8 +94,8 @@ func appendChecksum(dst []byte, v version, i int64, data []byte) []byte {
 func (v version) window() int64 { return max(1, min(windowChunks, windowBytes/v.payload)) }
 
 // Size returns the length of a value.
-func (b Blobs) Size(ctx context.Context, key keytype.Key) (int64, error) {
-	h, err := b.head(ctx, store.Reading, key)
+func (e Engine) Size(ctx context.Context, key keytype.Key) (int64, error) {
+	h, err := e.head(ctx, store.Reading, key)
 	if err != nil {
 		return 0, err
 	}
@@ -85,38 +104,41 @@ func (b Blobs) Size(ctx context.Context, key keytype.Key) (int64, error) {
 }
 
 // Delete removes a value and reports whether there was one.
-func (b Blobs) Delete(ctx context.Context, key keytype.Key) (bool, error) {
-	h, err := b.head(ctx, store.Removing, key)
+func (e Engine) Delete(ctx context.Context, key keytype.Key) (bool, error) {
+	h, err := e.head(ctx, store.Removing, key)
 	if errors.Is(err, fault.ErrNotFound) {
 		return false, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return false, err
 	}
 	remove := h.script(deleteScript).Once()
-	if err := h.Run(ctx, h.key, remove); err != nil || remove.Nil() {
+	if err := h.store.Run(ctx, h.key, remove); err != nil || remove.Nil() {
 		return false, err
 	}
-	h.retire(ctx, remove.Text())
+	h.expireChunks(ctx, remove.Text())
 	return true, nil
 }
 
-// retire lets a replaced version's chunks expire after the grace period.
-func (h head) retire(ctx context.Context, replaced string) {
+// expireChunks lets a replaced version's chunks expire after the grace period.
+func (h head) expireChunks(ctx context.Context, replaced string) {
 	if v, err := parseVersion(h.key, replaced); err == nil {
-		h.eachChunk(ctx, v, v.chunks(), func(key string) *wire.Command {
-			return wire.Plain("pexpire", key, store.Milliseconds(h.Grace()), "lt")
+		h.tidyChunks(ctx, v, func(key string) *wire.Command {
+			return wire.Plain("pexpire", key, store.Milliseconds(h.store.Grace()), "lt")
 		})
 	}
 }
 
-// eachChunk tidies up after the outcome of a write is settled. Maintain removes what it misses.
-func (h head) eachChunk(ctx context.Context, v version, n int64, command func(key string) *wire.Command) {
-	for i := int64(0); i < n; {
+// tidyChunks runs a command on each chunk of a version, once the outcome of a write is settled. It
+// stops at an error, since Maintain removes what it misses.
+func (h head) tidyChunks(ctx context.Context, v version, command func(key string) *wire.Command) {
+	const pipeline = 1024
+	for first := int64(0); first < v.chunks(); first += pipeline {
 		var commands []*wire.Command
-		for ; i < n && len(commands) < 1024; i++ {
+		for i := first; i < min(first+pipeline, v.chunks()); i++ {
 			commands = append(commands, command(h.chunkKey(v, i)))
 		}
-		if h.Client.Do(ctx, commands...) != nil {
+		if err := h.store.Client.Do(ctx, commands...); err != nil {
 			return
 		}
 	}

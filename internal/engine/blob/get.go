@@ -22,11 +22,11 @@ const pipelines = 4
 
 var errReplaced = errors.New("the value was replaced or removed while it was being copied; copy it again")
 
-// Get returns a whole value. It starts again if the version that it is reading goes away.
-func (b Blobs) Get(ctx context.Context, key keytype.Key) ([]byte, error) {
+// Read returns a whole value. It starts again if the version that it is reading goes away.
+func (e Engine) Read(ctx context.Context, key keytype.Key) ([]byte, error) {
 	for {
 		var value *bytes.Buffer
-		_, err := b.copy(ctx, key, func(size int64) io.Writer {
+		_, err := e.copy(ctx, key, func(size int64) io.Writer {
 			value = bytes.NewBuffer(make([]byte, 0, min(size, DefaultMaxSize)))
 			return value
 		})
@@ -40,9 +40,9 @@ func (b Blobs) Get(ctx context.Context, key keytype.Key) ([]byte, error) {
 }
 
 // CopyTo writes a value to w. Each chunk is checked before any of it is written.
-func (b Blobs) CopyTo(ctx context.Context, key keytype.Key, w io.Writer) (int64, error) {
+func (e Engine) CopyTo(ctx context.Context, key keytype.Key, w io.Writer) (int64, error) {
 	for {
-		n, err := b.copy(ctx, key, func(int64) io.Writer { return w })
+		n, err := e.copy(ctx, key, func(int64) io.Writer { return w })
 		if n > 0 || !errors.Is(err, errReplaced) {
 			return n, err
 		}
@@ -50,8 +50,8 @@ func (b Blobs) CopyTo(ctx context.Context, key keytype.Key, w io.Writer) (int64,
 }
 
 // copy writes the current version to the writer that open returns for its size.
-func (b Blobs) copy(ctx context.Context, key keytype.Key, open func(size int64) io.Writer) (written int64, err error) {
-	h, err := b.head(ctx, store.Reading, key)
+func (e Engine) copy(ctx context.Context, key keytype.Key, open func(size int64) io.Writer) (written int64, err error) {
+	h, err := e.head(ctx, store.Reading, key)
 	if err != nil {
 		return 0, err
 	}
@@ -59,7 +59,8 @@ func (b Blobs) copy(ctx context.Context, key keytype.Key, open func(size int64) 
 	if err != nil {
 		return 0, err
 	}
-	w, sums := open(v.size), xxhash.New()
+	w := open(v.size)
+	sums := xxhash.New()
 	for first := int64(0); first < v.chunks(); first += v.window() {
 		chunks, err := h.fetch(ctx, v, first)
 		if err != nil {
@@ -69,7 +70,8 @@ func (b Blobs) copy(ctx context.Context, key keytype.Key, open func(size int64) 
 			end := len(chunk) - checksumBytes
 			_, _ = sums.Write(chunk[end:]) // A hash never fails to write.
 			n, err := w.Write(chunk[:end])
-			if written += int64(n); err != nil {
+			written += int64(n)
+			if err != nil {
 				return written, fmt.Errorf("write the value: %w", err)
 			}
 		}
@@ -88,7 +90,7 @@ func (h head) fetch(ctx context.Context, v version, first int64) ([][]byte, erro
 	}
 	var group errgroup.Group
 	for share := range slices.Chunk(gets, (len(gets)+pipelines-1)/pipelines) {
-		group.Go(func() error { return h.Client.Do(ctx, share...) })
+		group.Go(func() error { return h.store.Client.Do(ctx, share...) })
 	}
 	if err := group.Wait(); err != nil && !wire.WrongType(err) {
 		return nil, err
@@ -96,18 +98,20 @@ func (h head) fetch(ctx context.Context, v version, first int64) ([][]byte, erro
 	chunks := make([][]byte, len(gets))
 	for n, get := range gets {
 		i := first + int64(n)
-		chunk, size := wire.Bytes(get.Text()), min(v.payload, v.size-i*v.payload)
+		chunk := wire.Bytes(get.Text())
+		size := min(v.payload, v.size-i*v.payload)
 		if int64(len(chunk)) != size+checksumBytes || !bytes.Equal(chunk[size:], appendChecksum(nil, v, i, chunk[:size])) {
-			return nil, h.explain(ctx, v, i)
+			return nil, h.explainBadChunk(ctx, v, i)
 		}
 		chunks[n] = chunk
 	}
 	return chunks, nil
 }
 
-// explain tells why a chunk is not as it should be.
-func (h head) explain(ctx context.Context, v version, i int64) error {
-	switch now, err := h.current(ctx); {
+// explainBadChunk tells why a chunk is not as it should be.
+func (h head) explainBadChunk(ctx context.Context, v version, i int64) error {
+	now, err := h.current(ctx)
+	switch {
 	case errors.Is(err, fault.ErrNotFound) || err == nil && now.id != v.id:
 		return errReplaced
 	case err != nil:

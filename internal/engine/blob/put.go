@@ -21,37 +21,62 @@ import (
 var errAbandoned = errors.New("the upload stalled for longer than the grace period, or the collection was cleared; " +
 	"the stored value is unchanged, so put it again")
 
-// Put stores all that r gives, or on any error nothing.
-func (b Blobs) Put(ctx context.Context, key keytype.Key, r io.Reader) error {
-	h, err := b.head(ctx, store.Adding, key)
+// Write stores all that r gives, or on any error nothing.
+func (e Engine) Write(ctx context.Context, key keytype.Key, r io.Reader) error {
+	return e.WriteFor(ctx, key, r, 0)
+}
+
+// WriteFor is like [Engine.Write]. A positive ttl takes the place of the collection's, if that has one.
+func (e Engine) WriteFor(ctx context.Context, key keytype.Key, r io.Reader, ttl time.Duration) error {
+	h, err := e.head(ctx, store.Adding, key)
 	if err != nil {
 		return err
 	}
-	v := version{id: rand.Text()[:12], payload: max(1, cmp.Or(b.Spec.ChunkSize, defaultChunkSize)-checksumBytes-headroom)}
-	now, err := h.hold(ctx, v, true)
+	chunkSize := cmp.Or(e.store.Spec.ChunkSize, defaultChunkSize)
+	v := version{id: rand.Text()[:12], payload: max(1, chunkSize-checksumBytes-headroom)}
+	now, err := h.hold(ctx, v, newVersion)
 	if err != nil {
 		return err
 	}
-	if v.deadline = h.gen.Deadline; b.Spec.TTL > 0 {
-		v.deadline = now + store.Milliseconds(cmp.Or(b.TTL, b.Spec.TTL))
-		v.deadline = min(v.deadline, cmp.Or(h.gen.Deadline, v.deadline))
-	}
-	if err = h.upload(ctx, &v, r); err == nil {
+	v.deadline = h.deadline(now, ttl)
+
+	err = h.upload(ctx, &v, r)
+	if err == nil {
 		err = h.commit(ctx, v)
 	}
 	if err != nil && !errors.Is(err, fault.ErrOutcomeUnknown) {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
-		defer cancel()
-		h.eachChunk(ctx, v, v.chunks(), func(key string) *wire.Command { return wire.Plain("unlink", key) })
-		_ = h.Client.Do(ctx, h.script(releaseScript, v.id)) // The hold runs out by itself.
+		h.abandon(ctx, v)
 	}
 	return err
 }
 
+// deadline is when a value that is written now expires, or 0. It is never after the partition's deadline.
+func (h head) deadline(now int64, ttl time.Duration) int64 {
+	if h.store.Spec.TTL <= 0 {
+		return h.gen.Deadline
+	}
+	own := now + store.Milliseconds(cmp.Or(ttl, h.store.Spec.TTL))
+	return min(own, cmp.Or(h.gen.Deadline, own))
+}
+
+// abandon removes a version that will never be current, even if ctx has ended.
+func (h head) abandon(ctx context.Context, v version) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+	defer cancel()
+	h.tidyChunks(ctx, v, func(key string) *wire.Command { return wire.Plain("unlink", key) })
+	_ = h.store.Client.Do(ctx, h.script(releaseScript, v.id)) // The hold runs out by itself.
+}
+
+// The script hold takes whether the version is new.
+const (
+	newVersion  = true
+	heldVersion = false
+)
+
 // hold protects a version's chunks from Maintain for another grace period, and returns the time.
-func (h head) hold(ctx context.Context, v version, first bool) (int64, error) {
-	hold := h.script(holdScript, v.id, first)
-	if err := h.Run(ctx, h.key, hold); err != nil {
+func (h head) hold(ctx context.Context, v version, isNew bool) (int64, error) {
+	hold := h.script(holdScript, v.id, isNew)
+	if err := h.store.Run(ctx, h.key, hold); err != nil {
 		return 0, err
 	}
 	if hold.Nil() {
@@ -60,14 +85,18 @@ func (h head) hold(ctx context.Context, v version, first bool) (int64, error) {
 	return hold.Int(), nil
 }
 
-// upload writes the chunks, and fills in the version's size and checksum.
+// upload writes the chunks, a window at a time, and fills in the version's size and checksum.
 func (h head) upload(ctx context.Context, v *version, r io.Reader) error {
-	limit := cmp.Or(h.Spec.MaxSize, DefaultMaxSize)
-	buffers, sums, held := make([]bytes.Buffer, v.window()), xxhash.New(), time.Now()
-	var commands []*wire.Command
-	for i, more := int64(0), true; more; i++ {
-		buffer := &buffers[len(commands)]
-		if buffer.Reset(); i > 0 {
+	limit := cmp.Or(h.store.Spec.MaxSize, DefaultMaxSize)
+	buffers := make([]bytes.Buffer, v.window())
+	sums := xxhash.New()
+	held := time.Now()
+	var window []*wire.Command
+	more := true
+	for i := int64(0); more; i++ {
+		buffer := &buffers[len(window)]
+		buffer.Reset()
+		if i > 0 { // The value is large, so this chunk will probably be full.
 			buffer.Grow(int(v.payload) + bytes.MinRead)
 		}
 		n, err := buffer.ReadFrom(io.LimitReader(r, v.payload))
@@ -77,41 +106,48 @@ func (h head) upload(ctx context.Context, v *version, r io.Reader) error {
 		if v.size+n > limit {
 			return fmt.Errorf("%w: the value has more than %d bytes; raise max_size", fault.ErrOutOfRange, limit)
 		}
-		if v.size, more = v.size+n, n == v.payload; n > 0 {
+		v.size += n
+		more = n == v.payload
+		if n > 0 {
 			chunk := appendChecksum(buffer.Bytes(), *v, i, buffer.Bytes())
 			_, _ = sums.Write(chunk[n:]) // A hash never fails to write.
-			set := wire.Plain("set", h.chunkKey(*v, i), chunk)
-			if commands = append(commands, set); v.deadline != 0 {
-				set.Add("pxat", v.deadline)
-			}
+			window = append(window, h.setChunk(*v, i, chunk))
 		}
-		if time.Since(held) > h.Grace()/4 {
+		if time.Since(held) > h.store.Grace()/4 {
 			held = time.Now()
-			if _, err := h.hold(ctx, *v, false); err != nil {
+			if _, err := h.hold(ctx, *v, heldVersion); err != nil {
 				return err
 			}
 		}
-		if !more || len(commands) == len(buffers) {
-			if err := h.Client.Do(ctx, commands...); err != nil {
+		if !more || len(window) == len(buffers) {
+			if err := h.store.Client.Do(ctx, window...); err != nil {
 				return err
 			}
-			commands = commands[:0]
+			window = window[:0]
 		}
 	}
 	v.checksum = sums.Sum64()
 	return nil
 }
 
+func (h head) setChunk(v version, i int64, chunk []byte) *wire.Command {
+	set := wire.Plain("set", h.chunkKey(v, i), chunk)
+	if v.deadline != 0 {
+		set.Add("pxat", v.deadline)
+	}
+	return set
+}
+
 func (h head) commit(ctx context.Context, v version) error {
 	commit := h.script(commitScript, v.id, v.String()).Once()
-	if err := h.Run(ctx, h.key, commit); err != nil {
+	if err := h.store.Run(ctx, h.key, commit); err != nil {
 		return err
 	}
 	if commit.Nil() {
 		return errAbandoned
 	}
 	if replaced, ok := commit.TextAt(0); ok {
-		h.retire(ctx, replaced)
+		h.expireChunks(ctx, replaced)
 	}
 	return nil
 }

@@ -8,33 +8,41 @@ import (
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
-// Maintain implements [store.Maintainer]: it removes the chunks that no head names or holds.
-func (b Blobs) Maintain(ctx context.Context, g *store.Generation) error {
-	return b.orphans(ctx, g, neededScript, func(keys []string) error { return b.Unlink(ctx, keys) })
+// maintain removes the chunks that no head names or holds.
+func (e Engine) maintain(ctx context.Context, g *store.Generation) error {
+	ask := func(h head, id string) *wire.Command { return h.script(neededScript, id) }
+	return e.orphans(ctx, g, ask, func(keys []string) error { return e.store.Unlink(ctx, keys) })
 }
 
 // CountOrphans counts the chunks that Maintain would remove.
-func (b Blobs) CountOrphans(ctx context.Context, g *store.Generation) (n int, err error) {
-	err = b.orphans(ctx, g, heldScript, func(keys []string) error { n += len(keys); return nil })
+func (e Engine) CountOrphans(ctx context.Context, g *store.Generation) (n int, err error) {
+	ask := func(h head, id string) *wire.Command { return heldScript.On(h.key, id) }
+	err = e.orphans(ctx, g, ask, func(keys []string) error {
+		n += len(keys)
+		return nil
+	})
 	return n, err
 }
 
-// orphans shows visit the chunks for whose version a script replies 0.
-func (b Blobs) orphans(ctx context.Context, g *store.Generation, script *wire.Script, visit func([]string) error) error {
-	return b.ScanKeys(ctx, g, func(keys []string) error {
+// orphans shows visit the chunks of each version for which the command from ask replies 0.
+func (e Engine) orphans(ctx context.Context, g *store.Generation, ask func(h head, id string) *wire.Command, visit func([]string) error) error {
+	return e.store.ScanKeys(ctx, g, func(keys []string) error {
 		var questions []*wire.Command
-		byVersion, needed := map[string]*wire.Command{}, make([]*wire.Command, len(keys))
+		byVersion := map[string]*wire.Command{}
+		needed := make([]*wire.Command, len(keys)) // nil for a head
 		for i, key := range keys {
-			h, id, chunk := b.splitChunkKey(g, key)
-			if !chunk {
+			h, id, isChunk := e.splitChunkKey(g, key)
+			if !isChunk {
 				continue
 			}
-			if needed[i] = byVersion[h.key+","+id]; needed[i] == nil {
-				needed[i] = h.script(script, id)
-				byVersion[h.key+","+id], questions = needed[i], append(questions, needed[i])
+			name := h.key + "," + id
+			if byVersion[name] == nil {
+				byVersion[name] = ask(h, id)
+				questions = append(questions, byVersion[name])
 			}
+			needed[i] = byVersion[name]
 		}
-		if err := b.Client.Do(ctx, questions...); err != nil {
+		if err := e.store.Client.Do(ctx, questions...); err != nil {
 			return err
 		}
 		var orphans []string
@@ -47,29 +55,30 @@ func (b Blobs) orphans(ctx context.Context, g *store.Generation, script *wire.Sc
 	})
 }
 
-func (b Blobs) heads(g *store.Generation, keys []string) []string {
+func (e Engine) heads(g *store.Generation, keys []string) []string {
 	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool {
-		_, _, chunk := b.splitChunkKey(g, key)
+		_, _, chunk := e.splitChunkKey(g, key)
 		return chunk
 	})
 }
 
-// Clear implements [store.Clearer]. The heads go first, so that no value is seen without its chunks.
-func (b Blobs) Clear(ctx context.Context, g *store.Generation) error {
-	if err := b.ScanKeys(ctx, g, func(keys []string) error { return b.Unlink(ctx, b.heads(g, keys)) }); err != nil {
+// clear deletes the heads first, so that no value is seen without its chunks.
+func (e Engine) clear(ctx context.Context, g *store.Generation) error {
+	err := e.store.ScanKeys(ctx, g, func(keys []string) error { return e.store.Unlink(ctx, e.heads(g, keys)) })
+	if err != nil {
 		return err
 	}
-	return b.Maintain(ctx, g)
+	return e.maintain(ctx, g)
 }
 
-// Inspect implements [store.Inspector]. Heads and chunks alike count as shards.
-func (b Blobs) Inspect(ctx context.Context, g *store.Generation, stats *store.Stats) error {
-	return b.ScanKeys(ctx, g, func(keys []string) error {
+// inspect counts heads and chunks alike as shards.
+func (e Engine) inspect(ctx context.Context, g *store.Generation, stats *store.Stats) error {
+	return e.store.ScanKeys(ctx, g, func(keys []string) error {
 		var currents []*wire.Command
-		for _, key := range b.heads(g, keys) {
+		for _, key := range e.heads(g, keys) {
 			currents = append(currents, currentScript.On(key))
 		}
-		if err := b.Client.Do(ctx, currents...); err != nil {
+		if err := e.store.Client.Do(ctx, currents...); err != nil {
 			return err
 		}
 		for _, current := range currents {
@@ -77,6 +86,6 @@ func (b Blobs) Inspect(ctx context.Context, g *store.Generation, stats *store.St
 				stats.Entries++
 			}
 		}
-		return b.Weigh(ctx, stats, keys)
+		return e.store.Measure(ctx, stats, keys)
 	})
 }

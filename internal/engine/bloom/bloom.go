@@ -4,6 +4,7 @@ package bloom
 
 import (
 	"context"
+	"iter"
 	"math"
 	"math/bits"
 
@@ -19,27 +20,46 @@ const (
 	placesPerHash = 64 / placeBits
 )
 
-// Filter reads and writes a Bloom filter.
-type Filter struct{ ranges.Bits }
+// Engine reads and writes a Bloom filter.
+type Engine struct{ store *store.Store }
 
-// On returns the filter of a store.
-func On(s *store.Store) Filter { return Filter{ranges.Bits{Store: s}} }
+// New returns the engine of a store.
+func New(s *store.Store) Engine { return Engine{store: s} }
 
-// Family tells a store about a filter's shards.
-func Family(s *store.Store) store.Family { return On(s) }
+// Capabilities declares a bitmap's shards, which count bits and not keys.
+func (e Engine) Capabilities() store.Capabilities {
+	return store.Capabilities{Forms: []store.Form{ranges.BitsForm()}, Estimate: e.estimate}
+}
+
+// Get returns an empty value for each key that may have been added.
+func (e Engine) Get(ctx context.Context, keys []keytype.Key) ([][]byte, store.Failures) {
+	has, failures := e.Has(ctx, keys)
+	return store.MemberValues(has), failures
+}
+
+// Put adds the entries' keys.
+func (e Engine) Put(ctx context.Context, entries []store.Entry) store.Failures {
+	_, failures := e.Insert(ctx, store.KeysOf(entries))
+	return failures
+}
+
+// All gives an error, since the keys are not kept.
+func (e Engine) All(context.Context) iter.Seq2[store.Entry, error] { return e.store.NoListing() }
 
 // place returns, for each key, the first bit of its block, and the pattern of its bits.
-func (f Filter) place(g *store.Generation, keys []keytype.Key) ([]keytype.Key, ranges.Pattern) {
-	blocks, digests := make([]keytype.Key, len(keys)), make([]uint64, len(keys))
+func (e Engine) place(g *store.Generation, keys []keytype.Key) ([]keytype.Key, ranges.Pattern) {
+	blocks := make([]keytype.Key, len(keys))
+	digests := make([]uint64, len(keys))
 	for i, key := range keys {
-		digests[i] = route.Digest(f.KeyType, key)
+		digests[i] = route.Digest(e.store.KeyType, key)
 		block, _ := bits.Mul64(digests[i], uint64(g.Capacity)/route.BlockBits)
 		blocks[i].Int = block * route.BlockBits
 	}
 	return blocks, ranges.Pattern{Size: g.Hashes, IDs: func(ids []uint64, item int) []uint64 {
 		var hash uint64
 		for i := range g.Hashes {
-			if hash >>= placeBits; i%placesPerHash == 0 {
+			hash >>= placeBits
+			if i%placesPerHash == 0 {
 				hash = route.Stream(digests[item], i/placesPerHash)
 			}
 			ids = append(ids, blocks[item].Int+hash%route.BlockBits)
@@ -49,41 +69,42 @@ func (f Filter) place(g *store.Generation, keys []keytype.Key) ([]keytype.Key, r
 }
 
 // Insert adds keys, and reports for each whether it was certainly new.
-func (f Filter) Insert(ctx context.Context, keys []keytype.Key) ([]bool, store.Failures) {
-	v, err := f.View(ctx)
+func (e Engine) Insert(ctx context.Context, keys []keytype.Key) ([]bool, store.Failures) {
+	v, err := e.store.View(ctx)
 	if err != nil {
 		return make([]bool, len(keys)), store.FailAll(len(keys), err)
 	}
-	blocks, pattern := f.place(v.Current, keys)
-	return f.Mark(ctx, blocks, route.FirstOfEach(keys), pattern)
+	blocks, pattern := e.place(v.Current, keys)
+	return ranges.SetBits(ctx, e.store, blocks, route.FirstOfEach(keys), pattern)
 }
 
 // Has reports for each key whether it may have been added.
-func (f Filter) Has(ctx context.Context, keys []keytype.Key) ([]bool, store.Failures) {
-	v, err := f.View(ctx)
+func (e Engine) Has(ctx context.Context, keys []keytype.Key) ([]bool, store.Failures) {
+	v, err := e.store.View(ctx)
 	if err != nil {
 		return make([]bool, len(keys)), store.FailAll(len(keys), err)
 	}
-	blocks, pattern := f.place(v.Current, keys)
-	return f.Test(ctx, blocks, pattern)
+	blocks, pattern := e.place(v.Current, keys)
+	return ranges.TestBits(ctx, e.store, blocks, pattern)
 }
 
-// Estimate implements [store.Estimator]: it infers the items from the bits that are set.
-func (f Filter) Estimate(g *store.Generation, set int64) (entries, capacity int64) {
+// estimate infers the items from the bits that are set.
+func (e Engine) estimate(g *store.Generation, set int64) (entries, capacity int64) {
 	size := float64(g.Capacity)
 	filled := float64(min(set, g.Capacity-1)) / size
 	// An item leaves a given bit alone if it goes to another block, or misses the bit in this one.
 	missed := math.Pow(1-1.0/route.BlockBits, float64(g.Hashes))
-	return int64(math.Round(math.Log1p(-filled) / math.Log1p(-(1-missed)*route.BlockBits/size))), f.Spec.Layout.Capacity
+	items := math.Log1p(-filled) / math.Log1p(-(1-missed)*route.BlockBits/size)
+	return int64(math.Round(items)), e.store.Spec.Layout.Capacity
 }
 
 // EstimateLen estimates the number of distinct items.
-func (f Filter) EstimateLen(ctx context.Context) (int64, error) {
-	v, err := f.View(ctx)
+func (e Engine) EstimateLen(ctx context.Context) (int64, error) {
+	v, err := e.store.View(ctx)
 	if err != nil {
 		return 0, err
 	}
-	set, err := f.Len(ctx)
-	entries, _ := f.Estimate(v.Current, set)
+	set, err := e.store.Len(ctx)
+	entries, _ := e.estimate(v.Current, set)
 	return entries, err
 }

@@ -4,6 +4,7 @@
 package counter
 
 import (
+	"embed"
 	"fmt"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
@@ -11,25 +12,10 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// Lua defines add(record), which applies the [Step] in ARGV[1] to ARGV[5], and returns the new
-// record, or nil on overflow. Adding half the range first makes a signed field overflow like an
-// unsigned one.
-const Lua = `
-local function add(record)
-  local at, amount, sign = tonumber(ARGV[1]), ARGV[2], tonumber(ARGV[3])
-  local top, bias = tonumber(ARGV[4]), tonumber(ARGV[5])
-  local sum, carry = '', 0
-  for i = #amount, 2, -1 do
-    local n = string.byte(record, at + i) + sign * string.byte(amount, i) + carry
-    carry = math.floor(n / 256)
-    sum = string.char(n - carry * 256) .. sum
-  end
-  local first = string.byte(record, at + 1)
-  local n = (first + bias) % top + sign * string.byte(amount, 1) + carry
-  if n < 0 or n >= top then return nil end
-  first = first - first % top + (n + bias) % top
-  return string.sub(record, 1, at) .. string.char(first) .. sum .. string.sub(record, at + #amount + 1)
-end`
+// Lua holds the module add_to_field, which applies a [Step].
+//
+//go:embed lua
+var Lua embed.FS
 
 // Step is an increment of one field.
 type Step struct {
@@ -53,29 +39,32 @@ func New(field *layout.Field, delta int64) (Step, error) {
 	return s, nil
 }
 
-// Args gives a script that uses [Lua] its first five arguments. The record will start skip bytes
-// into the text that it passes to add.
+// Args appends the five arguments that add_to_field takes after a text. The record will start skip
+// bytes into that text.
 func (s Step) Args(command *wire.Command, skip int) *wire.Command {
 	lead := s.field.Offset % 8
 	amount := make([]byte, (lead+s.field.Bits+7)/8)
 	layout.PutBits(amount, lead, s.field.Bits, s.amount)
-	sign, top, bias := 1, 256>>lead, 0
+	sign := 1
 	if s.delta < 0 {
 		sign = -1
 	}
+	top := 256 >> lead
+	bias := 0
 	if s.field.Type == layout.Int {
 		bias = top / 2
 	}
 	return command.Add(skip+s.field.Offset/8, amount, sign, top, bias)
 }
 
-// Apply does in the client what [Lua] does on the server.
+// Apply does in the client what add_to_field does on the server.
 func (s Step) Apply(record []byte) error {
 	var bias uint64
 	if s.field.Type == layout.Int {
 		bias = 1 << (s.field.Bits - 1)
 	}
-	n, last := layout.GetBits(record, s.field.Offset, s.field.Bits)^bias, uint64(1)<<s.field.Bits-1
+	n := layout.GetBits(record, s.field.Offset, s.field.Bits) ^ bias
+	last := uint64(1)<<s.field.Bits - 1
 	if s.delta < 0 && s.amount > n || s.delta > 0 && s.amount > last-n {
 		return s.overflow()
 	}

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"testing/fstest"
 
 	"github.com/redis/go-redis/v9"
 
@@ -21,7 +22,12 @@ func TestMain(m *testing.M) { redistest.Main(m) }
 
 const recordSize = 11
 
-var addScript = wire.NewScript(Lua, `local sum = add(ARGV[6]) return sum and {sum} or 0`)
+const addLua = `
+local record, firstOfStep = ARGV[6], 1
+local sum = require('add_to_field')(record, unpack(ARGV, firstOfStep, 5))
+return sum and {sum} or 0`
+
+var addScript = wire.Library{fstest.MapFS{"lua/add.lua": {Data: []byte(addLua)}}, Lua}.Script("add")
 
 // A sum is an increment of one field of a record, and the record that it should give, or nil.
 type sum struct {
@@ -84,7 +90,7 @@ func expectSums(t *testing.T, client *wire.Client, all []sum) {
 
 func TestEveryWidthAndOffset(t *testing.T) {
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		client, err := wire.New(rdb, false)
+		client, err := wire.New(rdb)
 		if err != nil {
 			t.Fatal(err)
 		}

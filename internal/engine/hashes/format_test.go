@@ -15,6 +15,10 @@ import (
 
 var generation = &store.Generation{Geometry: route.Geometry{Bits: 4}}
 
+func entries(t keytype.Type, shard uint64, content []string, expires bool) ([]store.Entry, error) {
+	return decoder{keyType: t, bits: generation.Bits, shard: shard, expires: expires}.entries(content)
+}
+
 // Fields are stored, and must never change.
 func TestFrozenFields(t *testing.T) {
 	long := strings.Repeat("a", 58)
@@ -30,7 +34,7 @@ func TestFrozenFields(t *testing.T) {
 		{"string", keytype.Key{Text: long[1:]}, "s" + long[1:]},
 		{"string", keytype.Key{Text: long}, "h\xd5\xc0\x39\xb7\x48\xaa\x64\x66\x57\x82\x97\x4e\xc3\xdc\x30\x25"},
 	} {
-		if got := field(keytype.Of(c.typ), generation, c.key); got != c.want {
+		if got := fieldArgument(keytype.Of(c.typ), generation.Bits, c.key); got != c.want {
 			t.Errorf("%+v is filed under %#v, want %#v", c.key, got, c.want)
 		}
 	}
@@ -38,14 +42,14 @@ func TestFrozenFields(t *testing.T) {
 
 // content is the shard that holds only that entry. The deadline is empty where entries do not expire.
 func content(t keytype.Type, key keytype.Key, deadline string, record []byte) []string {
-	name, value := textField(t, key.Text), deadline+string(seal(key, record))
+	name, value := fieldName(t, generation.Bits, key), deadline+string(valueOf(key, record))
 	fields := []string{marker, strconv.Itoa(len(value) / route.FieldBytes)}
 	for i := 0; i*route.FieldBytes <= len(value); i++ {
 		part := value[i*route.FieldBytes : min(len(value), (i+1)*route.FieldBytes)]
 		if i == 0 {
 			fields = append(fields, name, part)
 		} else {
-			fields = append(fields, piece(name, i), part)
+			fields = append(fields, pieceName(name, i), part)
 		}
 	}
 	return fields
@@ -55,12 +59,12 @@ func TestDeadlines(t *testing.T) {
 	for value, want := range map[string]int64{
 		"\x00\x00\x00\x00\x01x": 10, "\x27\x94\xca\x24\x00x": 1_700_000_000_000, "\xff\xff\xff\xff\xffx": 10 * (1<<40 - 1),
 	} {
-		all, err := entries(keytype.Of("string"), generation, 0, []string{marker, "0", "+", "170000000000", "sa", value}, true)
+		all, err := entries(keytype.Of("string"), 0, []string{marker, "0", "+", "170000000000", "sa", value}, true)
 		if err != nil || len(all) != 1 || all[0].Deadline != want || string(all[0].Value) != "x" {
 			t.Errorf("%q gives %+v, %v; want x until %d", value, all, err, want)
 		}
 	}
-	if all, err := entries(keytype.Of("string"), generation, 0, []string{marker, "0", "sa", "1234"}, true); err == nil {
+	if all, err := entries(keytype.Of("string"), 0, []string{marker, "0", "sa", "1234"}, true); err == nil {
 		t.Errorf("a value shorter than a deadline gives %+v", all)
 	}
 }
@@ -86,12 +90,12 @@ func FuzzEntryComesBackWholeOrNotAtAll(f *testing.F) {
 		if slices.ContainsFunc(fields, func(s string) bool { return len(s) > route.FieldBytes }) {
 			t.Errorf("%q does not fit a listpack", fields)
 		}
-		all, err := entries(typ, generation, shard, fields, expires)
+		all, err := entries(typ, shard, fields, expires)
 		if err != nil || len(all) != 1 || all[0].Key != key || all[0].Deadline != deadline || !bytes.Equal(all[0].Value, record) {
 			t.Fatalf("got %+v, %v", all, err)
 		}
 		for i := 0; i < len(fields); i += 2 {
-			if all, _ := entries(typ, generation, shard, slices.Delete(slices.Clone(fields), i, i+2), expires); len(all) > 0 {
+			if all, _ := entries(typ, shard, slices.Delete(slices.Clone(fields), i, i+2), expires); len(all) > 0 {
 				t.Errorf("without the field %q there is still %+v", fields[i], all)
 			}
 		}
@@ -111,12 +115,9 @@ func FuzzEntries(f *testing.F) {
 		fields := strings.Split(joined, "|")
 		for _, name := range []layout.KeyType{"uint8", "int64", "uuid", "string"} {
 			typ := keytype.Of(name)
-			all, _ := entries(typ, generation, 3, fields, expires)
+			all, _ := entries(typ, 3, fields, expires)
 			for _, e := range all {
-				filed := textField(typ, e.Key.Text)
-				if n, ok := field(typ, generation, e.Key).(int64); ok {
-					filed = strconv.FormatInt(n, 10)
-				}
+				filed := fieldName(typ, generation.Bits, e.Key)
 				if !slices.Contains(fields, filed) {
 					t.Errorf("the %s %+v belongs under %q", name, e.Key, filed)
 				}

@@ -22,12 +22,18 @@ func (t Table) Has(ctx context.Context, keys []keytype.Key) ([]bool, store.Failu
 
 // Insert gives each key that has no record an empty one, and reports which those were.
 func (t Table) Insert(ctx context.Context, keys []keytype.Key) ([]bool, store.Failures) {
-	return t.Swap(ctx, keys, store.Swap{From: make([][]byte, len(keys)), To: slices.Repeat([][]byte{{}}, len(keys))})
+	none := make([][]byte, len(keys))
+	empty := slices.Repeat([][]byte{{}}, len(keys))
+	return t.Swap(ctx, keys, store.Swap{From: none, To: empty})
 }
 
 // Keys yields every key, in no useful order.
 func (t Table) Keys(ctx context.Context) iter.Seq2[keytype.Key, error] {
 	return func(yield func(keytype.Key, error) bool) {
-		t.All(ctx)(func(e store.Entry, err error) bool { return yield(e.Key, err) })
+		for e, err := range t.All(ctx) {
+			if !yield(e.Key, err) {
+				return
+			}
+		}
 	}
 }

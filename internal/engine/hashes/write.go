@@ -11,22 +11,31 @@ import (
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
+// The third argument of the script put says where the values' deadlines come from.
+const (
+	deadlinesFromTTL = "0"
+	ownDeadlines     = "1"
+)
+
 // Put stores records. Of a key that repeats, the last one counts.
 func (t Table) Put(ctx context.Context, keys []keytype.Key, records [][]byte) store.Failures {
-	return t.Write(ctx, &store.Op{
-		Keys: keys, Items: route.LastOfEach(keys), Limit: limitFor(keys, records), Creates: true, Layout: t.LayoutID,
+	isLong := func(item int) bool {
+		return len(records[item]) >= route.FieldBytes || len(keys[item].Text) > longestText
+	}
+	return t.store.Write(ctx, &store.Op{
+		Keys: keys, Items: route.LastOfEach(keys), Limit: limitFor(keys, records), Creates: true, Layout: t.store.LayoutID,
 		Command: func(b store.Batch) *wire.Command {
-			script := t.scripts(b).putShort
-			if slices.ContainsFunc(b.Items, func(item int) bool {
-				return len(records[item]) >= route.FieldBytes || len(keys[item].Text) > longestText
-			}) {
-				script = t.scripts(b).put
+			var command *wire.Command
+			if t.expires(b.Gen) || slices.ContainsFunc(b.Items, isLong) {
+				command = t.call(putScript, b.Gen, b.Key).Add(deadlinesFromTTL)
+			} else {
+				command = putShortScript.On(b.Key)
 			}
-			command := script.On(b.Key).Grow(2 * len(b.Items))
+			command.Grow(2 * len(b.Items))
 			for _, item := range b.Items {
-				command.Add(field(t.KeyType, b.Gen, keys[item]), seal(keys[item], records[item]))
+				command.Add(t.field(b, keys[item]), valueOf(keys[item], records[item]))
 			}
-			return t.timed(b, command)
+			return command
 		},
 	})
 }
@@ -40,27 +49,22 @@ func limitFor(keys []keytype.Key, records [][]byte) int {
 	return max(1, batchLimit*len(records)/max(1, fields))
 }
 
-// Swap stores each new record if its key still has the old one. Of a key
-// that repeats, only the first is tried.
+// Swap stores each new record if its key still has the old one, and reports for each key whether it did.
+// Of a key that repeats, only the first is tried.
 func (t Table) Swap(ctx context.Context, keys []keytype.Key, swap store.Swap) ([]bool, store.Failures) {
-	present := "1"
-	if swap.Renew {
-		present = "2"
-	}
 	swapped := make([]bool, len(keys))
-	return swapped, t.Write(ctx, &store.Op{
+	return swapped, t.store.Write(ctx, &store.Op{
 		Keys: keys, Items: route.FirstOfEach(keys), Limit: limitFor(keys, swap.To), Layout: swap.Layout,
 		Creates: true, Reply: store.Flags(swapped),
 		Command: func(b store.Batch) *wire.Command {
-			command := t.scripts(b).swap.On(b.Key).Grow(4 * len(b.Items))
+			command := t.call(swapScript, b.Gen, b.Key).Add(swap.Renew).Grow(4 * len(b.Items))
 			for _, item := range b.Items {
-				key, expected := keys[item], present
-				if swap.From[item] == nil {
-					expected = "0"
-				}
-				command.Add(field(t.KeyType, b.Gen, key), expected, seal(key, swap.From[item]), seal(key, swap.To[item]))
+				key := keys[item]
+				from, to := swap.From[item], swap.To[item]
+				shouldExist := from != nil
+				command.Add(t.field(b, key), shouldExist, valueOf(key, from), valueOf(key, to))
 			}
-			return t.timed(b, command)
+			return command
 		},
 	})
 }
@@ -68,27 +72,26 @@ func (t Table) Swap(ctx context.Context, keys []keytype.Key, swap store.Swap) ([
 // Delete removes entries, and reports for each key whether it removed one.
 func (t Table) Delete(ctx context.Context, keys []keytype.Key) ([]bool, store.Failures) {
 	deleted := make([]bool, len(keys))
-	return deleted, t.Write(ctx, &store.Op{
+	return deleted, t.store.Write(ctx, &store.Op{
 		Keys: keys, Items: route.FirstOfEach(keys), Limit: batchLimit, Reply: store.Flags(deleted),
-		Command: func(b store.Batch) *wire.Command {
-			return t.timed(b, t.withFields(t.scripts(b).delete.On(b.Key), b, keys))
-		},
+		Command: func(b store.Batch) *wire.Command { return t.addFields(t.call(deleteScript, b.Gen, b.Key), b, keys) },
 	})
 }
 
 // Add increments a field of a fixed-width record, which starts as zero, and returns the record.
 func (t Table) Add(ctx context.Context, key keytype.Key, step counter.Step) (record []byte, err error) {
-	size := t.Spec.Layout.Value.Size()
-	zero := seal(key, make([]byte, size))
-	err = t.Write(ctx, &store.Op{
-		Keys: []keytype.Key{key}, Creates: true, Layout: t.LayoutID,
+	size := t.store.Spec.Layout.Value.Size()
+	zero := valueOf(key, make([]byte, size))
+	failures := t.store.Write(ctx, &store.Op{
+		Keys: []keytype.Key{key}, Creates: true, Layout: t.store.LayoutID,
 		Command: func(b store.Batch) *wire.Command {
-			return t.timed(b, step.Args(t.scripts(b).add.On(b.Key), len(zero)-size).Add(field(t.KeyType, b.Gen, key), zero))
+			command := t.call(addScript, b.Gen, b.Key).Add(t.field(b, key), zero)
+			return step.Args(command, len(zero)-size)
 		},
 		Reply: func(_ store.Batch, reply *wire.Command) (err error) {
 			record, err = step.Result(reply, size)
 			return err
 		},
-	})[0]
-	return record, err
+	})
+	return record, failures[0]
 }

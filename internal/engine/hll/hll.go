@@ -4,7 +4,9 @@ package hll
 
 import (
 	"context"
+	"embed"
 	"errors"
+	"iter"
 
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
@@ -14,40 +16,52 @@ import (
 // batchLimit keeps a command under a millisecond while the server's encoding is still sparse.
 const batchLimit = 256
 
-var addScript = wire.NewScript(`
-if redis.call('EXISTS', KEYS[1]) == 0 then return false end
-return redis.call('PFADD', KEYS[1], unpack(ARGV))`)
+//go:embed lua
+var lua embed.FS
 
-// Counter reads and writes a HyperLogLog.
-type Counter struct{ *store.Store }
+var addScript = wire.Library{lua}.Script("add")
 
-// Family tells a store about a HyperLogLog.
-func Family(s *store.Store) store.Family { return Counter{s} }
+// Engine reads and writes a HyperLogLog.
+type Engine struct{ store *store.Store }
 
-// Type implements [store.Family].
-func (Counter) Type() string { return "string" }
+// New returns the engine of a store.
+func New(s *store.Store) Engine { return Engine{store: s} }
 
-// Fetch implements [store.Family].
-func (Counter) Fetch(key string) *wire.Command { return wire.Plain("get", key) }
+// Capabilities declares a shard that never moves, and that has no entries to decode.
+func (Engine) Capabilities() store.Capabilities {
+	return store.Capabilities{Forms: []store.Form{{
+		Name: "hyperloglog", Live: store.RedisString, Frozen: store.RedisList, Buried: store.RedisSet,
+		Fetch: func(key string) *wire.Command { return wire.Plain("get", key) },
+		Empty: func(*store.Generation, uint64) []string { return []string{"PFADD"} },
+		// PFCOUNT caches its result in the key, so Redis 7.0 refuses it in a read-only script. It replies 0
+		// for an absent key, but a walk checks that its first shard exists. The one shard is always whole,
+		// so it is never counted in the client.
+		CountOnServer: func(section *store.Section) *wire.Command { return wire.Plain("pfcount", section.Key) },
+		CountInClient: func(*store.Section) (int64, error) { return 0, errors.ErrUnsupported },
+	}}}
+}
 
-// Empty implements [store.Family].
-func (Counter) Empty(*store.Generation, uint64) []string { return []string{"PFADD"} }
+// Get gives an error for each key, since a HyperLogLog only counts.
+func (e Engine) Get(_ context.Context, keys []keytype.Key) ([][]byte, store.Failures) {
+	return e.store.NoLookups(len(keys))
+}
 
-// Probe implements [store.Family]. PFCOUNT caches its result in the key, so Redis 7.0 refuses it in a
-// read-only script. It replies 0 for an absent key, but a walk checks that its first shard exists.
-func (Counter) Probe(p *store.Section) *wire.Command { return wire.Plain("pfcount", p.Key) }
+// Put counts the entries' keys.
+func (e Engine) Put(ctx context.Context, entries []store.Entry) store.Failures {
+	return e.Add(ctx, store.KeysOf(entries))
+}
 
-// Count implements [store.Family]. The one shard is always whole, so it is always probed.
-func (Counter) Count(*store.Section) (int64, error) { return 0, errors.ErrUnsupported }
+// All gives an error, since the keys are not kept.
+func (e Engine) All(context.Context) iter.Seq2[store.Entry, error] { return e.store.NoListing() }
 
 // Add counts keys.
-func (c Counter) Add(ctx context.Context, keys []keytype.Key) store.Failures {
-	return c.Write(ctx, &store.Op{
+func (e Engine) Add(ctx context.Context, keys []keytype.Key) store.Failures {
+	return e.store.Write(ctx, &store.Op{
 		Keys: keys, Limit: batchLimit, Creates: true,
 		Command: func(b store.Batch) *wire.Command {
 			command := addScript.On(b.Key).Grow(len(b.Items))
 			for _, item := range b.Items {
-				command.Add(c.KeyType.Format(keys[item]))
+				command.Add(e.store.KeyType.Format(keys[item]))
 			}
 			return command
 		},
@@ -56,13 +70,14 @@ func (c Counter) Add(ctx context.Context, keys []keytype.Key) store.Failures {
 
 // Union estimates the distinct keys of several counters, and writes nothing.
 func Union(ctx context.Context, counters []*store.Store) (int64, error) {
-	count, local := wire.Plain("pfcount"), len(counters) > 0
+	local := len(counters) > 0
 	for _, s := range counters {
 		local = local && s.Client == counters[0].Client && s.Client.OneServer()
 	}
 	if !local {
 		return merge(ctx, counters)
 	}
+	count := wire.Plain("pfcount")
 	for _, s := range counters {
 		v, err := s.View(ctx)
 		if err != nil {
@@ -81,12 +96,12 @@ func Union(ctx context.Context, counters []*store.Store) (int64, error) {
 func merge(ctx context.Context, counters []*store.Store) (int64, error) {
 	union := new(registers)
 	for _, s := range counters {
-		for p, err := range s.Walk(ctx, nil) {
+		for section, err := range s.Walk(ctx) {
 			if err != nil {
 				return 0, err
 			}
-			if !union.merge(p.Content[0]) {
-				return 0, store.Damaged(p.Key, "is not a HyperLogLog")
+			if !union.merge(section.Content[0]) {
+				return 0, store.Damaged(section.Key, "is not a HyperLogLog")
 			}
 		}
 	}

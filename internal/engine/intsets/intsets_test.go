@@ -16,14 +16,17 @@ import (
 
 var keyTypes = []layout.KeyType{"uint8", "uint16", "uint32", "uint64", "int8", "int16", "int32", "int64"}
 
-func setOf(keyType layout.KeyType, bits int) (Set, *store.Generation) {
-	s := Set{&store.Store{KeyType: keytype.Of(keyType)}}
-	return s, &store.Generation{Geometry: route.Geometry{Bits: min(bits, s.KeyType.Bits)}}
+func setOf(keyType layout.KeyType, bits int) (keytype.Type, *store.Generation) {
+	typ := keytype.Of(keyType)
+	return typ, &store.Generation{Geometry: route.Geometry{Bits: min(bits, typ.Bits)}}
 }
 
-func decode(s Set, g *store.Generation, shard uint64, content ...string) (keys []keytype.Key, err error) {
-	piece := &store.Section{Gen: g, Shard: shard, Content: content, Range: g.Range(shard)}
-	err = s.keys(piece, func(key keytype.Key) bool { keys = append(keys, key); return true })
+func decode(typ keytype.Type, g *store.Generation, shard uint64, content ...string) (keys []keytype.Key, err error) {
+	section := &store.Section{Gen: g, Shard: shard, Content: content, Range: g.Range(shard)}
+	err = decodeKeys(typ, section, func(key keytype.Key) bool {
+		keys = append(keys, key)
+		return true
+	})
 	return keys, err
 }
 
@@ -42,17 +45,17 @@ func TestFrozenMembers(t *testing.T) {
 		{"int64", 1, math.MinInt64, -1<<62 - 1},
 		{"int8", 8, -128, -2},
 	} {
-		s, g := setOf(c.keyType, c.bits)
-		if got := s.member(g, keytype.Key{Int: uint64(c.id)}); got != c.member {
+		typ, g := setOf(c.keyType, c.bits)
+		if got := memberOf(typ, g, keytype.Key{Int: uint64(c.id)}); got != c.member {
 			t.Errorf("%+v: member = %d", c, got)
 		}
 	}
 }
 
 func TestDamagedShardsAreRefused(t *testing.T) {
-	s, g := setOf("uint8", 2)
+	typ, g := setOf("uint8", 2)
 	for _, content := range [][]string{{"5"}, {marker, "x"}, {marker, ""}, {marker, "64"}, {marker, "-2"}, {marker, "007"}} {
-		if keys, err := decode(s, g, 0, content...); !errors.Is(err, fault.ErrCorrupt) {
+		if keys, err := decode(typ, g, 0, content...); !errors.Is(err, fault.ErrCorrupt) {
 			t.Errorf("%q: got %v, %v; want ErrCorrupt", content, keys, err)
 		}
 	}
@@ -66,10 +69,10 @@ func FuzzKeysComeBack(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, keyType, bits uint8, id uint64) {
-		s, g := setOf(keyTypes[int(keyType)%len(keyTypes)], int(bits)%route.MaxBits+1)
-		key := keytype.Key{Int: route.Rest(s.KeyType, id, 64-s.KeyType.Bits)}
-		shard, _ := g.Shard(s.KeyType, key)
-		keys, err := decode(s, g, shard, strconv.FormatInt(s.member(g, key), 10), marker)
+		typ, g := setOf(keyTypes[int(keyType)%len(keyTypes)], int(bits)%route.MaxBits+1)
+		key := keytype.Key{Int: route.Rest(typ, id, 64-typ.Bits)}
+		shard, _ := g.Shard(typ, key)
+		keys, err := decode(typ, g, shard, strconv.FormatInt(memberOf(typ, g, key), 10), marker)
 		if err != nil || !slices.Equal(keys, []keytype.Key{key}) {
 			t.Errorf("%v came back as %v, %v", key, keys, err)
 		}
@@ -83,14 +86,14 @@ func FuzzMembers(f *testing.F) {
 		f.Add(uint8(7), uint8(11), uint64(77), member)
 	}
 	f.Fuzz(func(t *testing.T, keyType, bits uint8, shard uint64, member string) {
-		s, g := setOf(keyTypes[int(keyType)%len(keyTypes)], int(bits)%route.MaxBits+1)
+		typ, g := setOf(keyTypes[int(keyType)%len(keyTypes)], int(bits)%route.MaxBits+1)
 		shard %= g.Shards()
-		keys, err := decode(s, g, shard, marker, member)
+		keys, err := decode(typ, g, shard, marker, member)
 		if err != nil && !errors.Is(err, fault.ErrCorrupt) {
 			t.Fatal(err)
 		}
 		for _, key := range keys {
-			if home, _ := g.Shard(s.KeyType, key); home != shard || strconv.FormatInt(s.member(g, key), 10) != member {
+			if home, _ := g.Shard(typ, key); home != shard || strconv.FormatInt(memberOf(typ, g, key), 10) != member {
 				t.Errorf("%q in shard %d was read as %v", member, shard, key)
 			}
 		}

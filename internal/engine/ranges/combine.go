@@ -4,7 +4,6 @@ import (
 	"context"
 	"iter"
 	"math"
-	"math/bits"
 
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
@@ -31,7 +30,10 @@ type Combination struct {
 
 // Len counts the bits of the result.
 func (c Combination) Len(ctx context.Context) (total int64, err error) {
-	err = c.fold(ctx, func(r run) bool { total += r.count(); return true })
+	err = c.fold(ctx, func(r run) bool {
+		total += r.count()
+		return true
+	})
 	if err != nil {
 		return 0, err
 	}
@@ -41,22 +43,15 @@ func (c Combination) Len(ctx context.Context) (total int64, err error) {
 // All yields the ids of the result, in order.
 func (c Combination) All(ctx context.Context) iter.Seq2[keytype.Key, error] {
 	return func(yield func(keytype.Key, error) bool) {
-		if err := c.fold(ctx, func(r run) bool {
-			for i, b := range r.data {
-				for ; b != 0; b &^= 0x80 >> bits.LeadingZeros8(b) {
-					if !yield(keytype.Key{Int: 8*(r.first+uint64(i)) + uint64(bits.LeadingZeros8(b))}, nil) {
-						return false
-					}
-				}
-			}
-			return true
-		}); err != nil {
+		yieldID := func(id uint64) bool { return yield(keytype.Key{Int: id}, nil) }
+		err := c.fold(ctx, func(r run) bool { return r.eachID(yieldID) })
+		if err != nil {
 			yield(keytype.Key{}, err)
 		}
 	}
 }
 
-// operand is a walk and the part of its current piece that has not been used.
+// operand is a walk and the part of its current section that has not been used.
 type operand struct {
 	next func() (*store.Section, error, bool)
 	head run
@@ -65,11 +60,11 @@ type operand struct {
 // fill leaves head empty only at the end of the walk.
 func (o *operand) fill() (err error) {
 	for len(o.head.data) == 0 && err == nil {
-		p, walkErr, more := o.next()
+		section, walkErr, more := o.next()
 		if walkErr != nil || !more {
 			return walkErr
 		}
-		o.head, err = runOf(p)
+		o.head, err = runOf(section)
 	}
 	return err
 }
@@ -78,7 +73,7 @@ func (o *operand) fill() (err error) {
 func (c Combination) fold(ctx context.Context, visit func(run) bool) error {
 	operands := make([]operand, len(c.Operands))
 	for i, s := range c.Operands {
-		next, stop := iter.Pull2(s.Walk(ctx, nil))
+		next, stop := iter.Pull2(s.Walk(ctx))
 		defer stop()
 		operands[i].next = next
 	}
@@ -97,7 +92,8 @@ func (c Combination) fold(ctx context.Context, visit func(run) bool) error {
 		for i := range operands {
 			var data []byte // nil where the operand has no shard
 			if head := &operands[i].head; len(head.data) > 0 && head.first == first {
-				data, *head = head.data[:len(result)], run{first: end, data: head.data[len(result):]}
+				data = head.data[:len(result)]
+				*head = run{first: end, data: head.data[len(result):]}
 			}
 			switch {
 			case i == 0:

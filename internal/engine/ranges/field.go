@@ -10,28 +10,20 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// fieldScript takes a count and then BITFIELD types, offsets and values. It makes that many writes,
-// and the remaining ones only if the last of those changed something.
-var fieldScript = wire.NewScript(guard, `
-for i = 2, #ARGV - 1, 3 do
-  local old = redis.call('BITFIELD', key, 'SET', ARGV[i], ARGV[i + 1], ARGV[i + 2])[1]
-  if i == 3 * ARGV[1] - 1 and old == tonumber(ARGV[i + 2]) then break end
-end
-return 1`)
-
 // word is some bits of a record: few enough to be exact as a Lua number.
 type word struct{ offset, width int }
 
 func words(fields ...*layout.Field) (all []word) {
 	for _, f := range fields {
-		for bit, end := f.Offset, f.Offset+f.Width(); bit < end; bit += 32 {
+		end := f.Offset + f.Width()
+		for bit := f.Offset; bit < end; bit += 32 {
 			all = append(all, word{bit, min(32, end-bit)})
 		}
 	}
 	return all
 }
 
-// children returns the fields whose codes mean something only under parent's, but for one.
+// children returns the fields whose codes mean something only under parent's, except for one field.
 func children(r *layout.Record, parent, except *layout.Field) (fields []*layout.Field) {
 	for i := range r.Fields {
 		if f := &r.Fields[i]; f.Parent == parent.ID && f.ID != except.ID {
@@ -62,7 +54,7 @@ func NewFieldWrite(r *layout.Record, field *layout.Field, record []byte) FieldWr
 	return w
 }
 
-// Apply does in the client what [Array.PutField] does on the server.
+// Apply does in the client what [Table.PutField] does on the server.
 func (w FieldWrite) Apply(stored []byte) error {
 	for i, word := range w.words {
 		bits := layout.GetBits(w.record, word.offset, word.width)
@@ -75,16 +67,19 @@ func (w FieldWrite) Apply(stored []byte) error {
 }
 
 // PutField changes a stored record in one step, if the store has the program's layout.
-func (a Array) PutField(ctx context.Context, key keytype.Key, w FieldWrite) error {
-	return a.Write(ctx, &store.Op{
-		Keys: []keytype.Key{key}, Creates: true, Layout: a.LayoutID,
+func (t Table) PutField(ctx context.Context, key keytype.Key, w FieldWrite) error {
+	failures := t.store.Write(ctx, &store.Op{
+		Keys: []keytype.Key{key}, Creates: true, Layout: t.store.LayoutID,
 		Command: func(b store.Batch) *wire.Command {
-			size, command := a.width(b.Gen), fieldScript.On(b.Key, w.always)
+			recordBits := t.width(b.Gen)
+			firstBit := index(b, key.Int) * int(recordBits)
+			command := recordBits.call(putFieldScript, b).Add(w.always)
 			for _, word := range w.words {
-				command.Add("u"+strconv.Itoa(word.width), index(b, key.Int)*int(size)+word.offset,
-					layout.GetBits(w.record, word.offset, word.width))
+				value := layout.GetBits(w.record, word.offset, word.width)
+				command.Add("u"+strconv.Itoa(word.width), firstBit+word.offset, value)
 			}
-			return size.guarded(command, b)
+			return command
 		},
-	})[0]
+	})
+	return failures[0]
 }

@@ -8,29 +8,22 @@ package ranges
 import (
 	"strconv"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
 const marker = "\xa5"
 
-// guard starts every script, whose last argument is the marker's offset. It replies nil for an
-// absent shard.
-const guard = `
-local key = KEYS[1]
-if redis.call('GETRANGE', key, ARGV[#ARGV], -1) ~= string.char(165) then
-  if redis.call('EXISTS', key) == 1 then return redis.error_reply('CORRUPT ' .. key .. ' has no marker') end
-  return false
-end`
+// stringForm is what the forms of this package share.
+func stringForm() store.Form {
+	return store.Form{Name: "strings", Live: store.RedisString, Frozen: store.RedisList, Buried: store.RedisSet, Fetch: fetch}
+}
 
-// shards is what the families of this package share.
-type shards struct{}
+func fetch(key string) *wire.Command { return wire.Plain("get", key) }
 
-// Type implements [store.Family].
-func (shards) Type() string { return "string" }
-
-// Fetch implements [store.Family].
-func (shards) Fetch(key string) *wire.Command { return wire.Plain("get", key) }
+// filled returns the command that creates a shard of some records.
+func filled(body []byte) []string { return []string{"SETRANGE", "0", string(body) + marker} }
 
 // width is the number of bits of a record.
 type width int
@@ -39,15 +32,15 @@ func (w width) empty(g *store.Generation, shard uint64) []string {
 	return []string{"SETRANGE", strconv.Itoa(w.length(g, shard)), marker}
 }
 
-// guarded ends a script's arguments with the one that [guard] needs.
-func (w width) guarded(command *wire.Command, b store.Batch) *wire.Command {
-	return command.Add(w.length(b.Gen, b.Shard))
+// call starts a script on a batch's shard, with the offset of its marker.
+func (w width) call(script *wire.Script, b store.Batch) *wire.Command {
+	return script.On(b.Key, w.length(b.Gen, b.Shard))
 }
 
 // length is the number of bytes before the marker.
 func (w width) length(g *store.Generation, shard uint64) int {
-	s := g.Range(shard)
-	return (int(s.Hi-s.Lo)*int(w) + 7) / 8
+	ids := g.Range(shard)
+	return (int(ids.Hi-ids.Lo)*int(w) + 7) / 8
 }
 
 // body checks a shard's content and returns its records.
@@ -62,7 +55,12 @@ func (w width) body(g *store.Generation, shard uint64, key string, content []str
 // index is the place of an id in its shard.
 func index(b store.Batch, id uint64) int { return int(id - b.Shard*uint64(b.Gen.Span)) }
 
-func zero(record []byte) bool {
+// endsRun reports whether a batch's i-th item is its last, or is not followed by the next id.
+func endsRun(b store.Batch, keys []keytype.Key, i int) bool {
+	return i+1 == len(b.Items) || keys[b.Items[i+1]].Int != keys[b.Items[i]].Int+1
+}
+
+func isZero(record []byte) bool {
 	for _, b := range record {
 		if b != 0 {
 			return false

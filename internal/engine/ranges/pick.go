@@ -17,14 +17,14 @@ const (
 // picker reads parts of shards: by BITFIELD_RO, or where a batch needs many, from the whole string.
 type picker struct {
 	width func(*store.Generation) width
-	words func(*store.Generation) int // GETs an item
+	words func(*store.Generation) int // the GETs for each item
 
-	ask  func(store.Batch, *wire.Command) // adds the GETs
-	take func(store.Batch, *wire.Command) // reads their results, from element 1 on
-	cut  func(store.Batch, []byte)        // reads from the whole shard
+	addGets  func(store.Batch, *wire.Command) // adds the GETs
+	takeGets func(store.Batch, *wire.Command) // reads their results, which follow the marker
+	takeBody func(store.Batch, []byte)        // reads from the whole shard
 }
 
-func (p picker) whole(b store.Batch) bool {
+func (p picker) fetchesWhole(b store.Batch) bool {
 	words := len(b.Items) * p.words(b.Gen)
 	return words > maxWords || words*wordCost > p.width(b.Gen).length(b.Gen, b.Shard)
 }
@@ -32,27 +32,29 @@ func (p picker) whole(b store.Batch) bool {
 func (p picker) read(ctx context.Context, s *store.Store, op *store.Op) store.Failures {
 	op.Limit = len(op.Keys)
 	op.Command = func(b store.Batch) *wire.Command {
-		if p.whole(b) {
-			return shards{}.Fetch(b.Key)
+		if p.fetchesWhole(b) {
+			return fetch(b.Key)
 		}
 		command := wire.On("bitfield_ro", b.Key, 3+3*len(b.Items)*p.words(b.Gen))
-		p.ask(b, command.Add("get", "u8", 8*p.width(b.Gen).length(b.Gen, b.Shard)))
+		markerAt := p.width(b.Gen).length(b.Gen, b.Shard)
+		command.Add("get", "u8", 8*markerAt)
+		p.addGets(b, command)
 		return command
 	}
 	op.Reply = func(b store.Batch, reply *wire.Command) error {
 		switch {
-		case p.whole(b) && !reply.Nil():
+		case p.fetchesWhole(b) && !reply.Nil():
 			return op.Content(b, &store.Section{Content: reply.Texts()})
 		case reply.IntAt(0) != int64(marker[0]):
 			return store.ErrAbsent
 		}
-		p.take(b, reply)
+		p.takeGets(b, reply)
 		return nil
 	}
 	op.Content = func(b store.Batch, whole *store.Section) error {
 		body, err := p.width(b.Gen).body(b.Gen, b.Shard, b.Key, whole.Content)
 		if err == nil {
-			p.cut(b, body)
+			p.takeBody(b, body)
 		}
 		return err
 	}

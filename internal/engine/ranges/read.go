@@ -1,6 +1,7 @@
 package ranges
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"fmt"
@@ -13,134 +14,134 @@ import (
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
-// Array reads and writes the records of a store of string shards.
-type Array struct {
-	*store.Store
-	shards
-}
+// Table reads and writes the records of a store of string shards.
+type Table struct{ store *store.Store }
 
-// ArrayFamily tells a store about the shards of an [Array].
-func ArrayFamily(s *store.Store) store.Family { return Array{Store: s} }
+// NewTable returns the table of a store.
+func NewTable(s *store.Store) Table { return Table{store: s} }
 
 // size is the number of bytes of a generation's records.
-func (a Array) size(g *store.Generation) int { return a.LayoutOf(g).Value.Size() }
+func (t Table) size(g *store.Generation) int { return t.store.LayoutOf(g).Value.Size() }
 
-func (a Array) width(g *store.Generation) width { return width(8 * a.size(g)) }
+func (t Table) width(g *store.Generation) width { return width(8 * t.size(g)) }
 
-// Empty implements [store.Family].
-func (a Array) Empty(g *store.Generation, shard uint64) []string { return a.width(g).empty(g, shard) }
-
-// signed names BITFIELD's signed types by bytes. Only they reach 64 bits.
+// signed names BITFIELD's signed types by their bytes. Only the signed ones reach 64 bits.
 var signed = [...]any{1: "i8", "i16", "i24", "i32", "i40", "i48", "i56", "i64"}
 
-// Load calls found for each key whose record is not zero.
-func (a Array) Load(ctx context.Context, keys []keytype.Key, found store.Found) store.Failures {
+// Load calls receive for each key whose record is not zero.
+func (t Table) Load(ctx context.Context, keys []keytype.Key, receive store.Receiver) store.Failures {
 	op := &store.Op{Keys: keys}
 	deliver := func(b store.Batch, item int, record []byte) {
-		if !zero(record) {
-			op.Deliver(found, item, b.Gen, record)
+		if !isZero(record) {
+			op.Deliver(receive, item, b.Gen, record)
 		}
 	}
-	return picker{
-		width: a.width,
-		words: func(g *store.Generation) int { return (a.size(g) + 7) / 8 },
-		ask: func(b store.Batch, command *wire.Command) {
-			size := a.size(b.Gen)
+	p := picker{
+		width: t.width,
+		words: func(g *store.Generation) int { return (t.size(g) + 7) / 8 },
+		addGets: func(b store.Batch, command *wire.Command) {
+			size := t.size(b.Gen)
 			for _, item := range b.Items {
-				for at, i := index(b, keys[item].Int)*size, 0; i < size; i += 8 {
-					command.Add("get", signed[min(8, size-i)], 8*(at+i))
+				offset := index(b, keys[item].Int) * size
+				for i := 0; i < size; i += 8 {
+					command.Add("get", signed[min(8, size-i)], 8*(offset+i))
 				}
 			}
 		},
-		take: func(b store.Batch, reply *wire.Command) {
-			size, word := a.size(b.Gen), 1
-			records := make([]byte, size*len(b.Items)+8)
+		takeGets: func(b store.Batch, reply *wire.Command) {
+			size := t.size(b.Gen)
+			records := make([]byte, size*len(b.Items)+8) // A short last word is written as eight bytes too.
+			word := 1
 			for n, item := range b.Items {
-				for i := 0; i < size; i, word = i+8, word+1 {
-					binary.BigEndian.PutUint64(records[n*size+i:], uint64(reply.IntAt(word))<<(64-8*min(8, size-i)))
+				for i := 0; i < size; i += 8 {
+					unusedBits := 64 - 8*min(8, size-i)
+					binary.BigEndian.PutUint64(records[n*size+i:], uint64(reply.IntAt(word))<<unusedBits)
+					word++
 				}
 				deliver(b, item, records[n*size:][:size:size])
 			}
 		},
-		cut: func(b store.Batch, body []byte) {
-			size := a.size(b.Gen)
+		takeBody: func(b store.Batch, body []byte) {
+			size := t.size(b.Gen)
 			for _, item := range b.Items {
 				deliver(b, item, body[index(b, keys[item].Int)*size:][:size:size])
 			}
 		},
-	}.read(ctx, a.Store, op)
+	}
+	return p.read(ctx, t.store, op)
 }
 
-// stored returns the records of a piece, the first of which has the id p.Range.Lo.
-func (a Array) stored(p *store.Section) (records []byte, size int, err error) {
-	body, err := a.width(p.Gen).body(p.Gen, p.Shard, p.Key, p.Content)
+// storedRecords returns the records of a section, side by side.
+func (t Table) storedRecords(section *store.Section) ([]byte, error) {
+	body, err := t.width(section.Gen).body(section.Gen, section.Shard, section.Key, section.Content)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	size, first := a.size(p.Gen), p.Gen.Range(p.Shard).Lo
-	return body[int(p.Range.Lo-first)*size : int(p.Range.Hi-first)*size], size, nil
+	size := t.size(section.Gen)
+	firstID := section.Gen.Range(section.Shard).Lo
+	return body[int(section.Range.Lo-firstID)*size : int(section.Range.Hi-firstID)*size], nil
 }
 
-// records is like stored, in the program's layout.
-func (a Array) records(p *store.Section) (records []byte, size int, err error) {
-	if p.Gen.Layout == a.LayoutID {
-		return a.stored(p)
+// upgradedRecords is like storedRecords, in the program's layout.
+func (t Table) upgradedRecords(section *store.Section) ([]byte, error) {
+	if section.Gen.Layout == t.store.LayoutID {
+		return t.storedRecords(section)
 	}
-	converted := store.Generation{Layout: a.LayoutID, Geometry: p.Gen.Geometry}
-	body, built, err := a.convert(&converted, p.Range, p)
-	for _, misfit := range built.Misfits {
-		return nil, 0, fmt.Errorf("key %d: %w", misfit.Key.Int, misfit.Err)
-	}
-	return body, a.size(&converted), err
-}
-
-// nonzero calls visit for each record of a piece that is not zero, until it returns false.
-func (a Array) nonzero(p *store.Section, visit func(id uint64, record []byte) bool) error {
-	records, size, err := a.records(p)
-	for id := p.Range.Lo; len(records) > 0; id, records = id+1, records[size:] {
-		if record := records[:size:size]; !zero(record) && !visit(id, record) {
-			break
+	size := t.store.Spec.Layout.Value.Size()
+	records := &builder{firstID: section.Range.Lo, size: size, body: make([]byte, int(section.Range.Hi-section.Range.Lo)*size)}
+	var upgradeErr error
+	err := t.decode(section, func(e store.Entry) bool {
+		e.Value, upgradeErr = t.store.Chain.Up(e.Value, section.Gen.Layout, t.store.LayoutID)
+		if upgradeErr != nil {
+			upgradeErr = fmt.Errorf("key %d: %w", e.Key.Int, upgradeErr)
+			return false
 		}
+		records.Add(e)
+		return true
+	})
+	if err := cmp.Or(err, upgradeErr); err != nil {
+		return nil, err
 	}
-	return err
+	return records.body, nil
+}
+
+// upgraded yields the records of a section that are not zero in the program's layout.
+func (t Table) upgraded(section *store.Section, yield func(store.Entry) bool) error {
+	records, err := t.upgradedRecords(section)
+	if err != nil {
+		return err
+	}
+	yieldNonzero(section.Range.Lo, records, t.store.Spec.Layout.Value.Size(), yield)
+	return nil
 }
 
 // All yields the records that are not zero, in the order of their ids.
-func (a Array) All(ctx context.Context) iter.Seq2[store.Entry, error] {
-	return store.Entries(ctx, a.Store, func(p *store.Section, yield func(store.Entry) bool) error {
-		return a.nonzero(p, func(id uint64, record []byte) bool {
-			return yield(store.Entry{Key: keytype.Key{Int: id}, Value: record})
-		})
-	})
-}
-
-// Probe implements [store.Family].
-func (Array) Probe(*store.Section) *wire.Command { return nil }
-
-// Count counts the records that are not zero.
-func (a Array) Count(p *store.Section) (n int64, err error) {
-	err = a.nonzero(p, func(uint64, []byte) bool { n++; return true })
-	return n, err
+func (t Table) All(ctx context.Context) iter.Seq2[store.Entry, error] {
+	return store.Decoded(ctx, t.store, t.upgraded)
 }
 
 // MaxID returns the greatest id whose record is not zero.
-func (a Array) MaxID(ctx context.Context) (greatest uint64, err error) {
-	stretches, err := a.Ranges(ctx)
+func (t Table) MaxID(ctx context.Context) (uint64, error) {
+	ranges, err := t.store.Ranges(ctx)
 	if err != nil {
 		return 0, err
 	}
-	for _, stretch := range slices.Backward(stretches) {
-		found := false
-		for p, err := range a.WalkOver(ctx, stretch, nil) {
+	var last store.Entry
+	keepLast := func(e store.Entry) bool {
+		last = e
+		return true
+	}
+	for _, ids := range slices.Backward(ranges) {
+		for section, err := range t.store.WalkRange(ctx, ids) {
 			if err == nil {
-				err = a.nonzero(p, func(id uint64, _ []byte) bool { greatest, found = id, true; return true })
+				err = t.upgraded(section, keepLast)
 			}
 			if err != nil {
 				return 0, err
 			}
 		}
-		if found {
-			return greatest, nil
+		if last.Value != nil {
+			return last.Key.Int, nil
 		}
 	}
 	return 0, fault.ErrNotFound

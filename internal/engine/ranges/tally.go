@@ -10,30 +10,31 @@ import (
 
 // Tally counts the records that are not zero by the values of some fields, which together are at
 // most 64 bits wide. Each key of the result is a record that holds only those fields.
-func (a Array) Tally(ctx context.Context, fields []*layout.Field) (map[string]int64, error) {
-	t := newTally(a.Spec.Layout.Value.Size(), fields)
+func (t Table) Tally(ctx context.Context, fields []*layout.Field) (map[string]int64, error) {
+	counts := newTally(t.store.Spec.Layout.Value.Size(), fields)
 	// One goroutine counts while this one fetches.
 	fetched := make(chan []byte, 32)
 	var counting sync.WaitGroup
 	counting.Go(func() {
 		for records := range fetched {
-			t.add(records)
+			counts.add(records)
 		}
 	})
-	err := a.fetchAll(ctx, fetched)
-	if counting.Wait(); err != nil {
+	err := t.fetchAll(ctx, fetched)
+	counting.Wait()
+	if err != nil {
 		return nil, err
 	}
-	return t.result(), nil
+	return counts.result(), nil
 }
 
 // fetchAll sends the records of each shard, and closes the channel.
-func (a Array) fetchAll(ctx context.Context, to chan<- []byte) error {
+func (t Table) fetchAll(ctx context.Context, to chan<- []byte) error {
 	defer close(to)
-	for p, err := range a.Walk(ctx, nil) {
+	for section, err := range t.store.Walk(ctx) {
 		var records []byte
 		if err == nil {
-			records, _, err = a.records(p)
+			records, err = t.upgradedRecords(section)
 		}
 		if err != nil {
 			return err
@@ -57,7 +58,8 @@ type tally struct {
 func newTally(size int, fields []*layout.Field) *tally {
 	t := &tally{size: size, fields: fields, codes: map[uint64]int64{}, first: size}
 	for _, f := range fields {
-		t.first, t.last = min(t.first, f.Offset/8), max(t.last, (f.Offset+f.Width()-1)/8)
+		t.first = min(t.first, f.Offset/8)
+		t.last = max(t.last, (f.Offset+f.Width()-1)/8)
 	}
 	if size == 2 {
 		t.first, t.last = 0, 1
@@ -69,7 +71,9 @@ func newTally(size int, fields []*layout.Field) *tally {
 }
 
 func (t *tally) add(records []byte) {
-	flat, size, first, last := t.flat, t.size, t.first, t.last
+	// These copies stay in registers.
+	flat, size := t.flat, t.size
+	first, last := t.first, t.last
 	if size == 2 { // The pair is the record, so zero ones need no second look.
 		for ; len(records) >= 8; records = records[8:] {
 			four := binary.BigEndian.Uint64(records)
@@ -87,7 +91,7 @@ func (t *tally) add(records []byte) {
 				continue
 			}
 		}
-		if record := records[at : at+size]; !zero(record) {
+		if record := records[at : at+size]; !isZero(record) {
 			t.codes[t.code(record)]++
 		}
 	}
@@ -105,7 +109,8 @@ func (t *tally) result() map[string]int64 {
 	if t.flat != nil {
 		for pair, n := range t.flat[:] {
 			if n > 0 {
-				record[t.first], record[t.last] = byte(pair>>8), byte(pair)
+				record[t.first] = byte(pair >> 8)
+				record[t.last] = byte(pair)
 				t.codes[t.code(record)] += n
 			}
 		}

@@ -4,133 +4,100 @@ package ranking
 
 import (
 	"context"
-	"fmt"
-	"slices"
+	"iter"
 
 	"github.com/shardgen/shardgen/internal/engine/hashes"
-	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keytype"
-	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
-	"github.com/shardgen/shardgen/internal/wire"
 )
 
-// maxScore is the greatest magnitude up to which a ZSET holds every integer.
-const maxScore = 1 << 53
-
-var errScore = fmt.Errorf("%w: a score must lie within ±2^53, past which a sorted set rounds", fault.ErrOutOfRange)
-
-// Ranking reads and writes a ranking.
-type Ranking struct{ hashes.Table }
-
-// On returns the ranking of a store.
-func On(s *store.Store) Ranking { return Ranking{hashes.Table{Store: s}} }
-
-// Family tells a store about a ranking.
-func Family(s *store.Store) store.Family { return On(s) }
-
-// AppendScore encodes a score.
-func AppendScore(score int64, dst []byte) ([]byte, error) {
-	if score < -maxScore || score > maxScore {
-		return dst, errScore
-	}
-	return hashes.AppendNumber(dst, score), nil
+// Engine reads and writes a ranking.
+type Engine struct {
+	store  *store.Store
+	shards hashes.Table
 }
 
-// ParseScore decodes a score.
-func ParseScore(record []byte) (int64, error) {
-	score, err := hashes.ParseNumber(record)
-	if err != nil || score < -maxScore || score > maxScore {
-		return 0, fmt.Errorf("%w: %q is no score", fault.ErrCorrupt, record)
-	}
-	return score, nil
+// New returns the engine of a store.
+func New(s *store.Store) Engine { return Engine{store: s, shards: hashes.NewTable(s)} }
+
+// Capabilities declares hash shards, and the care that the ends need.
+func (e Engine) Capabilities() store.Capabilities {
+	return store.Capabilities{Forms: []store.Form{e.shards.Form()}, Init: e.initEnds, Clear: e.clear, Maintain: e.maintain}
 }
 
-// Put stores scores that [AppendScore] encoded. Of a key that repeats, the last one counts.
-func (r Ranking) Put(ctx context.Context, keys []keytype.Key, records [][]byte) store.Failures {
-	failures := r.Table.Put(ctx, keys, records)
-	var items []int
-	var places []place
-	for _, item := range route.LastOfEach(keys) {
-		if score, _ := ParseScore(records[item]); failures[item] == nil {
-			items, places = append(items, item), append(places, place{score, r.member(keys[item])})
+// Get returns each key's score, or nil.
+func (e Engine) Get(ctx context.Context, keys []keytype.Key) ([][]byte, store.Failures) {
+	values := make([][]byte, len(keys))
+	return values, e.Scores().Load(ctx, keys, func(item int, record []byte) (err error) {
+		values[item], err = ValueOf(record)
+		return err
+	})
+}
+
+// Put stores scores.
+func (e Engine) Put(ctx context.Context, entries []store.Entry) store.Failures {
+	failures := store.Failures{}
+	items := make([]int, 0, len(entries)) // those whose scores fit
+	keys := make([]keytype.Key, 0, len(entries))
+	records := make([][]byte, 0, len(entries))
+	for item, entry := range entries {
+		record, err := recordOf(entry.Value)
+		if err != nil {
+			failures[item] = err
+			continue
 		}
+		items = append(items, item)
+		keys = append(keys, entry.Key)
+		records = append(records, record)
 	}
-	if err := r.announce(ctx, places); err != nil {
-		for _, item := range items {
-			failures = failures.Join(store.Failures{item: err})
-		}
+	for i, err := range e.Scores().Put(ctx, keys, records) {
+		failures[items[i]] = err
 	}
 	return failures
 }
 
-// Incr adds to a score, which starts at zero.
-func (r Ranking) Incr(ctx context.Context, key keytype.Key, delta int64) (int64, error) {
-	score, fits, err := r.AddNumber(ctx, key, delta, maxScore)
-	switch {
-	case err != nil:
-		return 0, err
-	case !fits:
-		return 0, errScore
-	}
-	return score, r.announce(ctx, []place{{score, r.member(key)}})
+// All yields every key and its score, in no useful order.
+func (e Engine) All(ctx context.Context) iter.Seq2[store.Entry, error] {
+	return store.AsEntries(e.shards.All(ctx), func(entry store.Entry) (_ store.Entry, err error) {
+		entry.Value, err = ValueOf(entry.Value)
+		return entry, err
+	})
 }
 
-// announce tells both ends of scores that have been stored.
-func (r Ranking) announce(ctx context.Context, places []place) error {
-	if len(places) == 0 {
-		return nil
+// Delete removes scores, and reports for each key whether it had one. A reader corrects the ends.
+func (e Engine) Delete(ctx context.Context, keys []keytype.Key) ([]bool, store.Failures) {
+	return e.shards.Delete(ctx, keys)
+}
+
+// initEnds makes the ends of an empty ranking, which are ready.
+func (e Engine) initEnds(ctx context.Context, g *store.Generation) error {
+	return e.store.Client.Do(ctx, e.reset(g, Top, ready), e.reset(g, Bottom, ready))
+}
+
+func (e Engine) clear(ctx context.Context, g *store.Generation) error {
+	if err := e.store.DeleteShards(ctx, g); err != nil {
+		return err
 	}
-	g, err := r.Locate(ctx, store.Reading)
-	if g != nil {
-		negated := make([]place, len(places))
-		for i, p := range places {
-			negated[i] = place{-p.score, p.member}
-		}
-		err = r.send(ctx, append(r.offers(g, Bottom, places, 2), r.offers(g, Top, negated, 2)...))
+	if err := e.store.Unlink(ctx, []string{e.endKey(g, Top), e.endKey(g, Bottom)}); err != nil {
+		return err
 	}
+	return e.maintain(ctx, g)
+}
+
+// maintain tells the ends of scores that they missed because a writer stopped half way, and rebuilds
+// an end that has run low.
+func (e Engine) maintain(ctx context.Context, g *store.Generation) error {
+	best, err := e.scan(ctx, bothEnds...)
 	if err != nil {
-		return fmt.Errorf("%w: the score was stored, but the ranking's ends may lack it until Maintain runs: %w", fault.ErrOutcomeUnknown, err)
+		return err
 	}
-	return nil
-}
-
-// send keeps pipelines short, since each command may take a millisecond.
-func (r Ranking) send(ctx context.Context, commands []*wire.Command) error {
-	for some := range slices.Chunk(commands, 32) {
-		if err := r.Client.Do(ctx, some...); err != nil {
+	for i, end := range bothEnds {
+		if err := e.send(ctx, e.offers(g, end, best[i], noNudge)); err != nil {
+			return err
+		}
+		if _, err := e.First(ctx, end, int(e.store.Spec.Keep)); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// Found implements [store.Founder]: the ends of an empty ranking are ready.
-func (r Ranking) Found(ctx context.Context, g *store.Generation) error {
-	return r.Client.Do(ctx,
-		resetScript.On(r.endKey(g, Top), g.Deadline, "rw"+newEpoch()),
-		resetScript.On(r.endKey(g, Bottom), g.Deadline, "rw"+newEpoch()))
-}
-
-// Clear implements [store.Clearer].
-func (r Ranking) Clear(ctx context.Context, g *store.Generation) error {
-	if err := r.DeleteShards(ctx, g); err != nil {
-		return err
-	}
-	if err := r.Unlink(ctx, []string{r.endKey(g, Top), r.endKey(g, Bottom)}); err != nil {
-		return err
-	}
-	return r.Maintain(ctx, g)
-}
-
-// Maintain implements [store.Maintainer]: it tells the ends of scores that they missed because a
-// writer stopped half way, and rebuilds one that has run low.
-func (r Ranking) Maintain(ctx context.Context, g *store.Generation) error {
-	best, err := r.scan(ctx, ends...)
-	for i := 0; err == nil && i < len(ends); i++ {
-		if err = r.send(ctx, r.offers(g, ends[i], best[i], 0)); err == nil {
-			_, err = r.First(ctx, ends[i], int(r.Spec.Keep))
-		}
-	}
-	return err
 }

@@ -239,7 +239,8 @@ func gone(t *testing.T, m peopleMap, key uint32) {
 	t.Helper()
 	for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
 		has, err := m.Has(t.Context(), key)
-		if must(t, err); !has {
+		must(t, err)
+		if !has {
 			return
 		}
 	}

@@ -10,94 +10,136 @@ import (
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
-// modify changes the records of some distinct items. A blind change ignores the old record, so it may
-// replace one that does not convert, and it renews a time to live.
-func (t Table) modify(ctx context.Context, keys []keytype.Key, items []int, blind bool,
-	change func(item int, record []byte) ([]byte, error),
-) store.Failures {
-	failures := store.Failures{}
-	for retry := new(wire.Backoff); ; {
-		v, err := t.Store.View(ctx)
-		if err == nil {
-			err = t.Store.Writable()
+// modification is a change of some records by compare-and-set.
+type modification struct {
+	table  Table
+	keys   []keytype.Key
+	change func(item int, record []byte) ([]byte, error)
+	// A blind change ignores the old record. So it may replace a record that does not convert, and it
+	// renews a time to live.
+	blind bool
+
+	failures store.Failures
+	again    []int // the items to try in the next round
+}
+
+// run changes the records of some items, whose keys are distinct.
+func (m *modification) run(ctx context.Context, items []int) store.Failures {
+	m.failures = store.Failures{}
+	var retry wire.Backoff
+	for {
+		if err := m.round(ctx, items); err != nil {
+			return m.failAll(items, err)
 		}
-		if err == nil {
-			a := attempt{Table: t, layout: v.Current.Layout, blind: blind, change: change, failures: failures}
-			if items = a.run(ctx, keys, items); len(items) == 0 {
-				return failures
-			}
-			err = retry.Wait(ctx)
+		items, m.again = m.again, nil
+		if len(items) == 0 {
+			return m.failures
 		}
-		if err != nil {
-			for _, item := range items {
-				failures[item] = err
-			}
-			return failures
+		if err := retry.Wait(ctx); err != nil {
+			return m.failAll(items, err)
 		}
 	}
 }
 
-// attempt is one round of compare-and-set on a store that is taken to have a layout.
-type attempt struct {
-	Table
-	layout   string
-	blind    bool
-	change   func(item int, record []byte) ([]byte, error)
-	failures store.Failures
+func (m *modification) failAll(items []int, err error) store.Failures {
+	for _, item := range items {
+		m.failures[item] = err
+	}
+	return m.failures
 }
 
-// run returns the items to try again.
-func (a attempt) run(ctx context.Context, all []keytype.Key, items []int) (again []int) {
+// fail records an item's error. If the store's layout has changed meanwhile, the item is tried again.
+func (m *modification) fail(item int, err error) {
+	if errors.Is(err, store.ErrOtherLayout) {
+		m.again = append(m.again, item)
+	} else {
+		m.failures[item] = err
+	}
+}
+
+// round tries each item once, in the layout that the store is seen to have.
+func (m *modification) round(ctx context.Context, items []int) error {
+	s := m.table.store
+	v, err := s.View(ctx)
+	if err != nil {
+		return err
+	}
+	if err := s.Writable(); err != nil {
+		return err
+	}
+	layoutID := v.Current.Layout
+	stored, failures := m.load(ctx, items, layoutID)
+
+	swap := store.Swap{Layout: layoutID, Renew: m.blind}
+	var sent []int
+	for i, item := range items {
+		if failures[i] != nil {
+			m.fail(item, failures[i])
+			continue
+		}
+		record, err := m.replacement(item, stored[i], layoutID)
+		if err != nil {
+			m.fail(item, err)
+			continue
+		}
+		unchanged := !m.blind && stored[i] != nil && bytes.Equal(stored[i], record)
+		if !unchanged {
+			sent = append(sent, item)
+			swap.From = append(swap.From, stored[i])
+			swap.To = append(swap.To, record)
+		}
+	}
+
+	swapped, failures := m.table.backend.Swap(ctx, m.keysOf(sent), swap)
+	for i, item := range sent {
+		switch {
+		case failures[i] != nil:
+			m.fail(item, failures[i])
+		case !swapped[i]:
+			m.again = append(m.again, item)
+		}
+	}
+	return nil
+}
+
+func (m *modification) keysOf(items []int) []keytype.Key {
 	keys := make([]keytype.Key, len(items))
 	for i, item := range items {
-		keys[i] = all[item]
+		keys[i] = m.keys[item]
 	}
+	return keys
+}
+
+// load returns the record of each item in a layout. During a migration that is what a write will find,
+// once it has pulled its shard.
+func (m *modification) load(ctx context.Context, items []int, layoutID string) ([][]byte, store.Failures) {
+	chain := m.table.store.Chain
 	stored := make([][]byte, len(items))
-	failures := a.Backend.Load(ctx, keys, func(i int, g *store.Generation, record []byte) (err error) {
-		if a.Store.Chain.Before(a.layout, g.Layout) {
+	failures := m.table.backend.Load(ctx, m.keysOf(items), func(i int, g *store.Generation, record []byte) (err error) {
+		if chain.Before(layoutID, g.Layout) {
 			return store.ErrOtherLayout
 		}
-		// During a migration this is what the write will find, once it has pulled its shard.
-		if stored[i], err = a.Store.Chain.Up(record, g.Layout, a.layout); a.blind {
+		stored[i], err = chain.Up(record, g.Layout, layoutID)
+		if m.blind {
 			return nil
 		}
 		return err
 	})
-	settle := func(item int, err error) {
-		if errors.Is(err, store.ErrOtherLayout) {
-			again = append(again, item)
-		} else if err != nil {
-			a.failures[item] = err
-		}
-	}
-	swap, sent := store.Swap{Layout: a.layout, Renew: a.blind}, items[:0:0]
-	for i, item := range items {
-		to, err := []byte(nil), failures[i]
-		if err == nil {
-			to, err = a.replacement(item, stored[i])
-		}
-		if settle(item, err); err == nil && (a.blind || stored[i] == nil || !bytes.Equal(stored[i], to)) {
-			keys[len(sent)], sent = keys[i], append(sent, item)
-			swap.From, swap.To = append(swap.From, stored[i]), append(swap.To, to)
-		}
-	}
-	swapped, failures := a.Backend.Swap(ctx, keys[:len(sent)], swap)
-	for i, item := range sent {
-		if settle(item, failures[i]); failures[i] == nil && !swapped[i] {
-			again = append(again, item)
-		}
-	}
-	return again
+	return stored, failures
 }
 
-func (a attempt) replacement(item int, stored []byte) (record []byte, err error) {
-	if stored != nil && !a.blind {
-		if record, err = a.Store.Chain.Up(stored, a.layout, a.Store.LayoutID); err != nil {
+// replacement takes a stored record to the program's layout, changes it, and takes it back.
+func (m *modification) replacement(item int, stored []byte, layoutID string) (record []byte, err error) {
+	s := m.table.store
+	if stored != nil && !m.blind {
+		record, err = s.Chain.Up(stored, layoutID, s.LayoutID)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if record, err = a.change(item, record); err != nil {
+	record, err = m.change(item, record)
+	if err != nil {
 		return nil, err
 	}
-	return a.Store.Chain.Down(record, a.layout, stored)
+	return s.Chain.Down(record, layoutID, stored)
 }

@@ -177,7 +177,8 @@ func FuzzDistinct(f *testing.F) {
 		keys := make([]keytype.Key, len(letters))
 		var firsts, lasts []int
 		for i, c := range []byte(letters) {
-			if keys[i] = (keytype.Key{Int: uint64(c)}); asText {
+			keys[i] = keytype.Key{Int: uint64(c)}
+			if asText {
 				keys[i] = keytype.Key{Text: letters[i : i+1]}
 			}
 			if strings.IndexByte(letters, c) == i {

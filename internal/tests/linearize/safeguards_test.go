@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,22 +31,46 @@ func without[T any](safeguard string, broken, sound T) T {
 	return sound
 }`
 
+// A patch replaces the one occurrence of some text in a Go file under internal.
 type patch struct{ file, old, new string }
 
-var patches = []patch{
-	{"store/pull.go", "s.readOld(ctx, freezeScript, ", `s.readOld(ctx, without("freeze", peekScript, freezeScript), `},
-	lua("store/freeze.go", "freeze", "if redis.call('TYPE', KEYS[1]).ok ~= 'list' then return 0 end", ""),
-	lua("store/pull.go", "create-if-absent", "if redis.call('EXISTS', KEYS[1]) == 1 then return 0 end", "redis.call('DEL', KEYS[1])"),
-	{"engine/hashes/scripts.go", "const guard =", "var guard ="},
-	lua("engine/hashes/scripts.go", "marker", "  return false\nend\n",
-		"if not pcall(redis.call, 'HSET', key, '', '0') then return false end pieces = '0' end\n"),
-	{"store/view.go", "time.Since(v.checked) < v.fresh()", `without("freshness-before", true, time.Since(v.checked) < v.fresh())`},
+var goPatches = []patch{
+	{"store/pull.go", "s.freeze(ctx, ", `without("freeze", s.peek, s.freeze)(ctx, `},
+	{"store/view.go", "time.Since(v.checked) < v.freshFor()", `without("freshness-before", true, time.Since(v.checked) < v.freshFor())`},
 	{"store/view.go", "time.Since(v.checked) < v.grace()/2", `without("freshness-after", true, time.Since(v.checked) < v.grace()/2)`},
 }
 
-// lua patches text inside a raw string. A constant that holds it must become a variable.
-func lua(file, safeguard, old, broken string) patch {
-	return patch{file, old, fmt.Sprintf("` + without(%q, %q, %q) + `", safeguard, broken, old)}
+// A luaPatch replaces the one occurrence of some text in a Lua file, as the file is loaded.
+type luaPatch struct{ safeguard, folder, file, old, broken string }
+
+var luaPatches = []luaPatch{
+	{"freeze", "store", "lua/bury_frozen_shard.lua", "if redis.call('TYPE', key).ok ~= frozenType then return 0 end", ""},
+	{"create-if-absent", "store", "lua/create_shard.lua", "if redis.call('EXISTS', key) == 1 then return 0 end", "redis.call('DEL', key)"},
+	{
+		"marker", "engine/hashes", "lua/lib/read_marker.lua", "return nil, false",
+		"if not pcall(redis.call, 'HSET', key, '', '0') then return nil, false end pieces = '0'",
+	},
+}
+
+// loaderPatch checks that the Lua patches apply, and returns the patch by which package wire applies them.
+func loaderPatch(t *testing.T, internal string) patch {
+	const loaded = "return string(text)"
+	var code strings.Builder
+	for _, p := range luaPatches {
+		readPatchable(t, filepath.Join(internal, p.folder, p.file), p.old)
+		fmt.Fprintf(&code, "if path == %q { text = []byte(regexp.MustCompile(%q).ReplaceAllLiteralString(string(text), without(%q, %q, %q))) }\n",
+			p.file, regexp.QuoteMeta(p.old), p.safeguard, p.broken, p.old)
+	}
+	return patch{"wire/script.go", loaded, code.String() + loaded}
+}
+
+// readPatchable returns a file that holds some text exactly once.
+func readPatchable(t *testing.T, path, old string) string {
+	source, err := os.ReadFile(path)
+	if n := strings.Count(string(source), old); err != nil || n != 1 {
+		t.Fatalf("the patch no longer applies: %s has %q %d times (%v); update it", path, old, n, err)
+	}
+	return string(source)
 }
 
 // finders names the test that must notice each absence.
@@ -62,7 +88,7 @@ func TestSafeguards(t *testing.T) {
 	if !*runSafeguards {
 		t.Skip("the patches apply; -safeguards runs them")
 	}
-	binary := filepath.Join(t.TempDir(), "harness.test")
+	binary := filepath.Join(t.TempDir(), "linearize.test")
 	if out, err := exec.CommandContext(t.Context(), "go", "test", "-c", "-vet=off", "-overlay", overlay, "-o", binary).CombinedOutput(); err != nil {
 		t.Fatalf("the patched source does not build: %v\n%s", err, out)
 	}
@@ -83,7 +109,8 @@ func finds(t *testing.T, binary, without, test string) (found bool, output strin
 	cmd.Env = append(cmd.Environ(), "WITHOUT="+without)
 	out, err := cmd.CombinedOutput()
 	_, report, found := strings.Cut(string(out), illegal+": ")
-	if report, _, _ = strings.Cut(report, ":\n"); !found {
+	report, _, _ = strings.Cut(report, ":\n")
+	if !found {
 		report = fmt.Sprintf("no illegal history (error: %v)", err)
 	}
 	t.Logf("without %s, %s found: %s", without, test, report)
@@ -91,7 +118,9 @@ func finds(t *testing.T, binary, without, test string) (found bool, output strin
 }
 
 func writeOverlay(t *testing.T) string {
-	root, dir, replace := gotest.Root(t), t.TempDir(), map[string]string{}
+	internal := filepath.Join(gotest.Root(t), "internal")
+	dir := t.TempDir()
+	replace := map[string]string{}
 	put := func(path, content string) string {
 		name := filepath.Join(dir, filepath.Base(filepath.Dir(path))+"_"+filepath.Base(path))
 		if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
@@ -99,13 +128,10 @@ func writeOverlay(t *testing.T) string {
 		}
 		return name
 	}
-	for _, p := range patches {
-		path := filepath.Join(root, "internal", p.file)
-		source, err := os.ReadFile(cmp.Or(replace[path], path))
-		if n := strings.Count(string(source), p.old); err != nil || n != 1 {
-			t.Fatalf("the patch no longer applies: %s has %q %d times (%v); update it", p.file, p.old, n, err)
-		}
-		replace[path] = put(path, strings.Replace(string(source), p.old, p.new, 1))
+	for _, p := range append(slices.Clone(goPatches), loaderPatch(t, internal)) {
+		path := filepath.Join(internal, p.file)
+		source := readPatchable(t, cmp.Or(replace[path], path), p.old)
+		replace[path] = put(path, strings.Replace(source, p.old, p.new, 1))
 		added := filepath.Join(filepath.Dir(path), "without.go")
 		replace[added] = put(added, fmt.Sprintf(switchSource, filepath.Base(filepath.Dir(p.file))))
 	}

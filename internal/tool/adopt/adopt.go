@@ -80,7 +80,7 @@ type Job struct {
 // New checks that the source exists and suits the collection. It writes nothing.
 func New(ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, o Options) (j *Job, err error) {
 	j = &Job{Options: o, spec: spec, name: keyspace.Collection(o.Namespace, spec.Prefix), ids: spec.Capacity, spellings: spellings{}}
-	if j.client, err = wire.New(rdb, true); err != nil {
+	if j.client, err = wire.NewReader(rdb); err != nil {
 		return nil, err
 	}
 	if j.form, err = dynamic.EntryTypeOf(spec.Layout); err != nil {

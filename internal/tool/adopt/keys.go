@@ -29,7 +29,7 @@ func (j *Job) newKeys(ctx context.Context, p pattern) (source, error) {
 	case p.related && j.form.Record == nil:
 		return nil, j.wrongSource("related keys", "use an object, a map or an array")
 	}
-	err := j.client.Scan(ctx, p.glob(), 0, func(name string) bool {
+	err := j.client.Scan(ctx, p.glob(), func(name string) bool {
 		found = !j.owns(name)
 		return !found
 	})
@@ -63,7 +63,7 @@ func (j *Job) owns(name string) bool {
 // scan calls visit with pages of the names that match, on every master.
 func (k keys) scan(ctx context.Context, visit func(names []string) error) (err error) {
 	var names []string
-	scanErr := k.client.Scan(ctx, k.pattern.glob(), 0, func(name string) bool {
+	scanErr := k.client.Scan(ctx, k.pattern.glob(), func(name string) bool {
 		if !k.owns(name) {
 			names = append(names, name)
 		}

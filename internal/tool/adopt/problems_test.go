@@ -121,7 +121,7 @@ func TestVerificationFindsAWrongCopy(t *testing.T) {
 		f.send("set object:a 1", "set object:b 2", "set object:c 3")
 		f.copy("object:*")
 		equal(f, "failures", len(f.c.Put(t.Context(), []store.Entry{{Key: keytype.Key{Text: "a"}, Value: []byte("9")}})), 0)
-		_, err := blob.Blobs{Store: f.c.Store}.Delete(t.Context(), keytype.Key{Text: "b"})
+		_, err := blob.New(f.c.Store).Delete(t.Context(), keytype.Key{Text: "b"})
 		f.must(err)
 		r, err := f.job("object:*").Verify(t.Context(), f.c)
 		f.must(err)

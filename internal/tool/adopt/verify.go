@@ -89,7 +89,7 @@ func (j *Job) compare(ctx context.Context, c *dynamic.Collection, items []item) 
 // compareBlob holds neither side in memory.
 func (j *Job) compareBlob(ctx context.Context, c *dynamic.Collection, it *item) error {
 	source := io.MultiReader(bytes.NewReader(it.Value), j.open(ctx, it)) // One of them is empty.
-	n, err := blob.Blobs{Store: c.Store}.CopyTo(ctx, it.Key, &matcher{source: source})
+	n, err := blob.New(c.Store).CopyTo(ctx, it.Key, &matcher{source: source})
 	switch {
 	case errors.Is(err, fault.ErrNotFound):
 		return errAbsent

@@ -48,15 +48,15 @@ func (j *Job) write(ctx context.Context, c *dynamic.Collection, items []item) er
 }
 
 func (j *Job) stream(ctx context.Context, c *dynamic.Collection, it *item) error {
-	blobs := blob.Blobs{Store: c.Store}
+	var ttl time.Duration
 	if it.Deadline != 0 && c.Spec.TTL > 0 {
 		now, err := c.Now(ctx)
 		if err != nil {
 			return err
 		}
-		blobs.TTL = time.Duration(max(1, it.Deadline-now)) * time.Millisecond
+		ttl = time.Duration(max(1, it.Deadline-now)) * time.Millisecond
 	}
-	return blobs.Put(ctx, it.Key, j.open(ctx, it))
+	return blob.New(c.Store).WriteFor(ctx, it.Key, j.open(ctx, it), ttl)
 }
 
 // rangeBytes is the length of one GETRANGE of a blob.

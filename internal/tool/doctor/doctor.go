@@ -66,7 +66,7 @@ type exam struct {
 
 // Examine returns an error only if it cannot go on.
 func Examine(ctx context.Context, rdb redis.UniversalClient, scope Scope) (*Report, error) {
-	client, err := wire.New(rdb, true)
+	client, err := wire.NewReader(rdb)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ var shardKey = regexp.MustCompile(`::[a-z2-7]{6}:\d+$`)
 // places finds the collections in scope, by their manifests or, where that is lost, by their shards.
 func (e *exam) places(ctx context.Context, client *wire.Client) ([]dynamic.Place, error) {
 	found := map[dynamic.Place]bool{}
-	err := client.Scan(ctx, "*:*:*:*", 0, func(key string) bool {
+	err := client.Scan(ctx, "*:*:*:*", func(key string) bool {
 		k, ok := keyspace.Parse(key)
 		if ok && (e.Namespace == nil || *e.Namespace == k.Namespace) &&
 			(e.Prefix == k.Prefix || e.Prefix == "" && (k.Tag == keyspace.Meta && k.Leaf == "manifest" || shardKey.MatchString(key))) {
@@ -121,7 +121,7 @@ func (e *exam) collection(ctx context.Context, place dynamic.Place) error {
 	if err := p.diagnose(p.strays(ctx, c)); err != nil {
 		return err
 	}
-	return p.diagnose(c.Each(ctx, func(s *store.Store) error {
+	return p.diagnose(c.ForEachPartition(ctx, func(s *store.Store) error {
 		part := patient{exam: e, place: place, name: s.Name.String()}
 		e.Step(part.name)
 		return part.diagnose(part.examine(ctx, s))

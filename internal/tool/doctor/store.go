@@ -34,7 +34,7 @@ func (p patient) examine(ctx context.Context, s *store.Store) error {
 	if s.Spec.Layout.Kind != layout.Blob {
 		return nil
 	}
-	orphans, err := blob.Blobs{Store: s}.CountOrphans(ctx, v.Current)
+	orphans, err := blob.New(s).CountOrphans(ctx, v.Current)
 	if orphans > 0 {
 		p.find("orphaned-chunks", fmt.Sprintf("%d chunks belong to no value", orphans), p.command("maintain"))
 	}

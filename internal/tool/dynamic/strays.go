@@ -20,7 +20,7 @@ func (c *Collection) Strays(ctx context.Context, visit func(keys []string) error
 	stray := map[generation]bool{}
 	var keys []string
 	var failure error
-	err := c.Client.Scan(ctx, c.Name.Pattern(), 0, func(key string) bool {
+	err := c.Client.Scan(ctx, c.Name.Pattern(), func(key string) bool {
 		partition, tag, leaf, ok := c.Name.Split(key)
 		// A directory is made just before its generation is announced.
 		if !ok || tag == keyspace.Meta || leaf == "dir" {
@@ -29,18 +29,22 @@ func (c *Collection) Strays(ctx context.Context, visit func(keys []string) error
 		g := generation{partition, tag}
 		if _, judged := stray[g]; !judged {
 			m, err := store.ReadManifest(ctx, c.Client, c.Name.In(partition))
-			if stray[g] = m != nil && !m.Knows(tag); !errors.Is(err, fault.ErrCorrupt) {
+			stray[g] = m != nil && !m.Knows(tag)
+			if !errors.Is(err, fault.ErrCorrupt) {
 				failure = err
 			}
 		}
 		if stray[g] {
-			if keys = append(keys, key); len(keys) == 512 {
-				keys, failure = nil, visit(keys)
-			}
+			keys = append(keys, key)
+		}
+		if len(keys) == deleteBatch {
+			failure = visit(keys)
+			keys = nil
 		}
 		return failure == nil
 	})
-	if err = errors.Join(err, failure); err != nil || len(keys) == 0 {
+	err = errors.Join(err, failure)
+	if err != nil || len(keys) == 0 {
 		return err
 	}
 	return visit(keys)

@@ -3,6 +3,7 @@ package explain
 
 import (
 	"context"
+	"embed"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,17 +18,10 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// contentScript reads a key's type, content and length at one instant, since a move changes its type.
-// Of a ZSET, which has no bound, it reads the members up to the rank that it is given.
-var contentScript = wire.NewReadScript(`
-local key = KEYS[1]
-local kind, content = redis.call('TYPE', key).ok, {}
-if kind == 'zset' then return {kind, redis.call('ZRANGE', key, 0, ARGV[1], 'WITHSCORES'), redis.call('ZCARD', key)} end
-if kind == 'hash' then content = redis.call('HGETALL', key)
-elseif kind == 'set' then content = redis.call('SMEMBERS', key)
-elseif kind == 'list' then content = redis.call('LRANGE', key, 0, -1)
-elseif kind == 'string' then content = {redis.call('GET', key)} end
-return {kind, content, #content}`)
+//go:embed lua
+var lua embed.FS
+
+var contentScript = wire.Library{lua, store.Lua}.ReadScript("content")
 
 // markers is the most members that come before the entries of a ZSET.
 const markers = 2
@@ -51,7 +45,7 @@ type subject struct {
 // Key examines a key, and decodes at most limit of its entries. A key that is absent, foreign or
 // damaged is no error: the report has a Problem.
 func Key(ctx context.Context, rdb redis.UniversalClient, key string, limit int) (*Report, error) {
-	client, err := wire.New(rdb, true)
+	client, err := wire.NewReader(rdb)
 	if err != nil {
 		return nil, err
 	}

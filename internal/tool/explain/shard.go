@@ -7,18 +7,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/shardgen/shardgen/internal/engine/ranges"
 	"github.com/shardgen/shardgen/internal/engine/ranking"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
-
-// A decoder is the engine of a kind whose shards hold entries.
-type decoder interface {
-	Decode(p *store.Section, visit func(store.Entry)) error
-}
 
 // shard explains a numbered shard: live, frozen or buried.
 func (x *subject) shard(ctx context.Context, form dynamic.EntryType) error {
@@ -31,10 +25,8 @@ func (x *subject) shard(ctx context.Context, form dynamic.EntryType) error {
 	if x.gen.Ranged() {
 		x.note("range", "%d to %d", p.Range.Lo, p.Range.Hi-1)
 	}
-	live, tombstone := x.c.Engine().Type(), "string"
-	if live == "string" {
-		tombstone = "set"
-	}
+	shardForm := x.c.FormOf(x.gen)
+	live, tombstone := shardForm.Live, shardForm.Buried
 	switch moved := x.gen != x.manifest.Current; {
 	case moved && x.Type == tombstone:
 		x.Role = "tombstone"
@@ -65,7 +57,7 @@ func (x *subject) decode(ctx context.Context, form dynamic.EntryType, p *store.S
 		x.note("estimate", "%d different keys", count.Int())
 		return nil
 	case layout.Bloom:
-		set, err := ranges.Bits{}.Count(p)
+		set, err := x.c.FormOf(x.gen).CountInClient(p)
 		if err == nil {
 			x.note("bits set", "%d of %d; each key sets %d", set, p.Range.Hi-p.Range.Lo, x.gen.Hashes)
 		}
@@ -78,8 +70,7 @@ func (x *subject) decode(ctx context.Context, form dynamic.EntryType, p *store.S
 	}
 	x.Columns = []string{"key"}
 	var all []store.Entry
-	engine, _ := x.c.Engine().(decoder)
-	if err := engine.Decode(p, func(e store.Entry) { all = append(all, e) }); err != nil {
+	if err := x.c.FormOf(x.gen).Decode(p, func(e store.Entry) bool { all = append(all, e); return true }); err != nil {
 		return err
 	}
 	slices.SortFunc(all, func(a, b store.Entry) int {
@@ -92,7 +83,7 @@ func (x *subject) decode(ctx context.Context, form dynamic.EntryType, p *store.S
 	for _, e := range all {
 		raw := e.Value
 		if err = nil; x.Kind == layout.Ranking {
-			e.Value, err = dynamic.ScoreValue(raw)
+			e.Value, err = ranking.ValueOf(raw)
 		}
 		if err == nil {
 			err = x.add(form, e, raw)
@@ -150,7 +141,7 @@ func (x *subject) end(form dynamic.EntryType) error {
 	x.note("scores", "the true ones, or better")
 	end := map[string]ranking.End{"top": ranking.Top, "bottom": ranking.Bottom}[x.leaf]
 	for pair := range slices.Chunk(x.content[2:], 2) {
-		e, ok := ranking.On(x.c.Store).Listed(end, pair[0], pair[1])
+		e, ok := ranking.New(x.c.Store).Listed(end, pair[0], pair[1])
 		if !ok {
 			return store.Damaged(x.Key, "holds the foreign member "+strconv.Quote(pair[0]))
 		}

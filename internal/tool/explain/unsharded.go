@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/shardgen/shardgen/internal/engine/blob"
-	"github.com/shardgen/shardgen/internal/engine/hashes"
+	"github.com/shardgen/shardgen/internal/engine/object"
 	"github.com/shardgen/shardgen/internal/format/keyspace"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
@@ -33,7 +33,7 @@ func (x *subject) object(form dynamic.EntryType) error {
 	if err := x.is("object", "hash"); err != nil {
 		return err
 	}
-	record, unknown, err := hashes.Objects{Store: x.c.Store}.Decode(x.Key, x.content)
+	record, unknown, err := object.New(x.c.Store).Decode(x.Key, x.content)
 	if err != nil {
 		return err
 	}

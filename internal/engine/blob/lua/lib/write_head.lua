@@ -1,0 +1,54 @@
+-- Is like read_head for a script that writes, given the partition's deadline and the grace period in
+-- milliseconds. The table also has these functions:
+--
+--   hold(id)   protects a version's chunks for the grace period
+--   settle()   forgets the versions that are over, and has the head last as long as those that are left
+return function(key, expiresAt, grace)
+  local refusal = require('deadline').check(expiresAt)
+  if refusal then return nil, refusal end
+  local head, damage = require('read_head')(key)
+  if not head then return nil, damage end
+
+  function head.hold(id)
+    redis.call('HSET', key, id, string.format('%.0f', head.now + grace))
+  end
+
+  -- Returns fields and values to look at, and the time until which the other fields may be needed. Of a
+  -- head that is rewritten very often it takes a sample.
+  local function fieldsToCheck()
+    if redis.call('HLEN', key) <= 32 then return redis.call('HGETALL', key), 0 end
+    local sample = redis.call('HRANDFIELD', key, 16, 'WITHVALUES')
+    local version = redis.call('HGET', key, '')
+    if version then
+      table.insert(sample, '')
+      table.insert(sample, version)
+    end
+    return sample, head.now + grace
+  end
+
+  -- Returns the time until which a field is needed. What is no number counts as long past.
+  local function neededUntil(field, value)
+    local time = tonumber(field == '' and string.match(value, ' (%d+) ') or value) or 1
+    return time == 0 and math.huge or time
+  end
+
+  function head.settle()
+    local fields, latest = fieldsToCheck()
+    for i = 1, #fields, 2 do
+      local time = neededUntil(fields[i], fields[i + 1])
+      if time <= head.now then
+        redis.call('HDEL', key, fields[i])
+      else
+        latest = math.max(latest, time)
+      end
+    end
+    if expiresAt ~= '0' then latest = math.min(latest, tonumber(expiresAt)) end
+    if latest == math.huge then
+      redis.call('PERSIST', key)
+    elseif latest > 0 then
+      redis.call('PEXPIREAT', key, string.format('%.0f', latest))
+    end
+  end
+
+  return head
+end

@@ -1,0 +1,83 @@
+package ranking
+
+import (
+	"context"
+	"fmt"
+	"iter"
+
+	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/keytype"
+	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/store"
+)
+
+// Scores reads and writes scores as [AppendScore] encodes them.
+type Scores struct{ engine Engine }
+
+// Scores returns the ranking's scores as a shard holds them.
+func (e Engine) Scores() Scores { return Scores{e} }
+
+// Load calls receive, perhaps concurrently, with the score of each key that has one.
+func (s Scores) Load(ctx context.Context, keys []keytype.Key, receive func(item int, record []byte) error) store.Failures {
+	return s.engine.shards.Load(ctx, keys, func(item int, _ *store.Generation, record []byte) error {
+		return receive(item, record)
+	})
+}
+
+// All yields every key and its score, in no useful order.
+func (s Scores) All(ctx context.Context) iter.Seq2[store.Entry, error] {
+	return s.engine.shards.All(ctx)
+}
+
+// Put stores scores, and then offers them to both ends. Of a key that repeats, the last one counts.
+func (s Scores) Put(ctx context.Context, keys []keytype.Key, records [][]byte) store.Failures {
+	failures := s.engine.shards.Put(ctx, keys, records)
+	var stored []int
+	var places []place
+	for _, item := range route.LastOfEach(keys) {
+		if failures[item] == nil {
+			score, _ := ParseScore(records[item])
+			stored = append(stored, item)
+			places = append(places, place{score, s.engine.member(keys[item])})
+		}
+	}
+	if err := s.engine.offerToBoth(ctx, places); err != nil {
+		for _, item := range stored {
+			failures = failures.Join(store.Failures{item: err})
+		}
+	}
+	return failures
+}
+
+// Incr adds to a score, which starts at zero.
+func (e Engine) Incr(ctx context.Context, key keytype.Key, delta int64) (int64, error) {
+	score, fits, err := e.shards.AddNumber(ctx, key, delta, maxScore)
+	switch {
+	case err != nil:
+		return 0, err
+	case !fits:
+		return 0, errScore
+	}
+	return score, e.offerToBoth(ctx, []place{{score, e.member(key)}})
+}
+
+// offerToBoth tells both ends of scores that have been stored.
+func (e Engine) offerToBoth(ctx context.Context, places []place) error {
+	if len(places) == 0 {
+		return nil
+	}
+	g, err := e.store.Locate(ctx, store.Reading)
+	if g != nil {
+		negated := make([]place, len(places))
+		for i, p := range places {
+			negated[i] = place{-p.score, p.member}
+		}
+		toBottom := e.offers(g, Bottom, places, writerNudge)
+		toTop := e.offers(g, Top, negated, writerNudge)
+		err = e.send(ctx, append(toBottom, toTop...))
+	}
+	if err != nil {
+		return fmt.Errorf("%w: the score was stored, but the ranking's ends may lack it until Maintain runs: %w", fault.ErrOutcomeUnknown, err)
+	}
+	return nil
+}

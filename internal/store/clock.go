@@ -1,0 +1,50 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"time"
+)
+
+// Now is the time of the server that holds the manifest, in Unix milliseconds.
+func (s *Store) Now(ctx context.Context) (int64, error) {
+	now := nowScript.On(s.Name.Manifest())
+	err := s.Client.Do(ctx, now)
+	return now.Int(), err
+}
+
+// NowIfTTL is like [Store.Now] for a collection with a time to live. For any other it is 0, and sends nothing.
+func (s *Store) NowIfTTL(ctx context.Context) (int64, error) {
+	if s.Spec.TTL <= 0 {
+		return 0, nil
+	}
+	return s.Now(ctx)
+}
+
+// expired judges a generation's deadline by the server's clock, as the keys' expiry does.
+func (s *Store) expired(ctx context.Context, g *Generation) (bool, error) {
+	if g.Deadline == 0 {
+		return false, nil
+	}
+	now, err := s.Now(ctx)
+	return now >= g.Deadline, err
+}
+
+// EntryTTL is the time to live, in milliseconds, of an entry that is stored with its deadline. A ttl of
+// 0 asks for the collection's.
+//
+// The result is at most a century, so that a deadline fits its five bytes. A program whose schema has
+// dropped ttl uses a century too, for as long as its store still has deadlines.
+func (s *Store) EntryTTL(ttl time.Duration) int64 {
+	const century = 100 * 365 * 24 * time.Hour
+	return Milliseconds(min(cmp.Or(ttl, s.Spec.TTL, century), century))
+}
+
+// Milliseconds rounds up, so that a short time does not become none.
+func Milliseconds(d time.Duration) int64 {
+	ms := d.Milliseconds()
+	if d%time.Millisecond > 0 {
+		ms++
+	}
+	return ms
+}

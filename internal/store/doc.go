@@ -1,0 +1,77 @@
+// Package store keeps a collection's shards in Redis. It holds the manifest, routes operations to
+// shards, creates shards on first use, walks them, and moves them while they are in use.
+//
+// The package does not know what is inside a shard. An [Engine] declares its shards' [Form] values and
+// its other [Capabilities], and supplies the commands of each [Op]. docs/storage.md has the stored
+// format, and docs/glossary.md has the terms.
+//
+// # Manifests, generations and views
+//
+// A [Store] is a collection, or one partition of it. Its [Manifest] is a Redis key that names the
+// current [Generation]: a layout, a geometry and a form, under a tag that is part of every shard's key.
+// The manifest changes only by compare-and-set. A client works by a [View], its own copy of the
+// manifest, and checks the view before it sends if the last check was over a second ago.
+//
+// # Reads and writes
+//
+// [Store.Read] and [Store.Write] group an Op's keys by shard and send one command for each group. Every
+// shard holds a marker, so each reply shows one of three things:
+//
+//   - The shard is live, and the reply is the result.
+//   - The shard is absent. A read finds nothing. A write creates the shard and is sent again.
+//   - The key has another Redis type. A move has begun, so the client rereads the manifest.
+//
+// # Moves
+//
+// Resharding, migrating and clearing are one mechanism. A move announces a new generation in the
+// manifest, pulls each new shard from the old ones, buries the old shards, and retires the old
+// generation. A grace period later the tombstones are swept. An old shard passes through these states,
+// and never goes back:
+//
+//	absent or live --freeze--> frozen --bury--> buried --sweep--> deleted
+//
+// A live shard takes reads and writes. A frozen shard keeps its content, and can only be read by a
+// client that knows of the move. A buried shard is a tombstone. Clear keeps nothing, so it buries
+// shards without freezing them.
+//
+// # Invariants
+//
+//  1. The live, frozen and buried states of a shard are three different Redis types. So no command that
+//     is meant for a live shard can succeed on a frozen or buried one, whatever view its client has.
+//  2. A new shard is built only from frozen sources, and is created only if it is absent. So all who
+//     pull a shard build the same content, and a late pull overwrites nothing.
+//  3. An old shard is buried only once all its successors exist. So a client that finds a tombstone, and
+//     then no successor, has found damage.
+//  4. It follows that each entry has one home at any moment: its new shard if that exists, and otherwise
+//     its old shard. A client that knows of the move tries them in that order.
+//  5. Tombstones outlast every view from before the move. A view is checked at most a sixteenth of the
+//     grace period before a send, and a reply is trusted for at most half of the period.
+//  6. Every step of a move is safe to repeat and to run twice at once. There are no locks or leases, so
+//     a mover that dies holds up no one.
+//
+// # A race, worked through
+//
+// A writer sets key K to 2 while a mover reshards. K holds 1, in old shard O, and belongs in new shard N.
+// The writer's view is from before the announcement, so it sends its write to O.
+//
+// If the write reaches O before the mover freezes O, then the write succeeds. The frozen content holds 2,
+// and so does N, which is built from that content.
+//
+// Otherwise the write meets a frozen or buried O, and fails with WRONGTYPE, having changed nothing
+// (invariant 1). The writer rereads the manifest and sends the write to N. Suppose that N is still absent,
+// because the mover has stalled after building N in its memory, with K at 1:
+//
+//  1. The writer pulls N itself. It reads the frozen O, builds N, and creates it.
+//  2. The writer sends its write to N again, and K holds 2.
+//  3. The mover wakes, and tries to create N with K at 1. N exists, so nothing changes (invariant 2).
+//  4. The mover sees that N exists, and buries O (invariant 3).
+//
+// In both cases the write is applied exactly once, and is not lost. The tests in
+// internal/tests/linearize pause and kill movers at every such step.
+//
+// # Formats
+//
+// A manifest has a format number, and from format 2 a list of the features that a reader must know. A
+// store stays at format 1 until it uses something that a reader of format 1 would get wrong, so
+// upgrading the library locks no older program out. See [Manifest.Features].
+package store

@@ -1,0 +1,61 @@
+package store
+
+import (
+	"errors"
+	"maps"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/shardgen/shardgen/internal/format/fault"
+)
+
+// Failures holds the error of each item that failed, by the item's index.
+type Failures map[int]error
+
+// Join adds the failures of a later step to f.
+func (f Failures) Join(later Failures) Failures {
+	if f == nil {
+		return later
+	}
+	maps.Copy(f, later)
+	return f
+}
+
+// FailAll returns the failure of n items for one cause.
+func FailAll(n int, err error) Failures {
+	failures := make(Failures, n)
+	for item := range n {
+		failures[item] = err
+	}
+	return failures
+}
+
+// NotSent is the error of a write that was given up because another failed.
+func NotSent(cause error) error {
+	if errors.Is(cause, fault.ErrOutcomeUnknown) {
+		return errors.New("not sent, because the reply to an earlier part of the batch was lost")
+	}
+	return cause
+}
+
+// RunEach runs an operation for each item, several at a time, and returns the failures.
+func RunEach(items []int, run func(item int) error) Failures {
+	const atOnce = 16
+	var mu sync.Mutex
+	var group errgroup.Group
+	group.SetLimit(atOnce)
+	failures := Failures{}
+	for _, item := range items {
+		group.Go(func() error {
+			if err := run(item); err != nil {
+				mu.Lock()
+				defer mu.Unlock()
+				failures[item] = err
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // Errors go to failures.
+	return failures
+}

@@ -1,0 +1,88 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/shardgen/shardgen/internal/wire"
+)
+
+// The Redis types, as the TYPE command names them.
+const (
+	RedisNone   = "none"
+	RedisString = "string"
+	RedisHash   = "hash"
+	RedisSet    = "set"
+	RedisList   = "list"
+)
+
+// Form is one way to keep numbered shards in Redis. Each generation has one form, so a move decodes
+// shards by the old generation's form and builds them by the new generation's.
+//
+// A shard's content is the reply to Fetch, as a flat list of strings.
+type Form struct {
+	// Name is part of the stored format, unless this is the kind's original form. It is then also the
+	// name of the feature that a reader must know.
+	Name string
+
+	// Live, Frozen and Buried are the Redis types of a shard in each state, and must all differ. A frozen
+	// shard is a LIST or a HASH, and a tombstone is a STRING or a SET.
+	Live, Frozen, Buried string
+
+	// Fetch reads a whole shard.
+	Fetch func(key string) *wire.Command
+	// Empty returns the command that creates an empty shard, without its key.
+	Empty func(g *Generation, shard uint64) []string
+
+	// CountOnServer counts a whole shard's entries. If it is nil or gives nil, CountInClient is used.
+	CountOnServer Probe
+	// CountInClient counts the entries of a section.
+	CountInClient func(*Section) (int64, error)
+
+	// Decode yields the live entries of a section, with their records as they are stored, until yield
+	// returns false. It is nil for shards that hold no entries.
+	Decode func(section *Section, yield func(Entry) bool) error
+	// NewBuilder starts a shard of a generation. A form of a kind that reshards has either this or Copy.
+	NewBuilder func(g *Generation, shard uint64) Builder
+	// Copy builds shards straight from sections of the same form and layout. It suits a kind with one form
+	// whose entries are too small to decode one by one.
+	Copy func(to *Generation, shards []uint64, sections []*Section) (Built, error)
+}
+
+// Builder makes one shard from its entries. It must make the same shard of the same entries in the
+// same order, whoever runs it.
+type Builder interface {
+	// Add takes an entry whose record is in the generation's layout, and which has a deadline if entries
+	// expire there.
+	Add(Entry)
+	// Command returns the command that creates the shard, without its key.
+	Command() []string
+}
+
+// FormOf returns the form of a generation's shards, or nil if the kind has no such form.
+func (s *Store) FormOf(g *Generation) *Form {
+	for i := range s.capabilities.Forms {
+		if s.storedFormName(i) == g.Form {
+			return &s.capabilities.Forms[i]
+		}
+	}
+	return nil
+}
+
+// storedFormName is what a generation holds for the kind's i-th form.
+func (s *Store) storedFormName(i int) string {
+	if i == 0 {
+		return ""
+	}
+	return s.capabilities.Forms[i].Name
+}
+
+// findForm returns what a generation holds for the form with that name.
+func (s *Store) findForm(name string) (string, error) {
+	for i := range s.capabilities.Forms {
+		if s.capabilities.Forms[i].Name == name {
+			return s.storedFormName(i), nil
+		}
+	}
+	return "", fmt.Errorf("a %s cannot be kept in %s: %w", s.Spec.Layout.Kind, name, errors.ErrUnsupported)
+}

@@ -1,0 +1,34 @@
+package store
+
+import (
+	"embed"
+
+	"github.com/shardgen/shardgen/internal/wire"
+)
+
+// Lua holds this package's scripts, and the modules in lua/lib that engines use too.
+//
+//go:embed lua
+var Lua embed.FS
+
+var library = wire.Library{Lua}
+
+// Each file describes its script's arguments and reply.
+var (
+	nowScript          = library.ReadScript("now")
+	swapManifestScript = library.Script("swap_manifest")
+	indexScript        = library.Script("index_partition")
+
+	addToDirectoryScript  = library.Script("directory_add")
+	fillDirectoryScript   = library.Script("directory_fill")
+	listDirectoryScript   = library.ReadScript("directory_list")
+	freezeDirectoryScript = library.Script("directory_freeze")
+
+	createScript     = library.Script("create_shard")
+	compactScript    = library.Script("compact_shard")
+	peekScript       = library.ReadScript("peek_shard")
+	freezeScript     = library.Script("freeze_shard")
+	buryScript       = library.Script("bury_shard")
+	buryFrozenScript = library.Script("bury_frozen_shard")
+	setAsideScript   = library.Script("set_aside")
+)

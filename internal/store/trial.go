@@ -1,0 +1,74 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/route"
+)
+
+// maxShardEntries is the most that a move puts in one shard: more would stall the server.
+const maxShardEntries = 100_000
+
+// trial finds what would stop a move, and changes nothing.
+func (s *Store) trial(ctx context.Context, m Move, to target) error {
+	v, err := s.Refresh(ctx)
+	if err != nil || v.Absent() {
+		return err
+	}
+	next := to(v.Current)
+	oldest := cmp.Or(v.From, v.Current)
+	if err := s.Chain.Runnable(oldest.Layout, next.Layout); err != nil {
+		return err
+	}
+	if next.Bits < v.Current.Bits {
+		entries, _, err := s.Sample(ctx, countedBits)
+		if err != nil {
+			return err
+		}
+		if entries>>next.Bits > maxShardEntries {
+			return fmt.Errorf("%w: %s holds about %d entries, far too many for a capacity of %d",
+				fault.ErrOutOfRange, s.Name, entries, next.Capacity)
+		}
+	}
+	over := v.Current.All()
+	if next.Layout == v.Current.Layout {
+		over.Lo = next.All().Hi // With nothing to convert, only ids past the new capacity can be misfits.
+	}
+	return s.buildOnTrial(ctx, m, &next, over)
+}
+
+// buildOnTrial builds the new shards of a range in memory, and fails at the first misfit.
+func (s *Store) buildOnTrial(ctx context.Context, m Move, next *Generation, over route.Range) error {
+	began := time.Now()
+	progress := Progress{Partition: s.Name.Partition(), Trial: true}
+	for section, err := range s.WalkRange(ctx, over) {
+		if err != nil {
+			return err
+		}
+		built, err := s.build(next, slices.Collect(next.Covering(section.Range)), []*Section{section})
+		if err != nil {
+			return err
+		}
+		if len(built.Misfits) > 0 {
+			misfit := built.Misfits[0]
+			return fmt.Errorf("%s: key %s: %w; nothing was changed", s.Name, s.KeyType.Quote(misfit.Key), misfit.Err)
+		}
+		progress.Entries += built.Entries
+		progress.Done = float64(section.Range.Hi) / float64(over.Hi)
+		m.report(progress)
+		if err := m.pace(ctx, began, progress.Entries); err != nil {
+			return err
+		}
+	}
+	// The last ranges may have no shard.
+	if next.Ranged() && over.Lo < over.Hi {
+		progress.Done = 1
+		m.report(progress)
+	}
+	return nil
+}

@@ -1,0 +1,35 @@
+package dynamic
+
+import (
+	"github.com/shardgen/shardgen/internal/format/keytype"
+	"github.com/shardgen/shardgen/internal/format/kind"
+	"github.com/shardgen/shardgen/runtime/layout"
+)
+
+// EntryType describes the keys and the values that a collection's engine takes and gives.
+type EntryType struct {
+	Kind layout.Kind
+	Key  keytype.Type // as the application has it
+
+	// Record and Codec describe an entry's value. A score is one field, "score", and a flag is one field,
+	// "value". Both are nil where there is no value, and where the value is plain bytes.
+	Record *layout.Record
+	Codec  *layout.Codec
+}
+
+// EntryTypeOf returns the entry type of a valid layout.
+func EntryTypeOf(l *layout.Layout) (t EntryType, err error) {
+	t = EntryType{Kind: l.Kind, Key: keytype.Of(l.Key)}
+	switch kind.Of(l.Kind).Value {
+	case kind.Record, kind.Properties:
+		t.Record = &l.Value
+	case kind.Score:
+		t.Record = &layout.Record{Fields: []layout.Field{{ID: 1, Name: "score", Type: layout.Int, Bits: 64}}}
+	case kind.Flag:
+		t.Record = &layout.Record{Fields: []layout.Field{{ID: 1, Name: "value", Type: layout.Bool, Bits: 1}}}
+	case kind.NoValue, kind.Bytes:
+		return t, nil
+	}
+	t.Codec, err = layout.NewCodec(t.Record)
+	return t, err
+}
