@@ -32,7 +32,11 @@ or INFO is denied it says what it could not check.`,
 		},
 	}, func(ctx context.Context, s *server, args []string) error {
 		progress := s.progress("scanning", -1)
-		scope := doctor.Scope{Narrow: s.narrow, Step: func(name string) { progress.label(name); progress.add(1) }}
+		step := func(name string) {
+			progress.label(name)
+			progress.add(1)
+		}
+		scope := doctor.Scope{Narrow: s.narrow, Step: step}
 		if len(args) > 0 {
 			scope.Prefix = args[0]
 		}
@@ -44,14 +48,17 @@ or INFO is denied it says what it could not check.`,
 		if err != nil {
 			return interrupted(ctx, err, "nothing was changed")
 		}
-		if err := show(s.report, found, func(w io.Writer) { printExam(w, found) }); err != nil || len(found.Findings) == 0 {
+		if err := show(s.report, found, func(w io.Writer) { printDoctorReport(w, found) }); err != nil {
 			return err
 		}
-		return finding{fmt.Errorf("findings: %d", len(found.Findings))}
+		if len(found.Findings) > 0 {
+			return finding{fmt.Errorf("findings: %d", len(found.Findings))}
+		}
+		return nil
 	})
 }
 
-func printExam(w io.Writer, r *doctor.Report) {
+func printDoctorReport(w io.Writer, r *doctor.Report) {
 	if len(r.Stores) > 0 {
 		fmt.Fprintln(w, "NAME\tENTRIES\tFILL\tSHARDS\tLARGEST\tMEMORY")
 	}

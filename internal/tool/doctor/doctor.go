@@ -13,9 +13,9 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keyspace"
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/internal/wire"
@@ -53,10 +53,11 @@ type Scope struct {
 
 	// Narrow may pick one partition of a collection.
 	Narrow func(*dynamic.Collection) (*dynamic.Collection, error)
-	// Step is told of each collection or partition before it is examined.
+	// Step is called with the name of each collection or partition before it is examined.
 	Step func(name string)
 }
 
+// An exam is one call of Examine.
 type exam struct {
 	Report
 	Scope
@@ -72,13 +73,18 @@ func Examine(ctx context.Context, rdb redis.UniversalClient, scope Scope) (*Repo
 	}
 	e := &exam{Scope: scope, rdb: rdb, Report: Report{Stores: []Summary{}, Findings: []Finding{}, Unchecked: []string{}}}
 	places, err := e.places(ctx, client)
-	for i := 0; err == nil && i < len(places); i++ {
-		err = e.collection(ctx, places[i])
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		err = e.servers(ctx)
+	for _, place := range places {
+		if err := e.checkCollection(ctx, place); err != nil {
+			return nil, err
+		}
 	}
-	return &e.Report, err
+	if err := e.checkServers(ctx); err != nil {
+		return nil, err
+	}
+	return &e.Report, nil
 }
 
 // shardKey matches the end of a key that only a numbered shard is likely to have.
@@ -89,86 +95,51 @@ func (e *exam) places(ctx context.Context, client *wire.Client) ([]dynamic.Place
 	found := map[dynamic.Place]bool{}
 	err := client.Scan(ctx, "*:*:*:*", func(key string) bool {
 		k, ok := keyspace.Parse(key)
-		if ok && (e.Namespace == nil || *e.Namespace == k.Namespace) &&
-			(e.Prefix == k.Prefix || e.Prefix == "" && (k.Tag == keyspace.Meta && k.Leaf == "manifest" || shardKey.MatchString(key))) {
+		if !ok || e.Namespace != nil && *e.Namespace != k.Namespace {
+			return true
+		}
+		isManifest := k.Tag == keyspace.Meta && k.Leaf == "manifest"
+		if e.Prefix == k.Prefix || e.Prefix == "" && (isManifest || shardKey.MatchString(key)) {
 			found[dynamic.Place{Namespace: k.Namespace, Prefix: k.Prefix}] = true
 		}
 		return true
 	})
-	if err == nil && e.Prefix != "" && len(found) == 0 {
-		err = fmt.Errorf("%w %s", dynamic.ErrNoCollection, keyspace.Escape(e.Prefix))
+	if err != nil {
+		return nil, err
+	}
+	if e.Prefix != "" && len(found) == 0 {
+		return nil, fmt.Errorf("%w %s", dynamic.ErrNoCollection, keyspace.Escape(e.Prefix))
 	}
 	return slices.SortedFunc(maps.Keys(found), func(a, b dynamic.Place) int {
 		return cmp.Or(strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Prefix, b.Prefix))
-	}), err
+	}), nil
 }
 
-func (e *exam) collection(ctx context.Context, place dynamic.Place) error {
-	p := patient{exam: e, place: place, name: keyspace.Collection(place.Namespace, place.Prefix).String()}
+func (e *exam) checkCollection(ctx context.Context, place dynamic.Place) error {
+	whole := subject{exam: e, place: place, name: keyspace.Collection(place.Namespace, place.Prefix).String()}
 	c, err := dynamic.Open(ctx, e.rdb, place.Prefix, store.Options{Namespace: place.Namespace, ReadOnly: true})
 	if errors.Is(err, fault.ErrNotFound) {
-		p.find("no-manifest", "it has keys but no manifest",
-			"start a program that writes to it, which restores the manifest if it can; or "+p.command("drop"))
+		whole.report("no-manifest", "it has keys but no manifest",
+			"start a program that writes to it, which restores the manifest if it can; or "+whole.command("drop"))
 		return nil
 	}
-	if err == nil {
-		c, err = e.Narrow(c)
-	}
 	if err != nil {
-		return p.diagnose(err)
+		return whole.reportError(err)
 	}
-	e.expiring = e.expiring || c.Spec.Retention > 0 || c.Spec.TTL > 0 && !c.Spec.Layout.Expires
-	if err := p.diagnose(p.strays(ctx, c)); err != nil {
+	c, err = e.Narrow(c)
+	if err != nil {
+		return whole.reportError(err)
+	}
+	if c.Spec.Retention > 0 || c.Spec.TTL > 0 && kind.Of(c.Kind).Expiry == kind.KeyExpiry {
+		e.expiring = true
+	}
+	if err := whole.reportError(whole.checkOrphans(ctx, c)); err != nil {
 		return err
 	}
-	return p.diagnose(c.ForEachPartition(ctx, func(s *store.Store) error {
-		part := patient{exam: e, place: place, name: s.Name.String()}
-		e.Step(part.name)
-		return part.diagnose(part.examine(ctx, s))
-	}))
-}
-
-// patient is a collection or one partition.
-type patient struct {
-	*exam
-	place dynamic.Place
-	name  string
-}
-
-func (p patient) find(code, problem, remedy string) {
-	p.Findings = append(p.Findings, Finding{Code: code, Subject: p.name, Problem: problem, Remedy: remedy})
-}
-
-// diagnose makes a finding of an error that the data is to blame for, and returns any other.
-func (p patient) diagnose(err error) error {
-	switch {
-	case errors.Is(err, fault.ErrCorrupt):
-		p.find("damaged", err.Error(), "restore it from a backup; or "+p.command("drop"))
-	case errors.Is(err, fault.ErrLayoutMismatch):
-		p.find("layout", err.Error(), "upgrade shardgen, or use the application's own version of it")
-	case errors.Is(err, convert.ErrNeedsApplication):
-		p.find("unfinished-migration", "its entries are in a layout that only the application can convert", "call Migrate in the application")
-	default:
-		return err
-	}
-	return nil
-}
-
-// command writes a call of shardgen on the collection, fit for a shell.
-func (p patient) command(name string, flags ...string) string {
-	words := append([]string{"shardgen", name}, flags...)
-	if p.place.Namespace != "" {
-		words = append(words, "--namespace="+quote(p.place.Namespace))
-	}
-	if strings.HasPrefix(p.place.Prefix, "-") {
-		return strings.Join(append(words, "--", quote(p.place.Prefix)), " ")
-	}
-	return strings.Join(slices.Insert(words, 2, quote(p.place.Prefix)), " ")
-}
-
-func quote(word string) string {
-	if keyspace.Escape(word) == word {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	err = c.ForEachPartition(ctx, func(st *store.Store) error {
+		partition := subject{exam: e, place: place, name: st.Name.String()}
+		e.Step(partition.name)
+		return partition.reportError(partition.checkStore(ctx, st))
+	})
+	return whole.reportError(err)
 }

@@ -21,20 +21,20 @@ func TestMain(m *testing.M) { redistest.Main(m) }
 
 const grace = 30 * time.Millisecond
 
-type ward struct {
+type fixture struct {
 	*testing.T
 	ctx context.Context
 	rdb redis.UniversalClient
 }
 
-func (w ward) ok(err error) {
+func (w fixture) ok(err error) {
 	w.Helper()
 	if err != nil {
 		w.Fatal(err)
 	}
 }
 
-func (w ward) open(kind layout.Kind, change ...func(*layout.Collection)) *dynamic.Collection {
+func (w fixture) open(kind layout.Kind, change ...func(*layout.Collection)) *dynamic.Collection {
 	spec := &layout.Collection{Name: "C", Prefix: string(kind), Capacity: 2000, Layout: &layout.Layout{Kind: kind, Version: 1, Key: "uint64"}}
 	if kind == layout.Map {
 		spec.Layout.Value.Fields = []layout.Field{{ID: 1, Name: "value", Type: layout.Uint, Bits: 8}}
@@ -48,7 +48,7 @@ func (w ward) open(kind layout.Kind, change ...func(*layout.Collection)) *dynami
 }
 
 // load stores the first n ids that keep accepts.
-func (w ward) load(c *dynamic.Collection, n int, keep func(shard uint64) bool) *store.View {
+func (w fixture) load(c *dynamic.Collection, n int, keep func(shard uint64) bool) *store.View {
 	v, err := c.View(w.ctx)
 	w.ok(err)
 	var entries []store.Entry
@@ -61,7 +61,7 @@ func (w ward) load(c *dynamic.Collection, n int, keep func(shard uint64) bool) *
 	return v
 }
 
-func (w ward) configure(name, value string) {
+func (w fixture) configure(name, value string) {
 	w.ok(redistest.EachMaster(w.ctx, w.rdb, func(ctx context.Context, master *redis.Client) error {
 		old := master.ConfigGet(ctx, name).Val()[name]
 		w.Cleanup(func() { master.ConfigSet(context.Background(), name, old) })
@@ -69,7 +69,7 @@ func (w ward) configure(name, value string) {
 	}))
 }
 
-func (w ward) expect(codes ...string) *doctor.Report {
+func (w fixture) expect(codes ...string) *doctor.Report {
 	w.Helper()
 	whole := func(c *dynamic.Collection) (*dynamic.Collection, error) { return c, nil }
 	report, err := doctor.Examine(w.ctx, w.rdb, doctor.Scope{Narrow: whole, Step: func(string) {}})
@@ -78,14 +78,15 @@ func (w ward) expect(codes ...string) *doctor.Report {
 	for _, f := range report.Findings {
 		found = append(found, f.Code)
 	}
-	if slices.Sort(found); !slices.Equal(slices.Compact(found), codes) {
+	slices.Sort(found)
+	if !slices.Equal(slices.Compact(found), codes) {
 		w.Fatalf("found %+v, want %v", report.Findings, codes)
 	}
 	return report
 }
 
-var faults = map[string]func(w ward){
-	"none": func(w ward) {
+var faults = map[string]func(w fixture){
+	"none": func(w fixture) {
 		w.load(w.open(layout.Map), 2000, nil)
 		w.load(w.open(layout.Set), 1000, nil)
 		w.load(w.open(layout.Blob), 3, nil)
@@ -94,7 +95,7 @@ var faults = map[string]func(w ward){
 			w.Errorf("report = %+v", report)
 		}
 	},
-	"over capacity and promoted": func(w ward) {
+	"over capacity and promoted": func(w fixture) {
 		c := w.open(layout.Map)
 		w.load(c, 10_000, nil)
 		w.expect("over-capacity", "promoted")
@@ -104,11 +105,11 @@ var faults = map[string]func(w ward){
 		w.ok(c.Maintain(w.ctx, store.Move{}))
 		w.expect()
 	},
-	"skew": func(w ward) {
+	"skew": func(w fixture) {
 		w.load(w.open(layout.Map), 300, func(shard uint64) bool { return shard == 0 })
 		w.expect("skew")
 	},
-	"unfinished move": func(w ward) {
+	"unfinished move": func(w fixture) {
 		c := w.open(layout.Map)
 		w.load(c, 1000, nil)
 		ctx, cancel := context.WithCancel(w.ctx)
@@ -118,7 +119,7 @@ var faults = map[string]func(w ward){
 		cancel()
 		w.expect("unfinished-move")
 	},
-	"set aside": func(w ward) {
+	"set aside": func(w fixture) {
 		c := w.open(layout.Map)
 		w.ok(c.Reshard(w.ctx, store.Move{Capacity: 9000}))
 		time.Sleep(2 * grace)
@@ -126,7 +127,7 @@ var faults = map[string]func(w ward){
 		w.ok(w.rdb.HSet(w.ctx, c.AsideKey(), "v1 7", "x").Err())
 		w.expect("set-aside")
 	},
-	"orphans": func(w ward) {
+	"orphans": func(w fixture) {
 		c := w.open(layout.Map)
 		w.load(c, 10, nil)
 		w.ok(w.rdb.HSet(w.ctx, "map::zzzzzz:3", "", 0).Err())
@@ -136,40 +137,40 @@ var faults = map[string]func(w ward){
 			w.Errorf("after removing the orphans: %+v", report.Stores)
 		}
 	},
-	"orphaned chunks": func(w ward) {
+	"orphaned chunks": func(w fixture) {
 		c := w.open(layout.Blob)
 		w.ok(w.rdb.Set(w.ctx, c.Name.Key(w.load(c, 1, nil).Current.Tag, "0,ABANDONED234,0"), "x", 0).Err())
 		w.expect("orphaned-chunks")
 		w.ok(c.Maintain(w.ctx, store.Move{}))
 		w.expect()
 	},
-	"no manifest": func(w ward) {
+	"no manifest": func(w fixture) {
 		c := w.open(layout.Map)
 		w.load(c, 10, nil)
 		w.ok(w.rdb.Del(w.ctx, c.Name.Manifest()).Err())
 		w.expect("no-manifest")
 	},
-	"damaged": func(w ward) {
+	"damaged": func(w fixture) {
 		c := w.open(layout.Map)
 		w.ok(w.rdb.Set(w.ctx, c.Name.Shard(w.load(c, 10, nil).Current.Tag, 1), "x", 0).Err())
 		w.expect("damaged")
 	},
-	"eviction of all keys": func(w ward) {
+	"eviction of all keys": func(w fixture) {
 		w.configure("maxmemory-policy", "allkeys-lru")
 		w.expect("eviction")
 	},
-	"eviction of keys that expire": func(w ward) {
+	"eviction of keys that expire": func(w fixture) {
 		w.configure("maxmemory-policy", "volatile-lru")
 		w.open(layout.Map)
 		w.expect()
 		w.open(layout.Blob, func(spec *layout.Collection) { spec.TTL = time.Hour })
 		w.expect("eviction")
 	},
-	"encoding limit": func(w ward) {
+	"encoding limit": func(w fixture) {
 		w.configure("hash-max-listpack-entries", "128")
 		w.expect("encoding-limit")
 	},
-	"memory": func(w ward) {
+	"memory": func(w fixture) {
 		w.configure("maxmemory", "100000")
 		w.expect("memory")
 	},
@@ -178,13 +179,13 @@ var faults = map[string]func(w ward){
 func TestEachPlantedFaultIsFound(t *testing.T) {
 	for name, plant := range faults {
 		t.Run(name, func(t *testing.T) {
-			redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) { plant(ward{t, t.Context(), rdb}) })
+			redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) { plant(fixture{t, t.Context(), rdb}) })
 		})
 	}
 }
 
 func TestItSaysWhatItCouldNotCheck(t *testing.T) {
-	w := ward{t, t.Context(), redistest.Start(t).Client()}
+	w := fixture{t, t.Context(), redistest.Start(t).Client()}
 	w.load(w.open(layout.Map), 10, nil)
 	w.ok(w.rdb.Do(w.ctx, "acl", "setuser", "default", "-@dangerous").Err())
 	unchecked := strings.Join(w.expect().Unchecked, "\n")

@@ -4,100 +4,120 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/shardgen/shardgen/internal/engine/blob"
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// examine looks at one collection without partitions, or at one partition.
-func (p patient) examine(ctx context.Context, s *store.Store) error {
-	v, err := s.Refresh(ctx)
+// checkStore looks at one collection without partitions, or at one partition.
+func (s subject) checkStore(ctx context.Context, st *store.Store) error {
+	v, err := st.Refresh(ctx)
 	if err != nil || v.Absent() {
 		return err
 	}
-	if err := p.moves(ctx, s, v); err != nil {
+	if err := s.checkMoves(ctx, st, v); err != nil {
 		return err
 	}
-	stats, err := s.Stats(ctx)
+	stats, err := st.Stats(ctx)
 	if err != nil {
 		return err
 	}
-	p.Stores = append(p.Stores, Summary{p.name, stats.Entries, stats.Capacity, stats.Shards, stats.LargestShard, stats.Bytes})
-	p.fill(s.Spec.Layout.Kind, v, stats)
+	s.Stores = append(s.Stores, Summary{
+		Name:     s.name,
+		Entries:  stats.Entries,
+		Capacity: stats.Capacity,
+		Shards:   stats.Shards,
+		Largest:  stats.LargestShard,
+		Bytes:    stats.Bytes,
+	})
+	traits := kind.Of(st.Spec.Layout.Kind)
+	s.checkCapacity(st.Spec.Layout.Kind, stats)
+	if traits.Placement == kind.ByHash {
+		s.checkHashedShards(v, stats)
+	}
 	if stats.SetAside > 0 {
-		p.find("set-aside", fmt.Sprintf("a move could not take along %d entries", stats.SetAside),
-			"read them with redis-cli HGETALL "+quote(s.AsideKey())+", write them again, then delete that key")
+		s.report("set-aside", fmt.Sprintf("a move could not take along %d entries", stats.SetAside),
+			"read them with redis-cli HGETALL "+quote(st.AsideKey())+", write them again, then delete that key")
 	}
-	if s.Spec.Layout.Kind != layout.Blob {
-		return nil
+	if traits.Value == kind.Bytes {
+		return s.checkChunks(ctx, st, v)
 	}
-	orphans, err := blob.New(s).CountOrphans(ctx, v.Current)
+	return nil
+}
+
+func (s subject) checkChunks(ctx context.Context, st *store.Store, v *store.View) error {
+	orphans, err := blob.New(st).CountOrphans(ctx, v.Current)
 	if orphans > 0 {
-		p.find("orphaned-chunks", fmt.Sprintf("%d chunks belong to no value", orphans), p.command("maintain"))
+		s.report("orphaned-chunks", fmt.Sprintf("%d chunks belong to no value", orphans), s.command("maintain"))
 	}
 	return err
 }
 
-func (p patient) moves(ctx context.Context, s *store.Store, v *store.View) error {
+func (s subject) checkMoves(ctx context.Context, st *store.Store, v *store.View) error {
 	oldest := v.Current
 	if v.From != nil {
 		oldest = v.From
 	}
-	remedy := p.command("maintain")
-	if s.Chain.Runnable(oldest.Layout, s.LayoutID) != nil {
+	remedy := s.command("maintain")
+	if st.Chain.Runnable(oldest.Layout, st.LayoutID) != nil {
 		remedy = "call Migrate in the application"
 	}
 	switch {
-	case oldest.Layout != s.LayoutID:
-		p.find("unfinished-migration", fmt.Sprintf("some entries still have layout v%d", s.LayoutOf(oldest).Version), remedy)
+	case oldest.Layout != st.LayoutID:
+		s.report("unfinished-migration", fmt.Sprintf("some entries still have layout v%d", st.LayoutOf(oldest).Version), remedy)
 	case v.From != nil:
-		p.find("unfinished-move", "a move is under way, or was left unfinished", remedy)
+		s.report("unfinished-move", "a move is under way, or was left unfinished", remedy)
 	}
-	due, err := s.Sweepable(ctx, v)
+	due, err := st.Sweepable(ctx, v)
 	if len(due) > 0 {
-		p.find("tombstones", "a finished move has left tombstones that are no longer needed", p.command("maintain"))
+		s.report("tombstones", "a finished move has left tombstones that are no longer needed", s.command("maintain"))
 	}
 	return err
 }
 
-func (p patient) fill(kind layout.Kind, v *store.View, stats store.Stats) {
-	if stats.OverCapacity {
-		remedy := p.command("reshard", fmt.Sprintf("--capacity=%d", 2*stats.Entries))
-		if slices.Contains([]layout.Kind{layout.Bloom, layout.Ranking}, kind) {
-			remedy = fmt.Sprintf("a %s cannot be resharded: fill a new collection with a capacity of %d", kind, 2*stats.Entries)
-		}
-		// A Bloom filter's count is an estimate.
-		if kind != layout.Bloom || float64(stats.Entries) > 1.05*float64(stats.Capacity) {
-			p.find("over-capacity", fmt.Sprintf("it holds %d entries, and is sized for %d", stats.Entries, stats.Capacity), remedy)
-		}
-	}
-	if v.Current.Bits == 0 {
+func (s subject) checkCapacity(k layout.Kind, stats store.Stats) {
+	if !stats.OverCapacity {
 		return
 	}
-	if stats.Promoted > 0 {
-		p.find("promoted", fmt.Sprintf("%d of %d shards have left their compact encoding, and take several times the memory",
-			stats.Promoted, stats.Shards), p.command("maintain"))
+	traits := kind.Of(k)
+	// A filter's count is an estimate, so a small excess may be its error.
+	if traits.Placement == kind.ByBlock && float64(stats.Entries) <= 1.05*float64(stats.Capacity) {
+		return
 	}
-	// Keys that spread by chance stay well within this, in any number of shards.
+	remedy := s.command("reshard", fmt.Sprintf("--capacity=%d", 2*stats.Entries))
+	if !traits.Reshards {
+		remedy = fmt.Sprintf("a %s cannot be resharded: fill a new collection with a capacity of %d", k, 2*stats.Entries)
+	}
+	s.report("over-capacity", fmt.Sprintf("it holds %d entries, and is sized for %d", stats.Entries, stats.Capacity), remedy)
+}
+
+func (s subject) checkHashedShards(v *store.View, stats store.Stats) {
+	if stats.Promoted > 0 {
+		s.report("promoted", fmt.Sprintf("%d of %d shards have left their compact encoding, and take several times the memory",
+			stats.Promoted, stats.Shards), s.command("maintain"))
+	}
+	// Keys that spread by chance stay well within this bound, in any number of shards.
 	mean := float64(stats.Entries) / float64(v.Current.Shards())
 	if v.From == nil && float64(stats.LargestShard) > mean+8*math.Sqrt(mean)+16 {
-		p.find("skew", fmt.Sprintf("the largest shard holds %d entries, and the mean is %.0f; were the keys chosen to collide, or shards lost?",
-			stats.LargestShard, mean), p.command("reshard", fmt.Sprintf("--capacity=%d", 4*max(stats.Capacity, stats.Entries))))
+		s.report("skew", fmt.Sprintf("the largest shard holds %d entries, and the mean is %.0f; were the keys chosen to collide, or shards lost?",
+			stats.LargestShard, mean), s.command("reshard", fmt.Sprintf("--capacity=%d", 4*max(stats.Capacity, stats.Entries))))
 	}
 }
 
-func (p patient) strays(ctx context.Context, c *dynamic.Collection) error {
-	count, example := 0, ""
+func (s subject) checkOrphans(ctx context.Context, c *dynamic.Collection) error {
+	var count int
+	var example string
 	err := c.Strays(ctx, func(keys []string) error {
-		count, example = count+len(keys), keys[0]
+		count += len(keys)
+		example = keys[0]
 		return nil
 	})
 	if count > 0 {
-		p.find("orphans", fmt.Sprintf("%d keys, such as %q, belong to no generation that the manifest knows", count, example),
-			p.command("drop", "--orphans"))
+		s.report("orphans", fmt.Sprintf("%d keys, such as %q, belong to no generation that the manifest knows", count, example),
+			s.command("drop", "--orphans"))
 	}
 	return err
 }
