@@ -1,9 +1,12 @@
 // Package explain says what a raw Redis key is to its collection, and decodes what it holds. It writes nothing.
+//
+// The keys that outlive every generation are alike for all kinds. For a key of a generation, the table
+// explainers picks the code of its kind. A numbered shard is recognized and decoded by the form of its
+// generation, so a new form needs no code here.
 package explain
 
 import (
 	"context"
-	"embed"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,29 +21,24 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-//go:embed lua
-var lua embed.FS
-
-var contentScript = wire.Library{lua, store.Lua}.ReadScript("content")
-
-// markers is the most members that come before the entries of a ZSET.
-const markers = 2
-
-var errAbsent = errors.New("the key does not exist")
-
-// A subject is a key under examination.
-type subject struct {
-	*Report
-	limit  int
-	client *wire.Client
-	leaf   string
-
-	c        *dynamic.Collection
-	manifest *store.Manifest // of the key's partition
-	gen      *store.Generation
-	content  []string
-	length   int64
+// explainers has a row for every kind. Each row's code is in a file named kind_*.go.
+var explainers = map[layout.Kind]explainer{
+	layout.Map:     explainRecordShards,
+	layout.Array:   explainRecordShards,
+	layout.Set:     explainRecordShards,
+	layout.Unique:  explainUnique,
+	layout.HLL:     explainHLL,
+	layout.Bitmap:  explainBitmap,
+	layout.Bloom:   explainBloom,
+	layout.Blob:    explainBlob,
+	layout.Object:  explainObject,
+	layout.Ranking: explainRanking,
+	layout.List:    explainList,
 }
+
+// An explainer recognizes a key of a known generation by its leaf, gives the key its role, and decodes
+// its content. It calls [subject.unknownLeaf] for a name that its kind does not use.
+type explainer func(ctx context.Context, x *subject) error
 
 // Key examines a key, and decodes at most limit of its entries. A key that is absent, foreign or
 // damaged is no error: the report has a Problem.
@@ -50,109 +48,75 @@ func Key(ctx context.Context, rdb redis.UniversalClient, key string, limit int) 
 		return nil, err
 	}
 	x := &subject{Report: &Report{Key: key}, limit: limit, client: client}
-	if err := x.weigh(ctx); err != nil {
+	if err := x.readMetadata(ctx); err != nil {
 		return nil, err
 	}
 	err = x.examine(ctx, rdb)
-	if slices.ContainsFunc([]error{errAbsent, fault.ErrCorrupt, fault.ErrLayoutMismatch}, func(e error) bool { return errors.Is(err, e) }) {
-		x.Problem, err = err.Error(), nil
+	if errors.Is(err, errAbsent) || errors.Is(err, fault.ErrCorrupt) || errors.Is(err, fault.ErrLayoutMismatch) {
+		x.Problem = err.Error()
+		return x.Report, nil
 	}
 	return x.Report, err
 }
 
-func (x *subject) weigh(ctx context.Context) error {
-	kind, ttl := wire.Plain("type", x.Key), wire.Plain("pttl", x.Key)
-	encoding, memory := wire.Plain("object", "encoding", x.Key), wire.Plain("memory", "usage", x.Key)
-	_ = x.client.Do(ctx, kind, ttl, encoding, memory) // A user who is denied the last three still gets the rest.
-	x.Type, x.ExpiresIn, x.Encoding, x.Bytes = kind.Text(), max(0, ttl.Int()), encoding.Text(), memory.Int()
-	return kind.Err
-}
-
+// examine finds the key's collection, and explains the key as a part of it.
 func (x *subject) examine(ctx context.Context, rdb redis.UniversalClient) (err error) {
 	parts, ok := keyspace.Parse(x.Key)
 	if !ok {
 		return x.foreign("its name is not [namespace:]prefix:partition:tag:leaf")
 	}
 	name := keyspace.Collection(parts.Namespace, parts.Prefix)
-	x.c, err = dynamic.Open(ctx, rdb, parts.Prefix, store.Options{Namespace: parts.Namespace, ReadOnly: true})
+	x.collection, err = dynamic.Open(ctx, rdb, parts.Prefix, store.Options{Namespace: parts.Namespace, ReadOnly: true})
 	if errors.Is(err, fault.ErrNotFound) {
 		return x.foreign("there is no manifest " + name.Manifest())
 	}
-	x.Ours, x.Namespace, x.Prefix, x.Partition, x.leaf = true, parts.Namespace, parts.Prefix, parts.Partition, parts.Leaf
+	// The key is ours even if the manifest cannot be used.
+	x.Ours = true
+	x.Namespace = parts.Namespace
+	x.Prefix = parts.Prefix
+	x.Partition = parts.Partition
+	x.leaf = parts.Leaf
 	if err != nil {
 		return err
 	}
-	x.Kind = x.c.Kind
-	if x.manifest, err = store.ReadManifest(ctx, x.client, name.In(x.Partition)); err != nil {
+	x.Kind = x.collection.Kind
+	x.manifest, err = store.ReadManifest(ctx, x.client, name.In(x.Partition))
+	if err != nil {
 		return err
 	}
-	read := contentScript.On(x.Key, min(x.limit, 1<<30)+markers)
-	if err := x.client.Do(ctx, read); err != nil {
-		return err
-	}
-	x.Type, x.content, x.length = read.At(0).Text(), read.At(1).Texts(), read.IntAt(2)
 	if parts.Tag == keyspace.Meta {
-		return x.meta()
+		return x.explainMeta(ctx)
 	}
-	return x.inGeneration(ctx, parts.Tag)
+	return x.explainInGeneration(ctx, parts.Tag)
 }
 
-func (x *subject) foreign(why string) error {
-	if x.Type == "none" {
-		return errAbsent
-	}
-	x.Ours, x.Problem = false, "this is not a key of shardgen: "+why
-	return nil
-}
-
-func (x *subject) stray() error {
-	return x.foreign(fmt.Sprintf("the %s %s has no key of that name", x.Kind, x.c.Name))
-}
-
-// is gives the key its role, and checks that it exists with the Redis type of that role.
-func (x *subject) is(role, redisType string) error {
-	switch x.Role = role; x.Type {
-	case redisType:
-		return nil
-	case "none":
-		return errAbsent
-	}
-	return store.Damaged(x.Key, fmt.Sprintf("is a %s and should be a %s", x.Type, redisType))
-}
-
-func (x *subject) inGeneration(ctx context.Context, tag string) error {
+func (x *subject) explainInGeneration(ctx context.Context, tag string) (err error) {
 	x.Generation = tag
-	if x.gen, x.State = generation(x.manifest, tag); x.gen == nil {
-		if x.Type == "none" {
-			return errAbsent
-		}
-		x.Role, x.Problem = "orphan", "no manifest names this generation, so nothing reads the key; see shardgen doctor"
-		return nil
+	x.gen, x.State = findGeneration(x.manifest, tag)
+	if err := x.readContent(ctx); err != nil {
+		return err
 	}
-	l := x.c.LayoutOf(x.gen)
+	if x.gen == nil {
+		return x.orphan()
+	}
+	l := x.collection.LayoutOf(x.gen)
 	if l == nil {
-		return store.Damaged(x.c.Name.Manifest(), "lacks the layout "+x.gen.Layout)
+		return store.Damaged(x.collection.Name.Manifest(), "lacks the layout "+x.gen.Layout)
 	}
 	x.Version = l.Version
-	form, err := dynamic.EntryTypeOf(l)
-	switch {
-	case err != nil:
+	x.entryType, err = dynamic.EntryTypeOf(l)
+	if err != nil {
 		return err
-	case x.Kind == layout.Blob:
-		return x.blob(ctx)
-	case x.Kind == layout.Object:
-		return x.object(form)
-	case x.Kind == layout.List:
-		return x.list(ctx, form)
-	case x.Kind == layout.Ranking && (x.leaf == "top" || x.leaf == "bottom"):
-		return x.end(form)
-	case x.gen.Ranged() && x.leaf == "dir":
-		return x.directory()
 	}
-	return x.shard(ctx, form)
+	explainKind, ok := explainers[x.Kind]
+	if !ok {
+		return fmt.Errorf("the keys of the kind %q cannot be explained: %w", x.Kind, errors.ErrUnsupported)
+	}
+	return explainKind(ctx, x)
 }
 
-func generation(m *store.Manifest, tag string) (g *store.Generation, state string) {
+// findGeneration returns nil if the manifest, which may itself be nil, has no generation with that tag.
+func findGeneration(m *store.Manifest, tag string) (g *store.Generation, state string) {
 	switch {
 	case m == nil:
 		return nil, "unknown"

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,25 +13,28 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// meta explains the keys that outlive every generation.
-func (x *subject) meta() error {
+// explainMeta explains the keys that outlive every generation.
+func (x *subject) explainMeta(ctx context.Context) error {
+	if err := x.readContent(ctx); err != nil {
+		return err
+	}
 	switch {
 	case x.leaf == "manifest":
-		return x.describeManifest()
+		return x.explainManifest()
 	case x.leaf == "partitions" && x.Partition == "":
-		return x.index()
+		return x.explainIndex()
 	case x.leaf == "aside":
-		return x.aside()
+		return x.explainSetAside()
 	}
-	return x.stray()
+	return x.unknownLeaf()
 }
 
-func (x *subject) describeManifest() error {
-	if err := x.is("manifest", "string"); err != nil {
+func (x *subject) explainManifest() error {
+	if err := x.setRole("manifest", store.RedisString); err != nil {
 		return err
 	}
 	m := x.manifest
-	if m == nil { // It has only just been written.
+	if m == nil { // The key was written after the manifest was read.
 		return errAbsent
 	}
 	x.note("revision", "%d", m.Revision)
@@ -39,16 +43,16 @@ func (x *subject) describeManifest() error {
 		x.note("being left", "%s", describeGeneration(m.From))
 	}
 	for _, r := range m.Retired {
-		x.note("retired", "%s, since %s", r.Tag, moment(r.Since))
+		x.note("retired", "%s, since %s", r.Tag, formatTime(r.Since))
 	}
 	if m.Current.Deadline != 0 {
-		x.note("deadline", "%s", moment(m.Current.Deadline))
+		x.note("deadline", "%s", formatTime(m.Current.Deadline))
 	}
-	if s := x.c.Spec; s.TTL > 0 {
+	if s := x.collection.Spec; s.TTL > 0 {
 		x.note("ttl", "%s", s.TTL)
 	}
 	for _, l := range m.Layouts {
-		x.describeLayout(l, slices.Contains(m.ByHand, convert.ID(l)))
+		x.noteLayout(l)
 	}
 	return nil
 }
@@ -64,7 +68,7 @@ func describeGeneration(g *store.Generation) string {
 	return text
 }
 
-func (x *subject) describeLayout(l *layout.Layout, byHand bool) {
+func (x *subject) noteLayout(l *layout.Layout) {
 	words := []string{convert.ID(l)}
 	if l.Key != "" {
 		words = append(words, "key "+string(l.Key))
@@ -72,59 +76,60 @@ func (x *subject) describeLayout(l *layout.Layout, byHand bool) {
 	for _, part := range l.Partition {
 		words = append(words, "by "+part.Name+" ("+part.Type+")")
 	}
-	if byHand {
+	if slices.Contains(x.manifest.ByHand, convert.ID(l)) {
 		words = append(words, "converted to by the application")
 	}
 	x.note("layout", "%s", strings.Join(words, ", "))
 	for _, f := range l.Value.Fields {
-		if f.Variable() {
+		switch f.Shape() {
+		case layout.Single, layout.FixedArray:
+			x.note("field", "%s: %s, %s", f.Name, f.Type, bitRange(&f))
+		case layout.VariableLength:
 			x.note("field", "%s: %s, up to %d bytes", f.Name, f.Type, f.Max)
-		} else {
-			x.note("field", "%s: %s, bits %d-%d", f.Name, f.Type, f.Offset, f.Offset+f.Width()-1)
 		}
 	}
 }
 
-func (x *subject) index() error {
-	if err := x.is("index of partitions", "zset"); err != nil {
+func (x *subject) explainIndex() error {
+	if err := x.setRole("index of partitions", redisZSet); err != nil {
 		return err
 	}
 	var names []string
-	total, state := x.length, "incomplete, and rebuilt when it is next needed"
+	total := x.length
+	state := incompleteListing
 	for pair := range slices.Chunk(x.content, 2) {
-		if pair[0] == "" {
-			total, state = total-1, "complete"
+		if pair[0] == "" { // the marker
+			total--
+			state = completeListing
 		} else {
 			names = append(names, pair[0])
 		}
 	}
 	x.note("listing", "%s", state)
-	x.noteSome("partitions", names, total)
+	x.noteItems("partitions", names, total)
 	return nil
 }
 
-// aside explains the entries that moves could not take along. Each is in the layout that it names.
-func (x *subject) aside() error {
-	if err := x.is("entries set aside", "hash"); err != nil {
+// explainSetAside explains the entries that moves could not take along. Each field names the layout of
+// its record, and then the entry's key.
+func (x *subject) explainSetAside() error {
+	if err := x.setRole("entries set aside", store.RedisHash); err != nil {
 		return err
 	}
-	pairs := slices.SortedFunc(slices.Chunk(x.content, 2), slices.Compare)
-	for _, pair := range pairs {
-		id, text, _ := strings.Cut(pair[0], " ")
-		l := x.c.LayoutOf(&store.Generation{Layout: id})
-		key, err := x.c.KeyType.Parse(text)
+	for _, pair := range x.pairs() {
+		field, record := pair[0], pair[1]
+		layoutID, keyText, _ := strings.Cut(field, " ")
+		l := x.collection.LayoutOf(&store.Generation{Layout: layoutID})
+		key, err := x.collection.KeyType.Parse(keyText)
 		if l == nil || err != nil {
-			return store.Damaged(x.Key, fmt.Sprintf("holds the foreign field %q", pair[0]))
+			return store.Damaged(x.Key, fmt.Sprintf("holds the foreign field %q", field))
 		}
-		form, err := dynamic.EntryTypeOf(l)
+		entryType, err := dynamic.EntryTypeOf(l)
 		if err != nil {
 			return err
 		}
-		record := wire.Bytes(pair[1])
-		if form.Key = x.c.KeyType; x.Kind == layout.Bitmap {
-			form.Record, form.Codec = nil, nil
-		}
-		if err := x.add(form, store.Entry{Key: key, Value: record}, record); err != nil {
+		entryType.Key = x.collection.KeyType
+		if err := x.addRecord(withoutFlag(entryType), store.Entry{Key: key, Value: wire.Bytes(record)}); err != nil {
 			return err
 		}
 	}

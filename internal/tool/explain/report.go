@@ -1,15 +1,11 @@
 package explain
 
 import (
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
 
-	"github.com/shardgen/shardgen/internal/format/fields"
-	"github.com/shardgen/shardgen/internal/store"
-	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -55,61 +51,35 @@ type Entry struct {
 	Fields []Field  `json:"-"` // nil where what is stored is not a record
 }
 
-// Field is a field's value beside what is stored for it: its bits, or if they are many, its bytes in hex.
-type Field struct{ Name, Text, Place, Stored string }
+// Field is a field's value, and what is stored for it.
+type Field struct {
+	Name   string
+	Text   string // the value
+	Place  string // which bits of the record the field takes, or its length
+	Stored string // its bits, or if they are many, its bytes in hex
+}
 
-// widestBinary is the most bits that a Field spells out.
-const widestBinary = 32
+// The states of an index of partitions, and of a directory of shards.
+const (
+	completeListing   = "complete"
+	incompleteListing = "incomplete, and rebuilt when it is next needed"
+)
 
 func (r *Report) note(name, format string, args ...any) {
 	r.Facts = append(r.Facts, Fact{name, fmt.Sprintf(format, args...)})
 }
 
-func moment(unixMilli int64) string { return time.UnixMilli(unixMilli).UTC().Format(time.RFC3339) }
-
-// add counts an entry whose value is in form, and keeps it if the limit allows. Raw is what is stored.
-func (x *subject) add(form dynamic.EntryType, e store.Entry, raw []byte) error {
-	texts, err := form.Texts(e.Value) // Past the limit too, since any entry may be the damaged one.
-	if err != nil {
-		return fmt.Errorf("the entry %s: %w", form.Key.Quote(e.Key), err)
+// noteItems notes a total, and as many of its items as the limit allows.
+func (x *subject) noteItems(name string, items []string, total int64) {
+	items = items[:min(len(items), x.limit)]
+	if int64(len(items)) < total {
+		items = append(items, "...")
 	}
-	if x.Count++; len(x.Entries) >= x.limit {
-		return nil
+	if len(items) == 0 {
+		x.note(name, "%d", total)
+		return
 	}
-	entry := Entry{Raw: hex.EncodeToString(raw), Cells: append([]string{form.Key.Format(e.Key)}, texts...)}
-	if entry.JSON, err = form.AppendJSON(nil, e); err != nil {
-		return err
-	}
-	if x.Columns = []string{"key"}; form.Record != nil {
-		for _, f := range form.Record.Fields {
-			x.Columns = append(x.Columns, f.Name)
-		}
-	}
-	if e.Deadline != 0 {
-		entry.Expires = time.UnixMilli(e.Deadline).UTC()
-		x.Columns, entry.Cells = append(x.Columns, "expires"), append(entry.Cells, moment(e.Deadline))
-	}
-	if form.Record != nil && form.Kind != layout.Ranking {
-		entry.Fields, err = fieldsOf(form.Record, e.Value, texts)
-	}
-	x.Entries = append(x.Entries, entry)
-	return err
+	x.note(name, "%d: %s", total, strings.Join(items, " "))
 }
 
-func fieldsOf(r *layout.Record, record []byte, texts []string) ([]Field, error) {
-	parts, err := fields.Split(r, record)
-	all := make([]Field, len(parts))
-	for i, part := range parts {
-		f := &r.Fields[i]
-		all[i] = Field{Name: f.Name, Text: texts[i], Place: fmt.Sprintf("bits %d-%d", f.Offset, f.Offset+f.Width()-1), Stored: hex.EncodeToString(part)}
-		switch {
-		case f.Variable():
-			all[i].Place = fmt.Sprintf("length %d", len(part))
-		case f.Width() <= widestBinary:
-			all[i].Stored = fmt.Sprintf("%0*b", f.Width(), layout.GetBits(record, f.Offset, f.Width()))
-		case part == nil:
-			all[i].Stored = strings.Repeat("00", (f.Width()+7)/8)
-		}
-	}
-	return all, err
-}
+func formatTime(unixMilli int64) string { return time.UnixMilli(unixMilli).UTC().Format(time.RFC3339) }
