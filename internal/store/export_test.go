@@ -1,0 +1,17 @@
+package store
+
+import "context"
+
+// ListsFeature is the name of a form that only the tests have.
+const ListsFeature = "lists"
+
+func init() { knownFeatures = append(knownFeatures, ListsFeature) }
+
+// PullShard pulls one new shard of the move under way, and so leaves its sources frozen.
+func (s *Store) PullShard(ctx context.Context, shard uint64) error {
+	v, err := s.Refresh(ctx)
+	if err != nil {
+		return err
+	}
+	return s.pull(ctx, v, []uint64{shard}, withinMaxmemory)
+}
