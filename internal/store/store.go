@@ -27,8 +27,9 @@ type Options struct {
 	Grace        time.Duration // 0 for the store's own, or the default
 }
 
-// NewClient returns the client that a store with these options uses.
-func (o Options) NewClient(rdb redis.UniversalClient) (*wire.Client, error) {
+// NewClient returns the client that a store with these options uses. It is not a method of [Options],
+// because the compiler spends seconds on go-redis's clients in every package that can reach them.
+func NewClient(rdb redis.UniversalClient, o Options) (*wire.Client, error) {
 	newClient := wire.New
 	if o.ReadOnly {
 		newClient = wire.NewReader
@@ -75,7 +76,7 @@ type collection struct {
 func Open[E Engine](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, newEngine func(*Store) E,
 	o Options,
 ) (*Store, error) {
-	client, err := o.NewClient(rdb)
+	client, err := NewClient(rdb, o)
 	if err != nil {
 		return nil, err
 	}

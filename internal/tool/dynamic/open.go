@@ -40,7 +40,7 @@ func OpenSpec(ctx context.Context, rdb redis.UniversalClient, spec *layout.Colle
 
 // Open opens the collection that is stored under a prefix, or gives [fault.ErrNotFound].
 func Open(ctx context.Context, rdb redis.UniversalClient, prefix string, o store.Options) (*Collection, error) {
-	client, err := o.NewClient(rdb)
+	client, err := store.NewClient(rdb, o)
 	if err != nil {
 		return nil, err
 	}
