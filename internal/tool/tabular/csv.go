@@ -15,51 +15,47 @@ func newCSVReader(r io.Reader, separator rune) *csv.Reader {
 	records := csv.NewReader(r)
 	records.Comma = separator
 	records.FieldsPerRecord = -1
-	records.TrimLeadingSpace = separator != '\t' // it would swallow empty cells
+	records.TrimLeadingSpace = separator != '\t' // trimming tabs would drop empty cells
 	return records
 }
 
-func (t *Table) openCSV(text *bufio.Reader, source *meter, start string, likely []string) error {
+func (t *Table) openCSV(text *bufio.Reader, source *rowLimiter, start string, likely []string) error {
 	h, err := findHeader(start, likely)
 	if err != nil {
 		return FileError(t.Name + ": " + err.Error())
 	}
-	t.Line, t.Above = h.number, h.above
+	t.Line = h.number
+	t.Above = h.above
 	t.Spelling.plain = h.separator == ',' || h.separator == '|'
 	for _, name := range h.cells {
 		if !utf8.ValidString(name) {
 			return t.Errorf("%v", notUTF8(name))
-		} else if name != "" {
+		}
+		if name != "" {
 			t.Columns = append(t.Columns, name)
 		}
 	}
-	b := &body{name: t.Name, header: h, source: source, records: newCSVReader(text, h.separator), line: h.number}
+	b := &csvBody{name: t.Name, header: h, source: source, records: newCSVReader(text, h.separator), line: h.number}
 	t.next = b.next
 	_, err = text.Discard(h.end)
 	return err
 }
 
-// A body is what follows the header.
-type body struct {
+// A csvBody reads the rows that follow the header.
+type csvBody struct {
 	name    string
-	header  line
-	source  *meter
+	header  candidate
+	source  *rowLimiter
 	records *csv.Reader
 	line    int // of the last row
 }
 
-func (b *body) next() (Row, error) {
+func (b *csvBody) next() (Row, error) {
 	for {
 		b.source.startRow()
 		cells, err := b.records.Read()
-		if syntax, ok := errors.AsType[*csv.ParseError](err); ok && b.source.total-b.source.rowStart <= b.source.limit+headerWindow {
-			return Row{}, &RowError{File: b.name, Line: b.header.number + syntax.StartLine,
-				Err: fmt.Errorf("%w: put the whole cell in double quotes, and double each quote inside it", syntax.Err)}
-		} else if ok {
-			err = errLongRow
-		}
 		if err != nil {
-			return Row{}, b.source.explain(b.name, b.line, err)
+			return Row{}, b.readError(err)
 		}
 		line, _ := b.records.FieldPos(0)
 		b.line = b.header.number + line
@@ -69,8 +65,22 @@ func (b *body) next() (Row, error) {
 	}
 }
 
-// row refuses one of another width than the header, whose cells may have shifted.
-func (b *body) row(cells []string, used int) (Row, error) {
+// readError returns a [RowError] for bad quoting in a row of acceptable length. Any other error ends
+// the file.
+func (b *csvBody) readError(err error) error {
+	syntax, isSyntax := errors.AsType[*csv.ParseError](err)
+	switch {
+	case !isSyntax:
+		return b.source.locate(b.name, b.line, err)
+	case b.source.exceeded():
+		return b.source.locate(b.name, b.line, errLongRow)
+	}
+	return &RowError{File: b.name, Line: b.header.number + syntax.StartLine,
+		Err: fmt.Errorf("%w: put the whole cell in double quotes, and double each quote inside it", syntax.Err)}
+}
+
+// row refuses a row whose width differs from the header's, because its cells may have shifted.
+func (b *csvBody) row(cells []string, used int) (Row, error) {
 	h := &b.header
 	fail := func(column string, err error) (Row, error) { return Row{}, &RowError{b.name, b.line, column, err} }
 	if len(cells) < h.used {
@@ -101,7 +111,8 @@ func notUTF8(text string) error {
 // the last that is not empty.
 func trim(cells []string) (used int) {
 	for i, cell := range cells {
-		if cells[i] = strings.TrimSpace(cell); cells[i] != "" {
+		cells[i] = strings.TrimSpace(cell)
+		if cells[i] != "" {
 			used = i + 1
 		}
 	}

@@ -7,15 +7,16 @@ import (
 	"unicode/utf8"
 )
 
-// A spreadsheet runs a cell that starts with one of these. Some take the full-width forms too.
+// A spreadsheet runs a cell that starts with one of these. Some spreadsheets also run the
+// full-width characters.
 const formulaStarts = "=+-@＝＋－＠"
 
-// Guard returns the CSV cell for a text, from which [Unguard] gets it back. Text that a spreadsheet
-// would run gets an apostrophe before it. Text that a file would not carry or that could drive a
-// terminal is also quoted as in Go. All other text is itself, as is most that starts with an apostrophe.
+// Guard returns the CSV cell for a text, from which [Unguard] recovers the text. Text that a spreadsheet
+// would run gets an apostrophe before it. Text that a file would not preserve, or that could control a
+// terminal, is also quoted as in Go. Other text is unchanged, including most that starts with an apostrophe.
 func Guard(text string) string {
 	switch {
-	case fragile(text):
+	case needsQuoting(text):
 		return "'" + strconv.Quote(text)
 	case needsApostrophe(text):
 		return "'" + text
@@ -23,7 +24,7 @@ func Guard(text string) string {
 	return text
 }
 
-// GuardedEmpty is the cell for empty text where an empty cell would say that there is none.
+// GuardedEmpty is the cell for empty text where an empty cell would mean that the value is absent.
 const GuardedEmpty = `'""`
 
 // Unguard undoes [Guard].
@@ -35,7 +36,7 @@ func Unguard(cell string) string {
 	case needsApostrophe(rest):
 		return rest
 	case strings.HasPrefix(rest, `"`):
-		if text, err := strconv.Unquote(rest); err == nil && (text == "" || fragile(text)) {
+		if text, err := strconv.Unquote(rest); err == nil && (text == "" || needsQuoting(text)) {
 			return text
 		}
 	}
@@ -48,7 +49,7 @@ func needsApostrophe(text string) bool {
 	return strings.ContainsRune(formulaStarts, first) || first == '"' && bare != text
 }
 
-func fragile(text string) bool {
+func needsQuoting(text string) bool {
 	return text != strings.TrimSpace(text) || !utf8.ValidString(text) ||
 		strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' })
 }

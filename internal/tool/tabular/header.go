@@ -10,15 +10,15 @@ import (
 )
 
 const (
-	headerWindow = 64 << 10
-	headerLines  = 200
+	headerWindow = 64 << 10 // the header must lie within this many bytes
+	headerLines  = 200      // and within this many lines that are not blank
 	separators   = ",;\t|"
 )
 
-// A line is a candidate for the header, split by one separator.
-type line struct {
+// A candidate is a line that may be the header, split by one separator.
+type candidate struct {
 	number    int
-	end       int // its offset in the file
+	end       int // the offset in the file at which the line ends
 	above     int // the lines with text before it
 	separator rune
 	cells     []string
@@ -34,57 +34,70 @@ var (
 	jsonBelow     = regexp.MustCompile(`^\s*.*\n\s*\{\s*"`)
 )
 
-// findHeader returns the first of the lines that name the most likely columns, unless the line that
-// has the shape of a header comes before it and names one too: then the other is data.
-func findHeader(start string, likely []string) (line, error) {
+// findHeader returns the first of the lines that name the most likely columns. However, if an earlier
+// line has the width of a header and also names a likely column, that line is the header and the later
+// one is data. If no line names a likely column, width alone decides.
+func findHeader(start string, likely []string) (candidate, error) {
 	if cause := notCSV(start); cause != "" {
-		return line{}, errors.New(cause)
+		return candidate{}, errors.New(cause)
 	}
 	if len(start) == headerWindow {
 		start = start[:strings.LastIndexByte(start, '\n')+1] // the last line may be cut
 	}
-	candidates, skip := separators, 0
-	if match := separatorLine.FindStringSubmatch(start); match != nil {
-		candidates, skip = match[1], 1
-	}
-	var named, shaped line
-	support := -1
-	for _, separator := range candidates {
-		lines := splitLines(start, skip, separator, likely)
-		for _, l := range lines {
-			if l.matches > named.matches || l.matches == named.matches && l.number < named.number {
-				named = l
-			}
-		}
-		if l, n := byShape(lines); n > support || n == support && len(l.cells) > len(shaped.cells) {
-			shaped, support = l, n
-		}
-	}
+	byName, byWidth := bestCandidates(start, likely)
 	switch {
-	case shaped.matches > 0 && shaped.filled > 1 && shaped.number < named.number:
-		return shaped, nil
-	case named.matches > 0:
-		return named, nil
-	case shaped.filled > 0 && !shaped.isData():
-		return shaped, nil
+	case byWidth.matches > 0 && byWidth.filled > 1 && byWidth.number < byName.number:
+		return byWidth, nil
+	case byName.matches > 0:
+		return byName, nil
+	case byWidth.filled > 0 && !byWidth.isData():
+		return byWidth, nil
 	case likely != nil:
-		return line{}, fmt.Errorf("found no header: start the file with a line that names the columns %s", strings.Join(likely, ", "))
+		return candidate{}, fmt.Errorf("found no header: start the file with a line that names the columns %s", strings.Join(likely, ", "))
 	}
-	return line{}, errors.New("found no header: start the file with a line that names the columns")
+	return candidate{}, errors.New("found no header: start the file with a line that names the columns")
 }
 
-func (l line) isData() bool {
+// bestCandidates tries each separator. It returns the line that names the most likely columns, and the
+// line whose width the most lines share.
+func bestCandidates(start string, likely []string) (byName, byWidth candidate) {
+	possible, skip := separators, 0
+	if match := separatorLine.FindStringSubmatch(start); match != nil {
+		possible = match[1]
+		skip = 1
+	}
+	bestSupport := -1
+	for _, separator := range possible {
+		lines := splitLines(start, skip, separator, likely)
+		for _, l := range lines {
+			if l.matches > byName.matches || l.matches == byName.matches && l.number < byName.number {
+				byName = l
+			}
+		}
+		l, support := headerByWidth(lines)
+		if support > bestSupport || support == bestSupport && len(l.cells) > len(byWidth.cells) {
+			byWidth = l
+			bestSupport = support
+		}
+	}
+	return byName, byWidth
+}
+
+// isData reports whether the line starts with a number, which a column's name is unlikely to be.
+func (l candidate) isData() bool {
 	first := l.cells[slices.IndexFunc(l.cells, func(cell string) bool { return cell != "" })]
 	_, err := Spelling{}.Number(first)
 	return err == nil || errors.Is(err, ErrAmbiguous)
 }
 
 // splitLines returns the first lines that are not blank, each split by itself.
-func splitLines(start string, skip int, separator rune, likely []string) (lines []line) {
+func splitLines(start string, skip int, separator rune, likely []string) (lines []candidate) {
 	number, end := 0, 0
 	buffer := bufio.NewReader(nil)
 	for text := range strings.Lines(start) {
-		if number, end = number+1, end+len(text); number <= skip {
+		number++
+		end += len(text)
+		if number <= skip {
 			continue
 		}
 		buffer.Reset(strings.NewReader(text))
@@ -92,19 +105,22 @@ func splitLines(start string, skip int, separator rune, likely []string) (lines 
 		if err != nil && strings.TrimSpace(text) != "" {
 			cells = []string{text}
 		}
-		l := line{number: number, end: end, above: len(lines), separator: separator, cells: cells, used: trim(cells)}
-		if l.used == 0 {
+		used := trim(cells)
+		if used == 0 {
 			continue
 		}
+		l := candidate{number: number, end: end, above: len(lines), separator: separator, cells: cells, used: used}
 		l.count(likely)
-		if lines = append(lines, l); len(lines) == headerLines {
+		lines = append(lines, l)
+		if len(lines) == headerLines {
 			break
 		}
 	}
 	return lines
 }
 
-func (l *line) count(likely []string) {
+// count sets filled and matches.
+func (l *candidate) count(likely []string) {
 	names := map[string]bool{}
 	for _, cell := range l.cells {
 		if cell != "" {
@@ -119,35 +135,47 @@ func (l *line) count(likely []string) {
 	}
 }
 
-// byShape returns the first line that is as wide as most and nearly as full as any, and how many lines
-// have its width. A file of one column has no such support.
-func byShape(lines []line) (header line, support int) {
-	widths, fullest, width := map[int]int{}, 0, 1
+// commonWidth returns the number of cells that most lines have, and how many lines have it. A file of
+// one column has no such support.
+func commonWidth(lines []candidate) (width, support int) {
+	linesOfWidth := map[int]int{}
 	for _, l := range lines {
-		if n := len(l.cells); n > 1 {
-			if widths[n]++; widths[n] > support || widths[n] == support && n > width {
-				width, support = n, widths[n]
-			}
+		n := len(l.cells)
+		if n <= 1 {
+			continue
+		}
+		linesOfWidth[n]++
+		if linesOfWidth[n] > support || linesOfWidth[n] == support && n > width {
+			width = n
+			support = linesOfWidth[n]
 		}
 	}
 	if support == 0 || support == 1 && len(lines) > 2 && len(lines[len(lines)-1].cells) == 1 {
-		width, support = 1, 0
+		return 1, 0
 	}
+	return width, support
+}
+
+// headerByWidth returns the first line that has the common width and is nearly as full as any, and the
+// support for that width.
+func headerByWidth(lines []candidate) (header candidate, support int) {
+	width, support := commonWidth(lines)
+	fullest := 0
 	for _, l := range lines {
 		if len(l.cells) == width {
 			fullest = max(fullest, l.filled)
 		}
 	}
 	for _, l := range lines {
-		// A header may be wider than its rows by a separator at its end, or narrower by theirs.
+		// A header is wider than its rows if it ends in a separator, and narrower if the rows do.
 		if (len(l.cells) == width || l.filled == fullest) && 2*l.filled > fullest {
 			return l, support
 		}
 	}
-	return line{}, 0
+	return candidate{}, 0
 }
 
-// notCSV names the cause, if it is plain, when a file cannot be CSV.
+// notCSV returns the reason why a file obviously is not CSV, or else the empty string.
 func notCSV(start string) string {
 	first, _, _ := strings.Cut(start, "\n")
 	switch {

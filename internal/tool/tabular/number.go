@@ -9,16 +9,17 @@ import (
 // Number returns a cell's number as Go writes one: a minus or no sign, digits, and perhaps a point
 // with more digits and an exponent. It reads decimal commas, digits grouped by commas, points, spaces,
 // apostrophes or underscores, and a negative in brackets.
-func (s Spelling) Number(cell string) (string, error) { return s.number(cell, false) }
+func (s Spelling) Number(cell string) (string, error) { return s.number(cell, s.fractionMark) }
 
 // Whole is like Number for an integer, which may have a fraction of zeros. It refuses an exponent,
 // with which a spreadsheet drops the last digits of a long number.
 func (s Spelling) Whole(cell string) (string, error) {
-	number, err := s.number(cell, true)
+	number, err := s.number(cell, s.wholeMark)
+	if err != nil {
+		return "", err
+	}
 	whole, fraction, _ := strings.Cut(number, ".")
 	switch {
-	case err != nil:
-		return "", err
 	case strings.Contains(number, "e"):
 		return "", fmt.Errorf("%.60q may have lost digits: write the whole number out, or format its column as text", cell)
 	case strings.Trim(fraction, "0") == "" && whole == "-0":
@@ -27,7 +28,10 @@ func (s Spelling) Whole(cell string) (string, error) {
 		return whole, nil
 	}
 	if point, comma := readings(cell); point != "" && comma != "" && s.DecimalMark == 0 {
-		other := map[bool]Mark{true: Comma, false: Point}[number == point]
+		other := Point
+		if number == point {
+			other = Comma
+		}
 		return "", fmt.Errorf("%q is not a whole number: if its digits are grouped, pass --decimal %s", cell, other)
 	}
 	return "", fmt.Errorf("%.60q is not a whole number", cell)
@@ -43,7 +47,8 @@ func (s *Spelling) LearnNumber(cell string) {
 	}
 }
 
-func (s Spelling) number(cell string, whole bool) (string, error) {
+// number reads a cell, and calls markOf to choose between two different readings.
+func (s Spelling) number(cell string, markOf func(cell string) Mark) (string, error) {
 	point, comma := readings(cell)
 	switch {
 	case point == "" && comma == "":
@@ -53,15 +58,7 @@ func (s Spelling) number(cell string, whole bool) (string, error) {
 	case point == "" || comma == "" || point == comma:
 		return cmp.Or(point, comma), nil
 	}
-	mark, hasPoint := cmp.Or(s.DecimalMark, s.marks), strings.Contains(cell, ".")
-	if s.plain && s.DecimalMark == 0 {
-		if mark == 0 && (hasPoint || whole) {
-			mark = Point
-		} else if mark == Comma && hasPoint && !whole {
-			mark = 0 // one stray comma must not make thousands of a plain file's fractions
-		}
-	}
-	switch mark {
+	switch markOf(cell) {
 	case Point:
 		return point, nil
 	case Comma:
@@ -70,8 +67,28 @@ func (s Spelling) number(cell string, whole bool) (string, error) {
 	return "", fmt.Errorf("%q is %w: pass --decimal point for %s, or --decimal comma for %s", cell, ErrAmbiguous, point, comma)
 }
 
-// readings returns a cell's number if its decimal mark is a point, and if it is a comma. Either is
-// empty where there is none.
+// wholeMark chooses the decimal mark of a cell that should be an integer. A result other than Point
+// or Comma leaves the cell ambiguous.
+func (s Spelling) wholeMark(string) Mark {
+	if s.plain {
+		return cmp.Or(s.DecimalMark, s.marks, Point)
+	}
+	return cmp.Or(s.DecimalMark, s.marks)
+}
+
+// fractionMark is like wholeMark for a cell that may be any number.
+func (s Spelling) fractionMark(cell string) Mark {
+	if !s.plain || s.DecimalMark != 0 || !strings.Contains(cell, ".") {
+		return cmp.Or(s.DecimalMark, s.marks)
+	}
+	if s.marks == Comma {
+		return 0 // one stray comma must not turn a plain file's fractions into thousands
+	}
+	return cmp.Or(s.marks, Point)
+}
+
+// readings returns a cell's number if its decimal mark is a point, and its number if the mark is a
+// comma. A reading that is not a number is empty.
 func readings(cell string) (point, comma string) {
 	if digits(cell) {
 		return cell, cell
@@ -83,7 +100,8 @@ func readings(cell string) (point, comma string) {
 		if !digits(power) {
 			return "", ""
 		}
-		rest, exponent = rest[:i], "e"+expSign+power
+		rest = rest[:i]
+		exponent = "e" + expSign + power
 	}
 	read := func(mark string) string {
 		whole, fraction, marked := strings.Cut(rest, mark)
@@ -117,7 +135,7 @@ func cutSign(cell string) (sign, rest string) {
 }
 
 // ungroup joins groups of three digits, or the pairs before a last three as India writes them. It
-// returns nothing for any other text.
+// returns the empty string for any other text.
 func ungroup(text string) string {
 	first := strings.IndexFunc(text, notDigit)
 	if first < 1 || first > 3 || text[0] == '0' {

@@ -6,15 +6,16 @@ import (
 	"strings"
 )
 
-// Rows yields the named columns of a file, in the order asked for, and passes over the others. It
+// Rows yields the named columns of a file, in the order asked for, and skips the others. It
 // ends at the first error, which starts with the file's name and, where there is one, the line.
 func Rows(r io.Reader, name string, columns ...string) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
 		t, err := Open(r, name, Options{Columns: columns})
-		var positions []int
-		if err == nil {
-			positions, err = t.findAll(columns)
+		if err != nil {
+			yield(Row{}, err)
+			return
 		}
+		positions, err := t.findAll(columns)
 		if err != nil {
 			yield(Row{}, err)
 			return
@@ -42,7 +43,8 @@ func (t *Table) findAll(columns []string) (positions []int, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if positions = append(positions, i); i < 0 {
+		positions = append(positions, i)
+		if i < 0 {
 			missing = append(missing, column)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // ErrAmbiguous is the error of a cell that has two readings. Its message names the flag, --decimal or
-// --dates, that a command offers to settle it.
+// --dates, with which a user chooses one.
 var ErrAmbiguous = errors.New("ambiguous")
 
 // A Spelling is how one file writes numbers and times. A cell that has only one reading is read
@@ -18,11 +18,11 @@ var ErrAmbiguous = errors.New("ambiguous")
 type Spelling struct {
 	DecimalMark Mark
 	Dates       Order
-	Zone        *time.Location // of times that name none; nil is UTC
+	Zone        *time.Location // of times that name no zone; nil is UTC
 
-	plain  bool // the file's form makes 1.234 a fraction, unless it has decimal commas too
-	marks  Mark
-	orders Order
+	plain  bool  // the file's format makes 1.234 a fraction, unless the file also has decimal commas
+	marks  Mark  // those that have been learnt, as a set of bits
+	orders Order // likewise
 }
 
 // Mark is a decimal mark, or 0 if that is not known. It is a flag's value.
@@ -34,7 +34,8 @@ const (
 	Comma
 )
 
-// Order is that of day and month in a date that ends in its year, or 0 if that is not known. It is a flag's value.
+// Order is the order of day and month in a date that ends in its year, or 0 if that is not known.
+// It is a flag's value.
 type Order uint8
 
 // The orders.
@@ -54,7 +55,8 @@ func (Order) Type() string { return "ORDER" }
 
 // Set reads "point" or "comma".
 func (m *Mark) Set(text string) error {
-	if *m = map[string]Mark{"point": Point, ".": Point, "comma": Comma, ",": Comma}[strings.ToLower(text)]; *m == 0 {
+	*m = map[string]Mark{"point": Point, ".": Point, "comma": Comma, ",": Comma}[strings.ToLower(text)]
+	if *m == 0 {
 		return errors.New("want point or comma")
 	}
 	return nil
@@ -62,13 +64,14 @@ func (m *Mark) Set(text string) error {
 
 // Set reads "dmy" or "mdy".
 func (o *Order) Set(text string) error {
-	if *o = map[string]Order{"dmy": DayFirst, "mdy": MonthFirst}[strings.ToLower(text)]; *o == 0 {
+	*o = map[string]Order{"dmy": DayFirst, "mdy": MonthFirst}[strings.ToLower(text)]
+	if *o == 0 {
 		return errors.New("want dmy or mdy")
 	}
 	return nil
 }
 
-// With returns s with what a user has set, and what another Spelling has learnt.
+// With returns what other has been given and has learnt, for a file in the format of s.
 func (s Spelling) With(other Spelling) Spelling {
 	other.plain = s.plain
 	return other
@@ -85,7 +88,7 @@ func Bool(cell string) (bool, error) {
 	return false, fmt.Errorf("%.60q is not true or false, yes or no, 1 or 0", cell)
 }
 
-// Blank reports whether a cell that should hold a number, a time or a truth value says that there is none.
+// Blank reports whether a cell that should hold a number, a time or a truth value says that the value is absent.
 func Blank(cell string) bool {
 	switch cell {
 	case "", "NULL", "null", "Null", "None", "NA", "N/A", "n/a", "#N/A", `\N`:

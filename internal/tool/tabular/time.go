@@ -10,10 +10,12 @@ import (
 )
 
 var (
-	clockForm = regexp.MustCompile(`(?i)(?:T|,?\s+(?:at\s+)?)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?` +
+	// The groups are the hour, minute, second, fraction, a or p, and offset.
+	clockPattern = regexp.MustCompile(`(?i)(?:T|,?\s+(?:at\s+)?)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?` +
 		`\s*(?:([ap])\.?m\.?)?\s*(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?(?: UTC)?)?$`)
-	weekday  = regexp.MustCompile(`(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+`)
-	dateForm = regexp.MustCompile(`(?i)^(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?([-/., ]+)(\d{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?[-/., ]+(\d{1,4})\.?$`)
+	weekdayPattern = regexp.MustCompile(`(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+`)
+	// The groups are the first part, the separator after it, the second part and the third.
+	datePattern = regexp.MustCompile(`(?i)^(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?([-/., ]+)(\d{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?[-/., ]+(\d{1,4})\.?$`)
 )
 
 // Time reads a date, with or without a time of day and an offset: 2024-01-31, 2024/1/31, 31.01.2024,
@@ -23,23 +25,33 @@ func (s Spelling) Time(cell string) (time.Time, error) {
 	if t, err := time.Parse(time.RFC3339, cell); err == nil {
 		return t.UTC(), nil
 	}
-	d, clock := splitTime(cell)
-	date := cmp.Or(d.dayFirst, d.monthFirst)
-	switch order := cmp.Or(s.Dates, s.orders); {
-	case date.IsZero():
+	readings, clock := splitTime(cell)
+	date, err := s.chooseDate(cell, readings)
+	if err != nil {
+		return time.Time{}, err
+	}
+	return atClock(cell, date, clock, cmp.Or(s.Zone, time.UTC))
+}
+
+// chooseDate picks one of the readings of a cell's date.
+func (s Spelling) chooseDate(cell string, d dates) (time.Time, error) {
+	order := cmp.Or(s.Dates, s.orders)
+	switch {
+	case d.dayFirst.IsZero() && d.monthFirst.IsZero():
 		return time.Time{}, notTime(cell)
 	case d.shortYear && s.Dates == 0:
 		return time.Time{}, fmt.Errorf("%q is %w: write the year in full, or pass --dates dmy or --dates mdy if it comes last and is from 1969 to 2068", cell, ErrAmbiguous)
 	case s.Dates == DayFirst && d.dayFirst.IsZero() || s.Dates == MonthFirst && d.monthFirst.IsZero():
 		return time.Time{}, fmt.Errorf("%q is not a date in the order %s", cell, s.Dates)
 	case d.dayFirst.IsZero() || d.monthFirst.IsZero() || d.dayFirst.Equal(d.monthFirst):
+		return cmp.Or(d.dayFirst, d.monthFirst), nil
 	case order == MonthFirst:
-		date = d.monthFirst
-	case order != DayFirst && (order != 0 || !d.dotted):
-		return time.Time{}, fmt.Errorf("%q is %w: pass --dates dmy for %s, or --dates mdy for %s",
-			cell, ErrAmbiguous, d.dayFirst.Format("2 January"), d.monthFirst.Format("January 2"))
+		return d.monthFirst, nil
+	case order == DayFirst || order == 0 && d.dotted:
+		return d.dayFirst, nil
 	}
-	return atClock(cell, date, clock, cmp.Or(s.Zone, time.UTC))
+	return time.Time{}, fmt.Errorf("%q is %w: pass --dates dmy for %s, or --dates mdy for %s",
+		cell, ErrAmbiguous, d.dayFirst.Format("2 January"), d.monthFirst.Format("January 2"))
 }
 
 // LearnTime notes the order of day and month that a cell of a column of times shows, if it shows one.
@@ -65,30 +77,46 @@ type dates struct {
 	shortYear, dotted    bool
 }
 
-// splitTime returns the readings of a cell's date, and the groups of its clockForm or nil.
+// splitTime returns the readings of a cell's date, and the groups of its clockPattern or nil.
 func splitTime(cell string) (d dates, clock []string) {
 	cell = strings.Join(strings.Fields(cell), " ")
-	if clock = clockForm.FindStringSubmatch(cell); clock != nil {
+	clock = clockPattern.FindStringSubmatch(cell)
+	if clock != nil {
 		cell = strings.TrimSuffix(cell, clock[0])
 	}
-	match := dateForm.FindStringSubmatch(weekday.ReplaceAllString(cell, ""))
+	match := datePattern.FindStringSubmatch(weekdayPattern.ReplaceAllString(cell, ""))
 	if match == nil {
 		return dates{}, nil
 	}
-	a, b, year := match[1], match[3], match[4]
-	if len(a) == 4 && digits(a) {
-		only := day(a, b, year)
+	first, second := match[1], match[3]
+	third := match[4]
+	if len(first) == 4 && digits(first) {
+		only := day(first, second, third)
 		return dates{dayFirst: only, monthFirst: only}, clock
 	}
-	if d.shortYear = len(year) == 2; d.shortYear {
-		year = map[bool]string{true: "19", false: "20"}[year >= "69"] + year
+	year := fullYear(third)
+	d = dates{
+		dayFirst:   day(year, second, first),
+		monthFirst: day(year, first, second),
+		shortYear:  year != third,
+		dotted:     match[2][0] == '.',
 	}
-	d.dayFirst, d.monthFirst, d.dotted = day(year, b, a), day(year, a, b), match[2][0] == '.'
-	if !digits(a) || !digits(b) {
+	if !digits(first) || !digits(second) { // a month's name leaves only one reading
 		d.dayFirst = cmp.Or(d.dayFirst, d.monthFirst)
 		d.monthFirst = d.dayFirst
 	}
 	return d, clock
+}
+
+// fullYear puts a year of two digits in the range from 1969 to 2068.
+func fullYear(year string) string {
+	switch {
+	case len(year) != 2:
+		return year
+	case year >= "69":
+		return "19" + year
+	}
+	return "20" + year
 }
 
 // day returns the zero time if there is no such day.
@@ -104,28 +132,45 @@ func day(year, month, day string) time.Time {
 	return time.Time{}
 }
 
+// atClock returns the time on a date that the groups of clockPattern give, or midnight if clock is nil.
 func atClock(cell string, date time.Time, clock []string, zone *time.Location) (time.Time, error) {
 	if clock == nil {
-		clock = make([]string, 1+clockForm.NumSubexp())
+		clock = make([]string, 1+clockPattern.NumSubexp())
 	}
-	hour, minute, second, nanos := atoi(clock[1]), atoi(clock[2]), atoi(clock[3]), atoi((clock[4] + "000000000")[:9])
-	if hour > 23 || minute > 59 || second > 59 || clock[5] != "" && hour > 12 {
+	hour := atoi(clock[1])
+	minute := atoi(clock[2])
+	second := atoi(clock[3])
+	nanos := atoi((clock[4] + "000000000")[:9])
+	half := strings.ToLower(clock[5]) // "a" or "p" on a clock of 12 hours
+	if hour > 23 || minute > 59 || second > 59 || half != "" && hour > 12 {
 		return time.Time{}, notTime(cell)
 	}
-	if clock[5] != "" {
-		hour = hour%12 + map[string]int{"p": 12, "P": 12}[clock[5]]
+	switch half {
+	case "a":
+		hour %= 12
+	case "p":
+		hour = hour%12 + 12
 	}
 	if offset := clock[6]; offset != "" {
-		zone = time.UTC
-		if offset[0] == '+' || offset[0] == '-' {
-			hhmm := strings.ReplaceAll(strings.Fields(offset)[0], ":", "") + "00"
-			zone = time.FixedZone("", atoi(offset[:1]+"1")*(atoi(hhmm[1:3])*3600+atoi(hhmm[3:5])*60))
-		}
+		zone = zoneOf(offset)
 	}
 	return time.Date(date.Year(), date.Month(), date.Day(), hour, minute, second, nanos, zone).UTC(), nil
 }
 
-// atoi is for digits that a pattern matched, or none.
+// zoneOf reads an offset that clockPattern matched, such as Z, +01, -0530 or +05:30 UTC.
+func zoneOf(offset string) *time.Location {
+	if offset[0] != '+' && offset[0] != '-' {
+		return time.UTC
+	}
+	hhmm := strings.ReplaceAll(strings.Fields(offset[1:])[0], ":", "") + "00"
+	seconds := atoi(hhmm[:2])*3600 + atoi(hhmm[2:4])*60
+	if offset[0] == '-' {
+		seconds = -seconds
+	}
+	return time.FixedZone("", seconds)
+}
+
+// atoi reads digits that a pattern matched. It returns 0 for a group that matched nothing.
 func atoi(text string) int {
 	n, _ := strconv.Atoi(text)
 	return n
