@@ -22,10 +22,10 @@ const Forms = `  redis://[user:password@]host:6379[/db]   a server, or a node of
   redis://host:26379?master_name=NAME      Sentinel; add &addr=host:port for
                                            more, &password=... for the master`
 
-// secrets are what comes before the last @ of a URL, and the values of its passwords.
+// secrets matches what comes before the last @ of a URL, and the values of its password parameters.
 var secrets = regexp.MustCompile(`(?i)((?:rediss?|unix)://).*(@)|([?&]\w*password=)[^&\s]*`)
 
-// Redact hides the passwords of the Redis URLs in a message, which may quote one that was misplaced.
+// Redact hides the passwords of the Redis URLs in a message, which may quote a misplaced URL.
 func Redact(message string) string { return secrets.ReplaceAllString(message, "$1$3***$2") }
 
 // IsURL reports whether text starts as a Redis URL does.
@@ -41,74 +41,85 @@ func Connect(ctx context.Context, rawURL string) (redis.UniversalClient, error) 
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	rdb, place, err := open(rawURL)
+	rdb, to, err := newClient(rawURL)
 	if err != nil {
 		// The parsers quote the part that they refuse, and in a URL that is malformed any part may be
-		// a piece of the password.
+		// part of the password.
 		return nil, errors.New("the URL is not valid; percent-encode any of / ? # % in a password. Its forms are\n" + Forms)
 	}
-	// A command ignores its context's deadline, but not the closing of its client.
-	stop := context.AfterFunc(ctx, func() { _ = rdb.Close() })
-	err = rdb.Ping(ctx).Err()
-	var mode string
-	if err == nil && place.node != nil {
-		mode = modeOf(ctx, rdb)
-	}
-	if !stop() {
-		err = fmt.Errorf("no answer in %s", timeout)
-	} else if mode == "sentinel" {
-		err = errors.New("it is a Sentinel: add ?master_name=NAME to the URL")
-	} else if redis.HasErrorPrefix(err, "NOAUTH") {
-		err = errors.New("it wants a password (NOAUTH): write redis://USER:PASSWORD@HOST, where USER may be empty")
-	}
+	mode, err := greet(ctx, rdb, to)
 	if err != nil {
 		_ = rdb.Close()
-		return nil, fmt.Errorf("cannot use the Redis at %s: %w", place.address, err)
+		return nil, fmt.Errorf("cannot use the Redis at %s: %w", to.address, err)
 	}
 	if mode != "cluster" {
 		return rdb, nil
 	}
 	_ = rdb.Close()
-	return redis.NewClusterClient(place.node), nil
+	return redis.NewClusterClient(to.node), nil
 }
 
-type place struct {
+// greet checks that the server answers before ctx ends. It returns the server's mode if the URL left
+// that open.
+func greet(ctx context.Context, rdb redis.UniversalClient, to target) (mode string, err error) {
+	// A command ignores its context's deadline, but not the closing of its client.
+	stop := context.AfterFunc(ctx, func() { _ = rdb.Close() })
+	err = rdb.Ping(ctx).Err()
+	if err == nil && to.node != nil {
+		mode = modeOf(ctx, rdb)
+	}
+	inTime := stop()
+	switch {
+	case !inTime:
+		return "", fmt.Errorf("no answer in %s", timeout)
+	case mode == "sentinel":
+		return "", errors.New("it is a Sentinel: add ?master_name=NAME to the URL")
+	case redis.HasErrorPrefix(err, "NOAUTH"):
+		return "", errors.New("it wants a password (NOAUTH): write redis://USER:PASSWORD@HOST, where USER may be empty")
+	}
+	return mode, err
+}
+
+// A target is what a URL points to.
+type target struct {
 	address string
-	node    *redis.ClusterOptions // in case it turns out to be a node of a cluster
+	node    *redis.ClusterOptions // for a single server, in case it turns out to be a node of a cluster
 }
 
-func open(rawURL string) (redis.UniversalClient, place, error) {
+// newClient parses a URL, and does not connect.
+func newClient(rawURL string) (redis.UniversalClient, target, error) {
 	u, err := url.Parse(rawURL)
 	switch {
 	case err != nil:
-		return nil, place{}, err
+		return nil, target{}, err
 	case u.Fragment != "" || u.Scheme != "unix" && strings.Contains(u.Path, "@"):
-		return nil, place{}, errors.New("a password is not escaped")
+		return nil, target{}, errors.New("a password is not escaped")
 	case u.Query().Has("master_name"):
 		o, err := redis.ParseFailoverURL(rawURL)
 		if err != nil {
-			return nil, place{}, err
+			return nil, target{}, err
 		}
-		return redis.NewFailoverClient(o), place{address: o.MasterName + " by Sentinel " + u.Host}, nil
+		return redis.NewFailoverClient(o), target{address: o.MasterName + " by Sentinel " + u.Host}, nil
 	case u.Query().Has("addr"):
 		o, err := redis.ParseClusterURL(rawURL)
 		if err != nil {
-			return nil, place{}, err
+			return nil, target{}, err
 		}
-		return redis.NewClusterClient(o), place{address: u.Host}, nil
+		return redis.NewClusterClient(o), target{address: u.Host}, nil
 	}
 	o, err := redis.ParseURL(rawURL)
 	if err != nil {
-		return nil, place{}, err
+		return nil, target{}, err
 	}
 	node := &redis.ClusterOptions{
 		Addrs: []string{o.Addr}, Username: o.Username, Password: o.Password, TLSConfig: o.TLSConfig,
 		Protocol: o.Protocol, DialTimeout: o.DialTimeout, ReadTimeout: o.ReadTimeout, WriteTimeout: o.WriteTimeout,
 	}
-	return redis.NewClient(o), place{address: o.Addr, node: node}, nil
+	return redis.NewClient(o), target{address: o.Addr, node: node}, nil
 }
 
-// modeOf asks with HELLO, which no ACL can deny. It returns nothing if a proxy does not know that.
+// modeOf asks with HELLO, which no ACL can deny. It returns the empty string if a proxy does not
+// know that command.
 func modeOf(ctx context.Context, rdb redis.UniversalClient) string {
 	hello := redis.NewMapStringInterfaceCmd(ctx, "hello")
 	_ = rdb.Process(ctx, hello)

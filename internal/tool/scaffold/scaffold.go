@@ -39,8 +39,8 @@ type Site struct {
 	Package string
 }
 
-// At returns the site of a schema at path. With no path it is in the working directory, and named after
-// topic, or else after the package.
+// At returns the site of a schema at path. With no path, the schema is in the working directory and is
+// named after topic, or else after the package.
 func At(path, topic string) (Site, error) {
 	pkg, err := packageOf(filepath.Dir(path))
 	if err != nil {
@@ -75,7 +75,8 @@ func packageOf(dir string) (string, error) {
 	found, err := build.ImportDir(dir, 0)
 	if _, several := errors.AsType[*build.MultiplePackageError](err); several {
 		return "", fmt.Errorf("%w: keep one, or put the schema in another folder", err)
-	} else if found.Name != "" {
+	}
+	if found.Name != "" {
 		return found.Name, nil
 	}
 	full, err := filepath.Abs(dir)
@@ -86,7 +87,7 @@ func packageOf(dir string) (string, error) {
 	return name, err
 }
 
-// Files returns the schema with these declarations, and then those of its companions that the folder
+// Files returns the schema with these declarations, followed by the related files that the folder
 // lacks. The error is [schema.Problems] if the schema would not generate.
 func (s Site) Files(declarations string) ([]File, error) {
 	text := "# yaml-language-server: $schema=" + editorFile + "\n\npackage: " + s.Package + "\n\n" + declarations
@@ -95,16 +96,19 @@ func (s Site) Files(declarations string) ([]File, error) {
 	}
 	files := []File{{s.Path, "the schema", text}}
 	source, err := s.goFile()
+	if err != nil {
+		return nil, err
+	}
 	if source.Path != "" {
 		files = append(files, source)
 	}
 	if path := filepath.Join(filepath.Dir(s.Path), editorFile); !exists(path) {
 		files = append(files, File{path, "a JSON Schema, for completion in editors", schema.JSONSchema()})
 	}
-	return files, err
+	return files, nil
 }
 
-// check loads a copy, since the parser reads only files.
+// check loads a temporary copy of the schema, since the parser reads only files.
 func (s Site) check(text string) error {
 	dir, err := os.MkdirTemp("", "shardgen")
 	if err != nil {
@@ -123,7 +127,8 @@ func (s Site) check(text string) error {
 	return err
 }
 
-// goFile has no path if the folder runs the schema's generate already.
+// goFile returns the file with the go:generate line. That file has no path if the folder already has
+// such a line for the schema.
 func (s Site) goFile() (File, error) {
 	name := filepath.Base(s.Path)
 	if strings.Contains(name, " ") {
@@ -150,12 +155,16 @@ func (s Site) goFile() (File, error) {
 // InModule reports whether the folder or one above it has a go.mod, and whether that lists the tool.
 func (s Site) InModule() (inModule, hasTool bool) {
 	dir, _ := filepath.Abs(filepath.Dir(s.Path))
-	for below := ""; dir != below; below, dir = dir, filepath.Dir(dir) {
+	for {
 		if text, err := os.ReadFile(filepath.Join(dir, "go.mod")); err == nil {
 			return true, strings.Contains(string(text), Tool)
 		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return false, false
+		}
+		dir = parent
 	}
-	return false, false
 }
 
 // Tool is the package that a module adds with go get -tool.
