@@ -77,7 +77,10 @@ func (s *server) export(ctx context.Context, c *dynamic.Collection, w io.Writer,
 			}
 		}
 	}
-	return transfer.Export(w, c.EntryType, entries, jsonLines)
+	if jsonLines {
+		return transfer.ExportJSON(w, c.EntryType, entries)
+	}
+	return transfer.ExportCSV(w, c.EntryType, entries)
 }
 
 // exportFile writes under another name, and renames that when it is whole.

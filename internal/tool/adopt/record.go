@@ -1,41 +1,46 @@
 package adopt
 
 import (
-	"encoding/hex"
-	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/tool/fieldtext"
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 	"github.com/shardgen/shardgen/internal/tool/transfer"
 	"github.com/shardgen/shardgen/internal/wire"
-	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 // A recordReader makes entries' values from what programs keep in Redis.
 type recordReader struct {
-	form    dynamic.EntryType
-	encoder *transfer.Encoder        // nil where there is no record
-	fields  map[string]*layout.Field // by folded name; nil for one that is skipped
+	entryType dynamic.EntryType
+	isBytes   bool                        // a value is plain bytes
+	encoder   *transfer.Encoder           // nil where there is no record
+	fields    map[string]*fieldtext.Field // by folded name; nil for a name that is skipped
 }
 
-func newRecordReader(form dynamic.EntryType, o Options) *recordReader {
-	r := &recordReader{form: form, fields: map[string]*layout.Field{}}
-	if form.Record == nil {
+func newRecordReader(entryType dynamic.EntryType, o Options) *recordReader {
+	r := &recordReader{
+		entryType: entryType,
+		isBytes:   kind.Of(entryType.Kind).Value == kind.Bytes,
+		fields:    map[string]*fieldtext.Field{},
+	}
+	if entryType.Record == nil {
 		return r
 	}
-	r.encoder = transfer.NewEncoder(form, transfer.Options{AllowMissing: true, Spelling: tabular.Spelling{DecimalMark: tabular.Point, Dates: o.Dates}})
-	for i := range form.Record.Fields {
-		for _, name := range form.Record.Fields[i].Was {
-			r.fields[tabular.Fold(name)] = &form.Record.Fields[i]
+	spelling := tabular.Spelling{DecimalMark: tabular.Point, Dates: o.Dates}
+	r.encoder = transfer.NewEncoder(entryType, transfer.Options{AllowMissing: true, Spelling: spelling})
+
+	// A current name wins over a former name, and a skipped name wins over both.
+	for i, f := range entryType.Fields {
+		for _, name := range f.Was {
+			r.fields[tabular.Fold(name)] = &entryType.Fields[i]
 		}
 	}
-	for i, f := range form.Record.Fields {
-		r.fields[tabular.Fold(f.Name)] = &form.Record.Fields[i]
+	for i, f := range entryType.Fields {
+		r.fields[tabular.Fold(f.Name)] = &entryType.Fields[i]
 	}
 	for _, name := range o.Skip {
 		r.fields[tabular.Fold(name)] = nil
@@ -58,15 +63,16 @@ func (r *recordReader) noField(name string) error {
 
 // fromText reads a string, or an element of a larger key.
 func (r *recordReader) fromText(text string) ([]byte, error) {
-	record := r.form.Record
+	record := r.entryType.Record
 	switch {
-	case r.form.Kind == layout.Blob:
+	case r.isBytes:
 		return wire.Bytes(text), nil
 	case record == nil:
 		return []byte{}, nil
 	case record.Name == "" || len(record.Fields) == 1 && !strings.HasPrefix(strings.TrimSpace(text), "{"):
-		f := &record.Fields[0]
-		return r.encoder.Record([]tabular.Member{respell(f, tabular.Member{Name: f.Name, Text: text})})
+		f := r.entryType.Fields[0]
+		cell := f.FromRedis(tabular.Member{Name: f.Name, Text: text})
+		return r.encoder.Record([]tabular.Member{cell})
 	}
 	members, err := tabular.Members(wire.Bytes(text))
 	if err != nil {
@@ -75,7 +81,7 @@ func (r *recordReader) fromText(text string) ([]byte, error) {
 	return r.fromMembers(members)
 }
 
-// fromFields reads names and texts in turn.
+// fromFields reads alternating names and texts.
 func (r *recordReader) fromFields(pairs []string) ([]byte, error) {
 	members := make([]tabular.Member, 0, len(pairs)/2)
 	for pair := range slices.Chunk(pairs, 2) {
@@ -87,45 +93,15 @@ func (r *recordReader) fromFields(pairs []string) ([]byte, error) {
 func (r *recordReader) fromMembers(members []tabular.Member) ([]byte, error) {
 	kept := members[:0]
 	for _, m := range members {
-		if f, known := r.fields[tabular.Fold(m.Name)]; !known {
+		f, known := r.fields[tabular.Fold(m.Name)]
+		if !known {
 			return nil, r.noField(m.Name)
-		} else if f != nil {
-			kept = append(kept, respell(f, m))
+		}
+		if f != nil {
+			kept = append(kept, f.FromRedis(m))
 		}
 	}
 	return r.encoder.Named(kept)
-}
-
-// respell rewrites what Redis holds differently from a file: raw bytes, text that is there although
-// it is empty, a JSON array within a string, and a Unix time.
-func respell(f *layout.Field, m tabular.Member) tabular.Member {
-	raw := m.Kind == tabular.Cell
-	switch {
-	case f.Count != 0:
-		if raw && strings.HasPrefix(m.Text, "[") && json.Valid(wire.Bytes(m.Text)) {
-			m.Kind = tabular.Array
-		}
-	case f.Type == layout.Bytes && raw:
-		m.Text = hex.EncodeToString(wire.Bytes(m.Text))
-	case f.Type == layout.String && raw:
-		m.Kind = tabular.String
-	case f.Type == layout.Time:
-		m.Text = fromUnix(m.Text)
-	}
-	return m
-}
-
-// fromUnix tells seconds from milliseconds by size, which leaves no doubt from 1973 to 2286.
-func fromUnix(text string) string {
-	switch n, _ := strconv.ParseInt(text, 10, 64); {
-	case text == "0":
-		return ""
-	case 1e8 <= n && n < 1e10:
-		return time.Unix(n, 0).UTC().Format(time.RFC3339)
-	case 1e11 <= n && n < 1e13:
-		return time.UnixMilli(n).UTC().Format(time.RFC3339Nano)
-	}
-	return text
 }
 
 // rounded counts the values so far that were finer than their field.

@@ -3,6 +3,7 @@ package dynamic
 import (
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/kind"
+	"github.com/shardgen/shardgen/internal/tool/fieldtext"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -15,6 +16,7 @@ type EntryType struct {
 	// "value". Both are nil where there is no value, and where the value is plain bytes.
 	Record *layout.Record
 	Codec  *layout.Codec
+	Fields []fieldtext.Field // those of Record, each with its coder
 }
 
 // EntryTypeOf returns the entry type of a valid layout.
@@ -31,5 +33,9 @@ func EntryTypeOf(l *layout.Layout) (t EntryType, err error) {
 		return t, nil
 	}
 	t.Codec, err = layout.NewCodec(t.Record)
-	return t, err
+	if err != nil {
+		return t, err
+	}
+	t.Fields = fieldtext.Fields(t.Record.Fields)
+	return t, nil
 }

@@ -27,7 +27,15 @@ func Guard(text string) string {
 // GuardedEmpty is the cell for empty text where an empty cell would mean that the value is absent.
 const GuardedEmpty = `'""`
 
-// Unguard undoes [Guard].
+// GuardPresent is like [Guard] for text that is present even when it is empty.
+func GuardPresent(text string) string {
+	if text == "" {
+		return GuardedEmpty
+	}
+	return Guard(text)
+}
+
+// Unguard undoes [Guard] and [GuardPresent].
 func Unguard(cell string) string {
 	rest, guarded := strings.CutPrefix(cell, "'")
 	switch {

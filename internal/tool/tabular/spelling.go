@@ -77,6 +77,14 @@ func (s Spelling) With(other Spelling) Spelling {
 	return other
 }
 
+// For returns the spelling of one cell. A JSON number has a decimal point, whatever the file's strings have.
+func (s Spelling) For(cell Member) Spelling {
+	if cell.Kind == Number {
+		s.DecimalMark = Point
+	}
+	return s
+}
+
 // Bool reads true, yes, on, t, y and 1, and their opposites, in any case.
 func Bool(cell string) (bool, error) {
 	switch strings.ToLower(cell) {

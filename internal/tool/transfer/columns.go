@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -18,32 +19,33 @@ type Match struct {
 	Ignored []string `json:"ignored_columns,omitempty"`
 	Missing []string `json:"missing_fields,omitempty"`
 
-	key    int   // the key's column, or -1 for a list
+	key    int   // the key's column, or -1 if entries have no key
 	fields []int // each field's column, or -1
 }
 
-// blobValue stands for the one field that a blob has in a file.
-var blobValue = []layout.Field{{Name: "value", Type: layout.Bytes}}
+// bytesValue stands for the one field that a value of plain bytes has in a file.
+var bytesValue = []layout.Field{{Name: "value", Type: layout.Bytes}}
 
-func fieldsOf(form dynamic.EntryType) []layout.Field {
+// fieldsOf returns the fields that an entry has in a file.
+func fieldsOf(entryType dynamic.EntryType) []layout.Field {
 	switch {
-	case form.Kind == layout.Blob:
-		return blobValue
-	case form.Record == nil:
+	case kind.Of(entryType.Kind).Value == kind.Bytes:
+		return bytesValue
+	case entryType.Record == nil:
 		return nil
 	}
-	return form.Record.Fields
+	return entryType.Record.Fields
 }
 
 // IsBare reports whether an entry has one value that is not a record, whose column may have any name.
-func IsBare(form dynamic.EntryType) bool {
-	return form.Kind == layout.Blob || form.Record != nil && form.Record.Name == ""
+func IsBare(entryType dynamic.EntryType) bool {
+	return kind.Of(entryType.Kind).Value == kind.Bytes || entryType.Record != nil && entryType.Record.Name == ""
 }
 
 // keyNames returns the names that the key's column may have, the best first.
-func keyNames(form dynamic.EntryType, o Options) []string {
+func keyNames(entryType dynamic.EntryType, o Options) []string {
 	switch {
-	case form.Kind == layout.List:
+	case kind.Of(entryType.Kind).Key == kind.NoKey:
 		return nil
 	case o.Key != "":
 		return []string{o.Key}
@@ -51,13 +53,13 @@ func keyNames(form dynamic.EntryType, o Options) []string {
 	return []string{"key", "id"}
 }
 
-// likelyColumns returns the names by which to know the header.
-func likelyColumns(form dynamic.EntryType, o Options) []string {
-	names := keyNames(form, o)
+// likelyColumns returns the names by which to recognize the header.
+func likelyColumns(entryType dynamic.EntryType, o Options) []string {
+	names := keyNames(entryType, o)
 	if o.Value != "" {
 		return append(names, o.Value)
 	}
-	for _, f := range fieldsOf(form) {
+	for _, f := range fieldsOf(entryType) {
 		names = append(names, f.Name)
 	}
 	return names
@@ -73,18 +75,20 @@ func findFirst(t *tabular.Table, names []string) (int, error) {
 	return -1, nil
 }
 
-func match(t *tabular.Table, form dynamic.EntryType, o Options) (m Match, err error) {
-	fields := fieldsOf(form)
+// matchColumns pairs a table's columns with the key and the fields.
+func matchColumns(t *tabular.Table, entryType dynamic.EntryType, o Options) (m Match, err error) {
+	fields := fieldsOf(entryType)
 	m.fields = make([]int, len(fields))
 	for i := range fields {
-		if m.fields[i], err = findFirst(t, namesOf(&fields[i])); err != nil {
+		m.fields[i], err = findFirst(t, namesOf(&fields[i]))
+		if err != nil {
 			return m, err
 		}
 	}
-	if err := m.findKey(t, keyNames(form, o), fields); err != nil {
+	if err := m.findKey(t, keyNames(entryType, o), fields); err != nil {
 		return m, err
 	}
-	if IsBare(form) {
+	if IsBare(entryType) {
 		if err := m.findValue(t, o.Value); err != nil {
 			return m, err
 		}
@@ -94,31 +98,37 @@ func match(t *tabular.Table, form dynamic.EntryType, o Options) (m Match, err er
 			m.Ignored = append(m.Ignored, column)
 		}
 	}
+	isFlag := kind.Of(entryType.Kind).Value == kind.Flag // needs no column: a file of ids alone sets their flags
 	var needed []string
 	for i, f := range fields {
-		if m.fields[i] >= 0 || form.Kind == layout.Bitmap {
+		if m.fields[i] >= 0 || isFlag {
 			continue
 		}
-		// An object may well leave out what is optional.
-		if m.Missing = append(m.Missing, f.Name); !o.AllowMissing && (!t.JSON || !f.Optional) {
+		m.Missing = append(m.Missing, f.Name)
+		mayLack := o.AllowMissing || t.JSON && f.Optional // a JSON object may leave out what is optional
+		if !mayLack {
 			needed = append(needed, f.Name)
 		}
 	}
-	return m, m.refuse(t, needed, o)
+	return m, m.mismatch(t, needed, o)
 }
 
-// findKey lets one column be both the key and a field, unless that field is called key and there is an id.
+// findKey lets one column be both the key and a field, unless that field is called key and there is
+// also a column called id.
 func (m *Match) findKey(t *tabular.Table, names []string, fields []layout.Field) (err error) {
-	if m.key, err = findFirst(t, names); err != nil || names == nil {
+	m.key, err = findFirst(t, names)
+	if err != nil || names == nil {
 		return err
 	}
 	if m.key < 0 {
 		return t.Errorf("no column is called %s: name the key's column with --key; there are %s", strings.Join(names, " or "), quoted(t.Columns))
 	}
 	if i := slices.Index(m.fields, m.key); i >= 0 && fields[i].Name == "key" {
-		if other, err := findFirst(t, names[1:]); err != nil {
+		other, err := findFirst(t, names[1:])
+		if err != nil {
 			return err
-		} else if other >= 0 {
+		}
+		if other >= 0 {
 			m.key = other
 		}
 	}
@@ -126,7 +136,8 @@ func (m *Match) findKey(t *tabular.Table, names []string, fields []layout.Field)
 	return nil
 }
 
-// findValue takes a bare value from the column of that name, else of its own, else the only other one.
+// findValue takes a bare value from the column with the given name. With no name, it takes the column
+// named after the value's field, or else the only column other than the key's.
 func (m *Match) findValue(t *tabular.Table, name string) (err error) {
 	var others []int
 	for i := range t.Columns {
@@ -134,9 +145,11 @@ func (m *Match) findValue(t *tabular.Table, name string) (err error) {
 			others = append(others, i)
 		}
 	}
-	switch column := &m.fields[0]; {
+	column := &m.fields[0]
+	switch {
 	case name != "":
-		if *column, err = t.Find(name); *column < 0 {
+		*column, err = t.Find(name)
+		if *column < 0 {
 			return t.Errorf("no column is called %s, as --value has it; there are %s", name, quoted(t.Columns))
 		}
 	case *column >= 0 && *column != m.key:
@@ -148,22 +161,23 @@ func (m *Match) findValue(t *tabular.Table, name string) (err error) {
 		*column = -1
 		return nil
 	}
-	m.Value = t.Columns[m.fields[0]]
+	m.Value = t.Columns[*column]
 	return err
 }
 
-func (m *Match) refuse(t *tabular.Table, needed []string, o Options) error {
-	var faults []string
+// mismatch returns the error for columns that no field has, and for needed fields that have no column.
+func (m *Match) mismatch(t *tabular.Table, needed []string, o Options) error {
+	var problems []string
 	if m.Ignored != nil && !o.IgnoreUnknown {
-		faults = append(faults, t.Errorf("no field is called %s: rename the column, or pass --ignore-unknown to leave it out", quoted(m.Ignored)).Error())
+		problems = append(problems, t.Errorf("no field is called %s: rename the column, or pass --ignore-unknown to leave it out", quoted(m.Ignored)).Error())
 	}
 	if needed != nil {
-		faults = append(faults, t.Errorf("no column is called %s: add it, or pass --allow-missing to store zero", quoted(needed)).Error())
+		problems = append(problems, t.Errorf("no column is called %s: add it, or pass --allow-missing to store zero", quoted(needed)).Error())
 	}
-	if faults == nil {
+	if problems == nil {
 		return nil
 	}
-	return tabular.FileError(strings.Join(faults, "\n"))
+	return tabular.FileError(strings.Join(problems, "\n"))
 }
 
 // quoted lists the first few names.

@@ -1,39 +1,17 @@
-// Package transfer moves entries between files and collections.
-//
-// An [Encoder] turns named values into a record, and a [Reader] a table's rows into entries. [Source.Check]
-// reads a file for its faults, [Load] writes it to a collection, and [Export] writes a collection to
-// a file that Load reads back. All of them stream.
-//
-// Names match fields whatever their case, spaces and underscores, and so do a field's former names.
 package transfer
 
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/tool/fieldtext"
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// Options say how values are matched and read. Errors name them as the flags --key, --value,
-// --ignore-unknown and --allow-missing.
-type Options struct {
-	Key   string // the key's column, if it is not "key" or "id"
-	Value string // a bare value's column, if there are several that it could be
-
-	IgnoreUnknown bool // pass over names that no field has
-	AllowMissing  bool // store zero for a field with no value
-
-	Spelling tabular.Spelling
-
-	Capacity int64 // of an array or a bitmap: ids from it up are refused; 0 refuses none
-	MaxSize  int64 // of a blob; 0 asks for the default
-}
-
-// A FieldError is the fault of one named value.
+// A FieldError is a problem with one named value.
 type FieldError struct {
 	Name string
 	Err  error
@@ -44,52 +22,63 @@ func (e *FieldError) Unwrap() error { return e.Err }
 
 var (
 	errUnknown = errors.New("no field has this name: pass --ignore-unknown to leave it out")
-	errMissing = errors.New("there is no value: give one, or pass --allow-missing to store zero")
 	errTwice   = errors.New("the field is given twice")
 )
 
-// keyField is the name, in a file, of a field that is itself called key.
-const keyField = "value.key"
-
-// An Encoder makes the values of a form that has a record. It is not safe for concurrent use.
+// An Encoder makes the values of an entry type that has a record. It is not safe for concurrent use.
 type Encoder struct {
-	form    dynamic.EntryType
-	options Options
-	fields  []field
-	order   []int          // of the fields, with each parent before its children
-	names   map[string]int // of the fields, folded
-	texts   []string
+	entryType dynamic.EntryType
+	options   Options
+	fields    []fieldtext.Reader
+	order     []int          // indexes of fields, with each parent before its children
+	byName    map[string]int // indexes of fields, by folded name
+	texts     []string       // reused for each record
 }
 
-// NewEncoder returns an encoder for a form whose Record is not nil.
-func NewEncoder(form dynamic.EntryType, o Options) *Encoder {
-	fields := form.Record.Fields
-	e := &Encoder{form: form, options: o, fields: make([]field, len(fields)), names: map[string]int{}, texts: make([]string, len(fields))}
-	var children []int
+// NewEncoder returns an encoder for an entry type whose Record is not nil.
+func NewEncoder(entryType dynamic.EntryType, o Options) *Encoder {
+	fields := entryType.Record.Fields
+	return &Encoder{
+		entryType: entryType,
+		options:   o,
+		fields:    fieldtext.NewReaders(fields, fieldtext.Options{AllowMissing: o.AllowMissing}),
+		order:     parentsFirst(fields),
+		byName:    indexNames(fields),
+		texts:     make([]string, len(fields)),
+	}
+}
+
+func parentsFirst(fields []layout.Field) []int {
+	var order, children []int
 	for i := range fields {
-		f := &fields[i]
-		e.fields[i] = field{Field: f, labels: labelsOf(f.Enum), options: &e.options}
-		if f.Parent == 0 {
-			e.order = append(e.order, i)
+		if fields[i].Parent == 0 {
+			order = append(order, i)
 		} else {
 			children = append(children, i)
-			e.fields[i].parent = &e.fields[slices.IndexFunc(fields, func(p layout.Field) bool { return p.ID == f.Parent })]
 		}
-		for _, name := range namesOf(f) {
-			if _, taken := e.names[tabular.Fold(name)]; !taken || name == f.Name {
-				e.names[tabular.Fold(name)] = i
+	}
+	return append(order, children...)
+}
+
+// indexNames lets a field's current name win over another field's former name.
+func indexNames(fields []layout.Field) map[string]int {
+	byName := map[string]int{}
+	for i := range fields {
+		for _, name := range namesOf(&fields[i]) {
+			folded := tabular.Fold(name)
+			if _, taken := byName[folded]; !taken || name == fields[i].Name {
+				byName[folded] = i
 			}
 		}
 	}
-	e.order = append(e.order, children...)
-	return e
+	return byName
 }
 
 // namesOf returns the names under which a file may hold a field, the best first.
 func namesOf(f *layout.Field) []string {
 	names := append([]string{f.Name}, f.Was...)
 	if f.Name == "key" {
-		return append([]string{keyField}, names...)
+		return append([]string{dynamic.KeyField}, names...)
 	}
 	return names
 }
@@ -109,16 +98,16 @@ func (e *Encoder) Named(members []tabular.Member) ([]byte, error) {
 	for i := range values {
 		values[i] = tabular.Member{Name: e.fields[i].Name, Kind: tabular.Missing}
 	}
-	if err := e.place(values, members); err != nil {
+	if err := e.assign(values, members); err != nil {
 		return nil, err
 	}
 	return e.Record(values)
 }
 
-// place puts each member where its field's value is missing.
-func (e *Encoder) place(values, members []tabular.Member) error {
+// assign copies each member to its field's place in values, which must still be missing.
+func (e *Encoder) assign(values, members []tabular.Member) error {
 	for _, m := range members {
-		switch i, known := e.names[tabular.Fold(m.Name)]; {
+		switch i, known := e.byName[tabular.Fold(m.Name)]; {
 		case !known && !e.options.IgnoreUnknown:
 			return &FieldError{m.Name, errUnknown}
 		case !known:
@@ -131,49 +120,54 @@ func (e *Encoder) place(values, members []tabular.Member) error {
 	return nil
 }
 
-// Record returns the record for one value a field, in order. Their names serve only in a [FieldError].
-func (e *Encoder) Record(values []tabular.Member) (record []byte, err error) {
+// Record returns the record for one value for each field, in order. The values' names are used only in
+// a [FieldError].
+func (e *Encoder) Record(values []tabular.Member) ([]byte, error) {
 	for _, i := range e.order {
-		if e.texts[i], err = e.fields[i].text(values[i]); err != nil {
+		text, err := e.fields[i].Read(values[i], e.options.Spelling)
+		if err != nil {
 			return nil, &FieldError{values[i].Name, err}
 		}
+		e.texts[i] = text
 	}
-	parsed, err := e.form.Codec.Parse(e.texts)
-	if err == nil {
-		record, err = e.form.Codec.Append(nil, parsed)
-	}
+	parsed, err := e.entryType.Codec.Parse(e.texts)
 	if err != nil {
-		return nil, e.blame(values, err)
+		return nil, e.fieldError(values, err)
+	}
+	record, err := e.entryType.Codec.Append(nil, parsed)
+	if err != nil {
+		return nil, e.fieldError(values, err)
 	}
 	return record, nil
 }
 
-// blame finds the value at fault by the field's path, with which the codec's errors start.
-func (e *Encoder) blame(values []tabular.Member, err error) error {
+// fieldError attributes an error of the codec to one value. Such an error starts with the field's path.
+func (e *Encoder) fieldError(values []tabular.Member, err error) error {
 	path, cause, _ := strings.Cut(err.Error(), ": ")
-	name := strings.TrimPrefix(path, e.form.Record.Name+".")
+	name := strings.TrimPrefix(path, e.entryType.Record.Name+".")
 	for i, f := range e.fields {
 		if f.Name == name {
-			return &FieldError{values[i].Name, reworded{cause, err}}
+			return &FieldError{values[i].Name, rewordedError{cause, err}}
 		}
 	}
 	return err
 }
 
-type reworded struct {
+// A rewordedError wraps an error, and replaces its text.
+type rewordedError struct {
 	text string
 	err  error
 }
 
-func (r reworded) Error() string { return r.text }
-func (r reworded) Unwrap() error { return r.err }
+func (r rewordedError) Error() string { return r.text }
+func (r rewordedError) Unwrap() error { return r.err }
 
 // Rounded returns, by field, how many values so far were finer than its places or its unit of time.
 func (e *Encoder) Rounded() map[string]int64 {
 	counts := map[string]int64{}
 	for _, f := range e.fields {
-		if f.rounded > 0 {
-			counts[f.Name] = f.rounded
+		if f.Rounded() > 0 {
+			counts[f.Name] = f.Rounded()
 		}
 	}
 	return counts

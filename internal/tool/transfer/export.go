@@ -13,139 +13,179 @@ import (
 
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keytype"
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/tool/fieldtext"
 	"github.com/shardgen/shardgen/internal/tool/tabular"
-	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// Export writes entries as CSV under a header, or as JSON Lines, and returns how many. It ends on a
-// whole row, and writes nothing if the first entry fails.
-func Export(w io.Writer, form dynamic.EntryType, entries iter.Seq2[store.Entry, error], jsonLines bool) (n int64, err error) {
-	out := bufio.NewWriterSize(w, 64<<10)
-	x := exporter{form: form, fields: fieldsOf(form), out: out, records: csv.NewWriter(out)}
-	write := x.object
-	if !jsonLines {
-		write = x.row
-		_ = x.records.Write(x.header()) // Flush reports it
-	}
-	for e, err := range entries {
-		if err == nil {
-			if err = write(e); err != nil && form.Kind != layout.List {
-				err = fmt.Errorf("key %s: %w", form.Key.Quote(e.Key), err)
-			}
-		}
-		if err != nil {
-			if n > 0 {
-				_ = out.Flush() // the first error counts
-			}
-			return n, err
-		}
-		n++
-	}
-	return n, out.Flush()
+const exportBuffer = 64 << 10
+
+// ExportCSV writes entries as CSV under a header, and returns how many it wrote. The output ends on a
+// whole row, and is empty if the first entry fails.
+func ExportCSV(w io.Writer, entryType dynamic.EntryType, entries iter.Seq2[store.Entry, error]) (int64, error) {
+	x := newExporter(w, entryType)
+	_ = x.records.Write(x.header()) // The final flush reports an error.
+	return x.writeAll(entries, x.writeRow)
+}
+
+// ExportJSON is like [ExportCSV] for JSON Lines, which has no header.
+func ExportJSON(w io.Writer, entryType dynamic.EntryType, entries iter.Seq2[store.Entry, error]) (int64, error) {
+	x := newExporter(w, entryType)
+	return x.writeAll(entries, x.writeObject)
 }
 
 type exporter struct {
-	form    dynamic.EntryType
-	fields  []layout.Field
-	out     *bufio.Writer
-	records *csv.Writer // shares the buffer of out
-	cells   []string
+	entryType dynamic.EntryType
+	traits    kind.Traits
+	out       *bufio.Writer
+	records   *csv.Writer // shares the buffer of out
+	cells     []string    // reused for each row
+}
+
+func newExporter(w io.Writer, entryType dynamic.EntryType) *exporter {
+	out := bufio.NewWriterSize(w, exportBuffer)
+	return &exporter{entryType: entryType, traits: kind.Of(entryType.Kind), out: out, records: csv.NewWriter(out)}
+}
+
+func (x *exporter) hasKey() bool { return x.traits.Key != kind.NoKey }
+
+func (x *exporter) writeAll(entries iter.Seq2[store.Entry, error], write func(store.Entry) error) (written int64, _ error) {
+	for e, err := range entries {
+		if err == nil {
+			err = x.withKey(e.Key, write(e))
+		}
+		if err != nil {
+			if written > 0 {
+				_ = x.out.Flush() // The first error is the one to report.
+			}
+			return written, err
+		}
+		written++
+	}
+	return written, x.out.Flush()
+}
+
+// withKey adds an entry's key to an error, if there are both.
+func (x *exporter) withKey(key keytype.Key, err error) error {
+	if err == nil || !x.hasKey() {
+		return err
+	}
+	return fmt.Errorf("key %s: %w", x.entryType.Key.Quote(key), err)
 }
 
 func (x *exporter) header() (names []string) {
-	if x.form.Kind != layout.List {
+	if x.hasKey() {
 		names = append(names, "key")
 	}
-	for _, f := range x.fields {
-		if f.Name == "key" && x.form.Kind != layout.List {
-			f.Name = keyField
+	for _, f := range fieldsOf(x.entryType) {
+		name := f.Name
+		if name == "key" && x.hasKey() {
+			name = dynamic.KeyField
 		}
-		names = append(names, tabular.Guard(f.Name))
+		names = append(names, tabular.Guard(name))
 	}
 	return names
 }
 
-// present returns the cell for text that is there even when it is empty.
-func present(text string) string {
-	if text == "" {
-		return tabular.GuardedEmpty
+func (x *exporter) writeRow(e store.Entry) error {
+	x.cells = x.cells[:0]
+	x.addKey(e.Key)
+	if err := x.addValue(e.Value); err != nil {
+		return err
 	}
-	return tabular.Guard(text)
-}
-
-func (x *exporter) row(e store.Entry) error {
-	switch x.cells = x.cells[:0]; {
-	case x.form.Kind == layout.List:
-	case x.form.Key.IsInteger():
-		x.cells = append(x.cells, x.form.Key.Format(e.Key))
-	default:
-		x.cells = append(x.cells, present(x.form.Key.Format(e.Key)))
-	}
-	if x.form.Kind == layout.Blob {
-		x.cells = append(x.cells, tabular.Guard(base64.StdEncoding.EncodeToString(e.Value)))
-	} else if x.form.Codec != nil {
-		if err := x.addFields(e.Value); err != nil {
-			return err
-		}
-	}
-	if !slices.ContainsFunc(x.cells, func(cell string) bool { return cell != "" }) {
-		// A blank row would be passed over.
-		i := slices.IndexFunc(x.fields, func(f layout.Field) bool { return !optionalString(&f) })
-		if i < 0 {
-			return fmt.Errorf("%w: CSV has no row for an item whose every field is absent; export with --json", fault.ErrOutOfRange)
-		}
-		x.cells[i] = tabular.GuardedEmpty
+	if err := x.markBlankRow(); err != nil {
+		return err
 	}
 	return x.records.Write(x.cells)
 }
 
-func optionalString(f *layout.Field) bool {
-	return f.Type == layout.String && f.Optional && f.Count == 0
+func (x *exporter) addKey(key keytype.Key) {
+	switch keyType := x.entryType.Key; keyType.Class {
+	case keytype.Integer:
+		x.cells = append(x.cells, keyType.Format(key))
+	case keytype.Text, keytype.UUID:
+		x.cells = append(x.cells, tabular.GuardPresent(keyType.Format(key)))
+	case keytype.None:
+	}
 }
 
+func (x *exporter) addValue(value []byte) error {
+	switch x.traits.Value {
+	case kind.NoValue, kind.Record, kind.Properties, kind.Flag, kind.Score:
+		return x.addFields(value)
+	case kind.Bytes:
+		x.cells = append(x.cells, tabular.Guard(base64.StdEncoding.EncodeToString(value)))
+	}
+	return nil
+}
+
+// addFields adds a cell for each field of the record, if the entry type has a record.
 func (x *exporter) addFields(record []byte) error {
-	values, err := x.form.Codec.Decode(record)
+	codec := x.entryType.Codec
+	if codec == nil {
+		return nil
+	}
+	values, err := codec.Decode(record)
 	if err != nil {
 		return err
 	}
-	texts, err := x.form.Codec.Format(values)
-	for i, text := range texts {
-		switch f := &x.fields[i]; {
-		case optionalString(f) && values[i].Present:
-			text = present(values[i].Bytes)
-		case !numeric(f.Type) || f.Count != 0 || text == "+Inf" || text == "-Inf":
-			text = tabular.Guard(text)
-		}
-		x.cells = append(x.cells, text)
+	texts, err := codec.Format(values)
+	if err != nil {
+		return err
 	}
-	return err
+	for i, f := range x.entryType.Fields {
+		x.cells = append(x.cells, f.CSVCell(values[i], texts[i]))
+	}
+	return nil
 }
 
-var errNotText = fmt.Errorf("%w: JSON cannot hold text that is not UTF-8; export as CSV", fault.ErrOutOfRange)
+// markBlankRow gives a row of empty cells one cell that is not empty and means the same, because import
+// skips blank rows. A key's cell is never empty, so the cells of such a row are exactly its fields.
+func (x *exporter) markBlankRow() error {
+	if slices.ContainsFunc(x.cells, func(cell string) bool { return cell != "" }) {
+		return nil
+	}
+	i := slices.IndexFunc(x.entryType.Fields, func(f fieldtext.Field) bool { return !f.IsOptionalText() })
+	if i < 0 {
+		return fmt.Errorf("%w: CSV has no row for an item whose every field is absent; export with --json", fault.ErrOutOfRange)
+	}
+	x.cells[i] = tabular.GuardedEmpty
+	return nil
+}
 
-func (x *exporter) object(e store.Entry) error {
-	line, err := x.form.AppendJSON(x.out.AvailableBuffer(), e)
-	switch {
-	case err != nil:
+var errNotUTF8 = fmt.Errorf("%w: JSON cannot hold text that is not UTF-8; export as CSV", fault.ErrOutOfRange)
+
+func (x *exporter) writeObject(e store.Entry) error {
+	line, err := x.entryType.AppendJSON(x.out.AvailableBuffer(), e)
+	if err != nil {
 		return err
-	case bytes.Contains(line, []byte(`\ufffd`)) && !x.isText(e):
-		return errNotText
+	}
+	// The encoder writes this escape for each byte that is not UTF-8, so other lines need no check.
+	if bytes.Contains(line, []byte(`\ufffd`)) && (!x.keyFitsJSON(e.Key) || !x.valueFitsJSON(e.Value)) {
+		return errNotUTF8
 	}
 	_, err = x.out.Write(append(line, '\n'))
 	return err
 }
 
-func (x *exporter) isText(e store.Entry) bool {
-	if x.form.Key.Class != keytype.UUID && !utf8.ValidString(e.Key.Text) {
-		return false
-	} else if x.form.Codec == nil {
+func (x *exporter) keyFitsJSON(key keytype.Key) bool {
+	switch x.entryType.Key.Class {
+	case keytype.Text:
+		return utf8.ValidString(key.Text)
+	case keytype.Integer, keytype.UUID, keytype.None:
+	}
+	return true
+}
+
+func (x *exporter) valueFitsJSON(value []byte) bool {
+	if x.entryType.Codec == nil {
 		return true
 	}
-	values, _ := x.form.Codec.Decode(e.Value) // it was decoded before
+	values, _ := x.entryType.Codec.Decode(value) // AppendJSON has decoded it already.
 	for i, v := range values {
-		if x.fields[i].Type == layout.String && slices.ContainsFunc(append(v.Items, v), func(v layout.Value) bool { return !utf8.ValidString(v.Bytes) }) {
+		if !x.entryType.Fields[i].FitsJSON(v) {
 			return false
 		}
 	}

@@ -75,11 +75,11 @@ func specOf(t *testing.T, name string) *layout.Collection {
 	panic(name)
 }
 
-func formOf(t *testing.T, name string) dynamic.EntryType {
+func entryTypeOf(t *testing.T, name string) dynamic.EntryType {
 	return must(dynamic.EntryTypeOf(specOf(t, name).Layout))
 }
 
-func randomEntry(random *rand.Rand, form dynamic.EntryType, pieces []string) store.Entry {
+func randomEntry(random *rand.Rand, entryType dynamic.EntryType, pieces []string) store.Entry {
 	text := func() (s string) {
 		for range random.IntN(4) {
 			s += pieces[random.IntN(len(pieces))]
@@ -95,26 +95,30 @@ func randomEntry(random *rand.Rand, form dynamic.EntryType, pieces []string) sto
 		"nick":  {Present: random.IntN(3) > 0, Bytes: text()}, "raw": {Bytes: text()}, "text": {Bytes: text()},
 	}
 	var values []layout.Value
-	for _, f := range form.Record.Fields {
+	for _, f := range entryType.Record.Fields {
 		values = append(values, byName[f.Name])
 	}
-	return store.Entry{Key: keytype.Key{Text: text()}, Value: must(form.Codec.Append(nil, values))}
+	return store.Entry{Key: keytype.Key{Text: text()}, Value: must(entryType.Codec.Append(nil, values))}
 }
 
 func TestWhatIsExportedIsImported(t *testing.T) {
-	form := formOf(t, "Alls")
+	entryType := entryTypeOf(t, "Alls")
 	pieces := []string{"=", "-", "+", "@", "'", `"`, ",", ";", " ", "\t", "\n", "\r", "\x1b", "ø", "1", "NULL", "key", `\`, "\ufeff", "\ufffd"}
 	for jsonLines, pieces := range map[bool][]string{true: pieces, false: append(pieces, "\xff")} {
 		random := rand.New(rand.NewPCG(1, 2))
 		var want, got []store.Entry
 		var file bytes.Buffer
-		must(transfer.Export(&file, form, func(yield func(store.Entry, error) bool) {
+		export := transfer.ExportCSV
+		if jsonLines {
+			export = transfer.ExportJSON
+		}
+		must(export(&file, entryType, func(yield func(store.Entry, error) bool) {
 			for range 3000 {
-				want = append(want, randomEntry(random, form, pieces))
+				want = append(want, randomEntry(random, entryType, pieces))
 				yield(want[len(want)-1], nil)
 			}
-		}, jsonLines))
-		for e, err := range must(transfer.Open(&file, "f", form, transfer.Options{})).Entries() {
+		}))
+		for e, err := range must(transfer.Open(&file, "f", entryType, transfer.Options{})).Entries() {
 			got = append(got, must(e, err))
 		}
 		if len(got) != len(want) {
@@ -122,14 +126,14 @@ func TestWhatIsExportedIsImported(t *testing.T) {
 		}
 		for i := range want {
 			if got[i].Key != want[i].Key || !bytes.Equal(got[i].Value, want[i].Value) {
-				t.Fatalf("got  %s\nwant %s", must(form.AppendJSON(nil, got[i])), must(form.AppendJSON(nil, want[i])))
+				t.Fatalf("got  %s\nwant %s", must(entryType.AppendJSON(nil, got[i])), must(entryType.AppendJSON(nil, want[i])))
 			}
 		}
 	}
 }
 
 func TestObjects(t *testing.T) {
-	form := formOf(t, "Smalls")
+	entryType := entryTypeOf(t, "Smalls")
 	for object, want := range map[string]string{
 		`{"Size":"gb","FirstSeen":"31 Jan 2024","age":"7"}`: `{"key":0,"size":"GB","first_seen":"2024-01-31T00:00:00Z","age":7}`,
 		`{"size":"mb","first_seen":null}`:                   `{"key":0,"size":"mb","first_seen":null,"age":null}`,
@@ -138,10 +142,10 @@ func TestObjects(t *testing.T) {
 		`{"size":"MB","first_seen":null,"Age":256}`:         `"Age": 256 is out of range: want 0 to 255`,
 		`{"colour":1}`:                                      `"colour": no field has this name: pass --ignore-unknown to leave it out`,
 	} {
-		record, err := transfer.NewEncoder(form, transfer.Options{}).Object([]byte(object))
+		record, err := transfer.NewEncoder(entryType, transfer.Options{}).Object([]byte(object))
 		got := fmt.Sprint(err)
 		if err == nil {
-			got = string(must(form.AppendJSON(nil, store.Entry{Value: record})))
+			got = string(must(entryType.AppendJSON(nil, store.Entry{Value: record})))
 		}
 		if got != want {
 			t.Errorf("%s:\ngot  %s\nwant %s", object, got, want)
@@ -150,15 +154,15 @@ func TestObjects(t *testing.T) {
 }
 
 func TestTheLastRowOfAFileSettlesTheFirst(t *testing.T) {
-	form := formOf(t, "Smalls")
+	entryType := entryTypeOf(t, "Smalls")
 	file := must(os.Open(fileOf(t, "id,size,first seen,age\n"+strings.Repeat("1,GB,01/02/2024,\n", 2000)+"2,GB,01/31/2024,\n")))
 	defer file.Close()
-	source := transfer.NewSource(file, "f", form, transfer.Options{})
+	source := transfer.NewSource(file, "f", entryType, transfer.Options{})
 	if res := must(source.Check(t.Context(), 0)); res.Bad != 0 || res.Rows != 2001 {
 		t.Fatalf("got %+v", res)
 	}
 	for e, err := range must(source.Open()).Entries() {
-		if got := must(form.Texts(must(e, err).Value))[1]; got != "2024-01-02T00:00:00Z" {
+		if got := must(entryType.Texts(must(e, err).Value))[1]; got != "2024-01-02T00:00:00Z" {
 			t.Errorf("got %s", got)
 		}
 		break
@@ -187,7 +191,7 @@ func TestAnInterruptedLoadResumesExactly(t *testing.T) {
 	whole := must(transfer.Open(strings.NewReader(file.String()), "f", c.EntryType, transfer.Options{}))
 	second := must(transfer.Load(t.Context(), c, whole, first.NextLine))
 	var got strings.Builder
-	must(transfer.Export(&got, c.EntryType, c.All(t.Context()), false))
+	must(transfer.ExportCSV(&got, c.EntryType, c.All(t.Context())))
 	if first.Written+second.Written != rows || got.String() != file.String() {
 		t.Errorf("wrote %d and %d rows, and the list has %d bytes for %d", first.Written, second.Written, got.Len(), file.Len())
 	}

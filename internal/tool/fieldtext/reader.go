@@ -1,0 +1,129 @@
+package fieldtext
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/shardgen/shardgen/internal/tool/tabular"
+	"github.com/shardgen/shardgen/runtime/layout"
+)
+
+// ErrMissing is the error for a field that needs a value and has none.
+var ErrMissing = errors.New("there is no value: give one, or pass --allow-missing to store zero")
+
+// Options say how a [Reader] treats cells.
+type Options struct {
+	AllowMissing bool // read a missing value as zero
+}
+
+// A Reader rewrites one field's cells as the text that [layout.Codec.Parse] reads. It is not safe for
+// concurrent use.
+type Reader struct {
+	Field
+	options Options
+	rounded int64
+
+	// These are only for an enum.
+	labels labelIndex
+	parent *Reader // of the enum whose label picks this one's table, or nil
+	last   label   // the label of the last cell, which the enum's children need
+}
+
+// NewReaders returns a reader for each field of a validated record. Within a row, a field that has a
+// Parent must be read after its parent.
+func NewReaders(fields []layout.Field, o Options) []Reader {
+	readers := make([]Reader, len(fields))
+	for i, f := range Fields(fields) {
+		readers[i] = Reader{Field: f, options: o, labels: indexLabels(f.Enum)}
+		if f.Parent != 0 {
+			parent := slices.IndexFunc(fields, func(p layout.Field) bool { return p.ID == f.Parent })
+			readers[i].parent = &readers[parent]
+		}
+	}
+	return readers
+}
+
+// Rounded returns how many values so far were finer than the field's places or its unit of time.
+func (r *Reader) Rounded() int64 { return r.rounded }
+
+// Read returns the canonical text for a cell. That text is empty for a value that is zero or absent
+// because the cell is blank.
+func (r *Reader) Read(cell tabular.Member, spelling tabular.Spelling) (string, error) {
+	r.last = label{}
+	switch r.Shape() {
+	case layout.Single, layout.VariableLength:
+		if r.coder.isBlank(cell) {
+			return "", r.checkBlank(cell)
+		}
+		return r.coder.read(r, cell, spelling.For(cell))
+	case layout.FixedArray:
+		if cell.Text == "" || r.coder.isBlank(cell) {
+			return "", r.checkBlank(cell)
+		}
+		return r.readArray(cell, spelling)
+	}
+	panic(r.unknownShape())
+}
+
+// checkBlank returns [ErrMissing] unless the field accepts a blank cell.
+func (r *Reader) checkBlank(cell tabular.Member) error {
+	if r.Optional || r.options.AllowMissing {
+		return nil
+	}
+	if cell.Kind != tabular.Missing && r.coder.blankRule(r.Field.Field) == alwaysZero {
+		return nil
+	}
+	return ErrMissing
+}
+
+// readArray reads a JSON array, or one line of CSV.
+func (r *Reader) readArray(cell tabular.Member, spelling tabular.Spelling) (string, error) {
+	if r.coder.isText() && cell.Kind != tabular.Array {
+		return cell.Text, nil // already canonical, and the spaces around its items count
+	}
+	items := splitItems(cell)
+	if len(items) != r.Count {
+		return "", fmt.Errorf("%.60q is not %d items with commas between them", cell.Text, r.Count)
+	}
+	spelling.DecimalMark = tabular.Point // commas separate the items
+	texts := make([]string, len(items))
+	for i, item := range items {
+		text, err := r.readItem(item, spelling)
+		if err != nil {
+			return "", fmt.Errorf("item %d: %w", i+1, err)
+		}
+		texts[i] = text
+	}
+	var line strings.Builder
+	_ = csv.NewWriter(&line).WriteAll([][]string{texts}) // A Builder never fails to write.
+	return strings.TrimSuffix(line.String(), "\n"), nil
+}
+
+// splitItems returns the items of an array's cell. Malformed CSV shows as a wrong number of items.
+func splitItems(cell tabular.Member) (items []tabular.Member) {
+	if cell.Kind == tabular.Array {
+		items, _ = cell.Items() // The array was valid as part of its object.
+		return items
+	}
+	if strings.Contains(cell.Text, "\n") {
+		return nil
+	}
+	texts, _ := csv.NewReader(strings.NewReader(cell.Text)).Read()
+	for _, text := range texts {
+		items = append(items, tabular.Member{Text: strings.TrimSpace(text)})
+	}
+	return items
+}
+
+func (r *Reader) readItem(item tabular.Member, spelling tabular.Spelling) (string, error) {
+	if item.Text != "" {
+		return r.coder.read(r, item, spelling)
+	}
+	if !r.options.AllowMissing && r.coder.blankRule(r.Field.Field) == neverZero {
+		return "", ErrMissing
+	}
+	return "", nil
+}
