@@ -68,9 +68,12 @@ func runs(entries iter.Seq2[uint32, data.Location], span uint32) iter.Seq2[uint3
 				if len(run) > 0 && !yield(first, run) {
 					return
 				}
-				first, limit, run = id, id-id%span+span, run[:0]
+				first = id
+				limit = id - id%span + span
+				run = run[:0]
 			}
-			run, next = appendLocation(run, l), id+1
+			run = appendLocation(run, l)
+			next = id + 1
 		}
 		if len(run) > 0 {
 			yield(first, run)
@@ -158,7 +161,8 @@ func (a *rawArray) SetMany(ctx context.Context, entries iter.Seq2[uint32, data.L
 }
 
 func (a *rawArray) fetch(ctx context.Context, ids []uint32) (func(int) data.Location, error) {
-	groups, cmds := group(ids, len(a.keys), a.shard), make([]*redis.IntSliceCmd, len(a.keys))
+	groups := group(ids, len(a.keys), a.shard)
+	cmds := make([]*redis.IntSliceCmd, len(a.keys))
 	err := pipelined(ctx, a.rdb, slices.All(groups), func(pipe redis.Pipeliner, shard int, items []int) error {
 		if len(items) == 0 {
 			return nil

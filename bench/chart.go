@@ -31,7 +31,8 @@ func chart(outcomes []outcome) []byte {
 		longest := max(1e-9, slices.Max(slices.Collect(maps.Values(o.bytes))))
 		for _, who := range o.contenders {
 			y += lineHeight
-			colour, length := ink, max(1, int(barWidth*o.bytes[who]/longest))
+			colour := ink
+			length := max(1, int(barWidth*o.bytes[who]/longest))
 			if who == shardgen {
 				colour = accent
 			}

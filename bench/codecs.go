@@ -21,7 +21,8 @@ type siteCodec struct {
 }
 
 func randomSites() []data.Site {
-	r, sites := seeded(), make([]data.Site, siteCount)
+	r := seeded()
+	sites := make([]data.Site, siteCount)
 	degrees := func(limit int) float64 { return float64(r.IntN(2e5*limit)-1e5*limit) / 1e5 }
 	for i := range sites {
 		sites[i] = data.Site{
@@ -33,12 +34,15 @@ func randomSites() []data.Site {
 }
 
 func siteCodecs(sites []data.Site) map[string]siteCodec {
-	plain, messages := make([]rival.Site, siteCount), make([]*rival.ProtoSite, siteCount)
+	plain := make([]rival.Site, siteCount)
+	messages := make([]*rival.ProtoSite, siteCount)
 	for i, s := range sites {
 		plain[i] = rival.Site{Country: uint8(s.Country), Population: s.Population, Lat: s.Lat, Lon: s.Lon, Capital: s.Capital}
 		messages[i] = &rival.ProtoSite{Country: uint32(s.Country), Population: s.Population, Lat: s.Lat, Lon: s.Lon, Capital: s.Capital}
 	}
-	gotSites, gotPlain, gotMessages := make([]data.Site, siteCount), make([]rival.Site, siteCount), make([]rival.ProtoSite, siteCount)
+	gotSites := make([]data.Site, siteCount)
+	gotPlain := make([]rival.Site, siteCount)
+	gotMessages := make([]rival.ProtoSite, siteCount)
 	collectPlain := func(i int) data.Site {
 		s := gotPlain[i]
 		gotPlain[i] = rival.Site{}
@@ -73,7 +77,8 @@ func siteCodecs(sites []data.Site) map[string]siteCodec {
 }
 
 func codecSuite(c config) *suite {
-	sites, passes := randomSites(), max(1, c.scaled(50_000)/siteCount)
+	sites := randomSites()
+	passes := max(1, c.scaled(50_000)/siteCount)
 	codecs := siteCodecs(sites)
 	trip := func(ctx context.Context, who string) (roundTrip, error) { return codecs[who].run(ctx, sites, passes) }
 	return &suite{

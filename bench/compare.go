@@ -95,7 +95,8 @@ func (s *suite) measure(ctx context.Context, c config, picked []target, tabled b
 		}
 		slices.Sort(contenders)
 		fmt.Fprintf(c.progress, "%s: %s\n", s.name, w.name)
-		if o.timings[w.name], err = w.interleave(ctx, c.repeats, slices.Compact(contenders)); err != nil {
+		o.timings[w.name], err = w.interleave(ctx, c.repeats, slices.Compact(contenders))
+		if err != nil {
 			return o, err
 		}
 	}
@@ -104,7 +105,8 @@ func (s *suite) measure(ctx context.Context, c config, picked []target, tabled b
 	}
 	o.bytes = map[string]float64{}
 	for _, who := range s.contenders {
-		if o.bytes[who], err = s.bytes(ctx, who); err != nil {
+		o.bytes[who], err = s.bytes(ctx, who)
+		if err != nil {
 			return o, fmt.Errorf("the memory of %s: %w", who, err)
 		}
 	}

@@ -70,7 +70,8 @@ func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
 
 // pooled makes a dataset whose values come from a pool, so that making one costs next to nothing.
 func pooled[V comparable](size int, id func(i int) uint32, random func(*rand.Rand) V) dataset[V] {
-	r, pool := seeded(), new([1 << poolBits]V)
+	r := seeded()
+	pool := new([1 << poolBits]V)
 	for i := range pool {
 		pool[i] = random(r)
 	}

@@ -90,7 +90,8 @@ func (f *field[V]) empty(ctx context.Context, e *entrant[V]) error {
 	}
 	// A connection for each goroutine, so that plain go-redis does not queue for its pool.
 	rdb := redis.NewClient(&redis.Options{Addr: addr, PoolSize: goroutines, ReadTimeout: time.Minute})
-	e.rdb, f.stops = rdb, append(f.stops, func() { _ = rdb.Close(); stop() })
+	e.rdb = rdb
+	f.stops = append(f.stops, func() { _ = rdb.Close(); stop() })
 	return nil
 }
 
@@ -101,7 +102,8 @@ func (f *field[V]) fill(ctx context.Context, e *entrant[V], n int, write func(st
 	}
 	var s store[V]
 	load := func() (err error) {
-		if s, err = e.open(ctx, e.rdb); err != nil {
+		s, err = e.open(ctx, e.rdb)
+		if err != nil {
 			return err
 		}
 		return write(s)

@@ -51,7 +51,9 @@ func generate(ctx context.Context, collections int) (sample, error) {
 
 // wideSchema gives each collection a record and an enum of its own.
 func wideSchema(collections int) []byte {
-	enums, records, maps := []byte("enums:\n"), []byte("records:\n"), []byte("collections:\n")
+	enums := []byte("enums:\n")
+	records := []byte("records:\n")
+	maps := []byte("collections:\n")
 	for i := range collections {
 		enums = fmt.Appendf(enums, "  Tag%d:\n    bits: 8\n    values:\n", i)
 		for label := range labelsACollection {

@@ -85,7 +85,8 @@ func parse(args []string, progress io.Writer) (config, error) {
 	case c.tenfold && c.chart != "":
 		return c, errors.New("-tenfold draws no chart: leave out -chart")
 	}
-	if c.only, err = regexp.Compile("(?i)" + *only); err != nil {
+	c.only, err = regexp.Compile("(?i)" + *only)
+	if err != nil {
 		return c, fmt.Errorf("-only: %w", err)
 	}
 	return c, nil

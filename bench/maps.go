@@ -155,7 +155,8 @@ func (m *rawMap) SetMany(ctx context.Context, entries iter.Seq2[uint32, data.Cit
 			records := make([]byte, 0, 24*len(items))
 			for _, i := range items {
 				start := len(records)
-				if records, err = m.encode(records, values[i]); err != nil {
+				records, err = m.encode(records, values[i])
+				if err != nil {
 					return err
 				}
 				args = append(args, ids[i]>>m.geometry.Bits, records[start:])
@@ -170,7 +171,8 @@ func (m *rawMap) SetMany(ctx context.Context, entries iter.Seq2[uint32, data.Cit
 }
 
 func (m *rawMap) fetch(ctx context.Context, ids []uint32) (func(int) data.City, error) {
-	groups, cmds := group(ids, len(m.keys), m.shard), make([]*redis.SliceCmd, len(m.keys))
+	groups := group(ids, len(m.keys), m.shard)
+	cmds := make([]*redis.SliceCmd, len(m.keys))
 	err := pipelined(ctx, m.rdb, slices.All(groups), func(pipe redis.Pipeliner, shard int, items []int) error {
 		if len(items) == 0 {
 			return nil

@@ -35,7 +35,9 @@ func chunks[V any](entries iter.Seq2[uint32, V], n int) iter.Seq2[[]uint32, []V]
 		var ids []uint32
 		var values []V
 		for id, value := range entries {
-			if ids, values = append(ids, id), append(values, value); len(ids) == n {
+			ids = append(ids, id)
+			values = append(values, value)
+			if len(ids) == n {
 				if !yield(ids, values) {
 					return
 				}
@@ -114,7 +116,8 @@ func (p plain[V]) SetMany(ctx context.Context, entries iter.Seq2[uint32, V]) err
 }
 
 func (p plain[V]) fetch(ctx context.Context, ids []uint32) (func(int) V, error) {
-	cmds, values := make([]*redis.StringCmd, len(ids)), make([]V, len(ids))
+	cmds := make([]*redis.StringCmd, len(ids))
+	values := make([]V, len(ids))
 	err := pipelined(ctx, p.rdb, slices.All(ids), func(pipe redis.Pipeliner, i int, id uint32) error {
 		cmds[i] = p.read(ctx, pipe, id)
 		return nil

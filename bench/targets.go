@@ -68,7 +68,8 @@ func speed(atLeast float64) goal {
 }
 
 func aheadWithoutAllocating(t timings, ours, baseline string) (string, string, bool) {
-	ratio, allocs := t.speedup(ours, baseline), t.allocs(ours).median()
+	ratio := t.speedup(ours, baseline)
+	allocs := t.allocs(ours).median()
 	return fmt.Sprintf("%.2f, %.0f allocations", ratio, allocs), "over 1, no allocation", ratio > 1 && allocs == 0
 }
 

@@ -109,7 +109,9 @@ func climb(ctx context.Context, c config, out io.Writer, small, large rung) erro
 		if err != nil {
 			return err
 		}
-		ratio, a, b := t.speedup(small.about, large.about), small.watch.peaks, large.watch.peaks
+		ratio := t.speedup(small.about, large.about)
+		a := small.watch.peaks
+		b := large.watch.peaks
 		row(out, w.name, t.nanos(small.about).duration(), t.nanos(large.about).duration(), fmt.Sprintf("%.2f", ratio),
 			fmt.Sprintf("%.1f and %.1f", float64(a.heap)/(1<<20), float64(b.heap)/(1<<20)), a.slowest()+" and "+b.slowest(),
 			verdict(ratio <= maxGrowth && max(a.took, b.took) <= maxCommand))

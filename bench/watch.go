@@ -77,7 +77,8 @@ func heapGrowth(f func() error) (uint64, error) {
 		metrics.Read(reading)
 		return reading[0].Value.Uint64()
 	}
-	base, done := heap(), make(chan error, 1)
+	base := heap()
+	done := make(chan error, 1)
 	go func() { done <- f() }()
 	ticker := time.NewTicker(2 * time.Millisecond)
 	defer ticker.Stop()

@@ -62,7 +62,9 @@ func (f *field[V]) concurrentGet() work {
 func (f *field[V]) gets(name string, callers, rounds int) work {
 	calls := f.config.scaled(callsEach)
 	return f.onLoaded(name, rounds, func(ctx context.Context, s store[V]) (sample, error) {
-		one, ids, got := s.(singles[V]), f.probes(callers*calls), make([]V, callers*calls)
+		one := s.(singles[V])
+		ids := f.probes(callers * calls)
+		got := make([]V, callers*calls)
 		cost, err := timed(ctx, len(ids), func() error {
 			var g errgroup.Group
 			for caller := range callers {
@@ -87,7 +89,8 @@ func (f *field[V]) set() work {
 	changed := f.dataset
 	changed.value = func(id uint32) V { return f.value(^id) }
 	return f.onLoaded("Set", fleeting, func(ctx context.Context, s store[V]) (sample, error) {
-		one, ids := s.(singles[V]), f.probes(f.config.scaled(callsEach))
+		one := s.(singles[V])
+		ids := f.probes(f.config.scaled(callsEach))
 		cost, err := timed(ctx, len(ids), func() error {
 			for _, id := range ids {
 				if err := one.Set(ctx, id, changed.value(id)); err != nil {

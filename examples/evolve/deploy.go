@@ -31,7 +31,8 @@ type deploy struct {
 func nameOf(user uint32) string { return fmt.Sprint("user", user) }
 
 func (d *deploy) launch(ctx context.Context) (err error) {
-	if d.older, err = v1.OpenProfiles(ctx, d.redis.Client, v1.ProfilesV1, shard.WithNamespace(d.redis.Namespace)); err != nil {
+	d.older, err = v1.OpenProfiles(ctx, d.redis.Client, v1.ProfilesV1, shard.WithNamespace(d.redis.Namespace))
+	if err != nil {
 		return err
 	}
 	if err := d.older.SetMany(ctx, func(yield func(v1.UserID, v1.Profile) bool) {
@@ -49,7 +50,8 @@ func (d *deploy) launch(ctx context.Context) (err error) {
 
 // roll shows that v2 works on the v1 store, for any value that v1 can hold.
 func (d *deploy) roll(ctx context.Context) (err error) {
-	if d.newer, err = v2.OpenProfiles(ctx, d.redis.Client, v2.ProfilesV2, shard.WithNamespace(d.redis.Namespace)); err != nil {
+	d.newer, err = v2.OpenProfiles(ctx, d.redis.Client, v2.ProfilesV2, shard.WithNamespace(d.redis.Namespace))
+	if err != nil {
 		return err
 	}
 	d.newTraffic.start(ctx, func(ctx context.Context, user uint32) error {
@@ -63,7 +65,8 @@ func (d *deploy) roll(ctx context.Context) (err error) {
 }
 
 func (d *deploy) rehearse(ctx context.Context) error {
-	if d.oldTraffic.stop(); d.oldTraffic.err != nil {
+	d.oldTraffic.stop()
+	if d.oldTraffic.err != nil {
 		return d.oldTraffic.err
 	}
 	var tried int64
@@ -103,7 +106,8 @@ func (d *deploy) grow(ctx context.Context) error {
 }
 
 func (d *deploy) audit(ctx context.Context) error {
-	if d.newTraffic.stop(); d.newTraffic.err != nil {
+	d.newTraffic.stop()
+	if d.newTraffic.err != nil {
 		return d.newTraffic.err
 	}
 	var stored, verified int64
@@ -114,7 +118,8 @@ func (d *deploy) audit(ctx context.Context) error {
 		if entry.Value.Name != nameOf(uint32(entry.Key)) {
 			return fmt.Errorf("user %d is now called %q", entry.Key, entry.Value.Name)
 		}
-		if stored += int64(entry.Value.Logins); entry.Value.Verified {
+		stored += int64(entry.Value.Logins)
+		if entry.Value.Verified {
 			verified++
 		}
 	}

@@ -21,7 +21,8 @@ func (t *traffic) start(ctx context.Context, login func(ctx context.Context, use
 	running, quit := context.WithCancel(ctx)
 	t.quit = quit
 	next := func() {
-		if t.err = login(ctx, rand.Uint32N(firstUsers)); t.err == nil {
+		t.err = login(ctx, rand.Uint32N(firstUsers))
+		if t.err == nil {
 			t.logins++
 		}
 	}

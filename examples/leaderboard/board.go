@@ -59,7 +59,9 @@ func playRound(ctx context.Context, out io.Writer, scores *game.Scores) error {
 	if err != nil {
 		return err
 	}
-	loser, leaver, winner := leaders[0].Key, leaders[1].Key, last[0].Key
+	loser := leaders[0].Key
+	leaver := leaders[1].Key
+	winner := last[0].Key
 	if err := scores.Set(ctx, loser, 0); err != nil {
 		return err
 	}

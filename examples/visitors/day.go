@@ -37,7 +37,9 @@ func openCounters(ctx context.Context, r demo.Redis, site string, day time.Time)
 	if err != nil {
 		return nil, err
 	}
-	set, unique, hll := exact.In(site, day), hashed.In(site, day), sketched.In(site, day)
+	set := exact.In(site, day)
+	unique := hashed.In(site, day)
+	hll := sketched.In(site, day)
 	return []counter{
 		{"set", ignoreNew(set.AddMany), set.Len, set.Stats},
 		{"unique", ignoreNew(unique.AddMany), unique.Len, unique.Stats},

@@ -55,7 +55,8 @@ func With(ctx context.Context, rawURL string, use func(Redis) error) error {
 		return use(r)
 	}
 	var err error
-	if r.Client, err = connect(ctx, rawURL); err != nil {
+	r.Client, err = connect(ctx, rawURL)
+	if err != nil {
 		return err
 	}
 	defer r.Client.Close()
