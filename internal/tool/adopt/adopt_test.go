@@ -55,7 +55,8 @@ func setUp(t *testing.T, rdb redis.UniversalClient, settings string) *fixture {
 }
 
 func (f *fixture) must(err error) {
-	if f.Helper(); err != nil {
+	f.Helper()
+	if err != nil {
 		f.Fatal(err)
 	}
 }
@@ -163,7 +164,8 @@ func (f *fixture) content() (lines []string) {
 			for i, field := range f.c.Record.Fields {
 				named[field.Name] = texts[i]
 			}
-			if text = texts[0]; len(texts) > 1 {
+			text = texts[0]
+			if len(texts) > 1 {
 				text = named["age"] + "," + named["country"] + "," + named["first_name"]
 			}
 		}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
-	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 // A batch is large, so that each shard gets many entries a command.
@@ -14,8 +14,8 @@ const (
 	batchBytes = 16 << 20
 )
 
-// firstPass counts and weighs the source, reports its misfits, and hands the rest to use.
-func (j *Job) firstPass(ctx context.Context, c *dynamic.Collection, stage string, use func([]item) error) error {
+// firstPass counts the source and measures its memory, reports its misfits, and hands the rest to use.
+func (j *Job) firstPass(ctx context.Context, c *dynamic.Collection, stage string, use visitor) error {
 	if c != nil {
 		v, err := c.View(ctx)
 		if err != nil {
@@ -31,7 +31,8 @@ func (j *Job) firstPass(ctx context.Context, c *dynamic.Collection, stage string
 			j.Problem(it.problem(it.misfit.Error()))
 			return
 		}
-		switch r.Fit++; {
+		r.Fit++
+		switch {
 		case it.Deadline != 0 && j.spec.TTL > 0:
 			r.ExpiryKept++
 		case it.Deadline != 0:
@@ -43,30 +44,31 @@ func (j *Job) firstPass(ctx context.Context, c *dynamic.Collection, stage string
 }
 
 // secondPass does not report the misfits again, unless there are more of them.
-func (j *Job) secondPass(ctx context.Context, use func([]item) error) error {
+func (j *Job) secondPass(ctx context.Context, use visitor) error {
 	var misfits int64
-	err := j.pass(ctx, "verifying", nil, use, func(it *item) {
+	var unmeasured *int64 // The first pass has measured the memory.
+	err := j.pass(ctx, "verifying", unmeasured, use, func(it *item) {
 		if it.misfit != nil {
 			misfits++
 		}
 	})
 	if misfits > j.result.Misfits {
-		j.differs(Problem{Cause: "the source changed during the copy, and more of it does not fit"})
+		j.reportDifference(Problem{Cause: "the source changed during the copy, and more of it does not fit"})
 	}
 	return err
 }
 
 // pass shows every item to note, and hands those that fit to use, in batches and in order.
-func (j *Job) pass(ctx context.Context, stage string, bytes *int64, use func([]item) error, note func(*item)) error {
+func (j *Job) pass(ctx context.Context, stage string, memory *int64, use visitor, note func(*item)) error {
 	limit := batchItems
-	if j.form.Kind == layout.Object || j.form.Kind == layout.Blob {
-		limit = pageItems // These are written one by one, with a time to live counted from the batch's start.
+	if j.traits.Placement == kind.OwnKey {
+		limit = pageItems // Such entries are written one by one, with a time to live counted from the batch's start.
 	}
 	var batch []item
 	var size int
 	var done int64
-	err := j.source.read(ctx, bytes, func(page []item) error {
-		if err := j.settle(ctx, page); err != nil {
+	err := j.source.read(ctx, memory, func(page []item) error {
+		if err := j.assignKeys(ctx, page); err != nil {
 			return err
 		}
 		for i := range page {
@@ -80,7 +82,8 @@ func (j *Job) pass(ctx context.Context, stage string, bytes *int64, use func([]i
 			return nil
 		}
 		full := batch
-		batch, size = batch[:0], 0
+		batch = batch[:0]
+		size = 0
 		return use(full)
 	})
 	if err != nil {

@@ -11,21 +11,26 @@ const fieldMark = "{field}"
 type pattern struct {
 	before, between, after string
 
-	wild       bool // it has the *; otherwise before is a whole key
-	related    bool // it has the {field}
-	fieldFirst bool
+	hasStar    bool // without the *, before is a whole key
+	related    bool // the pattern has the {field}
+	fieldFirst bool // the {field} comes before the *
 }
 
-// parsePattern takes the byte after a backslash literally, as it does all but the two marks.
+// parsePattern takes all text literally, except for the two marks. A backslash escapes the next byte.
 func parsePattern(text string) (p pattern, err error) {
 	var literals [3]strings.Builder
 	marks := 0
 	for rest := text; rest != ""; {
 		switch {
-		case rest[0] == '*' && !p.wild:
-			p.wild, marks, rest = true, marks+1, rest[1:]
+		case rest[0] == '*' && !p.hasStar:
+			p.hasStar = true
+			marks++
+			rest = rest[1:]
 		case strings.HasPrefix(rest, fieldMark) && !p.related:
-			p.related, p.fieldFirst, marks, rest = true, !p.wild, marks+1, rest[len(fieldMark):]
+			p.related = true
+			p.fieldFirst = !p.hasStar
+			marks++
+			rest = rest[len(fieldMark):]
 		case rest[0] == '*' || strings.HasPrefix(rest, fieldMark):
 			return p, fmt.Errorf("%w: %q may have one * for the key and one {field} for a field's name, as in user.*.{field}", ErrWrongSource, text)
 		default:
@@ -36,10 +41,12 @@ func parsePattern(text string) (p pattern, err error) {
 			rest = rest[1:]
 		}
 	}
-	p.before, p.after = literals[0].String(), literals[1].String()
+	p.before = literals[0].String()
+	p.after = literals[1].String()
 	if p.related {
-		p.between, p.after = p.after, literals[2].String()
-		if !p.wild || p.between == "" {
+		p.between = literals[1].String()
+		p.after = literals[2].String()
+		if !p.hasStar || p.between == "" {
 			return p, fmt.Errorf("%w: %q needs a * for the key, and text between that and {field}, as in user.*.{field}", ErrWrongSource, text)
 		}
 	}
@@ -81,7 +88,9 @@ func (p pattern) split(name string, known func(field string) bool) (key, field s
 			k, ok = strings.CutPrefix(middle[length:], p.between)
 		}
 		if ok && (!found || known(f)) {
-			key, field, found = k, f, true
+			key = k
+			field = f
+			found = true
 		}
 	}
 	return key, field

@@ -148,7 +148,8 @@ func TestExpiry(t *testing.T) {
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		const hour = 3_600_000
 		near := func(f *fixture, got, want int64) {
-			if f.Helper(); got < want-60_000 || got > want+60_000 {
+			f.Helper()
+			if got < want-60_000 || got > want+60_000 {
 				f.Errorf("the deadline is %d ms from that wanted", got-want)
 			}
 		}
@@ -229,7 +230,7 @@ func FuzzPattern(f *testing.F) {
 	f.Add(`{field}::\**`, ":", "x")
 	f.Fuzz(func(t *testing.T, text, key, field string) {
 		p, err := parsePattern(text)
-		if err != nil || !p.wild {
+		if err != nil || !p.hasStar {
 			return
 		}
 		name := p.name(key, field)

@@ -9,26 +9,23 @@ import (
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
-	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// pageItems is how many keys or elements are asked for at a time.
-const pageItems = 1000
-
-// keys is a source that has a key for each entry.
-type keys struct {
+// entryKeys is a source that has a Redis key for each entry.
+type entryKeys struct {
 	*Job
 	pattern pattern
 }
 
-func (j *Job) newKeys(ctx context.Context, p pattern) (source, error) {
-	k, found := keys{j, p}, false
+// newPatternSource returns the source for a pattern that has a *.
+func (j *Job) newPatternSource(ctx context.Context, p pattern) (source, error) {
 	switch {
-	case j.form.Kind == layout.List:
+	case j.appends():
 		return nil, j.wrongSource("keys, which have no order,", "name one LIST")
-	case p.related && j.form.Record == nil:
+	case p.related && j.entryType.Record == nil:
 		return nil, j.wrongSource("related keys", "use an object, a map or an array")
 	}
+	found := false
 	err := j.client.Scan(ctx, p.glob(), func(name string) bool {
 		found = !j.owns(name)
 		return !found
@@ -38,13 +35,15 @@ func (j *Job) newKeys(ctx context.Context, p pattern) (source, error) {
 		return nil, err
 	case !found:
 		return nil, fmt.Errorf("%w: no key matches %q", fault.ErrNotFound, j.From)
-	case p.related:
-		return k.relate(ctx)
 	}
-	return k, nil
+	keys := entryKeys{j, p}
+	if p.related {
+		return newRelatedKeys(ctx, keys)
+	}
+	return keys, nil
 }
 
-// owns reports whether a key is the collection's, whose prefix may well be the source's too.
+// owns reports whether a key belongs to the collection, which may have the same prefix as the source.
 func (j *Job) owns(name string) bool {
 	if !strings.HasPrefix(name, j.name.String()) {
 		return false
@@ -61,37 +60,38 @@ func (j *Job) owns(name string) bool {
 }
 
 // scan calls visit with pages of the names that match, on every master.
-func (k keys) scan(ctx context.Context, visit func(names []string) error) (err error) {
+func (k entryKeys) scan(ctx context.Context, visit func(names []string) error) (err error) {
 	var names []string
 	scanErr := k.client.Scan(ctx, k.pattern.glob(), func(name string) bool {
 		if !k.owns(name) {
 			names = append(names, name)
 		}
 		if len(names) == pageItems {
-			err, names = visit(names), names[:0]
+			err = visit(names)
+			names = names[:0]
 		}
 		return err == nil
 	})
-	if err = cmp.Or(err, scanErr); err != nil {
+	if err := cmp.Or(err, scanErr); err != nil {
 		return err
 	}
 	return visit(names)
 }
 
-func (k keys) probe(keyText string) []*wire.Command {
+func (k entryKeys) probe(keyText string) []*wire.Command {
 	return []*wire.Command{wire.Plain("exists", k.pattern.name(keyText, ""))}
 }
 
-func (k keys) read(ctx context.Context, bytes *int64, visit func([]item) error) error {
+func (k entryKeys) read(ctx context.Context, memory *int64, visit visitor) error {
 	return k.scan(ctx, func(names []string) error {
-		if err := k.weigh(ctx, bytes, names...); err != nil {
+		if err := k.addMemory(ctx, memory, names...); err != nil {
 			return err
 		}
 		items := make([]item, 0, len(names))
 		err := k.fetch(ctx, names, func(i int, v value) {
 			it := item{name: names[i], misfit: v.err}
 			it.Deadline = v.deadline
-			it.keyText, _ = k.pattern.split(it.name, nil)
+			it.keyText, _ = k.pattern.split(it.name, k.records.knows)
 			switch {
 			case v.err != nil:
 			case v.streamed > 0:
