@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -14,8 +13,8 @@ import (
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 )
 
-// adoptedProblems bounds those in the JSON report. Standard error gets them all.
-const adoptedProblems = 1000
+// maxReportedProblems bounds the problems in the JSON report. Standard error gets them all.
+const maxReportedProblems = 1000
 
 // An adoption is the flags of one call of adopt, and then its report.
 type adoption struct {
@@ -64,29 +63,23 @@ What does not fit is reported and left out, and the exit status is then 1.`,
 }
 
 func (a *adoption) run(ctx context.Context, s *server, prefix string) error {
-	progress := s.progress("scanning", -1)
+	progress := s.progress("scanning", unknownTotal)
 	a.options.Namespace = s.namespace
-	a.options.Progress = func(stage string, items int64) { progress.label(stage + " " + grouped(items)); progress.add(1) }
+	a.options.Progress = func(stage string, items int64) {
+		progress.label(stage + " " + grouped(items))
+		progress.add(1)
+	}
 	a.options.Problem = func(p adopt.Problem) {
 		progress.end()
 		s.cmd.PrintErrln(problemLine(p))
-		if len(a.Problems) < adoptedProblems {
+		if len(a.Problems) < maxReportedProblems {
 			a.Problems = append(a.Problems, p)
 		}
 	}
-	job, c, err := a.prepare(ctx, s, prefix)
-	switch {
-	case err != nil:
-	case a.DryRun:
-		a.Result, err = job.Check(ctx, c)
-	case a.verifyOnly:
-		a.Result, err = job.Verify(ctx, c)
-	default:
-		a.Result, err = job.Copy(ctx, c)
-	}
+	err := a.runJob(ctx, s, prefix)
 	progress.end()
 	if err != nil {
-		return a.explain(ctx, err)
+		return a.withAdvice(ctx, err)
 	}
 	if err := show(s.report, a, a.print); err != nil {
 		return err
@@ -100,7 +93,8 @@ func (a *adoption) run(ctx context.Context, s *server, prefix string) error {
 	return nil
 }
 
-func (a *adoption) explain(ctx context.Context, err error) error {
+// withAdvice adds to an error how far the copy came, and how to continue.
+func (a *adoption) withAdvice(ctx context.Context, err error) error {
 	progress := fmt.Sprintf("entries written: %s; the source is unchanged, so run the same command again", grouped(a.Written))
 	switch {
 	case errors.Is(err, adopt.ErrOtherList):
@@ -111,96 +105,59 @@ func (a *adoption) explain(ctx context.Context, err error) error {
 	return interrupted(ctx, err, progress)
 }
 
-// prepare creates nothing until the source is known to suit. In a dry run the collection may be nil.
-func (a *adoption) prepare(ctx context.Context, s *server, prefix string) (job *adopt.Job, c *dynamic.Collection, err error) {
-	target := importer{server: s, schema: a.schema, dryRun: a.DryRun || a.verifyOnly}
-	if a.schema != "" {
-		err = target.fromSchema(prefix)
-	} else {
-		err = target.fromServer(ctx, prefix)
-	}
+// runJob creates nothing until the source is known to suit the collection.
+func (a *adoption) runJob(ctx context.Context, s *server, prefix string) error {
+	d, err := s.findDestination(ctx, prefix, a.schema, a.readOnly())
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	a.Collection = keyspace.Collection(s.namespace, target.spec.Prefix).String()
-	if job, err = adopt.New(ctx, s.rdb, target.spec, a.options); err != nil || target.collection != nil {
-		return job, target.collection, err
+	a.Collection = keyspace.Collection(s.namespace, d.spec.Prefix).String()
+	job, err := adopt.New(ctx, s.rdb, d.spec, a.options)
+	if err != nil {
+		return err
 	}
-	if target.dryRun {
-		if _, err := s.open(ctx, target.spec.Prefix, reading); a.DryRun && errors.Is(err, fault.ErrNotFound) {
-			return job, nil, nil
-		} else if err != nil {
-			return nil, nil, err
-		}
+	c, err := a.open(ctx, s, d)
+	if err != nil {
+		return err
 	}
-	if c, err = s.openSchema(ctx, target.spec, target.dryRun); err == nil {
-		err = s.needOne(c)
-	}
-	if err == nil && target.newLock != nil && !target.dryRun {
-		if err = writeAll([]file{*target.newLock}); err == nil {
-			a.Lock = target.newLock.path
-		}
-	}
-	return job, c, err
-}
-
-func problemLine(p adopt.Problem) string {
 	switch {
-	case p.Key == "":
-		return p.Cause
-	case p.Element != "":
-		return fmt.Sprintf("%s[%s]: %s", shown(p.Key), shown(p.Element), p.Cause)
+	case a.DryRun:
+		a.Result, err = job.Check(ctx, c)
+	case a.verifyOnly:
+		a.Result, err = job.Verify(ctx, c)
+	default:
+		a.Result, err = job.Copy(ctx, c)
 	}
-	return shown(p.Key) + ": " + p.Cause
+	return err
 }
 
-func (a *adoption) print(w io.Writer) {
-	if a.Lock != "" {
-		fmt.Fprintf(w, "Wrote %s. Commit it.\n", a.Lock)
+func (a *adoption) readOnly() bool { return a.DryRun || a.verifyOnly }
+
+// open returns the destination's collection. A call that writes creates the collection and the lock if
+// they are new. A dry run gets nil for a collection that does not exist.
+func (a *adoption) open(ctx context.Context, s *server, d destination) (*dynamic.Collection, error) {
+	if d.collection != nil {
+		return d.collection, nil
 	}
-	verb := "Adopted into"
-	if a.DryRun {
-		verb = "Would adopt into"
-	} else if a.verifyOnly {
-		verb = "Compared with"
-	}
-	fmt.Fprintf(w, "%s %s:\n  entries\t%s\n", verb, a.Collection, grouped(a.Fit))
-	for _, row := range []struct {
-		label string
-		n     int64
-		note  string
-	}{
-		{"written", a.Written, ""},
-		{"verified", a.Verified, ""},
-		{"different", a.Differences, ""},
-		{"left out", a.Misfits, ", which do not fit"},
-		{"rounded", a.Rounded, ", to their field's places or unit"},
-		{"expiry kept", a.ExpiryKept, ""},
-		{"expiry dropped", a.ExpiryDropped, ", since the collection has no ttl"},
-		{"expiry added", a.ExpiryAdded, ", which had none and take the collection's ttl"},
-	} {
-		if row.n > 0 {
-			fmt.Fprintf(w, "  %s\t%s%s\n", row.label, grouped(row.n), row.note)
+	if a.readOnly() {
+		_, err := s.open(ctx, d.spec.Prefix, reading)
+		if a.DryRun && errors.Is(err, fault.ErrNotFound) {
+			return nil, nil
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
-	fmt.Fprintf(w, "  memory before\t%s\n", memoryOf(a.SourceBytes, a.Fit))
-	if a.DryRun {
-		fmt.Fprintln(w, "Nothing was written.")
-		return
+	c, err := s.openSchema(ctx, d.spec, a.readOnly())
+	if err != nil {
+		return nil, err
 	}
-	fmt.Fprintf(w, "  memory after\t%s\n", memoryOf(a.CollectionBytes, a.Entries))
-	if a.Entries > a.Fit {
-		fmt.Fprintf(w, "  in all\t%s entries in the collection\n", grouped(a.Entries))
+	if err := s.needOneStore(c); err != nil {
+		return nil, err
 	}
-	fmt.Fprintln(w, "The source is unchanged, and takes its memory until you delete it.")
-}
-
-func memoryOf(bytes, entries int64) string {
-	switch {
-	case bytes == 0:
-		return "not measured"
-	case entries == 0:
-		return byteSize(bytes)
+	if a.readOnly() {
+		return c, nil
 	}
-	return english.Sprintf("%s, %.1f bytes an entry", byteSize(bytes), float64(bytes)/float64(entries))
+	a.Lock, err = d.writeNewLock()
+	return c, err
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -30,28 +29,28 @@ func (c *checkCall) base() (*model.Schema, error) {
 
 func (c *checkCall) baseLock() (*model.Schema, error) {
 	const enough = 32 << 20 // more than any lock
-	in, name := c.cmd.InOrStdin(), "stdin"
-	if c.oldLock != "-" {
-		opened, err := os.Open(c.oldLock)
-		if err != nil {
-			return nil, err
-		}
-		defer opened.Close()
-		in, name = opened, c.oldLock
+	in, err := openInput(c.cmd, c.oldLock)
+	if err != nil {
+		return nil, err
 	}
-	lock, err := io.ReadAll(io.LimitReader(in, enough))
-	if err == nil && len(bytes.TrimSpace(lock)) == 0 {
-		err = finding{fmt.Errorf("%s: the old lock is empty: check the command that gave it, or leave out --against for a new schema", name)}
+	defer in.close()
+	lock, err := io.ReadAll(io.LimitReader(in.reader, enough))
+	if err != nil {
+		return nil, err
 	}
-	return &model.Schema{LockName: name, Lock: lock}, err
+	if len(bytes.TrimSpace(lock)) == 0 {
+		return nil, finding{fmt.Errorf("%s: the old lock is empty: check the command that gave it, or leave out --against for a new schema", in.name)}
+	}
+	return &model.Schema{LockName: in.name, Lock: lock}, nil
 }
 
-// baseSchema leaves out the old schema's warnings, which are not this change's.
+// baseSchema does not print the old schema's warnings, which this change did not cause.
 func (c *checkCall) baseSchema() (*model.Schema, error) {
 	old, err := schema.Load(c.oldSchema)
 	if _, bad := errors.AsType[schema.Problems](err); bad {
 		return nil, finding{err}
-	} else if err == nil && old.LockIsNew {
+	}
+	if err == nil && old.LockIsNew {
 		return nil, finding{fmt.Errorf("%s: there is no %s beside it: check out the whole folder, as git worktree does", c.oldSchema, old.LockName)}
 	}
 	return old, err

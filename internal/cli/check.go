@@ -75,8 +75,11 @@ func (c *checkCall) run(path string) error {
 		err = errors.Join(err, fmt.Errorf("%s: %s", path, breakage(res.Changes)))
 	}
 	res.OK = err == nil
-	if failed := show(c.report, res, func(w io.Writer) { printChanges(w, res.Changes) }); failed != nil || res.OK {
-		return failed
+	if err := show(c.report, res, func(w io.Writer) { printChanges(w, res.Changes) }); err != nil {
+		return err
+	}
+	if res.OK {
+		return nil
 	}
 	return finding{err}
 }
@@ -110,7 +113,7 @@ func (f staleFile) remedy(schemaPath string) error {
 	return fmt.Errorf("%s:%d: stale or edited: run shardgen generate %s", f.Path, f.Line, schemaPath)
 }
 
-// firstDifference returns a line number.
+// firstDifference returns the number of the first line that differs.
 func firstDifference(a, b []byte) int {
 	same := 0
 	for same < min(len(a), len(b)) && a[same] == b[same] {

@@ -1,4 +1,5 @@
-// Package cli is the shardgen command. Each subcommand has a file, with a constructor that groups lists.
+// Package cli is the shardgen command. Each subcommand has a file with its constructor, and the function
+// groups lists the constructors.
 //
 // A subcommand returns a [finding] when it ran and the input is at fault. Any other error is a
 // wrong call or a failure to run.
@@ -7,7 +8,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -42,9 +42,10 @@ func groups() []group {
 	}
 }
 
-func init() { cobra.EnableCommandSorting = false } // Help lists them in the order of use.
+func init() { cobra.EnableCommandSorting = false } // Help lists the commands in the order of use.
 
-// A finding is printed as it is, since each of its lines starts with a place that editors can open.
+// A finding is an error for which the input is at fault. It is printed without a prefix, since each of
+// its lines starts with a position that editors can open.
 type finding struct{ error }
 
 // dataFaults are the errors by which the runtime says that the data is at fault.
@@ -52,7 +53,7 @@ var dataFaults = []error{
 	fault.ErrNotFound, fault.ErrOutOfRange, fault.ErrCorrupt, fault.ErrLayoutMismatch, fault.ErrMigrationPending, fault.ErrExpired,
 }
 
-// Run carries out one call, whose args leave out the program's name, and returns its exit status.
+// Run carries out one call, whose args omit the program's name, and returns its exit status.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := rootCommand()
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra reads os.Args
@@ -75,7 +76,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return exitFinding
 	}
 	root.PrintErrln("shardgen:", dial.Redact(err.Error()))
-	if slices.ContainsFunc(dataFaults, func(fault error) bool { return errors.Is(err, fault) }) {
+	if slices.ContainsFunc(dataFaults, func(target error) bool { return errors.Is(err, target) }) {
 		return exitFinding
 	}
 	return exitFailure
@@ -113,21 +114,4 @@ wrong call or a failure to run.`,
 	}
 	root.AddCommand(versionCommand(), completionCommand(), urlTopic())
 	return root
-}
-
-func wrongCall(cmd *cobra.Command, err error) error {
-	return fmt.Errorf("%w\nUsage: %s\nRun \"%s --help\" for examples", err, cmd.UseLine(), cmd.CommandPath())
-}
-
-// takes accepts exactly the named arguments.
-func takes(names ...string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		switch {
-		case len(args) < len(names):
-			return wrongCall(cmd, fmt.Errorf("missing %s", names[len(args)]))
-		case len(args) > len(names):
-			return wrongCall(cmd, fmt.Errorf("unexpected argument %q", args[len(names)]))
-		}
-		return nil
-	}
 }

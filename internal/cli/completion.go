@@ -2,8 +2,11 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/shardgen/shardgen/internal/tool/dynamic"
 )
 
 // completionCommand replaces cobra's own, which reports success for a shell that it does not know.
@@ -21,13 +24,16 @@ the package bash-completion.`,
 		Args:      takes("SHELL"),
 		ValidArgs: []string{"bash", "zsh", "fish", "powershell"},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			switch root, out := cmd.Root(), cmd.OutOrStdout(); args[0] {
+			const withDescriptions = true
+			root := cmd.Root()
+			out := cmd.OutOrStdout()
+			switch args[0] {
 			case "bash":
-				return root.GenBashCompletionV2(out, true)
+				return root.GenBashCompletionV2(out, withDescriptions)
 			case "zsh":
 				return root.GenZshCompletion(out)
 			case "fish":
-				return root.GenFishCompletion(out, true)
+				return root.GenFishCompletion(out, withDescriptions)
 			case "powershell":
 				return root.GenPowerShellCompletionWithDesc(out)
 			}
@@ -38,6 +44,23 @@ the package bash-completion.`,
 
 // suggest completes a flag with these values, and not with the names of files.
 func suggest(cmd *cobra.Command, flag string, values ...string) {
-	// It fails only for a flag that is not defined.
+	// Registering fails only for a flag that is not defined.
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// completePrefix completes a command's first argument with the prefixes on the server.
+func (s *server) completePrefix(cmd *cobra.Command, args []string, _ string) (prefixes []string, _ cobra.ShellCompDirective) {
+	if len(args) == 1 && strings.Contains(cmd.Use, "FILE") {
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	if len(args) == 0 && s.connect(cmd.Context()) == nil {
+		defer s.rdb.Close()
+		places, _ := dynamic.List(cmd.Context(), s.rdb)
+		for _, place := range places {
+			if place.Namespace == s.namespace {
+				prefixes = append(prefixes, place.Prefix)
+			}
+		}
+	}
+	return prefixes, cobra.ShellCompDirectiveNoFileComp
 }

@@ -36,10 +36,11 @@ use the collection before, or they will create it again.`,
 		if !yes && !confirm(ctx, s.cmd, what) {
 			return errors.New("nothing was deleted; to drop without being asked, pass --yes")
 		}
-		progress, drop := s.progress("deleting", -1), dynamic.Drop
+		drop := dynamic.Drop
 		if orphans {
 			drop = dynamic.DropStrays
 		}
+		progress := s.progress("deleting", unknownTotal)
 		n, err := drop(ctx, s.rdb, dynamic.Place{Namespace: s.namespace, Prefix: args[0]}, progress.add)
 		progress.end()
 		switch {

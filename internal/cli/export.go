@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -43,13 +43,13 @@ that file or none, as JSON Lines if the name ends in .jsonl or .ndjson.`,
 		if err != nil {
 			return err
 		}
-		if err := s.needOne(c); err != nil {
+		if err := s.needOneStore(c); err != nil {
 			return err
 		}
 		if len(args) == 2 && args[1] != "-" {
 			return interrupted(ctx, s.exportFile(ctx, c, args[1]), "no file was written; run it again")
 		}
-		n, err := s.export(ctx, c, s.cmd.OutOrStdout(), s.json)
+		n, err := s.export(ctx, c, s.cmd.OutOrStdout(), s.exporterFor("-"))
 		if err != nil && n > 0 {
 			err = fmt.Errorf("%w\nThe output is incomplete: it ends after %s", err, rowCount(n))
 		}
@@ -59,39 +59,56 @@ that file or none, as JSON Lines if the name ends in .jsonl or .ndjson.`,
 	return cmd
 }
 
-func (s *server) export(ctx context.Context, c *dynamic.Collection, w io.Writer, jsonLines bool) (int64, error) {
+// An exporter writes entries in one file format, and returns how many it wrote.
+type exporter func(io.Writer, dynamic.EntryType, iter.Seq2[store.Entry, error]) (int64, error)
+
+// exporterFor chooses the format by --json and by the file's extension.
+func (s *server) exporterFor(path string) exporter {
+	extension := strings.ToLower(filepath.Ext(path))
+	if s.json || extension == ".jsonl" || extension == ".ndjson" {
+		return transfer.ExportJSON
+	}
+	return transfer.ExportCSV
+}
+
+func (s *server) export(ctx context.Context, c *dynamic.Collection, w io.Writer, write exporter) (int64, error) {
 	entries := c.All(ctx)
-	if !isTerminal(w) { // a bar would tear the rows
-		progress, all := s.progress("exporting", -1), entries
+	if !isTerminal(w) { // a bar would be mixed with the rows
+		progress := s.progress("exporting", unknownTotal)
 		defer progress.end()
-		entries = func(yield func(store.Entry, error) bool) {
-			n := 0
-			for e, err := range all {
-				if n++; n%1024 == 0 {
-					progress.label("exporting " + grouped(int64(n)))
-					progress.add(1)
-				}
-				if !yield(e, err) {
-					return
-				}
+		entries = withProgress(entries, progress)
+	}
+	return write(w, c.EntryType, entries)
+}
+
+// withProgress shows on a bar how many entries have been yielded.
+func withProgress(entries iter.Seq2[store.Entry, error], progress bar) iter.Seq2[store.Entry, error] {
+	const every = 1024
+	return func(yield func(store.Entry, error) bool) {
+		var n int64
+		for e, err := range entries {
+			n++
+			if n%every == 0 {
+				progress.label("exporting " + grouped(n))
+				progress.add(1)
+			}
+			if !yield(e, err) {
+				return
 			}
 		}
 	}
-	if jsonLines {
-		return transfer.ExportJSON(w, c.EntryType, entries)
-	}
-	return transfer.ExportCSV(w, c.EntryType, entries)
 }
 
-// exportFile writes under another name, and renames that when it is whole.
+// exportFile writes to a temporary file, and renames that file when it is complete.
 func (s *server) exportFile(ctx context.Context, c *dynamic.Collection, path string) error {
 	info, err := os.Stat(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
-	} else if err == nil && !info.Mode().IsRegular() {
+	}
+	if err == nil && !info.Mode().IsRegular() {
 		return wrongCall(s.cmd, fmt.Errorf("%s is not a regular file: leave out FILE, and redirect the output", path))
 	}
-	d, err := newDraft(file{path: path, info: info}, nil)
+	d, err := newDraft(file{path: path, info: info}, []byte{})
 	if err != nil {
 		return err
 	}
@@ -100,8 +117,7 @@ func (s *server) exportFile(ctx context.Context, c *dynamic.Collection, path str
 	if err != nil {
 		return err
 	}
-	jsonLines := s.json || slices.Contains([]string{".jsonl", ".ndjson"}, strings.ToLower(filepath.Ext(path)))
-	n, err := s.export(ctx, c, out, jsonLines)
+	n, err := s.export(ctx, c, out, s.exporterFor(path))
 	if err := errors.Join(err, out.Close()); err != nil {
 		return err
 	}

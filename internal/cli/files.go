@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 )
 
-// A file is one output of a command, beside what its path holds now.
+// A file is one output of a command, together with what its path holds now.
 type file struct {
 	path string
 	want []byte
@@ -32,7 +32,8 @@ func readFile(path string, want []byte) (file, error) {
 
 func (f file) exists() bool { return f.info != nil }
 
-// current ignores line ends, which git may have converted on checkout.
+// current reports whether the file is up to date. It ignores line ends,
+// which git may have converted on checkout.
 func (f file) current() bool {
 	return f.exists() && bytes.Equal(withLF(f.have), f.want)
 }
@@ -81,7 +82,8 @@ type draft struct {
 func newDraft(f file, content []byte) (d draft, err error) {
 	d = draft{file: f, target: f.path}
 	if f.exists() {
-		if d.target, err = filepath.EvalSymlinks(f.path); err != nil {
+		d.target, err = filepath.EvalSymlinks(f.path)
+		if err != nil {
 			return draft{}, err
 		}
 	}

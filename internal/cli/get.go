@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -12,9 +11,9 @@ import (
 	"github.com/shardgen/shardgen/internal/engine/blob"
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keytype"
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
-	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 func getCommand() *cobra.Command {
@@ -36,10 +35,11 @@ The exit status is 1 if there is no such entry.`,
 		if err != nil {
 			return err
 		}
-		if c.Kind == layout.List || c.Kind == layout.HLL {
+		traits := kind.Of(c.Kind)
+		if !traits.Lookups() {
 			return fmt.Errorf("the %s %s has no keys to look up; ls counts its entries", c.Kind, c.Name)
 		}
-		if err := s.needOne(c); err != nil {
+		if err := s.needOneStore(c); err != nil {
 			return err
 		}
 		key, err := c.Key.Parse(args[1])
@@ -47,7 +47,7 @@ The exit status is 1 if there is no such entry.`,
 			return fmt.Errorf("a key of %s: %w", c.Name, err)
 		}
 		get := getEntry
-		if c.Kind == layout.Blob && !s.json {
+		if traits.Value == kind.Bytes && !s.json {
 			get = getBlob
 		}
 		if err := get(ctx, s.report, c, key); err != nil {
@@ -61,38 +61,51 @@ func getEntry(ctx context.Context, r report, c *dynamic.Collection, key keytype.
 	values, failures := c.Get(ctx, []keytype.Key{key})
 	if failures[0] != nil {
 		return failures[0]
-	} else if values[0] == nil {
+	}
+	if values[0] == nil {
 		return fault.ErrNotFound
 	}
-	object, jsonErr := c.AppendJSON(nil, store.Entry{Key: key, Value: values[0]})
 	texts, err := c.Texts(values[0])
-	if err != nil || jsonErr != nil {
-		return cmp.Or(err, jsonErr)
+	if err != nil {
+		return err
+	}
+	object, err := c.AppendJSON(nil, store.Entry{Key: key, Value: values[0]})
+	if err != nil {
+		return err
 	}
 	return show(r, json.RawMessage(object), func(w io.Writer) {
 		fmt.Fprintf(w, "key\t%s\n", shown(c.Key.Format(key)))
 		for i, text := range texts {
 			fmt.Fprintf(w, "%s\t%s\n", shown(c.Record.Fields[i].Name), shown(text))
 		}
-		switch c.Kind {
-		case layout.Set:
-			fmt.Fprintln(w, "member\tyes")
-		case layout.Unique, layout.Bloom:
-			fmt.Fprintln(w, "member\tprobably: only hashes of the keys are kept")
+		if traits := kind.Of(c.Kind); traits.Value == kind.NoValue {
+			fmt.Fprintf(w, "member\t%s\n", membership(traits.Key))
 		}
 	})
 }
 
+// membership says how certain it is that a key which was found is a member.
+func membership(use kind.KeyUse) string {
+	switch use {
+	case kind.Digest:
+		return "probably: only hashes of the keys are kept"
+	case kind.WholeKey, kind.DenseID, kind.NoKey:
+	}
+	return "yes"
+}
+
 // getBlob streams a value, unless its bytes would reach a terminal.
 func getBlob(ctx context.Context, r report, c *dynamic.Collection, key keytype.Key) error {
-	blobs, out := blob.New(c.Store), r.cmd.OutOrStdout()
+	blobs := blob.New(c.Store)
+	out := r.cmd.OutOrStdout()
 	if !isTerminal(out) {
 		_, err := blobs.CopyTo(ctx, key, out)
 		return interrupted(ctx, err, "the output is incomplete")
 	}
 	size, err := blobs.Size(ctx, key)
-	if err == nil {
-		_, err = fmt.Fprintf(out, "A blob of %s. To get its bytes, send the output to a file or a pipe.\n", byteSize(size))
+	if err != nil {
+		return err
 	}
+	_, err = fmt.Fprintf(out, "A blob of %s. To get its bytes, send the output to a file or a pipe.\n", byteSize(size))
 	return err
 }

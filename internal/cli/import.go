@@ -5,20 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/internal/tool/transfer"
-	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// importMemory is a soft limit, well above what two batches take, that keeps garbage from doubling it.
+// importMemory is a soft limit on memory. It is well above what two batches take, and keeps garbage
+// from doubling that amount.
 const importMemory = 96 << 20
 
 // An importer is one call of import.
@@ -30,9 +28,7 @@ type importer struct {
 	dryRun   bool
 	fromLine int64
 
-	spec       *layout.Collection
-	newLock    *file
-	collection *dynamic.Collection // nil until it is open
+	destination
 }
 
 func importCommand() *cobra.Command {
@@ -60,10 +56,12 @@ read only once, so it is written up to its first bad row.`,
 		if !im.dryRun || im.schema == "" {
 			return connected(cmd, args)
 		}
+		// A dry run against a schema needs no server.
 		asJSON, _ := cmd.Flags().GetBool("json") // onServer added it
 		return im.run(cmd.Context(), &server{report: report{cmd, asJSON}}, args)
 	}
-	flags, o := cmd.Flags(), &im.options
+	flags := cmd.Flags()
+	o := &im.options
 	flags.StringVar(&im.schema, "schema", "", "create the collection from this `SCHEMA` if it is new")
 	flags.BoolVar(&im.dryRun, "dry-run", false, "check the file, and write nothing")
 	flags.StringVar(&o.Key, "key", "", "the key's `COLUMN`")
@@ -81,19 +79,16 @@ read only once, so it is written up to its first bad row.`,
 
 func (im *importer) run(ctx context.Context, s *server, args []string) (err error) {
 	im.server = s
-	if im.options.Spelling.Zone, err = time.LoadLocation(im.zone); err != nil {
+	im.options.Spelling.Zone, err = time.LoadLocation(im.zone)
+	if err != nil {
 		return wrongCall(s.cmd, fmt.Errorf("--time-zone: %w: write it like Europe/Oslo", err))
 	}
-	in, name := s.cmd.InOrStdin(), "stdin"
-	if args[1] != "-" {
-		opened, err := os.Open(args[1])
-		if err != nil {
-			return err
-		}
-		defer opened.Close()
-		in, name = opened, args[1]
+	in, err := openInput(s.cmd, args[1])
+	if err != nil {
+		return err
 	}
-	source, err := im.source(ctx, args[0], interruptible(ctx, in), name)
+	defer in.close()
+	source, err := im.source(ctx, args[0], interruptible(ctx, in.reader), in.name)
 	if err != nil {
 		return err
 	}
@@ -101,122 +96,78 @@ func (im *importer) run(ctx context.Context, s *server, args []string) (err erro
 	return im.finish(ctx, res, err)
 }
 
-// interruptible makes a read that waits on a pipe or a terminal end with ctx.
-func interruptible(ctx context.Context, in io.Reader) io.Reader {
-	if file, ok := in.(*os.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			return in
-		}
-	}
-	r, w := io.Pipe()
-	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
-	go func() {
-		_, err := io.Copy(w, in)
-		w.CloseWithError(err)
-	}()
-	return r
-}
-
-// source learns the collection's form, and as yet creates nothing.
+// source finds the destination and prepares to read its entries. It creates nothing.
 func (im *importer) source(ctx context.Context, prefix string, in io.Reader, name string) (_ *transfer.Source, err error) {
-	if im.schema != "" {
-		err = im.fromSchema(prefix)
-	} else {
-		err = im.fromServer(ctx, prefix)
-	}
+	im.destination, err = im.findDestination(ctx, prefix, im.schema, im.dryRun)
 	if err != nil {
 		return nil, err
 	}
-	form, err := dynamic.EntryTypeOf(im.spec.Layout)
+	entryType, err := dynamic.EntryTypeOf(im.spec.Layout)
 	switch {
 	case err != nil:
 		return nil, err
-	case im.options.Key != "" && form.Kind == layout.List:
+	case im.options.Key != "" && kind.Of(entryType.Kind).Key == kind.NoKey:
 		return nil, wrongCall(im.cmd, errors.New("a list has no keys: leave out --key"))
-	case im.options.Value != "" && !transfer.IsBare(form):
+	case im.options.Value != "" && !transfer.IsBare(entryType):
 		return nil, wrongCall(im.cmd, fmt.Errorf("%s has no single value: leave out --value", prefix))
 	}
+	im.options.Capacity = im.capacity
 	im.options.MaxSize = im.spec.MaxSize
-	return transfer.NewSource(in, name, form, im.options), nil
+	return transfer.NewSource(in, name, entryType, im.options), nil
 }
 
-func (im *importer) fromSchema(prefix string) error {
-	s, err := loadSchema(im.cmd, im.schema)
-	if err != nil {
-		return err
+// transfer checks the source if it can be read twice, and then writes it. A dry run only checks.
+func (im *importer) transfer(ctx context.Context, source *transfer.Source) (importResult, error) {
+	if kind.Of(im.spec.Layout.Kind).Value != kind.Bytes { // One row of plain bytes may exceed the limit.
+		restore := limitMemory(importMemory)
+		defer restore()
 	}
-	lock, err := readFile(filepath.Join(filepath.Dir(im.schema), s.LockName), s.Lock)
-	switch {
-	case err != nil:
-		return err
-	case s.LockIsNew:
-		im.newLock = &lock
-	case !im.dryRun && !lock.current():
-		return lockBehind(lock)
-	}
-	if im.spec, err = collectionOf(s, im.schema, prefix); err != nil {
-		return err
-	}
-	if l := im.spec.Layout; !im.dryRun && (l.Partition == nil) != (im.partition == nil) {
-		if l.Partition == nil {
-			return wrongCall(im.cmd, fmt.Errorf("%s has no partitions: leave out --partition", prefix))
-		}
-		return wrongCall(im.cmd, fmt.Errorf("%s is partitioned: add --partition %s", prefix, partitionForm(l)))
-	}
-	im.options.Capacity = im.spec.Capacity
-	return nil
-}
-
-func (im *importer) fromServer(ctx context.Context, prefix string) (err error) {
-	if im.collection, err = im.open(ctx, prefix, im.dryRun); errors.Is(err, fault.ErrNotFound) {
-		return fmt.Errorf("%w, and --schema creates one", err)
-	} else if err != nil {
-		return err
-	}
-	if err := im.needOne(im.collection); err != nil {
-		return err
-	}
-	view, err := im.collection.View(ctx)
-	if err == nil {
-		im.spec, im.options.Capacity = im.collection.Spec, view.Current.Capacity
-	}
-	return err
-}
-
-func (im *importer) transfer(ctx context.Context, source *transfer.Source) (res importResult, err error) {
-	res.DryRun = im.dryRun
-	if im.spec.Layout.Kind != layout.Blob { // whose one row may be larger
-		before := debug.SetMemoryLimit(-1)
-		debug.SetMemoryLimit(min(before, importMemory))
-		defer debug.SetMemoryLimit(before)
-	}
-	progress := im.progress("checking", source.Size())
-	defer progress.end()
-	source.Progress = progress.set
+	res := importResult{DryRun: im.dryRun}
 	if im.dryRun || source.Size() >= 0 {
-		if res.Result, err = source.Check(ctx, int(im.fromLine)); err != nil || res.Bad > 0 || im.dryRun {
+		err := im.check(ctx, source, &res)
+		if err != nil || res.Bad > 0 || im.dryRun {
 			return res, err
 		}
 	}
-	progress.end()
-	progress = im.progress("writing", source.Size())
+	err := im.write(ctx, source, &res)
+	return res, err
+}
+
+// limitMemory lowers the Go runtime's soft limit on memory, unless that is already lower.
+func limitMemory(bytes int64) (restore func()) {
+	const query = -1
+	before := debug.SetMemoryLimit(query)
+	debug.SetMemoryLimit(min(before, bytes))
+	return func() { debug.SetMemoryLimit(before) }
+}
+
+func (im *importer) check(ctx context.Context, source *transfer.Source, res *importResult) (err error) {
+	progress := im.progress("checking", source.Size())
+	defer progress.end()
+	source.Progress = progress.set
+	res.Result, err = source.Check(ctx, int(im.fromLine))
+	return err
+}
+
+// write creates the collection and the lock if they are new, but only once the header has matched.
+func (im *importer) write(ctx context.Context, source *transfer.Source, res *importResult) error {
+	progress := im.progress("writing", source.Size())
 	defer progress.end()
 	source.Progress = progress.set
 	reader, err := source.Open()
 	if err != nil {
-		return res, err
+		return err
 	}
 	if im.collection == nil {
-		if im.collection, err = im.openSchema(ctx, im.spec, writing); err != nil {
-			return res, err
+		im.collection, err = im.openSchema(ctx, im.spec, writing)
+		if err != nil {
+			return err
 		}
 	}
-	if im.newLock != nil {
-		if err := writeAll([]file{*im.newLock}); err != nil {
-			return res, err
-		}
-		res.Lock = im.newLock.path
+	res.Lock, err = im.writeNewLock()
+	if err != nil {
+		return err
 	}
 	res.Result, err = transfer.Load(ctx, im.collection, reader, int(im.fromLine))
-	return res, err
+	return err
 }

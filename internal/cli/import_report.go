@@ -21,9 +21,10 @@ type importResult struct {
 	Error string `json:"error,omitempty"`
 }
 
-// finish reports an import however it ended. A failure ends by saying what was written.
+// finish reports an import, whether it succeeded or not.
 func (im *importer) finish(ctx context.Context, res importResult, err error) error {
-	if res.Collection = im.spec.Prefix; im.collection != nil {
+	res.Collection = im.spec.Prefix
+	if im.collection != nil {
 		res.Collection = im.collection.Name.String()
 	}
 	if err == nil && res.Bad == 0 {
@@ -32,6 +33,12 @@ func (im *importer) finish(ctx context.Context, res importResult, err error) err
 		}
 		return show(im.report, res, res.print)
 	}
+	return im.fail(ctx, res, err)
+}
+
+// fail returns the error for an import that stopped at bad rows or at err. The error ends by saying what
+// was written.
+func (im *importer) fail(ctx context.Context, res importResult, err error) error {
 	if err != nil && ctx.Err() != nil && res.Refused+res.Unknown == 0 {
 		err = errors.New("interrupted")
 	}
@@ -39,7 +46,7 @@ func (im *importer) finish(ctx context.Context, res importResult, err error) err
 		if err != nil {
 			res.Error = err.Error()
 		}
-		_ = show(im.report, res, nil) // the import's failure counts
+		_ = show(im.report, res, res.print) // The import's own failure is the error to report.
 	} else if res.Lock != "" {
 		fmt.Fprintf(im.cmd.OutOrStdout(), "Wrote %s. Commit it.\n", res.Lock)
 	}

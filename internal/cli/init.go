@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -77,16 +74,20 @@ func (c *initCall) run(path string) error {
 	if err != nil {
 		return err
 	}
-	result, declarations := initResult{}, scaffold.Starter
+	var result initResult
+	declarations := scaffold.Starter
 	if c.from != "" {
-		if result.Guess, err = c.infer(); err != nil {
+		result.Guess, err = c.infer()
+		if err != nil {
 			return err
 		}
 		declarations = result.Guess.YAML()
 	}
-	if result.Files, err = site.Files(declarations); errors.As(err, new(schema.Problems)) {
+	result.Files, err = site.Files(declarations)
+	if errors.As(err, new(schema.Problems)) {
 		return finding{err}
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	if err := createAll(result.Files); err != nil {
@@ -118,12 +119,13 @@ func (c *initCall) read() (*infer.Guess, error) {
 		return nil, err
 	}
 	defer in.Close()
-	defer context.AfterFunc(c.cmd.Context(), func() { _ = in.Close() })() // which fails the next read
+	stop := context.AfterFunc(c.cmd.Context(), func() { _ = in.Close() }) // Closing makes the next read fail.
+	defer stop()
 	info, err := in.Stat()
 	if err != nil {
 		return nil, err
 	}
-	bar := c.progress("reading", cmp.Or(info.Size(), -1))
+	bar := c.progress("reading", cmp.Or(info.Size(), unknownTotal))
 	defer bar.end()
 	return infer.From(io.TeeReader(in, bar.bar), c.from, c.key, c.spelling)
 }
@@ -137,70 +139,4 @@ func createAll(created []scaffold.File) error {
 		return err
 	}
 	return writeAll(files)
-}
-
-func (c *initCall) nextSteps(site scaffold.Site, guess *infer.Guess) []string {
-	path := shellWord(site.Path)
-	steps := []string{"shardgen plan " + path}
-	if guess != nil {
-		load := fmt.Sprintf("shardgen import %s %s --schema %s", guess.Prefix, shellWord(c.from), path)
-		if guess.Import.Key != "" {
-			load += " --key " + shellWord(guess.Import.Key)
-		}
-		if guess.Import.AllowMissing {
-			load += " --allow-missing"
-		}
-		if guess.Import.IgnoreUnknown {
-			load += " --ignore-unknown"
-		}
-		if c.spelling.DecimalMark != 0 {
-			load += " --decimal " + c.spelling.DecimalMark.String()
-		}
-		if c.spelling.Dates != 0 {
-			load += " --dates " + c.spelling.Dates.String()
-		}
-		steps = append(steps, load)
-	}
-	inModule, hasTool := site.InModule()
-	if !inModule {
-		steps = append(steps, "go mod init example.com/app")
-	}
-	if !hasTool {
-		steps = append(steps, "go get -tool "+scaffold.Tool)
-	} else {
-		for i := range steps {
-			steps[i] = "go tool " + steps[i]
-		}
-	}
-	return append(steps, "go generate ./... && go mod tidy")
-}
-
-var bareWord = regexp.MustCompile(`^[\pL\pN_./-]+$`)
-
-// shellWord quotes text so that a shell takes it as one word, and a terminal does not obey it.
-func shellWord(text string) string {
-	if bareWord.MatchString(text) {
-		return text
-	}
-	if strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }) {
-		quoted := strconv.Quote(text)
-		return "$'" + strings.ReplaceAll(quoted[1:len(quoted)-1], "'", `\'`) + "'"
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
-
-func (r initResult) print(w io.Writer) {
-	if g := r.Guess; g != nil {
-		fmt.Fprintf(w, "Guessed a %s with the prefix %s and a capacity of %s (rows: %s).\n\n", g.Kind, g.Prefix, grouped(g.Capacity), grouped(g.Rows))
-		fmt.Fprintf(w, "COLUMN\tTYPE\tSEEN\n%s\t%s key\t%s\n", shown(g.Key.Column), g.Key.Type, g.Key.Seen)
-		for _, f := range g.Fields {
-			fmt.Fprintf(w, "%s\t%s\t%s\n", shown(f.Column), f.Type, f.Seen)
-		}
-		fmt.Fprintln(w)
-	}
-	fmt.Fprintln(w, "Wrote:")
-	for _, f := range r.Files {
-		fmt.Fprintf(w, "  %s\t%s\n", f.Path, f.Purpose)
-	}
-	fmt.Fprintf(w, "\nReview %s, and then:\n  %s\n", r.Files[0].Path, strings.Join(r.Next, "\n  "))
 }

@@ -106,7 +106,8 @@ func TestFromAFileToAStoreAndThenToCode(t *testing.T) {
 	checkCities(t, "the export", run("key,", "export", "cities", url), want)
 
 	lock := m.Read("geo/geo.lock.yaml")
-	if run("", "generate", schema); m.Read("geo/geo.lock.yaml") != lock {
+	run("", "generate", schema)
+	if m.Read("geo/geo.lock.yaml") != lock {
 		t.Error("generate changed the lock that import wrote")
 	}
 	m.Write("main.go", cityPrinter)

@@ -45,24 +45,35 @@ visits every shard, and changes nothing.`,
 			return takes("PREFIX")(cmd, args)
 		},
 	}, func(ctx context.Context, s *server, args []string) (err error) {
-		lines, progress := []listed{}, s.progress("scanning", -1)
+		progress := s.progress("scanning", unknownTotal)
 		progress.add(1)
+		var lines []listed
 		if len(args) == 0 {
 			lines, err = listCollections(ctx, s, progress)
-		} else if c, openErr := s.open(ctx, args[0], reading); openErr != nil {
-			err = openErr
 		} else {
-			err = c.ForEachPartition(ctx, func(part *store.Store) error {
-				lines = append(lines, listing(ctx, dynamic.Place{Namespace: s.namespace, Prefix: args[0]}, part))
-				progress.add(1)
-				return ctx.Err()
-			})
+			lines, err = listPartitions(ctx, s, args[0], progress)
 		}
-		if progress.end(); err != nil {
+		progress.end()
+		if err != nil {
 			return interrupted(ctx, err, "nothing was changed")
 		}
 		return showListing(s.report, lines)
 	})
+}
+
+// listPartitions returns a line for each partition of a collection, or one line if it is not partitioned.
+func listPartitions(ctx context.Context, s *server, prefix string, progress bar) ([]listed, error) {
+	c, err := s.open(ctx, prefix, reading)
+	if err != nil {
+		return nil, err
+	}
+	lines := []listed{}
+	err = c.ForEachPartition(ctx, func(part *store.Store) error {
+		lines = append(lines, listing(ctx, dynamic.Place{Namespace: s.namespace, Prefix: prefix}, part))
+		progress.add(1)
+		return ctx.Err()
+	})
+	return lines, err
 }
 
 func listCollections(ctx context.Context, s *server, progress bar) ([]listed, error) {

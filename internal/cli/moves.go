@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,20 +13,6 @@ import (
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 )
-
-// count is a flag for a positive number, which may be written 4_000_000 or 4,000,000.
-type count struct{ value *int64 }
-
-func (c count) Type() string { return "N" }
-
-func (c count) String() string { return strconv.FormatInt(*c.value, 10) }
-
-func (c count) Set(text string) (err error) {
-	if *c.value, err = strconv.ParseInt(strings.NewReplacer("_", "", ",", "").Replace(text), 10, 64); err != nil || *c.value < 1 {
-		return errors.New("want a whole number above 0, such as 4_000_000")
-	}
-	return nil
-}
 
 func addRate(cmd *cobra.Command, m *store.Move) {
 	cmd.Flags().Var(count{&m.Rate}, "rate", "move at most N entries a second")
@@ -119,22 +104,16 @@ or unique that is past its capacity, and sweeps what earlier moves left.`,
 	return cmd
 }
 
-// needs refuses a call that lacks a flag, before any server is reached.
-func needs(flag string) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, _ []string) error {
-		if !cmd.Flags().Changed(flag) {
-			return wrongCall(cmd, fmt.Errorf("missing --%s", flag))
-		}
-		return nil
-	}
-}
-
-// runMove shows a move's progress, and then the collection as it has become.
+// runMove shows a move's progress, and then the collection's new state.
 func runMove(ctx context.Context, s *server, c *dynamic.Collection, m store.Move, move func(context.Context, store.Move) error) error {
 	const steps = 1000
-	progress := s.progress("moving", steps+1) // It never fills, since another pass may follow.
+	progress := s.progress("moving", steps+1) // The bar never fills, since another pass may follow.
 	m.Progress = func(p store.Progress) {
-		progress.label(strings.TrimSpace(map[bool]string{true: "checking ", false: "moving "}[p.Trial] + p.Partition))
+		stage := "moving"
+		if p.Trial {
+			stage = "checking"
+		}
+		progress.label(strings.TrimSpace(stage + " " + p.Partition))
 		progress.set(int64(p.Done * steps))
 	}
 	err := move(ctx, m)
@@ -150,15 +129,16 @@ func runMove(ctx context.Context, s *server, c *dynamic.Collection, m store.Move
 		s.cmd.PrintErrf("warning: %s entries are more than a capacity of %s.\nShards past their size take several times the memory.\n",
 			grouped(line.Entries), grouped(m.Capacity))
 	}
-	return show(s.report, moved{line, m.DryRun}, func(w io.Writer) {
-		if printListing(w, []listed{line}); m.DryRun {
+	return show(s.report, moveResult{line, m.DryRun}, func(w io.Writer) {
+		printListing(w, []listed{line})
+		if m.DryRun {
 			fmt.Fprintln(w, "It can be moved. Nothing was changed.")
 		}
 	})
 }
 
-// moved is a collection after a move, or after a dry run.
-type moved struct {
+// A moveResult is a collection after a move, or after a dry run.
+type moveResult struct {
 	listed
 	DryRun bool `json:"dry_run"`
 }

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// wrongCall adds a command's usage to an error in its arguments or flags.
+func wrongCall(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w\nUsage: %s\nRun \"%s --help\" for examples", err, cmd.UseLine(), cmd.CommandPath())
+}
+
+// takes accepts exactly the named arguments.
+func takes(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < len(names):
+			return wrongCall(cmd, fmt.Errorf("missing %s", names[len(args)]))
+		case len(args) > len(names):
+			return wrongCall(cmd, fmt.Errorf("unexpected argument %q", args[len(names)]))
+		}
+		return nil
+	}
+}
+
+// needs refuses a call that lacks a flag, before any server is reached.
+func needs(flag string) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, _ []string) error {
+		if !cmd.Flags().Changed(flag) {
+			return wrongCall(cmd, fmt.Errorf("missing --%s", flag))
+		}
+		return nil
+	}
+}
+
+// count is a flag for a positive number, which may be written 4_000_000 or 4,000,000.
+type count struct{ value *int64 }
+
+func (c count) Type() string { return "N" }
+
+func (c count) String() string { return strconv.FormatInt(*c.value, 10) }
+
+func (c count) Set(text string) (err error) {
+	digits := strings.NewReplacer("_", "", ",", "").Replace(text)
+	*c.value, err = strconv.ParseInt(digits, 10, 64)
+	if err != nil || *c.value < 1 {
+		return errors.New("want a whole number above 0, such as 4_000_000")
+	}
+	return nil
+}
