@@ -74,24 +74,24 @@ func holds(f *layout.Field) string {
 	return words
 }
 
-func elementHolds(f *layout.Field) (words string) {
+// elementHolds describes one element of a fixed width. A type needs a case here unless its own
+// [layout.Field.Range] describes it well. The tests give the words for every type.
+func elementHolds(f *layout.Field) string {
 	switch {
+	case f.Enum != nil:
+		return english.Sprintf("%s, %d of %d codes", f.Enum.Name, len(fullest(f.Enum).Labels), f.LastCode())
 	case f.Type == layout.String, f.Type == layout.Bytes:
-		words = english.Sprintf("%s of %d bytes", f.Type, f.Bits/8)
+		return english.Sprintf("%s of %d bytes", f.Type, f.Bits/8)
 	case f.Type == layout.Bool, f.Type == layout.UUID:
-		words = string(f.Type)
+		return string(f.Type)
 	case f.Type == layout.Float:
-		words = "float" + strconv.Itoa(f.Bits)
+		return "float" + strconv.Itoa(f.Bits)
 	case f.Type == layout.Time:
 		first := layout.TimeOf(1, f.Tick(), f.Min)
 		last := layout.TimeOf(1, f.Tick(), f.Max)
-		words = fmt.Sprintf("time in %s, %d to %d", f.Unit, first.Year(), last.Year())
-	case f.Type == layout.Enum:
-		words = english.Sprintf("%s, %d of %d codes", f.Enum.Name, len(fullest(f.Enum).Labels), f.LastCode())
-	default:
-		words = f.Range()
+		return fmt.Sprintf("time in %s, %d to %d", f.Unit, first.Year(), last.Year())
 	}
-	return words
+	return f.Range()
 }
 
 // fullest returns the table that has given out the most codes, retired ones included.
