@@ -17,6 +17,9 @@ type coder interface {
 	// isText reports whether a value is arbitrary text, held in [layout.Value.Bytes].
 	isText() bool
 
+	// describe says in words which values an element of a fixed width holds.
+	describe(f *layout.Field) string
+
 	// learn notes what a cell shows about how its file writes numbers and times.
 	learn(spelling *tabular.Spelling, text string)
 	// read rewrites a cell that is not blank as the text that [layout.Codec.Parse] reads.

@@ -1,5 +1,5 @@
 // Package fieldtext converts between a record's fields and the text that people and programs use for
-// them. It is the only part of import, export and adopt that knows the field types.
+// them. It is the only part of import, export, adopt and plan that knows the field types.
 //
 // A [Reader] rewrites a cell, such as "1.234,5" or "yes", as the canonical text that [layout.Codec.Parse]
 // reads. A [Field] prints the canonical text of [layout.Codec.Format] as JSON or as a CSV cell.

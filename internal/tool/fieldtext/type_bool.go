@@ -16,6 +16,8 @@ func (boolCoder) blankRule(*layout.Field) blankRule { return neverZero }
 
 func (boolCoder) isText() bool { return false }
 
+func (boolCoder) describe(*layout.Field) string { return "bool" }
+
 func (boolCoder) learn(*tabular.Spelling, string) {}
 
 func (boolCoder) read(_ *Reader, cell tabular.Member, _ tabular.Spelling) (string, error) {

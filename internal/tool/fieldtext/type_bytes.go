@@ -22,6 +22,10 @@ func (bytesCoder) blankRule(f *layout.Field) blankRule {
 
 func (bytesCoder) isText() bool { return false }
 
+func (bytesCoder) describe(f *layout.Field) string {
+	return english.Sprintf("bytes of %d bytes", f.Bits/8)
+}
+
 func (bytesCoder) learn(*tabular.Spelling, string) {}
 
 func (bytesCoder) read(_ *Reader, cell tabular.Member, _ tabular.Spelling) (string, error) {

@@ -17,6 +17,8 @@ func (decimalCoder) blankRule(*layout.Field) blankRule { return neverZero }
 
 func (decimalCoder) isText() bool { return false }
 
+func (decimalCoder) describe(f *layout.Field) string { return f.Range() }
+
 func (decimalCoder) learn(spelling *tabular.Spelling, text string) { spelling.LearnNumber(text) }
 
 func (decimalCoder) read(r *Reader, cell tabular.Member, spelling tabular.Spelling) (string, error) {

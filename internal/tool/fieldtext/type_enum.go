@@ -18,6 +18,10 @@ func (enumCoder) blankRule(*layout.Field) blankRule { return alwaysZero }
 
 func (enumCoder) isText() bool { return false }
 
+func (enumCoder) describe(f *layout.Field) string {
+	return english.Sprintf("%s, %d of %d codes", f.Enum.Name, len(FullestTable(f.Enum).Labels), f.LastCode())
+}
+
 func (enumCoder) learn(*tabular.Spelling, string) {}
 
 func (enumCoder) read(r *Reader, cell tabular.Member, _ tabular.Spelling) (string, error) {

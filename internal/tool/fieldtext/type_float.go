@@ -3,6 +3,7 @@ package fieldtext
 import (
 	"encoding/json"
 	"regexp"
+	"strconv"
 
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -18,6 +19,8 @@ func (floatCoder) isBlank(cell tabular.Member) bool { return tabular.Blank(cell.
 func (floatCoder) blankRule(*layout.Field) blankRule { return neverZero }
 
 func (floatCoder) isText() bool { return false }
+
+func (floatCoder) describe(f *layout.Field) string { return "float" + strconv.Itoa(f.Bits) }
 
 func (floatCoder) learn(spelling *tabular.Spelling, text string) { spelling.LearnNumber(text) }
 

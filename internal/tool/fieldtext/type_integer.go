@@ -14,6 +14,8 @@ func (integerCoder) blankRule(*layout.Field) blankRule { return neverZero }
 
 func (integerCoder) isText() bool { return false }
 
+func (integerCoder) describe(f *layout.Field) string { return f.Range() }
+
 func (integerCoder) learn(spelling *tabular.Spelling, text string) { spelling.LearnNumber(text) }
 
 func (integerCoder) read(_ *Reader, cell tabular.Member, spelling tabular.Spelling) (string, error) {

@@ -18,6 +18,10 @@ func (stringCoder) blankRule(*layout.Field) blankRule { return alwaysZero }
 
 func (stringCoder) isText() bool { return true }
 
+func (stringCoder) describe(f *layout.Field) string {
+	return english.Sprintf("string of %d bytes", f.Bits/8)
+}
+
 func (stringCoder) learn(*tabular.Spelling, string) {}
 
 func (stringCoder) read(r *Reader, cell tabular.Member, _ tabular.Spelling) (string, error) {

@@ -1,6 +1,7 @@
 package fieldtext
 
 import (
+	"fmt"
 	"strconv"
 	"time"
 
@@ -17,6 +18,12 @@ func (timeCoder) isBlank(cell tabular.Member) bool { return tabular.Blank(cell.T
 func (timeCoder) blankRule(*layout.Field) blankRule { return alwaysZero }
 
 func (timeCoder) isText() bool { return false }
+
+func (timeCoder) describe(f *layout.Field) string {
+	first := layout.TimeOf(1, f.Tick(), f.Min)
+	last := layout.TimeOf(1, f.Tick(), f.Max)
+	return fmt.Sprintf("time in %s, %d to %d", f.Unit, first.Year(), last.Year())
+}
 
 func (timeCoder) learn(spelling *tabular.Spelling, text string) { spelling.LearnTime(text) }
 

@@ -14,6 +14,8 @@ func (uuidCoder) blankRule(*layout.Field) blankRule { return zeroAsItem }
 
 func (uuidCoder) isText() bool { return false }
 
+func (uuidCoder) describe(*layout.Field) string { return "uuid" }
+
 func (uuidCoder) learn(*tabular.Spelling, string) {}
 
 func (uuidCoder) read(_ *Reader, cell tabular.Member, _ tabular.Spelling) (string, error) {

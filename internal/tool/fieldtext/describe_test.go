@@ -1,4 +1,4 @@
-package plan
+package fieldtext
 
 import (
 	"testing"
@@ -6,7 +6,6 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// The table must have a row for every type, so that no new type is described as a range by accident.
 func TestEveryTypeIsDescribed(t *testing.T) {
 	colors := &layout.Labels{Name: "Color", Tables: []layout.Table{{Labels: []string{"red", "blue"}}}}
 	for fieldType, c := range map[layout.Type]struct {
@@ -25,7 +24,7 @@ func TestEveryTypeIsDescribed(t *testing.T) {
 		layout.Bytes:   {layout.Field{Bits: 32}, "bytes of 4 bytes"},
 	} {
 		c.field.Type = fieldType
-		if got := holds(&c.field); got != c.want {
+		if got := Describe(&c.field); got != c.want {
 			t.Errorf("%s: got %q, want %q", fieldType, got, c.want)
 		}
 	}
