@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"cmp"
 	"go/parser"
 	"go/token"
 	"io/fs"
@@ -19,19 +18,38 @@ const (
 	product      = "github.com/shardgen/shardgen/"
 )
 
+// maxInternalFolders keeps the top of internal short enough to show the layers.
+const maxInternalFolders = 12
+
+// A layer is a row of the table in the architecture.
+type layer struct {
+	name      string
+	folders   []string
+	mayImport []string // layers, itself among them
+}
+
 func TestImportsFollowTheLayers(t *testing.T) {
-	allowed, imports := allowedImports(t), moduleImports(t)
-	layerOf := assignLayers(t, allowed, slices.Collect(maps.Keys(imports)))
+	layers := readLayers(t)
+	imports := moduleImports(t)
 	for _, from := range slices.Sorted(maps.Keys(imports)) {
-		if layerOf[from] == "" {
-			t.Errorf("%s is in no layer: give it a row in %s", from, architecture)
+		own := layerOf(layers, from)
+		if own == nil {
+			t.Errorf("%s is in no layer: move it to one of the folders in %s", from, architecture)
 			continue
 		}
 		for _, to := range imports[from] {
-			if may := allowed[layerOf[from]]; layerOf[to] != "" && !slices.Contains(may, layerOf[to]) {
-				t.Errorf("%s (%s) imports %s (%s), but may import only from %s", from, layerOf[from], to, layerOf[to], strings.Join(may, ", "))
+			if other := layerOf(layers, to); other != nil && !slices.Contains(own.mayImport, other.name) {
+				t.Errorf("%s (%s) imports %s (%s), but may import only from %s", from, own.name, to, other.name, strings.Join(own.mayImport, ", "))
 			}
 		}
+	}
+}
+
+func TestInternalHasFewFolders(t *testing.T) {
+	folders, err := fs.ReadDir(checkout, "internal")
+	must(t, err)
+	if len(folders) > maxInternalFolders {
+		t.Errorf("internal has %d folders: put a new package in the folder of its layer", len(folders))
 	}
 }
 
@@ -60,47 +78,29 @@ func TestTheArchitectureNamesRealFiles(t *testing.T) {
 	}
 }
 
-// allowedImports returns the layers that each may import, itself among them.
-func allowedImports(t *testing.T) map[string][]string {
-	allowed := map[string][]string{}
-	for _, row := range table(t, architecture, "| Layer | Is | May import |") {
-		layer, below := row[0], strings.Fields(strings.ReplaceAll(row[2], ",", " "))
-		for _, other := range below {
-			if allowed[other] == nil {
-				t.Errorf("%s: %s may import %s, which is not an earlier row", architecture, layer, other)
+// readLayers reads the table of layers, in which each may import only those above it.
+func readLayers(t *testing.T) (layers []layer) {
+	for _, row := range table(t, architecture, "| Layer | Folders | Holds | May import |") {
+		l := layer{name: row[0], folders: codeSpans(row[1]), mayImport: strings.Fields(strings.ReplaceAll(row[3], ",", " "))}
+		for _, other := range l.mayImport {
+			if !slices.ContainsFunc(layers, func(earlier layer) bool { return earlier.name == other }) {
+				t.Errorf("%s: %s may import %s, which is not an earlier row", architecture, l.name, other)
 			}
 		}
-		allowed[layer] = append(below, layer)
+		l.mayImport = append(l.mayImport, l.name)
+		layers = append(layers, l)
 	}
-	return allowed
+	return layers
 }
 
-// assignLayers returns the layer of each package that the page lists. A row with no layer has that of the row before.
-func assignLayers(t *testing.T, layers map[string][]string, packages []string) map[string]string {
-	layerOf := map[string]string{}
-	var layer string
-	for _, row := range table(t, architecture, "| Layer | Package | Its job |") {
-		if layer = cmp.Or(row[0], layer); layers[layer] == nil {
-			t.Fatalf("%s: there is no layer %q", architecture, layer)
-		}
-		for _, pattern := range codeSpans(row[1]) {
-			top, tree := strings.CutSuffix(pattern, "/...")
-			before := len(layerOf)
-			for _, pkg := range packages {
-				if pkg != top && (!tree || !strings.HasPrefix(pkg, top+"/")) {
-					continue
-				}
-				if layerOf[pkg] != "" {
-					t.Errorf("%s lists %s twice", architecture, pkg)
-				}
-				layerOf[pkg] = layer
-			}
-			if len(layerOf) == before {
-				t.Errorf("%s: the row for %s adds no package", architecture, pattern)
-			}
+// layerOf returns the layer with a folder that holds a package, or nil.
+func layerOf(layers []layer, pkg string) *layer {
+	for i, l := range layers {
+		if slices.ContainsFunc(l.folders, func(folder string) bool { return strings.HasPrefix(pkg+"/", folder+"/") }) {
+			return &layers[i]
 		}
 	}
-	return layerOf
+	return nil
 }
 
 // moduleImports returns what each package imports from this module, on any platform, leaving tests aside.
