@@ -7,6 +7,7 @@ linters:
     - copyloopvar
     - durationcheck
     - errorlint
+    - exhaustive
     - gocheckcompilerdirectives
     - makezero
     - misspell
@@ -17,6 +18,11 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    exhaustive:
+      check:
+        - switch
+        - map
+      default-signifies-exhaustive: false
     nolintlint:
       require-explanation: true
       require-specific: true
