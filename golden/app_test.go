@@ -154,7 +154,8 @@ func (a app) fingerprint() string {
 
 func wantMatch(t *testing.T, got, pattern string, args ...any) {
 	t.Helper()
-	if pattern = fmt.Sprintf(pattern, args...); !regexp.MustCompile(pattern).MatchString(got) {
+	pattern = fmt.Sprintf(pattern, args...)
+	if !regexp.MustCompile(pattern).MatchString(got) {
 		t.Errorf("want a match for %s in:\n%s", pattern, got)
 	}
 }

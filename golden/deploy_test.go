@@ -8,9 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/redis/go-redis/v9"
-
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 )
 
 // serviceProgram opens the store once, and answers each line of its input with one line. It speaks
@@ -156,7 +155,9 @@ func (s service) wantShutOut() {
 }
 
 func TestTwoVersionsRunTogetherUntilMigrate(t *testing.T) {
-	addr := redistest.Start(t).Addr
+	t.Parallel()
+	slow.Test(t)
+	addr := redistest.StartAddr(t)
 	a, older := newService(t, addr)
 	a.edit(schemaFile, "      country: Country\n", "")
 	a.edit(schemaFile, "logins: uint12", "logins: uint16\n      stars: uint3")
@@ -187,21 +188,23 @@ func TestTwoVersionsRunTogetherUntilMigrate(t *testing.T) {
 }
 
 func TestConversionByHandIsDemandedAndTriedFirst(t *testing.T) {
-	srv := redistest.Start(t)
-	a, older := newService(t, srv.Addr)
+	t.Parallel()
+	slow.Test(t)
+	addr := redistest.StartAddr(t)
+	a, older := newService(t, addr)
 	a.edit(schemaFile, "uint12", "uint8")
 	a.generate()
 	wantMatch(t, a.refuses("build", "."), `people_gen.go:\d+:\d+: .*PeopleConverter.*V1ToV2\(PeopleV1Value\) \(Person, error\).*missing method V1ToV2`)
 
 	a.Write("people/convert.go", loginsInTens)
-	newer := a.start(srv.Addr)
+	newer := a.start(addr)
 	newer.want("get 120", "{Country:NO Logins:12}")
 	newer.want(`set 120 {"Logins":1}`, "ErrMigrationPending")
 
 	older.want(`update 77 {"Logins":4000}`, "{Country:NO Logins:4000}")
-	before := changes(t, srv.Client())
+	before := changes(t, addr)
 	wantMatch(t, newer.ask("migrate"), `^error .*key 77: .*4000 logins are too many`)
-	wantSame(t, "the server's count of writes", before, changes(t, srv.Client()))
+	wantSame(t, "the server's count of writes", before, changes(t, addr))
 
 	older.want(`update 77 {"Logins":2000}`, "{Country:NO Logins:2000}")
 	wantMatch(t, newer.ask("migrate"), `^{`)
@@ -211,9 +214,9 @@ func TestConversionByHandIsDemandedAndTriedFirst(t *testing.T) {
 }
 
 // changes counts every write that a server has applied.
-func changes(t *testing.T, rdb *redis.Client) string {
+func changes(t *testing.T, addr string) string {
 	t.Helper()
-	count := rdb.InfoMap(t.Context(), "persistence").Item("Persistence", "rdb_changes_since_last_save")
+	count := redistest.Info(t, addr, "Persistence", "rdb_changes_since_last_save")
 	wantMatch(t, count, `^[1-9]`)
 	return count
 }

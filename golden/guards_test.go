@@ -9,9 +9,11 @@ import (
 
 	"github.com/shardgen/shardgen/internal/testkit/gotest"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 )
 
 func TestGuard1GenerateRefusesAChangedWidthUntilVersionRises(t *testing.T) {
+	t.Parallel()
 	a := newApp(t)
 	a.Write("people/doc.go", "package people\n\n//go:generate go tool shardgen generate people.yaml\n")
 	a.edit(schemaFile, "uint12", "uint16")
@@ -25,6 +27,7 @@ func TestGuard1GenerateRefusesAChangedWidthUntilVersionRises(t *testing.T) {
 }
 
 func TestGuard2CompilerRefusesASupersededPin(t *testing.T) {
+	t.Parallel()
 	a := newApp(t)
 	a.edit(schemaFile, "uint12", "uint16")
 	a.edit(schemaFile, "version: 1", "version: 2")
@@ -39,6 +42,7 @@ func TestGuard2CompilerRefusesASupersededPin(t *testing.T) {
 
 // A pin in a package that two services share catches a change that kept its version.
 func TestGuard2CompilerRefusesASharedPinThatDrifted(t *testing.T) {
+	t.Parallel()
 	a := newApp(t)
 	old := a.fingerprint()
 	a.Write("pin.go", "package main\n\nvar agreed struct{ PeopleV1x"+old+" struct{} }\n")
@@ -52,6 +56,7 @@ func TestGuard2CompilerRefusesASharedPinThatDrifted(t *testing.T) {
 }
 
 func TestGuard3CompilerRefusesARuntimeThatDroppedTheCode(t *testing.T) {
+	t.Parallel()
 	a := newApp(t)
 	// A later runtime is this one with the constant renamed, and something else that the code uses gone.
 	files, err := filepath.Glob(filepath.Join(gotest.Root(t), "runtime", "shard", "*.go"))
@@ -74,7 +79,9 @@ func TestGuard3CompilerRefusesARuntimeThatDroppedTheCode(t *testing.T) {
 }
 
 func TestGuard4OpenRefusesAnotherLayout(t *testing.T) {
-	addr := redistest.Start(t).Addr
+	slow.Test(t)
+	t.Parallel()
+	addr := redistest.StartAddr(t)
 	a := newApp(t)
 	first, stored := a.deploy(addr), a.fingerprint()
 	wantSame(t, "set", "NO logins=0", first("set 1 NO"))
@@ -99,7 +106,9 @@ func TestGuard4OpenRefusesAnotherLayout(t *testing.T) {
 }
 
 func TestLabelsMayBeInsertedWhileOlderProgramsRun(t *testing.T) {
-	addr := redistest.Start(t).Addr
+	t.Parallel()
+	slow.Test(t)
+	addr := redistest.StartAddr(t)
 	a := newApp(t)
 	older := a.deploy(addr)
 	labels := map[string]string{"1": "DE", "2": "NO", "3": "US"}

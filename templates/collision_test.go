@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/shardgen/shardgen/internal/testkit/gotest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/schema"
 )
 
@@ -23,6 +24,8 @@ func Test%[1]sAtEveryRate(t *testing.T) {
 // The generated tests' keys are fixed for each key type, and hashes have no seed. Keys that stay apart
 // in 16 bits, or in a filter of one block, stay apart in anything larger.
 func TestGeneratedTestsMeetNoHashCollision(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
 	source, tests := "package: tiny\ncollections:\n", "package tiny\nimport (\"fmt\"; \"testing\")\n"
 	for _, key := range append([]string{"string", "uuid"}, integerKeys...) {
 		name := strings.ToUpper(key)
@@ -41,5 +44,5 @@ func TestGeneratedTestsMeetNoHashCollision(t *testing.T) {
 		t.Fatal(err)
 	}
 	writeRendered(t, m, "tiny", s)
-	m.MustGo("test", "-vet=off", "-gcflags=-N -l", "./tiny")
+	m.MustGo("test", "-vet=off", "./tiny")
 }

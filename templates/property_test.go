@@ -1,6 +1,7 @@
 package templates_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -11,12 +12,13 @@ import (
 
 	"github.com/shardgen/shardgen/internal/gen/model"
 	"github.com/shardgen/shardgen/internal/testkit/gotest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/schema"
 	"github.com/shardgen/shardgen/templates"
 )
 
 var (
-	schemaCount = flag.Int("schemas", 5, "how many accepted random schemas to compile")
+	schemaCount = flag.Int("schemas", 0, "how many accepted random schemas to compile (default 1, or 5 with the slow tests)")
 	firstSeed   = flag.Uint64("seed", 1, "the seed of the first random schema")
 )
 
@@ -25,16 +27,18 @@ var placedProblems = regexp.MustCompile(`^(.*s\.yaml:\d+:\d+: .+\n?)+$`)
 // The generated tests compare each codec with the descriptor's on boundary and random records.
 // Package agree adds arbitrary bytes, allocations and the text of enums.
 func TestAcceptedSchemasCompileAndAgreeWithTheDescriptor(t *testing.T) {
+	t.Parallel()
 	m := gotest.New(t)
 	copyTestdata(t, m, "agree/agree.go")
 	accepted, manual := 0, 0
-	for seed := *firstSeed; accepted < *schemaCount; seed++ {
+	for seed := *firstSeed; accepted < cmp.Or(*schemaCount, slow.Size(1, 5)); seed++ {
 		dir := fmt.Sprintf("seed%d", seed)
 		m.Write(dir+"/s.yaml", randomSchema(seed))
 		s, err := schema.Load(m.File(dir + "/s.yaml"))
 		switch {
 		case err == nil:
-			if accepted++; accepted%2 == 0 {
+			accepted++
+			if accepted%2 == 0 {
 				s = evolved(t, m, dir, s, seed)
 			}
 			writeRendered(t, m, dir, s)
@@ -50,11 +54,14 @@ func TestAcceptedSchemasCompileAndAgreeWithTheDescriptor(t *testing.T) {
 	if accepted > 1 && manual == 0 {
 		t.Error("no edit needed a conversion written by hand")
 	}
-	m.MustGo("vet", "./...")
-	m.MustGo("test", "-vet=off", "-gcflags=-N -l", "./...") // optimizing would take most of the time
+	if err := m.Vet(); err != nil {
+		t.Fatal(err)
+	}
+	m.MustGo("test", "-vet=off", "./...")
 }
 
 func TestGeneratedTypesAsAnApplicationUsesThem(t *testing.T) {
+	t.Parallel()
 	m := gotest.New(t)
 	copyTestdata(t, m, "usage/usage.yaml", "usage/usage_test.go")
 	s, err := schema.Load(m.File("usage/usage.yaml"))

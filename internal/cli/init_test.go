@@ -12,6 +12,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/testkit/gotest"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 )
 
 // cityPrinter writes the store as CSV, through generated code.
@@ -110,6 +111,13 @@ func TestFromAFileToAStoreAndThenToCode(t *testing.T) {
 	if m.Read("geo/geo.lock.yaml") != lock {
 		t.Error("generate changed the lock that import wrote")
 	}
-	m.Write("main.go", cityPrinter)
-	checkCities(t, "the program's output", m.MustGo("run", ".", addr), want)
+	t.Run("a program reads the store", func(t *testing.T) {
+		slow.Test(t)
+		m.Write("main.go", cityPrinter)
+		out, err := m.Go("run", ".", addr)
+		if err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+		checkCities(t, "the program's output", out, want)
+	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/runtime/shardtest"
 )
 
@@ -85,7 +86,7 @@ func TestBitfieldAgreesWithRedis(t *testing.T) {
 			}
 			both("HSET", "hash", "f", "v")
 			r := rand.New(rand.NewPCG(1, uint64(len(name))))
-			for range 1500 {
+			for range slow.Size(400, 1500) {
 				args := randomBitfield(r, maxWidth)
 				agree(send(t, ours, args...), send(t, theirs, args...))
 				both("GET", args[1])

@@ -17,7 +17,7 @@ import (
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
-func TestMain(m *testing.M) { redistest.Main(m) }
+func TestMain(m *testing.M) { redistest.MainParallel(m) }
 
 // person has the fields of every version, each with its position here as its ID.
 type person struct {

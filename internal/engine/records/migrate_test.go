@@ -48,6 +48,7 @@ func (s site) dump() map[string]string {
 }
 
 func TestWritesKeepADroppedFieldUntilOlderProgramsAreShutOut(t *testing.T) {
+	t.Parallel()
 	eachKind(t, func(t *testing.T, s site) {
 		ctx, older := t.Context(), s.open(s.v1)
 		s.fill(older)
@@ -74,6 +75,7 @@ func TestWritesKeepADroppedFieldUntilOlderProgramsAreShutOut(t *testing.T) {
 }
 
 func TestClearKeepsTheOlderLayout(t *testing.T) {
+	t.Parallel()
 	eachKind(t, func(t *testing.T, s site) {
 		older := s.open(s.v1)
 		s.fill(older)
@@ -85,6 +87,7 @@ func TestClearKeepsTheOlderLayout(t *testing.T) {
 }
 
 func TestMigrateCrossesVersionsAndChangesCapacity(t *testing.T) {
+	t.Parallel()
 	eachKind(t, func(t *testing.T, s site) {
 		people, v3 := s.fill(s.open(s.v1)), version(s.v1.Layout.Kind, 3, 40, 0, 30, 9)
 		v3.Earlier = []layout.Earlier{{Layout: s.v1.Layout}, {Layout: s.v2.Layout}}
@@ -99,6 +102,7 @@ func TestMigrateCrossesVersionsAndChangesCapacity(t *testing.T) {
 }
 
 func TestTrialAndDryRunWriteNothing(t *testing.T) {
+	t.Parallel()
 	eachKind(t, func(t *testing.T, s site) {
 		s.byHand()
 		ctx, older := t.Context(), s.open(s.v1)
@@ -128,6 +132,7 @@ func TestTrialAndDryRunWriteNothing(t *testing.T) {
 }
 
 func TestEntryThatFailsAfterTheTrialIsSetAside(t *testing.T) {
+	t.Parallel()
 	for _, finisher := range []string{"Migrate", "Maintain"} {
 		t.Run(finisher, func(t *testing.T) {
 			eachKind(t, func(t *testing.T, s site) {
@@ -165,6 +170,7 @@ func TestEntryThatFailsAfterTheTrialIsSetAside(t *testing.T) {
 }
 
 func TestPartitionsMigrateTogether(t *testing.T) {
+	t.Parallel()
 	in := func(c table, n int) table {
 		if m, ok := c.(peopleMap); ok {
 			return m.In(shard.Part{Text: fmt.Sprint(n)})
@@ -209,6 +215,7 @@ func TestPartitionsMigrateTogether(t *testing.T) {
 }
 
 func TestIncrementsOfBothVersionsAllCount(t *testing.T) {
+	t.Parallel()
 	eachKind(t, func(t *testing.T, s site) {
 		s.v1.Layout.Value.Fields, s.v2.Layout.Value.Fields = s.v1.Layout.Value.Fields[:1], s.v2.Layout.Value.Fields[:1]
 		ctx, older, newer := t.Context(), s.open(s.v1).(peopleMap), s.open(s.v2).(peopleMap)
@@ -248,6 +255,7 @@ func gone(t *testing.T, m peopleMap, key uint32) {
 }
 
 func TestTimeToLiveAdded(t *testing.T) {
+	t.Parallel()
 	eachKind(t, func(t *testing.T, s site) {
 		s.v2.Layout.Expires, s.v2.TTL = true, time.Hour
 		ctx, people, newer := t.Context(), s.fill(s.open(s.v1)), s.open(s.v2).(peopleMap)
@@ -271,6 +279,7 @@ func TestTimeToLiveAdded(t *testing.T) {
 }
 
 func TestTimeToLiveDropped(t *testing.T) {
+	t.Parallel()
 	eachKind(t, func(t *testing.T, s site) {
 		s.v1.Layout.Expires, s.v1.TTL = true, time.Hour
 		ctx, older := t.Context(), s.open(s.v1).(peopleMap)
@@ -288,6 +297,7 @@ func TestTimeToLiveDropped(t *testing.T) {
 }
 
 func TestDeadlinesOutliveAMigration(t *testing.T) {
+	t.Parallel()
 	eachKind(t, func(t *testing.T, s site) {
 		s.v1.Layout.Expires, s.v1.TTL, s.v2.Layout.Expires, s.v2.TTL = true, time.Hour, true, time.Hour
 		ctx, older, newer := t.Context(), s.open(s.v1).(peopleMap), s.open(s.v2).(peopleMap)

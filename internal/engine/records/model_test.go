@@ -180,6 +180,7 @@ func (m *model) ofArray(c peopleArray, key uint32) {
 }
 
 func TestNewerProgramBeforeDuringAndAfterMigrate(t *testing.T) {
+	t.Parallel()
 	eachKind(t, func(t *testing.T, s site) {
 		m := model{site: s, people: s.fill(s.open(s.v1)), r: rand.New(rand.NewPCG(5, 5)), old: true}
 		m.table = s.open(s.v2)

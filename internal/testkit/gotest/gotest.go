@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -18,10 +19,24 @@ const Path = "example.com/app"
 
 const product = "github.com/shardgen/shardgen"
 
-// quickly quarters the time to compile a package that imports go-redis, for whose clients the
-// compiler inlines some 1,600 wrapper methods. Only the module's own packages are affected, so the
-// others come from the build cache.
-const quickly = "'-gcflags=" + Path + "/...=-l -dwarf=false'"
+// uncached lists the trees of packages that go test ./... does not leave in the build cache: a module's
+// own, and those that it compiles only together with their tests.
+var uncached = []string{Path, product + "/golden/ok"}
+
+func isUncached(importPath string) bool {
+	return slices.ContainsFunc(uncached, func(tree string) bool { return strings.HasPrefix(importPath+"/", tree+"/") })
+}
+
+// QuickFlags returns words for GOFLAGS that compile the packages in some trees without optimizing. That
+// quarters the time for a package that imports go-redis, for whose clients the compiler inlines some
+// 1,600 wrapper methods. Other packages are not affected, and so still come from the build cache.
+func QuickFlags(trees ...string) string {
+	var words []string
+	for _, tree := range trees {
+		words = append(words, "'-gcflags="+tree+"/...=-N -l -dwarf=false'")
+	}
+	return strings.Join(words, " ")
+}
 
 // Module is a temporary module, removed when its test ends.
 type Module struct {
@@ -79,11 +94,15 @@ func (m *Module) Read(name string) string {
 
 // Go runs the go command at the top of the module and returns both of its streams.
 func (m *Module) Go(args ...string) (string, error) {
+	out, err := m.command(args...).CombinedOutput()
+	return string(out), err
+}
+
+func (m *Module) command(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(m.t.Context(), "go", args...)
 	cmd.Dir = m.Dir
-	cmd.Env = append(cmd.Environ(), "GOWORK=off", "GOFLAGS="+os.Getenv("GOFLAGS")+" "+quickly)
-	out, err := cmd.CombinedOutput()
-	return string(out), err
+	cmd.Env = append(cmd.Environ(), "GOWORK=off", "GOFLAGS="+os.Getenv("GOFLAGS")+" "+QuickFlags(uncached...))
+	return cmd
 }
 
 // MustGo is [Module.Go] for a command whose failure ends the test.

@@ -92,7 +92,8 @@ func total(ctx context.Context, rdb redis.UniversalClient) (int64, error) {
 
 func read(ctx context.Context, node redis.Cmdable) (int64, error) {
 	pipe := node.Pipeline()
-	info, clients := pipe.Info(ctx, "memory", "latencystats"), pipe.ClientList(ctx)
+	info := pipe.Info(ctx, "memory", "latencystats")
+	clients := pipe.ClientList(ctx)
 	if _, err := pipe.Exec(ctx); err != nil {
 		return 0, err
 	}

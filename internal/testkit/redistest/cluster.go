@@ -62,7 +62,7 @@ func (c *Cluster) remove() {
 }
 
 func startCluster(args ...string) (*Cluster, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), waitLimit)
 	defer cancel()
 	c := &Cluster{}
 	if err := c.form(ctx, append([]string{"--cluster-enabled", "yes"}, args...)); err != nil {

@@ -3,9 +3,11 @@ package redistest
 import (
 	"context"
 	"errors"
+	"flag"
 	"os"
 	"path/filepath"
-	"sync"
+	"runtime"
+	"strconv"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -13,38 +15,37 @@ import (
 	"github.com/shardgen/shardgen/runtime/shardtest"
 )
 
-// A deployment is a server or a cluster that the tests of one binary take turns
-// on. The first to need it starts it.
-type deployment struct {
-	name  string
-	start func() error
-
-	turn    sync.Mutex
-	started bool
-	err     error
-	dial    func() redis.UniversalClient
-	remove  func()
-}
-
-// deployments is set by Main.
-var deployments []*deployment
+// pools is set by Main.
+var pools []*pool
 
 // Main runs a package's tests, and then stops the servers that Each started:
 //
 //	func TestMain(m *testing.M) { redistest.Main(m) }
 func Main(m *testing.M) {
-	deployments = []*deployment{sharedServer("redis", defaultBinary), sharedCluster()}
+	pools = []*pool{serverPool("redis", defaultBinary), clusterPool()}
 	for _, binary := range filepath.SplitList(os.Getenv("SHARDGEN_EXTRA_SERVERS")) {
 		if binary != "" {
-			deployments = append(deployments, sharedServer(installationName(binary), binary))
+			pools = append(pools, serverPool(installationName(binary), binary))
 		}
 	}
 	m.Run() // the test binary exits with its result when TestMain returns
-	for _, d := range deployments {
-		if d.remove != nil {
-			d.remove()
-		}
+	for _, p := range pools {
+		p.close()
 	}
+}
+
+// leastParallel is enough tests at once to keep two cores busy while most of the tests wait.
+const leastParallel = 8
+
+// MainParallel is [Main] for a package whose parallel tests spend much of their time waiting. It raises
+// the default of -parallel, which is otherwise the number of cores.
+func MainParallel(m *testing.M) {
+	// The command line is parsed later, and so overrides this.
+	parallel := max(leastParallel, runtime.GOMAXPROCS(0))
+	if err := flag.Set("test.parallel", strconv.Itoa(parallel)); err != nil {
+		panic(err)
+	}
+	Main(m)
 }
 
 // Each runs test as the subtest "shardtest", on the embedded server, and then as
@@ -57,33 +58,33 @@ func Each(t *testing.T, test func(t *testing.T, rdb redis.UniversalClient)) {
 
 // EachReal runs test as the subtests "redis" and "cluster", and as one more for
 // each of SHARDGEN_EXTRA_SERVERS. Each gets a new client, and has the servers to
-// itself, with no keys and no scripts. It must undo any other change to them.
+// itself, with no keys and no scripts, even if other tests run in parallel. It must
+// undo any other change to the servers, which later tests reuse.
 func EachReal(t *testing.T, test func(t *testing.T, rdb redis.UniversalClient)) {
 	t.Helper()
-	if deployments == nil {
+	if pools == nil {
 		t.Fatal("redistest: this package needs func TestMain(m *testing.M) { redistest.Main(m) }")
 	}
-	for _, d := range deployments {
-		t.Run(d.name, func(t *testing.T) { test(t, d.acquire(t)) })
+	for _, p := range pools {
+		t.Run(p.name, func(t *testing.T) { test(t, emptyClient(t, p)) })
 	}
 }
 
-func (d *deployment) acquire(t *testing.T) redis.UniversalClient {
+// emptyClient returns a client of an empty deployment that the test has to itself.
+func emptyClient(t *testing.T, p *pool) redis.UniversalClient {
 	t.Helper()
 	requireRedis(t)
-	d.turn.Lock()
-	t.Cleanup(d.turn.Unlock)
-	if !d.started {
-		d.started, d.err = true, d.start()
+	d, err := p.acquire()
+	if err != nil {
+		t.Fatal(err)
 	}
-	if d.err != nil {
-		t.Fatal(d.err)
-	}
+	t.Cleanup(func() { p.release(d) })
+
 	// A client of its own flushes, so that the test's has no connection yet and
 	// every hook that it adds sees every command.
 	admin := d.dial()
 	defer admin.Close()
-	err := EachMaster(t.Context(), admin, func(ctx context.Context, node *redis.Client) error {
+	err = EachMaster(t.Context(), admin, func(ctx context.Context, node *redis.Client) error {
 		return errors.Join(node.FlushAll(ctx).Err(), node.ScriptFlush(ctx).Err())
 	})
 	if err != nil {
@@ -99,30 +100,6 @@ func EachMaster(ctx context.Context, rdb redis.UniversalClient, f func(context.C
 		return cluster.ForEachMaster(ctx, f)
 	}
 	return f(ctx, rdb.(*redis.Client))
-}
-
-func sharedServer(name, binary string) *deployment {
-	d := &deployment{name: name}
-	d.start = func() error {
-		s, err := startServer(binary)
-		if err == nil {
-			d.dial, d.remove = func() redis.UniversalClient { return s.dial() }, s.remove
-		}
-		return err
-	}
-	return d
-}
-
-func sharedCluster() *deployment {
-	d := &deployment{name: "cluster"}
-	d.start = func() error {
-		c, err := startCluster()
-		if err == nil {
-			d.dial, d.remove = func() redis.UniversalClient { return c.dial() }, c.remove
-		}
-		return err
-	}
-	return d
 }
 
 // installationName calls NAME/bin/redis-server NAME, since binaries share names.

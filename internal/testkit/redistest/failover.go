@@ -11,9 +11,9 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// hasteMillis is how long a killed master is given to answer. Until the kill the
+// failureTimeoutMillis is how long a killed master is given to answer. Until the kill the
 // stock timeouts hold, so that a busy machine causes no failover of its own.
-const hasteMillis = 400
+const failureTimeoutMillis = 400
 
 var replicationArgs = []string{"--repl-diskless-sync-delay", "0"}
 
@@ -66,7 +66,8 @@ func (f *Failover) Kill() {
 func StartReplicatedCluster(t testing.TB, key string) *Failover {
 	t.Helper()
 	args := append([]string{"--cluster-enabled", "yes", "--cluster-replica-validity-factor", "0"}, replicationArgs...)
-	c, replica := StartCluster(t, args...), Start(t, args...)
+	c := StartCluster(t, args...)
+	replica := Start(t, args...)
 	owner, err := c.Client().MasterForKey(t.Context(), key)
 	if err != nil {
 		t.Fatal(err)
@@ -81,7 +82,8 @@ func StartReplicatedCluster(t testing.TB, key string) *Failover {
 			survivors = append(survivors, m)
 		}
 	}
-	id, replicaID := do(f.master, "CLUSTER", "MYID"), do(replica, "CLUSTER", "MYID")
+	id := do(f.master, "CLUSTER", "MYID")
+	replicaID := do(replica, "CLUSTER", "MYID")
 	awaitReply(replica, "OK", "CLUSTER", "REPLICATE", id)
 	for _, s := range survivors {
 		awaitReply(s, replicaID, "CLUSTER", "REPLICAS", id)
@@ -93,13 +95,13 @@ func StartReplicatedCluster(t testing.TB, key string) *Failover {
 
 func electInCluster(survivors []*Server, replica *Server) {
 	for _, s := range survivors {
-		do(s, "CONFIG", "SET", "cluster-node-timeout", hasteMillis)
+		do(s, "CONFIG", "SET", "cluster-node-timeout", failureTimeoutMillis)
 	}
 	awaitReply(replica, "role:master", "INFO", "replication")
 	for _, s := range survivors {
 		awaitReply(s, "cluster_state:ok", "CLUSTER", "INFO")
 		awaitReply(s, fmt.Sprint("cluster_slots_ok:", slotCount), "CLUSTER", "INFO")
-		do(s, "CONFIG", "SET", "cluster-node-timeout", patience.Milliseconds())
+		do(s, "CONFIG", "SET", "cluster-node-timeout", waitLimit.Milliseconds())
 	}
 }
 
@@ -133,7 +135,7 @@ func awaitReply(s *Server, want string, args ...any) {
 func await(t testing.TB, what string, done func(context.Context) bool) {
 	t.Helper()
 	for began := time.Now(); !done(t.Context()); time.Sleep(20 * time.Millisecond) {
-		if time.Since(began) > patience {
+		if time.Since(began) > waitLimit {
 			t.Fatalf("gave up waiting for %s", what)
 		}
 	}

@@ -1,31 +1,37 @@
-package redistest
+package redistest_test
 
 import (
-	"context"
 	"testing"
+	"time"
+
+	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 )
 
 func TestFailoverKeepsOnlyWhatWasReplicated(t *testing.T) {
-	for name, start := range map[string]func(testing.TB) *Failover{
-		"sentinel": StartSentinel,
-		"cluster":  func(t testing.TB) *Failover { return StartReplicatedCluster(t, "key") },
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			f := start(t)
-			set := func(value string) {
-				if err := f.Client().Set(t.Context(), "key", value, 0).Err(); err != nil {
-					t.Fatal(err)
-				}
-			}
-			set("kept")
-			f.Lag()
-			set("lost")
-			f.Kill()
-			await(t, "the replica to serve", func(ctx context.Context) bool { return f.Client().Get(ctx, "key").Err() == nil })
-			if got := f.Client().Get(t.Context(), "key").Val(); got != "kept" {
-				t.Errorf("the new master holds %q, want the value from before the lag", got)
-			}
-		})
+	t.Parallel()
+	t.Run("sentinel", func(t *testing.T) {
+		t.Parallel()
+		checkLaggingFailover(t, redistest.StartSentinel(t))
+	})
+	t.Run("cluster", func(t *testing.T) {
+		slow.Test(t)
+		t.Parallel()
+		checkLaggingFailover(t, redistest.StartReplicatedCluster(t, "key"))
+	})
+}
+
+func checkLaggingFailover(t *testing.T, f *redistest.Failover) {
+	must(t, f.Client().Set(t.Context(), "key", "kept", 0))
+	f.Lag()
+	must(t, f.Client().Set(t.Context(), "key", "lost", 0))
+	f.Kill()
+	for began := time.Now(); f.Client().Get(t.Context(), "key").Err() != nil; time.Sleep(20 * time.Millisecond) {
+		if time.Since(began) > time.Minute {
+			t.Fatal("gave up waiting for the replica to serve")
+		}
+	}
+	if got := f.Client().Get(t.Context(), "key").Val(); got != "kept" {
+		t.Errorf("the new master holds %q, want the value from before the lag", got)
 	}
 }

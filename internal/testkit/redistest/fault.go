@@ -27,11 +27,11 @@ type Fault struct {
 
 // Drop arms a fault that closes the connection in place of the reply. Earlier
 // replies of a pipeline are delivered; later commands may or may not have run.
-func (p *Proxy) Drop(match Match) *Fault { return p.arm(match, true) }
+func (p *Proxy) Drop(match Match) *Fault { return p.arm(&Fault{match: match, drop: true}) }
 
 // Hold arms a fault that keeps back the reply, and those behind it on the same
 // connection, until Release.
-func (p *Proxy) Hold(match Match) *Fault { return p.arm(match, false) }
+func (p *Proxy) Hold(match Match) *Fault { return p.arm(&Fault{match: match}) }
 
 // Applied is closed once the server has run the command.
 func (f *Fault) Applied() <-chan struct{} { return f.struck }
@@ -49,8 +49,9 @@ func (f *Fault) Struck() bool {
 // Release delivers a reply that is held.
 func (f *Fault) Release() { f.release.Do(func() { close(f.released) }) }
 
-func (p *Proxy) arm(match Match, drop bool) *Fault {
-	f := &Fault{match: match, drop: drop, struck: make(chan struct{}), released: make(chan struct{})}
+func (p *Proxy) arm(f *Fault) *Fault {
+	f.struck = make(chan struct{})
+	f.released = make(chan struct{})
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.faults = append(p.faults, f)

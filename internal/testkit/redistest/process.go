@@ -19,8 +19,8 @@ const (
 	defaultBinary = "redis-server"
 	loopback      = "127.0.0.1"
 
-	// patience bounds every wait. It is long because tests share a busy machine.
-	patience = time.Minute
+	// waitLimit bounds every wait. It is long because tests share a busy machine.
+	waitLimit = time.Minute
 )
 
 // requireRedis skips the test, or fails it, unless redis-server is installed.
@@ -62,21 +62,27 @@ func (p *process) run(ready chan<- error) {
 	defer runtime.UnlockOSThread()
 	dieWithParent(p.cmd)
 
-	log, err := p.cmd.StdoutPipe()
-	if err == nil {
-		p.cmd.Stderr = p.cmd.Stdout
-		err = p.cmd.Start()
-	}
+	log, err := p.start()
 	if err != nil {
 		ready <- err
 		return
 	}
-	timeout := time.AfterFunc(patience, p.kill)
+	timeout := time.AfterFunc(waitLimit, p.kill)
 	err = awaitReady(log)
 	timeout.Stop()
 	ready <- err
 	_, _ = io.Copy(io.Discard, log)
 	_ = p.cmd.Wait() // reports only that it was killed
+}
+
+// start returns both of the server's streams as one.
+func (p *process) start() (log io.Reader, err error) {
+	log, err = p.cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	p.cmd.Stderr = p.cmd.Stdout
+	return log, p.cmd.Start()
 }
 
 func awaitReady(log io.Reader) error {

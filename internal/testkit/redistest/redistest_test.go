@@ -13,7 +13,7 @@ import (
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
 )
 
-func TestMain(m *testing.M) { redistest.Main(m) }
+func TestMain(m *testing.M) { redistest.MainParallel(m) }
 
 func must(t *testing.T, cmd redis.Cmder) {
 	t.Helper()
@@ -23,6 +23,7 @@ func must(t *testing.T, cmd redis.Cmder) {
 }
 
 func TestEachStartsEmpty(t *testing.T) {
+	t.Parallel()
 	for range 2 {
 		redistest.Each(t, func(t *testing.T, rdb redis.UniversalClient) {
 			for i := range 30 {
@@ -44,7 +45,24 @@ func TestEachStartsEmpty(t *testing.T) {
 	}
 }
 
+func TestTestsThatOverlapShareNoServer(t *testing.T) {
+	t.Parallel()
+	redistest.EachReal(t, func(t *testing.T, outer redis.UniversalClient) {
+		if _, ok := outer.(*redis.ClusterClient); ok {
+			return // Clusters are lent in the same way, and each takes two seconds to start.
+		}
+		must(t, outer.Set(t.Context(), "k", "outer", 0))
+		redistest.EachReal(t, func(t *testing.T, inner redis.UniversalClient) {
+			must(t, inner.Set(t.Context(), "k", "inner", 0))
+		})
+		if got, err := outer.Get(t.Context(), "k").Result(); got != "outer" {
+			t.Errorf("got %q, %v", got, err)
+		}
+	})
+}
+
 func TestRestart(t *testing.T) {
+	t.Parallel()
 	srv := redistest.Start(t)
 	rdb := srv.Client()
 	must(t, rdb.Set(t.Context(), "k", "v", 0))
@@ -72,6 +90,7 @@ func TestRestart(t *testing.T) {
 // go-redis sends a command again when its reply is lost, which shows that the
 // first attempt was applied.
 func TestProxyDropsAReply(t *testing.T) {
+	t.Parallel()
 	redistest.Each(t, func(t *testing.T, rdb redis.UniversalClient) {
 		proxy := redistest.NewProxy(t)
 		flaky := proxy.Client(rdb)
@@ -90,6 +109,7 @@ func TestProxyDropsAReply(t *testing.T) {
 }
 
 func TestProxyHoldsAReply(t *testing.T) {
+	t.Parallel()
 	redistest.Each(t, func(t *testing.T, rdb redis.UniversalClient) {
 		proxy := redistest.NewProxy(t)
 		flaky, fault := proxy.Client(rdb), proxy.Hold(redistest.Named("HSET"))
@@ -107,6 +127,7 @@ func TestProxyHoldsAReply(t *testing.T) {
 }
 
 func TestRecord(t *testing.T) {
+	t.Parallel()
 	redistest.Each(t, func(t *testing.T, rdb redis.UniversalClient) {
 		recorder := redistest.Record(rdb)
 		must(t, rdb.Set(t.Context(), "k", []byte("1"), 0))
@@ -125,6 +146,7 @@ func TestRecord(t *testing.T) {
 }
 
 func TestUsedMemoryCountsOnlyData(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		const allocation, slack = 1 << 20, 23 << 10 // less than one histogram, or that buffer
 		got := redistest.UsedMemory(t, rdb, func() {

@@ -31,7 +31,7 @@ func StartSentinel(t testing.TB) *Failover {
 		return redis.NewFailoverClient(&redis.FailoverOptions{MasterName: masterName, SentinelAddrs: []string{sentinel.Addr}})
 	}
 	f.elect = func() {
-		do(sentinel, "SENTINEL", "SET", masterName, "down-after-milliseconds", hasteMillis)
+		do(sentinel, "SENTINEL", "SET", masterName, "down-after-milliseconds", failureTimeoutMillis)
 		awaitReply(sentinel, f.replica.port(), "SENTINEL", "GET-MASTER-ADDR-BY-NAME", masterName)
 	}
 	return f

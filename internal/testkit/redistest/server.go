@@ -2,7 +2,7 @@
 // watch and disturb what is sent to them.
 //
 // [Each] runs a test on every kind of server, which the tests of one binary
-// share; it needs [Main]. [Start] and [StartCluster] give a test servers of its
+// reuse; it needs [Main]. [Start] and [StartCluster] give a test servers of its
 // own, to configure, restart or measure, and [StartSentinel] and
 // [StartReplicatedCluster] a master to kill. A [Proxy] loses or delays replies,
 // and [Record] lists the commands that a client sends.
@@ -28,7 +28,7 @@ import (
 	"github.com/shardgen/shardgen/internal/testkit/measure"
 )
 
-// A Server is a redis-server with the stock configuration, but for persistence.
+// A Server is a redis-server with the stock configuration, except for persistence.
 type Server struct {
 	Addr string // host:port, which restarts keep
 
@@ -61,7 +61,8 @@ func startServer(binary string, args ...string) (*Server, error) {
 	}
 	s := &Server{binary: binary, dir: dir}
 	for range 10 {
-		if err = s.startOnFreePort(args); !errors.Is(err, errPortTaken) {
+		err = s.startOnFreePort(args)
+		if !errors.Is(err, errPortTaken) {
 			break
 		}
 	}
@@ -77,9 +78,11 @@ func (s *Server) startOnFreePort(args []string) error {
 	if err != nil {
 		return err
 	}
-	s.Addr, s.busPort = net.JoinHostPort(loopback, ports[0]), ports[1]
+	s.Addr = net.JoinHostPort(loopback, ports[0])
+	s.busPort = ports[1]
 	ours := []string{"--bind", loopback, "--port", ports[0], "--cluster-port", s.busPort, "--dir", s.dir, "--save", ""}
-	if s.args = slices.Concat(ours, args); slices.Contains(args, "--sentinel") {
+	s.args = slices.Concat(ours, args)
+	if slices.Contains(args, "--sentinel") {
 		s.args = slices.Concat(args, ours) // Its configuration file must come first.
 	}
 	s.proc, err = spawn(s.binary, s.args)
@@ -106,7 +109,8 @@ func (s *Server) Restart() {
 	}
 	s.Stop()
 	var err error
-	if s.proc, err = spawn(s.binary, s.args); err != nil {
+	s.proc, err = spawn(s.binary, s.args)
+	if err != nil {
 		s.t.Fatal(err)
 	}
 }
@@ -138,7 +142,10 @@ func (s *Server) remove() {
 // as [measure.Growth] counts them.
 func UsedMemory(t testing.TB, rdb redis.UniversalClient, load func()) int64 {
 	t.Helper()
-	grown, err := measure.Growth(t.Context(), rdb, func() error { load(); return nil })
+	grown, err := measure.Growth(t.Context(), rdb, func() error {
+		load()
+		return nil
+	})
 	if err != nil {
 		t.Fatal(err)
 	}

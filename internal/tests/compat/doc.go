@@ -9,9 +9,9 @@
 //
 // These files never change. The go command's "./..." and package golden pass over testdata, and
 // TestFilesAreUnchanged holds their checksums. When a test here fails, the change has broken
-// someone's stored data or committed code: mend the change.
+// someone's stored data or committed code: fix the change.
 //
-// # Running beside a release
+// # Running together with a release
 //
 // TestReleasesStayCompatible takes each release from git's history, and compares it with this checkout:
 //
@@ -24,6 +24,7 @@
 //   - commands allows no command or flag to go, and no flag to change its shorthand, type or default.
 //     It learns them by compiling testdata/describe into both commands.
 //
+// The test compiles the whole release, so it runs only with SHARDGEN_SLOW_TESTS=1.
 // Without the release's commit, as in a shallow clone, the test is skipped. SHARDGEN_REQUIRE_HISTORY=1
 // makes it fail instead. The release's files are kept in shardgen-test, under [os.UserCacheDir], so that
 // later runs compile little. That folder can be deleted between runs.

@@ -89,7 +89,8 @@ func (d dump) String() string {
 		for _, item := range k.items {
 			quoted := make([]string, len(item))
 			for i, word := range item {
-				if quoted[i] = fmt.Sprintf("%+q", word); strings.HasPrefix(word, `{"`) {
+				quoted[i] = fmt.Sprintf("%+q", word)
+				if strings.HasPrefix(word, `{"`) {
 					quoted[i] = fmt.Sprintf("%#q", word)
 				}
 			}

@@ -1,6 +1,10 @@
 package compat
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/shardgen/shardgen/internal/testkit/slow"
+)
 
 // A release is a commit that users depend on.
 type release struct {
@@ -22,6 +26,7 @@ func TestReleasesStayCompatible(t *testing.T) {
 	if testing.Short() {
 		t.Skip("runs the go command")
 	}
+	slow.Test(t)
 	t.Parallel()
 	today := checkoutTree(t)
 	for _, r := range releases {

@@ -57,7 +57,8 @@ func steady(t *testing.T, d dump) []string {
 				*last = fmt.Sprint(days(10*int64(ticks)), " ", (*last)[5:])
 			case head != nil:
 				random = append(random, head[1], "VERSION")
-				if *last = head[3]; head[2] != "0" {
+				*last = head[3]
+				if head[2] != "0" {
 					*last += fmt.Sprint(" for ", days(number(head[2])))
 				}
 			case blobLeaf.MatchString(k.name):

@@ -155,7 +155,8 @@ func checkMoves(s space) {
 		t.Run("set in "+name, func(t *testing.T) {
 			r := open(space{t, s.rdb, name}, app.OpenNumbers, app.NumbersV1)
 			same(t, got(r.Stats(ctx)).in(t).Moving, name == moving)
-			if checkSet(t, r, numbers, 99); slowToMove(s) {
+			checkSet(t, r, numbers, 99)
+			if slowToMove(s) {
 				return
 			}
 			must(t, r.Maintain(ctx))
@@ -172,7 +173,8 @@ func checkAcrossMove[V any](s space, r movable[V], want map[uint32]V, key uint32
 	before := got(r.Stats(ctx)).in(t)
 	same(t, before.Moving, s.name == moving)
 	same(t, before.Version == 1, s.name == unmigrated)
-	if want = checkTable(t, r, want, key, value); slowToMove(s) {
+	want = checkTable(t, r, want, key, value)
+	if slowToMove(s) {
 		return
 	}
 	must(t, r.Migrate(ctx))

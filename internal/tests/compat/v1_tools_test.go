@@ -10,6 +10,7 @@ import (
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/testkit/gotest"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shardtest"
@@ -54,8 +55,10 @@ func TestV1LockKeepsItsMeaning(t *testing.T) {
 
 // Generated tests are committed too, and call package gentest.
 func TestV1GeneratedTestsPass(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
 	const folder = "github.com/shardgen/shardgen/internal/tests/compat/testdata/v1/"
-	gotest.New(t).MustGo("test", "-vet=off", "-count=1", folder+"app", folder+"older")
+	gotest.New(t).MustGo("test", "-vet=off", "-count=1", withoutInlining(folder+"..."), folder+"app", folder+"older")
 }
 
 func TestV1IsReadFromItsManifestsAlone(t *testing.T) {

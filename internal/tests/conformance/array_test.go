@@ -122,7 +122,8 @@ func fieldSteps(r *run, repo *Cells, m *tableModel[uint64, Cell]) map[string]fun
 			r.ok(repo.SetRegion(r.ctx, id, c.Region))
 		}),
 		"SetTown": edit(func(id uint64, c *Cell) {
-			if c.Town = pick(r, places...).Town; c.Town != 0 && c.Town.Parent() != c.Region {
+			c.Town = pick(r, places...).Town
+			if c.Town != 0 && c.Town.Parent() != c.Region {
 				c.Region, c.Club = c.Town.Parent(), 0
 			}
 			r.ok(repo.SetTown(r.ctx, id, c.Town))
@@ -136,7 +137,8 @@ func fieldSteps(r *run, repo *Cells, m *tableModel[uint64, Cell]) map[string]fun
 func incrField[T int8 | int64 | uint64](r *run, incr func(context.Context, uint64, int64) (T, error), id uint64, field *T, lo, hi T) {
 	delta := signed(r)
 	want, fits := sum(*field, delta, lo, hi)
-	if got(incr(r.ctx, id, delta)).isOr(r, want, fits, shard.ErrOutOfRange); fits {
+	got(incr(r.ctx, id, delta)).isOr(r, want, fits, shard.ErrOutOfRange)
+	if fits {
 		*field = want
 	}
 }

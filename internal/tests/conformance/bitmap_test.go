@@ -40,7 +40,8 @@ func (r *run) holds(set idSet, ids map[uint64]bool) {
 func bitmapKind[R bitmapRepository](r *run) func(R) machine {
 	ids, id := map[uint64]bool{}, func() uint64 { return flagID(r) }
 	set := func(id uint64, flag bool) (uint64, bool) {
-		if ids[id] = true; !flag {
+		ids[id] = true
+		if !flag {
 			delete(ids, id)
 		}
 		return id, flag
@@ -93,6 +94,7 @@ func TestPartitionedBitmap(t *testing.T) {
 }
 
 func TestBitmapOperations(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(r *run) {
 		flags := got(OpenDailyFlags(r.ctx, r.rdb, DailyFlagsV1)).must(r)
 		operands := fillOperands(r, flags.In, flagID, []int{2, 5, 100, 200}, func(p *DailyFlagsPartition, ids []uint64) error {
@@ -107,7 +109,8 @@ func TestBitmapOperations(t *testing.T) {
 				}
 			}
 			for id, n := range holders {
-				if union[id] = true; n == len(models) {
+				union[id] = true
+				if n == len(models) {
 					intersection[id] = true
 				}
 				if n == 1 && models[0][id] {

@@ -61,22 +61,23 @@ func blobMachine[K comparable](r *run, repo blobRepository[K], m *tableModel[K, 
 	return machine
 }
 
-// patient keeps a Put on a busy machine from outlasting the grace period.
-var patient = shard.WithGracePeriod(time.Minute)
+// longGrace keeps a Put on a busy machine from outlasting the grace period.
+var longGrace = shard.WithGracePeriod(time.Minute)
 
 func TestBlobByText(t *testing.T) {
-	conform(t, whole(OpenFiles, FilesV1, blobKind[*Files](text)), patient)
+	conform(t, whole(OpenFiles, FilesV1, blobKind[*Files](text)), longGrace)
 }
 
 func TestExpiringBlobByInteger(t *testing.T) {
-	conform(t, whole(OpenUploads, UploadsV1, blobKind[*Uploads](account)), patient)
+	conform(t, whole(OpenUploads, UploadsV1, blobKind[*Uploads](account)), longGrace)
 }
 
 func TestPartitionedBlob(t *testing.T) {
-	conform(t, daily(OpenDailyFiles, DailyFilesV1, blobKind[*DailyFilesPartition](text)), patient)
+	conform(t, daily(OpenDailyFiles, DailyFilesV1, blobKind[*DailyFilesPartition](text)), longGrace)
 }
 
 // Once the grace period is over, a value takes its head and its own chunks, and nothing else is left.
+// The test is not parallel, because each Put must end within that period.
 func TestBlobsLeaveNothingBehind(t *testing.T) {
 	const grace = 500 * time.Millisecond
 	everywhere(t, func(r *run) {

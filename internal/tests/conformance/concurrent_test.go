@@ -3,7 +3,6 @@ package conformance
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -16,9 +15,7 @@ import (
 
 // everywhere runs a test on every kind of server.
 func everywhere(t *testing.T, test func(r *run)) {
-	redistest.Each(t, func(t *testing.T, rdb redis.UniversalClient) {
-		test(&run{T: t, Rand: rand.New(rand.NewPCG(1, 2)), ctx: t.Context(), rdb: rdb, step: "the result"})
-	})
+	redistest.Each(t, func(t *testing.T, rdb redis.UniversalClient) { test(newRun(t, rdb, 2)) })
 }
 
 // together runs each job so many times in a goroutine of its own.
@@ -37,6 +34,7 @@ func (r *run) together(times int, jobs ...func(ctx context.Context, i int) error
 }
 
 func TestNeighboursInAnArrayNeverDisturbEachOther(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(r *run) {
 		const times, id = 100, 7
 		cells := got(OpenCells(r.ctx, r.rdb, CellsV1)).must(r)
@@ -63,6 +61,7 @@ func TestNeighboursInAnArrayNeverDisturbEachOther(t *testing.T) {
 }
 
 func TestLongRecordsAreNeverTorn(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(r *run) {
 		notes := got(OpenNotes(r.ctx, r.rdb, NotesV1)).must(r)
 		r.ok(notes.Set(r.ctx, 1, Note{}))
@@ -121,6 +120,7 @@ func raceToAdd[R members[K], K comparable](r *run, open func() R, keys []K) {
 }
 
 func TestExactlyOneAdderIsToldNew(t *testing.T) {
+	t.Parallel()
 	ids, texts, devices := []uint64{0, 1 << 63, math.MaxUint64}, []string{""}, []Device{{}}
 	for i := range 90 {
 		ids = append(ids, uint64(i+1))

@@ -57,6 +57,7 @@ func TestPartitionedHLL(t *testing.T) {
 }
 
 func TestHLLUnion(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(r *run) {
 		reach := got(OpenDailyReach(r.ctx, r.rdb, DailyReachV1)).must(r)
 		operands := fillOperands(r, reach.In, visitor, []int{3, 300, 8000, 12_000}, func(p *DailyReachPartition, ids []uint64) error {

@@ -53,7 +53,8 @@ func (m *listModel[V]) push(front bool, values []V) {
 }
 
 func (m *listModel[V]) pop(front bool, n int) (popped []V) {
-	if n = min(n, len(m.items)); front {
+	n = min(n, len(m.items))
+	if front {
 		popped, m.items = append([]V{}, m.items[:n]...), m.items[n:]
 	} else {
 		popped, m.items = reversed(m.items[len(m.items)-n:]), m.items[:len(m.items)-n]

@@ -27,7 +27,8 @@ func mapMachine[K comparable, V any](r *run, repo mapRepository[K, V], m *tableM
 	machine.steps["SetIfAbsent"] = func() {
 		key, value := m.key(), m.value()
 		_, had := m.entries[key]
-		if got(repo.SetIfAbsent(r.ctx, key, value)).is(r, !had); !had {
+		got(repo.SetIfAbsent(r.ctx, key, value)).is(r, !had)
+		if !had {
 			m.set(key, value)
 		}
 	}

@@ -64,7 +64,8 @@ func (r *run) cancelReshard(m machine, steps int) bool {
 		if p.Trial {
 			return
 		}
-		if steps--; steps == 0 {
+		steps--
+		if steps == 0 {
 			cancel()
 		}
 	}))...)

@@ -139,6 +139,7 @@ func TestPartitionedRanking(t *testing.T) {
 }
 
 func TestRankingIsRightAfterRacingWritersAndReaders(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(r *run) {
 		players := got(OpenPlayers(r.ctx, r.rdb, PlayersV1)).must(r)
 		m := rankingModel[uint64]{newTable(r, unsigned, score, nil), 3}

@@ -3,11 +3,13 @@ package conformance
 import (
 	"context"
 	"errors"
+	"flag"
 	"iter"
 	"maps"
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -15,10 +17,18 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
-func TestMain(m *testing.M) { redistest.Main(m) }
+var seed = flag.Uint64("seed", 1, "the seed of the random operations and moves")
+
+func TestMain(m *testing.M) {
+	// The embedded server makes a Lua machine for each script. With so small a heap, the default
+	// setting would spend most of the time collecting them.
+	debug.SetGCPercent(800)
+	redistest.MainParallel(m)
+}
 
 // subject starts an empty model of one collection, and returns a function that opens the collection
 // and ties it to that model.
@@ -68,19 +78,32 @@ type run struct {
 	step string // for messages
 }
 
-// conform runs the suite on every kind of server. The options are those that create the stores.
+// newRun draws from one of the seed's streams of random numbers, and reports the seed if the test fails.
+func newRun(t *testing.T, rdb redis.UniversalClient, stream uint64) *run {
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Logf("to repeat these operations, use -seed=%d and %s=%s", *seed, slow.Variable, slow.Size("0", "1"))
+		}
+	})
+	return &run{T: t, Rand: rand.New(rand.NewPCG(*seed, stream)), ctx: t.Context(), rdb: rdb, step: "the result"}
+}
+
+// conform runs the suite on every kind of server, in parallel with other tests. The options are those
+// that create the stores.
 func conform(t *testing.T, s subject, options ...shard.Option) {
+	t.Parallel()
 	options = append([]shard.Option{shard.WithGracePeriod(grace)}, options...)
 	redistest.Each(t, func(t *testing.T, rdb redis.UniversalClient) {
-		r := &run{T: t, Rand: rand.New(rand.NewPCG(1, uint64(len(t.Name())))), ctx: t.Context(), rdb: rdb}
+		r := newRun(t, rdb, uint64(len(t.Name())))
 		open, openOther := s(r), s(r)
-		first, second, other := open(options...), open(options...), openOther(append(slices.Clip(options), shard.WithNamespace("a:{b}*"))...)
+		first, second := open(options...), open(options...)
+		other := openOther(append(slices.Clip(options), shard.WithNamespace("a:{b}*"))...)
 		r.step = "empty"
 		first.compare()
 
-		r.walk(40, other)
+		r.walk(slow.Size(8, 40), other)
 		sweep := r.retire(other, "a%3A")
-		r.walk(300, first, second)
+		r.walk(slow.Size(50, 300), first, second)
 		sweep()
 		r.step = "another namespace"
 		other.compare()
@@ -94,7 +117,8 @@ func conform(t *testing.T, s subject, options ...shard.Option) {
 
 		r.step = "Stats"
 		stats, err := first.repo.Stats(r.ctx)
-		if r.ok(err); stats.Promoted != 0 || stats.Version != 1 {
+		r.ok(err)
+		if stats.Promoted != 0 || stats.Version != 1 {
 			r.Fatalf("Stats = %+v, want version 1 and no promoted shard", stats)
 		}
 
@@ -102,7 +126,7 @@ func conform(t *testing.T, s subject, options ...shard.Option) {
 		first.clear()
 		second.compare()
 		other.compare()
-		r.walk(60, second, first)
+		r.walk(slow.Size(8, 60), second, first)
 	})
 }
 

@@ -35,7 +35,8 @@ func newTable[K comparable, V any](r *run, key func(*run) K, value func(*run) V,
 }
 
 func (m *tableModel[K, V]) set(key K, value V) {
-	if m.entries[key] = value; m.isZero != nil && m.isZero(value) {
+	m.entries[key] = value
+	if m.isZero != nil && m.isZero(value) {
 		delete(m.entries, key)
 	}
 }
@@ -106,7 +107,8 @@ func setManyStep[K comparable, V any](r *run, m *tableModel[K, V], setMany func(
 		r.ok(setMany(r.ctx, func(yield func(K, V) bool) {
 			for _, key := range some(r, 20, m.key) {
 				value := m.value()
-				if m.set(key, value); !yield(key, value) {
+				m.set(key, value)
+				if !yield(key, value) {
 					return
 				}
 			}
@@ -138,7 +140,8 @@ func incrStep[K comparable, V int16 | int64 | uint64](r *run, m *tableModel[K, V
 	return func() {
 		key, delta := m.key(), pick(r, signed(r), r.Int64N(4096)-2048)
 		want, fits := sum(m.entries[key], delta, lo, hi)
-		if got(incr(r.ctx, key, delta)).isOr(r, want, fits, shard.ErrOutOfRange); fits {
+		got(incr(r.ctx, key, delta)).isOr(r, want, fits, shard.ErrOutOfRange)
+		if fits {
 			m.set(key, want)
 		}
 	}

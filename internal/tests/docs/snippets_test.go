@@ -122,6 +122,7 @@ func TestEverySnippetWorks(t *testing.T) {
 			t.Errorf("%s: the rule for %q was used for %d snippets, want 1", r.page, r.holds, uses[i])
 		}
 	}
-	// Vet compiles only the packages that others import. To build them all takes four times as long.
-	app.MustGo("vet", "./...")
+	if err := app.Vet(); err != nil {
+		t.Error(err)
+	}
 }

@@ -28,6 +28,7 @@ func (s *sharing) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.Proc
 }
 
 func TestSharedPipelinesApplyEachWriteAtMostOnce(t *testing.T) {
+	t.Parallel()
 	const callers, rounds = 32, 40
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx, proxy, shared := t.Context(), redistest.NewProxy(t), new(sharing)
@@ -69,6 +70,7 @@ func TestSharedPipelinesApplyEachWriteAtMostOnce(t *testing.T) {
 }
 
 func TestACallerThatLeavesTheLineWritesNothing(t *testing.T) {
+	t.Parallel()
 	rdb, proxy := redistest.Start(t).Client(), redistest.NewProxy(t)
 	totals := open(t, proxy.Client(rdb), OpenTotals, shard.WithAutoPipeline())
 	check(t, totals.Set(t.Context(), 1, 1))

@@ -15,6 +15,7 @@ import (
 var isShard = regexp.MustCompile(`:\w{6}:\d+$`)
 
 func TestAFarBitCostsOneShard(t *testing.T) {
+	t.Parallel()
 	const id = 192_329_230_202
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx, sent := t.Context(), redistest.Record(rdb)
@@ -40,6 +41,7 @@ func TestAFarBitCostsOneShard(t *testing.T) {
 }
 
 func TestBitmapOperationsLeaveNoKey(t *testing.T) {
+	t.Parallel()
 	const users, idsAShard = 100_000, 4096
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx, active, random := t.Context(), open(t, rdb, OpenActive), rand.New(rand.NewPCG(5, 5))

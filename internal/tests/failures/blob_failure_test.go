@@ -67,6 +67,7 @@ func killUpload(t *testing.T, rdb redis.UniversalClient) {
 }
 
 func TestAFailedReaderLeavesTheOldValue(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		scraps := open(t, rdb, OpenScraps)
 		check(t, scraps.Put(t.Context(), "k", noise(1, 5000)))
@@ -85,6 +86,7 @@ func TestAFailedReaderLeavesTheOldValue(t *testing.T) {
 }
 
 func TestMaintainLeavesNoChunkBehind(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx, scraps := t.Context(), open(t, rdb, OpenScraps, shard.WithGracePeriod(shortGrace))
 		check(t, scraps.Put(ctx, "kept", noise(7, 3000)))
@@ -109,6 +111,7 @@ func TestMaintainLeavesNoChunkBehind(t *testing.T) {
 }
 
 func TestMaintainSparesAPutInProgress(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx, scraps := t.Context(), open(t, rdb, OpenScraps)
 		r, w := io.Pipe()

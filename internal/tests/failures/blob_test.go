@@ -9,13 +9,13 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"testing"
-	"time"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/redis/go-redis/v9"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
@@ -69,7 +69,8 @@ func stream(move func(io.Writer)) (sum uint64, heap float64) {
 }
 
 func TestMemoryOfALargeBlob(t *testing.T) {
-	const size, chunkSize = 256 << 20, 256 << 10
+	const chunkSize = 256 << 10
+	size := slow.Size[int64](64<<20, 256<<20)
 	ctx, rdb := t.Context(), measurable(t)
 	films := open(t, rdb, OpenFilms)
 	var in uint64
@@ -88,13 +89,14 @@ func TestMemoryOfALargeBlob(t *testing.T) {
 		longest = max(longest, rdb.StrLen(ctx, key).Val())
 	}
 	t.Logf("%.1f MiB of heap in and %.1f out; %d chunks of up to %d bytes take %.4f times the value",
-		heapIn, heapOut, len(chunks), longest, float64(used)/size)
-	if in != out || max(heapIn, heapOut) >= 32 || longest > chunkSize || len(chunks) < size/chunkSize || used > size*101/100 {
+		heapIn, heapOut, len(chunks), longest, float64(used)/float64(size))
+	if in != out || max(heapIn, heapOut) >= 32 || longest > chunkSize || int64(len(chunks)) < size/chunkSize || used > size*101/100 {
 		t.Errorf("put %x and got %x; want under 32 MiB of heap, no chunk over %d bytes, and 1%% of overhead", in, out, chunkSize)
 	}
 }
 
 func TestBlobSizesAroundAChunk(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		scraps := open(t, rdb, OpenScraps)
 		// A chunk holds a little less than its size of the value, so every size near it is tried.
@@ -110,13 +112,15 @@ func TestBlobSizesAroundAChunk(t *testing.T) {
 }
 
 func TestABlobSpreadsOverEveryMaster(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		scraps := open(t, rdb, OpenScraps)
 		check(t, scraps.Put(t.Context(), "{one}", noise(3, 600*scrapChunk)))
 		expectScrap(t, scraps, "{one}", noiseBytes(3, 600*scrapChunk))
 		check(t, redistest.EachMaster(t.Context(), rdb, func(ctx context.Context, node *redis.Client) error {
 			keys, err := node.Keys(ctx, "*,*").Result()
-			if t.Logf("a master has %d chunks", len(keys)); len(keys) < 120 {
+			t.Logf("a master has %d chunks", len(keys))
+			if len(keys) < 120 {
 				t.Error("want at least a fifth of them")
 			}
 			return err
@@ -125,6 +129,7 @@ func TestABlobSpreadsOverEveryMaster(t *testing.T) {
 }
 
 func TestAReaderGetsAllOfOneVersion(t *testing.T) {
+	t.Parallel()
 	// A version's first byte says what the rest must be.
 	version := func(n byte) []byte { return append([]byte{n}, noiseBytes(n, 5000+300*int64(n))...) }
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
@@ -147,6 +152,7 @@ func TestAReaderGetsAllOfOneVersion(t *testing.T) {
 }
 
 func TestGetStartsAgainWhenItsVersionGoes(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx, proxy := t.Context(), redistest.NewProxy(t)
 		writer, reader := open(t, rdb, OpenScraps), open(t, proxy.Client(rdb), OpenScraps)
@@ -159,13 +165,15 @@ func TestGetStartsAgainWhenItsVersionGoes(t *testing.T) {
 		check(t, writer.Put(ctx, "k", noise(2, 7000)))
 		check(t, rdb.Del(ctx, old[2]).Err()) // as the end of the grace period would
 		head.Release()
-		if check(t, group.Wait()); !bytes.Equal(got, noiseBytes(2, 7000)) {
+		check(t, group.Wait())
+		if !bytes.Equal(got, noiseBytes(2, 7000)) {
 			t.Errorf("read %d bytes that are not the new version", len(got))
 		}
 	})
 }
 
 func TestADamagedChunkIsCorrupt(t *testing.T) {
+	t.Parallel()
 	damages := []damage{
 		{"deleted", `redis.call('DEL', KEYS[1])`},
 		{"one bit", `redis.call('SETBIT', KEYS[1], 9, 1 - redis.call('GETBIT', KEYS[1], 9))`},
@@ -191,14 +199,4 @@ func TestADamagedChunkIsCorrupt(t *testing.T) {
 			}
 		}
 	})
-}
-
-// eventually waits for what a deadline or another process brings about.
-func eventually(t *testing.T, what string, done func() bool) {
-	t.Helper()
-	for start := time.Now(); !done(); time.Sleep(10 * time.Millisecond) {
-		if time.Since(start) > 30*time.Second {
-			t.Fatalf("gave up waiting for %s", what)
-		}
-	}
 }

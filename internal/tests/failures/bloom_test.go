@@ -12,6 +12,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
@@ -27,6 +28,8 @@ func openBloom(t *testing.T, rdb redis.UniversalClient, capacity int64, rate flo
 }
 
 func TestMemoryOfABloomFilter(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
 	const capacity = 10_000_000
 	for _, rate := range []float64{0.01, 0.001} {
 		rdb := measurable(t)
@@ -40,7 +43,8 @@ func TestMemoryOfABloomFilter(t *testing.T) {
 		shards, length := shardKeys(t, rdb, "seen"), int64(0)
 		for _, key := range shards {
 			n := rdb.StrLen(t.Context(), key).Val()
-			if length += n; n >= 512<<10 {
+			length += n
+			if n >= 512<<10 {
 				t.Errorf("%s has %d bytes", key, n)
 			}
 		}
@@ -56,6 +60,7 @@ func TestMemoryOfABloomFilter(t *testing.T) {
 }
 
 func TestAFullBloomFilterKeepsItsRate(t *testing.T) {
+	t.Parallel()
 	const capacity = 60_000 // two shards
 	random := rand.New(rand.NewPCG(4, 4))
 	for _, rate := range []float64{0.01, 0.001} {
@@ -67,6 +72,9 @@ func TestAFullBloomFilterKeepsItsRate(t *testing.T) {
 		}
 		for name, keys := range map[string][]uint64{"sequential": sequential, "random": scattered} {
 			t.Run(fmt.Sprint(name, " at ", rate), func(t *testing.T) {
+				if rate < 0.01 || name == "random" {
+					slow.Test(t)
+				}
 				seen, err := openBloom(t, redistest.Start(t).Client(), capacity, rate)
 				check(t, err)
 				check(t, errOf(seen.AddMany(t.Context(), keys[:capacity])))
@@ -107,6 +115,7 @@ func TestAHugeBloomFilterOpensWithoutAllocating(t *testing.T) {
 }
 
 func TestABloomFilterOfAnotherSizeIsRefused(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		seen, err := openBloom(t, rdb, 1000, 0.01)
 		check(t, err)

@@ -13,6 +13,7 @@ import (
 )
 
 func TestWorksWithDangerousCommandsDenied(t *testing.T) {
+	t.Parallel()
 	ctx, server := t.Context(), redistest.Start(t)
 	admin := server.Client()
 	check(t, admin.Do(ctx, "acl", "setuser", "app", "on", ">app", "~*", "+@all", "-@dangerous").Err())
@@ -42,6 +43,7 @@ func TestWorksWithDangerousCommandsDenied(t *testing.T) {
 }
 
 func TestRingIsRefused(t *testing.T) {
+	t.Parallel()
 	server := redistest.Start(t)
 	ring := redis.NewRing(&redis.RingOptions{Addrs: map[string]string{"only": server.Addr}})
 	defer ring.Close()

@@ -38,6 +38,7 @@ func expectCorrupt(t *testing.T, pattern string, damages []damage, calls func(co
 }
 
 func TestDamagedArrayShard(t *testing.T) {
+	t.Parallel()
 	expectCorrupt(t, "seats:*:0", []damage{
 		{"overwritten", `redis.call('SET', KEYS[1], 'something else')`},
 		{"overwritten at length", `redis.call('SET', KEYS[1], string.rep('x', 5000))`},
@@ -74,6 +75,7 @@ func readNotes(ctx context.Context, s stores) map[string]error {
 }
 
 func TestDamagedMapShard(t *testing.T) {
+	t.Parallel()
 	expectCorrupt(t, "notes:*:[01]", []damage{
 		{"overwritten", `redis.call('SET', KEYS[1], 'something else')`},
 		{"wrong type", toList},
@@ -89,6 +91,7 @@ func TestDamagedMapShard(t *testing.T) {
 }
 
 func TestMissingPiece(t *testing.T) {
+	t.Parallel()
 	expectCorrupt(t, "notes:*:[01]", []damage{
 		{"first", `redis.call('HDEL', KEYS[1], '+1:slong')`},
 		{"last", `redis.call('HDEL', KEYS[1], '+3:slong')`},
@@ -96,6 +99,7 @@ func TestMissingPiece(t *testing.T) {
 }
 
 func TestValueOfTheWrongLength(t *testing.T) {
+	t.Parallel()
 	expectCorrupt(t, "totals:*:[0-9]*", []damage{
 		{"cut", `redis.call('HSET', KEYS[1], '0', 'abc')`},
 		{"grown", `redis.call('HSET', KEYS[1], '0', 'abcdefghi')`},
@@ -107,6 +111,7 @@ func TestValueOfTheWrongLength(t *testing.T) {
 }
 
 func TestDamagedDirectory(t *testing.T) {
+	t.Parallel()
 	expectCorrupt(t, "seats:*:dir", []damage{
 		{"wrong type", toList},
 		{"impossible shard", `redis.call('ZADD', KEYS[1], 0, 'ffffffffffffffff')`},
@@ -116,6 +121,7 @@ func TestDamagedDirectory(t *testing.T) {
 }
 
 func TestDamagedManifest(t *testing.T) {
+	t.Parallel()
 	edit := func(from, to string) string {
 		return `redis.call('SET', KEYS[1], (string.gsub(redis.call('GET', KEYS[1]), '` + from + `', '` + to + `')))`
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
@@ -59,7 +60,8 @@ func (tr *traffic) round(ctx context.Context, c numbers, id uint64, n int64) (ke
 	if err := c.Set(ctx, id+1, base+n); err != nil {
 		return false, err
 	}
-	if got, err = c.Get(ctx, id+1); errors.Is(err, shard.ErrNotFound) {
+	got, err = c.Get(ctx, id+1)
+	if errors.Is(err, shard.ErrNotFound) {
 		return false, nil
 	} else if got != 0 && (got <= base || got > base+n) {
 		tr.t.Errorf("id %d holds %#x, which no one wrote", id+1, got)
@@ -90,8 +92,14 @@ func killHalfway(t *testing.T, f *redistest.Failover, movers []movable, lag floa
 	for _, m := range movers {
 		lagging.Add(1)
 		halfway.Add(1)
-		awaitCut := sync.OnceFunc(func() { lagging.Done(); <-cut })
-		awaitKill := sync.OnceFunc(func() { halfway.Done(); <-killed })
+		awaitCut := sync.OnceFunc(func() {
+			lagging.Done()
+			<-cut
+		})
+		awaitKill := sync.OnceFunc(func() {
+			halfway.Done()
+			<-killed
+		})
 		moves.Go(func() {
 			err := reshardWatched(t.Context(), m, func(p shard.Progress) {
 				if p.Done >= lag {
@@ -106,7 +114,8 @@ func killHalfway(t *testing.T, f *redistest.Failover, movers []movable, lag floa
 			t.Logf("the %s's move ended with the error %v", m.kind, err)
 		})
 	}
-	if lagging.Wait(); lag > 0 {
+	lagging.Wait()
+	if lag > 0 {
 		f.Lag()
 	}
 	close(cut)
@@ -159,6 +168,7 @@ func surviveFailover(t *testing.T, f *redistest.Failover, kill func(movers []mov
 }
 
 func TestClientsCarryOnAfterAFailover(t *testing.T) {
+	t.Parallel()
 	// The cases mostly wait, so all run at once, whatever -parallel says.
 	var cases sync.WaitGroup
 	defer cases.Wait()
@@ -170,6 +180,9 @@ func TestClientsCarryOnAfterAFailover(t *testing.T) {
 	} {
 		cases.Go(func() {
 			t.Run(name+" at rest", func(t *testing.T) {
+				if name == "cluster" {
+					slow.Test(t)
+				}
 				f := start(t)
 				surviveFailover(t, f, func([]movable) { f.Kill() }, false)
 			})
@@ -177,6 +190,9 @@ func TestClientsCarryOnAfterAFailover(t *testing.T) {
 		for lost, lag := range map[string]float64{"the announcement": 0, "some steps": 0.25} {
 			cases.Go(func() {
 				t.Run(name+" losing "+lost, func(t *testing.T) {
+					if name == "cluster" {
+						slow.Test(t)
+					}
 					f := start(t)
 					surviveFailover(t, f, func(movers []movable) { killHalfway(t, f, movers, lag) }, true)
 				})

@@ -36,6 +36,7 @@ func survives(t *testing.T, rdb redis.UniversalClient, mishap func()) {
 }
 
 func TestRunningClientSurvives(t *testing.T) {
+	t.Parallel()
 	for name, mishap := range map[string]func(*testing.T, redis.UniversalClient){
 		"SCRIPT FLUSH":      func(t *testing.T, rdb redis.UniversalClient) { everywhere(t, rdb, "script", "flush") },
 		"FLUSHALL":          func(t *testing.T, rdb redis.UniversalClient) { everywhere(t, rdb, "flushall") },
@@ -68,6 +69,7 @@ func TestRunningClientRestoresItsManifest(t *testing.T) {
 }
 
 func TestShardsWithoutAManifestAreNoEmptyStore(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx := t.Context()
 		openStores(t, rdb).fill(t, 10, 1)
@@ -87,6 +89,7 @@ func TestShardsWithoutAManifestAreNoEmptyStore(t *testing.T) {
 }
 
 func TestLostDirectoryIsRebuilt(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		s := openStores(t, rdb)
 		s.fill(t, 40, 1)

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
@@ -62,7 +63,8 @@ func relay(t *testing.T, rdb redis.UniversalClient, n uint64) {
 			for {
 				last := producing.Load() == 0
 				items, err := consumer.PopFrontMany(ctx, 1+150*w)
-				if received[w] = append(received[w], items...); err != nil || last && len(items) == 0 {
+				received[w] = append(received[w], items...)
+				if err != nil || last && len(items) == 0 {
 					return err
 				}
 			}
@@ -73,7 +75,8 @@ func relay(t *testing.T, rdb redis.UniversalClient, n uint64) {
 		longest = max(longest, longestSegment(t, rdb))
 	}
 	check(t, group.Wait())
-	if t.Logf("%d items; the longest segment seen had %d", n, longest); longest > jobsASegment {
+	t.Logf("%d items; the longest segment seen had %d", n, longest)
+	if longest > jobsASegment {
 		t.Errorf("want at most %d", jobsASegment)
 	}
 	check(t, deliveredOnceInOrder(received, n, n/workers))
@@ -91,18 +94,24 @@ func deliveredOnceInOrder(received [][]uint64, n, share uint64) error {
 		}
 	}
 	all := slices.Concat(received...)
-	if slices.Sort(all); !slices.Equal(all, ids(n, 1)) {
+	slices.Sort(all)
+	if !slices.Equal(all, ids(n, 1)) {
 		return fmt.Errorf("the %d items delivered are not each of the %d once", len(all), n)
 	}
 	return nil
 }
 
 func TestEachItemIsDeliveredOnceInOrder(t *testing.T) {
-	t.Run("million", func(t *testing.T) { relay(t, measurable(t), million) })
+	t.Parallel()
+	t.Run("million", func(t *testing.T) {
+		slow.Test(t)
+		relay(t, measurable(t), million)
+	})
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) { relay(t, rdb, 80_000) })
 }
 
 func TestMemoryOfAList(t *testing.T) {
+	t.Parallel()
 	rdb := measurable(t)
 	var jobs *Jobs
 	used := redistest.UsedMemory(t, rdb, func() {
@@ -119,6 +128,7 @@ func TestMemoryOfAList(t *testing.T) {
 }
 
 func TestALostReplyNeverDuplicatesAPush(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx, proxy := t.Context(), redistest.NewProxy(t)
 		flaky, direct := open(t, proxy.Client(rdb), OpenChores), open(t, rdb, OpenChores)
@@ -134,13 +144,15 @@ func TestALostReplyNeverDuplicatesAPush(t *testing.T) {
 			proxy.Drop(isWrite)
 			wantError(t, "the push", push(ctx, items...), shard.ErrOutcomeUnknown)
 			mine := slices.DeleteFunc(collect(t, direct.All(ctx)), func(item uint64) bool { return item/3 != i })
-			if slices.Sort(mine); slices.Equal(mine, items) {
+			slices.Sort(mine)
+			if slices.Equal(mine, items) {
 				applied++
 			} else if len(mine) > 0 {
 				t.Errorf("pushed %v, and the list has %v", items, mine)
 			}
 		}
-		if t.Logf("%d of 12 pushes were applied", applied); applied == 0 {
+		t.Logf("%d of 12 pushes were applied", applied)
+		if applied == 0 {
 			t.Error("no reply to an applied push was lost")
 		}
 	})
@@ -154,34 +166,38 @@ func throughProxy(t *testing.T, rdb redis.UniversalClient, proxy *redistest.Prox
 }
 
 func TestEndingAWaitingPopLosesNoItem(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		direct := open(t, rdb, OpenChores)
 		for _, contextTimeouts := range []bool{false, true} {
 			proxy := redistest.NewProxy(t)
 			chores := open(t, throughProxy(t, rdb, proxy, contextTimeouts), OpenChores)
-			endDuringAPop(t, chores, proxy)
+			untilInTime(t, 200*time.Millisecond, func(allowed time.Duration) bool { return endDuringAPop(t, chores, proxy, allowed) })
 			endAtAnyMoment(t, chores, direct)
 		}
 	})
 }
 
-// endDuringAPop ends the context after the server has popped, and before its reply arrives.
-func endDuringAPop(t *testing.T, chores *Chores, proxy *redistest.Proxy) {
+// endDuringAPop ends the context after the server has popped, and before its reply arrives. It
+// reports whether the server popped within the time allowed.
+func endDuringAPop(t *testing.T, chores *Chores, proxy *redistest.Proxy, allowed time.Duration) bool {
 	t.Helper()
 	check(t, chores.PushBack(t.Context(), 1, 7))
 	check(t, errOf(chores.PopFront(t.Context())))
-	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+	ctx, cancel := context.WithTimeout(t.Context(), allowed)
 	defer cancel()
 	reply := proxy.Hold(isWrite)
 	context.AfterFunc(ctx, func() { time.AfterFunc(20*time.Millisecond, reply.Release) })
 	item, err := chores.WaitPopFront(ctx)
-	if !reply.Struck() { // The machine stalled, so the item must still be there.
+	inTime := reply.Struck()
+	if !inTime { // The machine stalled, so the item must still be there.
 		reply.Release()
 		item, err = chores.PopFront(t.Context())
 	}
 	if item != 7 || err != nil {
 		t.Errorf("popped %d, %v, want 7", item, err)
 	}
+	return inTime
 }
 
 // endAtAnyMoment waits with deadlines of about a round trip, while items trickle in.
@@ -197,16 +213,21 @@ func endAtAnyMoment(t *testing.T, chores, direct *Chores) {
 		}
 		ctx, cancel := context.WithTimeout(t.Context(), time.Duration(i)*3*time.Microsecond)
 		item, err := chores.WaitPopFront(ctx)
-		if cancel(); err == nil {
+		cancel()
+		if err == nil {
 			got = append(got, item)
-		} else if ended++; !errors.Is(err, context.DeadlineExceeded) || errors.Is(err, shard.ErrOutcomeUnknown) {
-			t.Errorf("a wait gave %v", err)
+		} else {
+			ended++
+			if !errors.Is(err, context.DeadlineExceeded) || errors.Is(err, shard.ErrOutcomeUnknown) {
+				t.Errorf("a wait gave %v", err)
+			}
 		}
 		check(t, group.Wait())
 	}
 	t.Logf("%d waits ended and %d got an item", ended, len(got))
 	rest, err := direct.PopFrontMany(t.Context(), 2*n)
-	if got = append(got, rest...); err != nil || !slices.Equal(got, ids(n, 1)) {
+	got = append(got, rest...)
+	if err != nil || !slices.Equal(got, ids(n, 1)) {
 		t.Errorf("received %v, %v", got, err)
 	}
 }

@@ -40,6 +40,7 @@ func nthWrite(n int) redistest.Match {
 }
 
 func TestLostReplyToOneWrite(t *testing.T) {
+	t.Parallel()
 	// Each write changes what is read to want, and a second application of most would show.
 	total := func(ctx context.Context, s stores) (int64, error) { return s.totals.Get(ctx, 0) }
 	totals := func(ctx context.Context, s stores) (int64, error) { return s.totals.Len(ctx) }
@@ -119,6 +120,7 @@ func expectSorted(t *testing.T, err error, keys []uint64, applied func(i int) bo
 }
 
 func TestLostReplyInABatch(t *testing.T) {
+	t.Parallel()
 	const n = 500
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		direct := openStores(t, rdb)
@@ -154,6 +156,7 @@ func TestLostReplyInABatch(t *testing.T) {
 }
 
 func TestLostReplyToAReadIsRetried(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		proxy := redistest.NewProxy(t)
 		s := openStores(t, proxy.Client(rdb))
@@ -171,6 +174,7 @@ func TestLostReplyToAReadIsRetried(t *testing.T) {
 
 // Each step of a Clear is safe to repeat, so it has no unknown outcome.
 func TestClearOutlastsALostReply(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		for nth := 1; nth <= 3; nth++ {
 			proxy := redistest.NewProxy(t)
@@ -186,13 +190,15 @@ func TestClearOutlastsALostReply(t *testing.T) {
 }
 
 func TestLostReplyToAScanIsRetried(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		openStores(t, rdb).fill(t, 50, 1)
 		deleteLike(t, rdb, "seats::*:dir")
 		proxy := redistest.NewProxy(t)
 		s := openStores(t, proxy.Client(rdb))
 		fault := proxy.Drop(redistest.Named("SCAN"))
-		if s.expect(t, 50, 1); !fault.Struck() {
+		s.expect(t, 50, 1)
+		if !fault.Struck() {
 			t.Error("no reply to SCAN was lost")
 		}
 	})

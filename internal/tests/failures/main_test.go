@@ -27,7 +27,7 @@ func TestMain(m *testing.M) {
 		}
 		return
 	}
-	redistest.Main(m)
+	redistest.MainParallel(m)
 }
 
 // An opener is a generated Open function.

@@ -43,6 +43,7 @@ func (m movable) expectFit(t *testing.T, keys []uint64) shard.Stats {
 }
 
 func TestMaintainGrowsAnOverfullCollection(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		for _, kind := range growingKinds {
 			m, keys := overfull(t, rdb, kind, briefGrace)
@@ -57,6 +58,7 @@ func TestMaintainGrowsAnOverfullCollection(t *testing.T) {
 }
 
 func TestMaintainCompactsPromotedShardsInPlace(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		for _, kind := range []layout.Kind{layout.Map, layout.Set} {
 			m, keys := overfull(t, rdb, kind)
@@ -80,6 +82,7 @@ func TestMaintainCompactsPromotedShardsInPlace(t *testing.T) {
 }
 
 func TestMaintainFinishesAMoveAndSweeps(t *testing.T) {
+	t.Parallel()
 	eachMovable(t, movableKinds, func(t *testing.T, rdb redis.UniversalClient, m movable) {
 		m.leaveHalfMoved(t)
 		other := openMovable(t, rdb, movableSpec(m.kind))
@@ -91,6 +94,7 @@ func TestMaintainFinishesAMoveAndSweeps(t *testing.T) {
 }
 
 func TestMaintainKeepsTombstonesForTheGracePeriod(t *testing.T) {
+	t.Parallel()
 	rdb := redistest.Start(t).Client()
 	m := openMovable(t, rdb, movableSpec(layout.Map), shard.WithGracePeriod(time.Hour))
 	check(t, m.put(t.Context(), evens))
@@ -103,6 +107,7 @@ func TestMaintainKeepsTombstonesForTheGracePeriod(t *testing.T) {
 }
 
 func TestMaintainDoesNotGrowForOneHugeEntry(t *testing.T) {
+	t.Parallel()
 	// Its pieces alone are more than a listpack holds, however the neighbours are spread.
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx, spec, l := t.Context(), *_Notes_spec, *_Notes_spec.Layout
@@ -150,6 +155,7 @@ func maintainAll(addrs string) error {
 }
 
 func TestFourProcessesMaintainAtOnce(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		var all []movable
 		var keys []uint64

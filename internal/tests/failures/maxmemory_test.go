@@ -17,6 +17,7 @@ func exhaust(t *testing.T, rdb redis.UniversalClient) (relieve func()) {
 }
 
 func TestAMoveAtMaxmemoryWaitsForRoom(t *testing.T) {
+	t.Parallel()
 	for _, when := range []string{"from the start", "from halfway"} {
 		t.Run(when, func(t *testing.T) {
 			eachMovable(t, movableKinds, func(t *testing.T, rdb redis.UniversalClient, m movable) {
@@ -48,6 +49,7 @@ func TestAMoveAtMaxmemoryWaitsForRoom(t *testing.T) {
 }
 
 func TestClearWorksAtMaxmemory(t *testing.T) {
+	t.Parallel()
 	for _, when := range []string{"at rest", "during a move"} {
 		t.Run(when, func(t *testing.T) {
 			eachMovable(t, movableKinds, func(t *testing.T, rdb redis.UniversalClient, m movable) {

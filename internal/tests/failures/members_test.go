@@ -89,6 +89,7 @@ func race[K any](t *testing.T, m members[K], keys []K) {
 }
 
 func TestExactlyOneCallerIsToldNew(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		race(t, open(t, rdb, OpenMembers), ids(100, 1))
 		race(t, open(t, rdb, OpenTags), tags(100))
@@ -118,6 +119,7 @@ func expectIntsets[K any](t *testing.T, rdb redis.UniversalClient, m members[K],
 }
 
 func TestAwkwardIDsLeaveAnIntset(t *testing.T) {
+	t.Parallel()
 	signed, unsigned := []int64{math.MinInt64, -2, -1, 0, math.MaxInt64}, []uint64{0, 1<<63 - 1, 1 << 63, math.MaxUint64}
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		debts, badges := open(t, rdb, OpenDebts), open(t, rdb, OpenBadges)
@@ -164,6 +166,7 @@ func loseAdds[K comparable](t *testing.T, proxy *redistest.Proxy, m members[K], 
 }
 
 func TestLostReplyToAnAdd(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		proxy := redistest.NewProxy(t)
 		flaky := proxy.Client(rdb)
@@ -174,6 +177,7 @@ func TestLostReplyToAnAdd(t *testing.T) {
 }
 
 func TestLostReplyToAWriteInAPartition(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		for i := range openKinds(t, rdb, 0) {
 			proxy := redistest.NewProxy(t)

@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
@@ -43,16 +44,24 @@ func expectMemoryOfMembers[K, Pin any, R interface {
 }
 
 func TestMemoryOfAUnique(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
 	t.Run("64 bits", func(t *testing.T) { expectMemoryOfMembers(t, OpenGuests, randomUUIDs(million), 9.3) })
 	t.Run("44 bits", func(t *testing.T) { expectMemoryOfMembers(t, OpenGlimpses, randomUUIDs(million), 5.0) })
 }
 
 func TestMemoryOfASet(t *testing.T) {
+	t.Parallel()
 	t.Run("dense ids", func(t *testing.T) { expectMemoryOfMembers(t, OpenMembers, ids(million, 1), 3.0) })
-	t.Run("UUIDs", func(t *testing.T) { expectMemoryOfMembers(t, OpenTickets, randomUUIDs(million), 26) })
+	t.Run("UUIDs", func(t *testing.T) {
+		slow.Test(t)
+		expectMemoryOfMembers(t, OpenTickets, randomUUIDs(million), 26)
+	})
 }
 
 func TestUUIDsOfOneMillisecondAreAllCounted(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
 	keys := make([]uuid.UUID, million)
 	for i := range keys { // Version 7 with a counter, so that only the last three bytes differ.
 		binary.BigEndian.PutUint64(keys[i][:], 1_790_000_000_000<<16|0x7000)
@@ -66,6 +75,7 @@ func TestUUIDsOfOneMillisecondAreAllCounted(t *testing.T) {
 }
 
 func TestANarrowUniqueUndercountsAsDocumented(t *testing.T) {
+	t.Parallel()
 	const n, bits = 100_000, 24
 	spec := &layout.Collection{Name: "Narrow", Prefix: "narrow", Capacity: n, Layout: &layout.Layout{
 		Kind: layout.Unique, Version: 1, Key: "uint64", HashBits: bits,
@@ -83,6 +93,8 @@ func TestANarrowUniqueUndercountsAsDocumented(t *testing.T) {
 }
 
 func TestMemoryOfAnHLL(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
 	rdb := measurable(t)
 	sketch := open(t, rdb, OpenSketch)
 	check(t, sketch.AddMany(t.Context(), randomUUIDs(million)))
@@ -95,6 +107,7 @@ func TestMemoryOfAnHLL(t *testing.T) {
 }
 
 func TestMemoryOfABitmap(t *testing.T) {
+	t.Parallel()
 	// Shards are created whole, so a bit in each takes as much as every bit would.
 	const users, stride = 80_000_000, 1000
 	rdb := measurable(t)

@@ -14,6 +14,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
@@ -35,6 +36,7 @@ func expectMemory(t *testing.T, used, entries int64, limit float64, stats func(c
 }
 
 func TestMemoryOfDenseIDs(t *testing.T) {
+	t.Parallel()
 	const entries = 1_000_000
 	rdb := measurable(t)
 	var scores *Scores
@@ -51,6 +53,8 @@ func TestMemoryOfDenseIDs(t *testing.T) {
 }
 
 func TestMemoryOfTwoByteRecords(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
 	// Runs of ids arrive in a random order. Single ids would show no more, and take ten times as long.
 	const entries, run = 8_000_000, 32
 	rdb := measurable(t)
@@ -98,6 +102,7 @@ func fillToCapacity[K any](t *testing.T, rdb redis.UniversalClient, m filled[K],
 }
 
 func TestShardsStayCompactAtCapacity(t *testing.T) {
+	t.Parallel()
 	const epoch = 1_790_000_000_000 // in milliseconds
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		random := rand.New(rand.NewPCG(3, 3))
@@ -109,7 +114,12 @@ func TestShardsStayCompactAtCapacity(t *testing.T) {
 			"random":      func(uint64) uint64 { return random.Uint64() },
 			"snowflake":   func(i uint64) uint64 { return (epoch+i/3)<<22 | 7<<12 | i%3 },
 		} {
-			fillToCapacity(t, rdb, open(t, rdb, OpenNumbers, shard.WithNamespace(name)), name+":numbers", key)
+			t.Run(name, func(t *testing.T) {
+				if name != "snowflake" {
+					slow.Test(t)
+				}
+				fillToCapacity(t, rdb, open(t, rdb, OpenNumbers, shard.WithNamespace(name)), name+":numbers", key)
+			})
 		}
 		fillToCapacity(t, rdb, open(t, rdb, OpenDevices), "devices", func(i uint64) (id uuid.UUID) {
 			binary.BigEndian.PutUint64(id[:], (epoch+i)<<16|0x7000)
@@ -129,6 +139,7 @@ func TestShardsStayCompactAtCapacity(t *testing.T) {
 }
 
 func TestAFarRecordCostsOneShard(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		sent := redistest.Record(rdb)
 		visits := open(t, rdb, OpenVisits)

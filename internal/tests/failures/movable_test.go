@@ -102,7 +102,8 @@ func recordsOf(keys []uint64) func(func(uint64, int64) bool) {
 func held(keys []uint64, record func(i int) int64) ([]bool, error) {
 	found := make([]bool, len(keys))
 	for i, key := range keys {
-		if found[i] = record(i) != 0; found[i] && record(i)>>32 != recordOf(key)>>32 {
+		found[i] = record(i) != 0
+		if found[i] && record(i)>>32 != recordOf(key)>>32 {
 			return nil, fmt.Errorf("id %d has the wrong record %#x", key, record(i))
 		}
 	}

@@ -30,6 +30,7 @@ func keepsWrites[V comparable](ctx context.Context, set func(context.Context, ui
 }
 
 func TestWritesToDifferentPropertiesAllLast(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx, p := t.Context(), open(t, rdb, OpenProfiles)
 		var group errgroup.Group
@@ -60,6 +61,7 @@ func (c meteredConn) Read(p []byte) (int, error) {
 }
 
 func TestReadingAPropertyTransfersOnlyThatOne(t *testing.T) {
+	t.Parallel()
 	var received atomic.Int64
 	options := &redis.Options{Addr: redistest.Start(t).Addr}
 	options.Dialer = func(ctx context.Context, network, addr string) (net.Conn, error) {
@@ -88,7 +90,8 @@ func TestReadingAPropertyTransfersOnlyThatOne(t *testing.T) {
 			check(t, read.run())
 			bytes, commands = min(bytes, received.Load()), min(commands, len(sent.Take()))
 		}
-		if t.Logf("%s: %d bytes in %d command", read.what, bytes, commands); bytes < read.size || bytes > read.size+48 || commands != 1 {
+		t.Logf("%s: %d bytes in %d command", read.what, bytes, commands)
+		if bytes < read.size || bytes > read.size+48 || commands != 1 {
 			t.Errorf("want %d bytes and their framing, in one command", read.size)
 		}
 	}

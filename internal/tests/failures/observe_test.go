@@ -20,6 +20,7 @@ import (
 type callerKey struct{}
 
 func TestEachCallIsOneEvent(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx := context.WithValue(t.Context(), callerKey{}, "caller")
 		var events []shard.Event

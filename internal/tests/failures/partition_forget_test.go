@@ -28,6 +28,7 @@ func lose(t *testing.T, rdb redis.UniversalClient, patterns []string) {
 }
 
 func TestRunningClientKeepsItsPartitions(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		kinds := openKinds(t, rdb, 0)
 		mishaps := map[string]func(){"nothing": func() {}, "everything": func() { everywhere(t, rdb, "flushall") }}
@@ -54,6 +55,7 @@ func TestRunningClientKeepsItsPartitions(t *testing.T) {
 }
 
 func TestShardsWithoutAManifestAreNoEmptyPartition(t *testing.T) {
+	t.Parallel()
 	for name, patterns := range partitionMishaps {
 		t.Run(name, func(t *testing.T) {
 			redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
@@ -89,6 +91,7 @@ func dump(t *testing.T, rdb redis.UniversalClient) map[string]string {
 }
 
 func TestReadingPartitionsWritesNothing(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		writers := openKinds(t, rdb, 0)
 		for _, k := range writers {
@@ -97,7 +100,8 @@ func TestReadingPartitionsWritesNothing(t *testing.T) {
 		}
 		unchanged := func(by string, read func()) {
 			before := dump(t, rdb)
-			if read(); !maps.Equal(before, dump(t, rdb)) {
+			read()
+			if !maps.Equal(before, dump(t, rdb)) {
 				t.Errorf("%s changed the keys from %q to %q", by, slices.Sorted(maps.Keys(before)), keysLike(t, rdb, "*"))
 			}
 		}

@@ -14,6 +14,7 @@ import (
 var monday = time.Date(2026, time.March, 2, 0, 0, 0, 0, time.UTC)
 
 func TestTheNextDayIsSizedForASurge(t *testing.T) {
+	t.Parallel()
 	const usual, surge = 3000, 30_000 // The capacity is 5000.
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx, daily := t.Context(), open(t, rdb, OpenDaily)
@@ -29,7 +30,8 @@ func TestTheNextDayIsSizedForASurge(t *testing.T) {
 			for c, client := range clients {
 				group.Go(func() {
 					var err error
-					if added[c], err = client.In("shop", date).AddMany(ctx, keys); err != nil {
+					added[c], err = client.In("shop", date).AddMany(ctx, keys)
+					if err != nil {
 						t.Error(err)
 					}
 				})
@@ -57,6 +59,7 @@ func TestTheNextDayIsSizedForASurge(t *testing.T) {
 }
 
 func TestADayIsTheSameInEveryZone(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx, daily := t.Context(), open(t, rdb, OpenDaily)
 		told := 0
@@ -77,6 +80,7 @@ func TestADayIsTheSameInEveryZone(t *testing.T) {
 }
 
 func TestAwkwardTenantsStayApart(t *testing.T) {
+	t.Parallel()
 	names := []string{"a:b", "a", "b", "{}", "*", "", "%", ",", "a,b", "\x00\xff"}
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx, pairs := t.Context(), open(t, rdb, OpenPairs)

@@ -24,6 +24,7 @@ func fillPodium(t *testing.T, rdb redis.UniversalClient) (*Podium, scores) {
 }
 
 func TestMaintainMendsAHalfWrittenScore(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx, proxy := t.Context(), redistest.NewProxy(t)
 		podium, model := fillPodium(t, rdb)
@@ -43,6 +44,7 @@ func TestMaintainMendsAHalfWrittenScore(t *testing.T) {
 }
 
 func TestADeletedEndIsRebuilt(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx, sent := t.Context(), redistest.Record(rdb)
 		podium, model := fillPodium(t, rdb)

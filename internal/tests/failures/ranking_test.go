@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
@@ -49,7 +50,8 @@ func (s scores) sorted(order func(a, b score) int) []score {
 // change sets a member to value, moves it there by a rise or a fall, or removes it.
 func (s scores) change(ctx context.Context, r ranked, random *rand.Rand, key uint64, value int64) error {
 	old := s[key]
-	switch s[key] = value; random.IntN(5) {
+	s[key] = value
+	switch random.IntN(5) {
 	case 0:
 		delete(s, key)
 		return errOf(r.Remove(ctx, key))
@@ -78,6 +80,8 @@ func (s scores) expect(t *testing.T, r ranked) {
 }
 
 func TestMemoryOfARanking(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
 	ctx, rdb, random := t.Context(), measurable(t), rand.New(rand.NewPCG(4, 4))
 	model := make(scores, million)
 	var league *League
@@ -85,7 +89,8 @@ func TestMemoryOfARanking(t *testing.T) {
 		league = open(t, rdb, OpenLeague)
 		check(t, league.SetMany(ctx, func(yield func(uint64, int64) bool) {
 			for id := range uint64(million) {
-				if model[id] = int64(random.Uint32()); !yield(id, model[id]) {
+				model[id] = int64(random.Uint32())
+				if !yield(id, model[id]) {
 					return
 				}
 			}
@@ -124,7 +129,8 @@ func (s scores) shake(ctx context.Context, r ranked, keys []uint64, high int64) 
 		if random.IntN(20) == 0 {
 			value = high + random.Int64N(5)
 		}
-		if err = s.change(ctx, r, random, keys[i], value); err == nil && i%50 == 0 {
+		err = s.change(ctx, r, random, keys[i], value)
+		if err == nil && i%50 == 0 {
 			err = errOf(r.Top(ctx, 10))
 		}
 	}
@@ -147,7 +153,9 @@ func (s scores) agrees(end []score, order func(a, b score) int, own func(uint64)
 }
 
 func TestEndsReflectEachWriteInARace(t *testing.T) {
-	const writers, members, writes = 6, 8, 150
+	t.Parallel()
+	const writers, members = 6, 8
+	writes := slow.Size(50, 150)
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx, podium := t.Context(), open(t, rdb, OpenPodium)
 		// These never change, so that both ends are always full.

@@ -34,6 +34,7 @@ func moveKey(t *testing.T, nodes []*redis.Client, key string) (finish func()) {
 }
 
 func TestRedirectedWrites(t *testing.T) {
+	t.Parallel()
 	const n = 60
 	cluster := redistest.StartCluster(t)
 	rdb := cluster.Client()

@@ -15,6 +15,7 @@ import (
 )
 
 func TestReshardRefusesToCutOffIDs(t *testing.T) {
+	t.Parallel()
 	eachMovable(t, []layout.Kind{layout.Array, layout.Bitmap}, func(t *testing.T, rdb redis.UniversalClient, m movable) {
 		ctx, before := t.Context(), keysLike(t, rdb, "*")
 		err := m.Reshard(ctx, shard.Capacity(998))
@@ -32,6 +33,7 @@ func TestReshardRefusesToCutOffIDs(t *testing.T) {
 }
 
 func TestReshardReportsProgress(t *testing.T) {
+	t.Parallel()
 	eachMovable(t, movableKinds, func(t *testing.T, _ redis.UniversalClient, m movable) {
 		var last shard.Progress
 		steps := 0
@@ -50,6 +52,7 @@ func TestReshardReportsProgress(t *testing.T) {
 }
 
 func TestReshardObeysItsRateLimitAndResumes(t *testing.T) {
+	t.Parallel()
 	eachMovable(t, movableKinds, func(t *testing.T, _ redis.UniversalClient, m movable) {
 		// The first step uses up seconds of the allowance. A slow machine can only do less.
 		ctx, cancel := context.WithCancel(t.Context())
@@ -75,6 +78,7 @@ func TestReshardObeysItsRateLimitAndResumes(t *testing.T) {
 }
 
 func TestPartitionsReshardAndKeepTheirDeadline(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx, deadline := t.Context(), time.Now().Add(time.Hour).Truncate(time.Millisecond)
 		date, retention := keptUntil(deadline)

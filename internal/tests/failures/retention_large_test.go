@@ -8,7 +8,6 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/shardgen/shardgen/internal/testkit/redistest"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
@@ -55,35 +54,53 @@ func openLargeKinds(t *testing.T, rdb redis.UniversalClient, retention, ttl time
 	}
 }
 
+// fillEarly gives each kind three entries, and deletes the rankings' tops so that later writes make them
+// again. It reports whether all of that happened before the deadline.
+func fillEarly(t *testing.T, rdb redis.UniversalClient, d lastDay, kinds []kind) bool {
+	t.Helper()
+	const entries = 3
+	for _, k := range kinds {
+		for _, id := range ids(entries, kindCapacity/entries) {
+			d.put(k, "early", id)
+		}
+		stats, err := k.at("early", d.date).stats(t.Context())
+		if d.over() {
+			return false
+		}
+		if stats.Entries != entries || err != nil {
+			t.Errorf("%s has %d entries, %v, want %d", k.prefix, stats.Entries, err, entries)
+		}
+	}
+	tops := keysLike(t, rdb, "*:top")
+	if len(tops) == 0 && !d.over() {
+		t.Fatal("no ranking has a top")
+	}
+	for _, key := range tops {
+		check(t, rdb.Del(t.Context(), key).Err())
+	}
+	return !d.over()
+}
+
 func TestNoLargeKindOutlivesTheDeadline(t *testing.T) {
-	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		ctx, deadline := t.Context(), time.Now().Add(1500*time.Millisecond).Truncate(time.Millisecond)
-		date, retention := keptUntil(deadline)
-		kinds := append(openLargeKinds(t, rdb, retention, 0), openLargeKinds(t, rdb, retention, time.Hour)...)
-		for _, k := range kinds {
-			k.at("early", date).fill(t, 3)
-			k.at("early", date).expect(t, k.prefix, 3)
+	t.Parallel()
+	eachLastDay(t, func(t *testing.T, rdb redis.UniversalClient, d lastDay) bool {
+		kinds := append(openLargeKinds(t, rdb, d.retention, 0), openLargeKinds(t, rdb, d.retention, time.Hour)...)
+		if !fillEarly(t, rdb, d, kinds) {
+			return false
 		}
-		deleteLike(t, rdb, "*:top")
-		time.Sleep(time.Until(deadline.Add(-150 * time.Millisecond)))
-		written := 0
-		for i := 0; time.Since(deadline) < 20*time.Millisecond; i++ {
-			k := kinds[i%len(kinds)]
-			for _, site := range []string{"early", "late"} {
-				if err := k.at(site, date).put(ctx, uint64(i/len(kinds))); err == nil {
-					written++
-				} else if !errors.Is(err, shard.ErrExpired) || time.Now().Before(deadline) {
-					t.Errorf("%s, %v after the deadline: %v", k.prefix, time.Since(deadline), err)
-				}
-			}
-		}
-		t.Logf("%d writes in the last 150 ms", written)
+		inTime := d.writeAcross(kinds, func(k kind, i int) bool {
+			id := uint64(i / len(kinds))
+			early := d.put(k, "early", id)
+			late := d.put(k, "late", id)
+			return early && late
+		})
 		for _, k := range kinds {
-			wantError(t, "a late write to a "+k.prefix, k.at("early", date).put(ctx, 0), shard.ErrExpired)
-			k.at("early", date).expect(t, "an expired "+k.prefix, 0)
+			wantError(t, "a late write to a "+k.prefix, k.at("early", d.date).put(t.Context(), 0), shard.ErrExpired)
+			k.at("early", d.date).expect(t, "an expired "+k.prefix, 0)
 		}
 		if keys := partitionKeys(t, rdb); len(keys) > 0 {
 			t.Errorf("%q are left", keys)
 		}
+		return inTime
 	})
 }

@@ -31,6 +31,7 @@ func backUp(t *testing.T, rdb redis.UniversalClient, pattern string) (restore fu
 }
 
 func TestRunningClientRestoresTheManifestOfAMove(t *testing.T) {
+	t.Parallel()
 	finish := func(t *testing.T, m movable) { check(t, m.Reshard(t.Context(), larger...)) }
 	for when, move := range map[string]func(*testing.T, redis.UniversalClient, movable){
 		"during a move": func(t *testing.T, _ redis.UniversalClient, m movable) { m.leaveHalfMoved(t) },
@@ -50,7 +51,8 @@ func TestRunningClientRestoresTheManifestOfAMove(t *testing.T) {
 					rollBack, later := backUp(t, rdb, "*:manifest"), []uint64{1, 501, 999, 3001}
 					move(t, rdb, m)
 					check(t, m.put(t.Context(), later))
-					if rollBack(); mishap == "deleted" {
+					rollBack()
+					if mishap == "deleted" {
 						deleteLike(t, rdb, "*:manifest")
 					}
 					all := slices.Concat(evens, later)
@@ -66,6 +68,7 @@ func TestRunningClientRestoresTheManifestOfAMove(t *testing.T) {
 }
 
 func TestARolledBackManifestDoesNotUndoAClear(t *testing.T) {
+	t.Parallel()
 	eachMovable(t, routings, func(t *testing.T, rdb redis.UniversalClient, m movable) {
 		rollBack := backUp(t, rdb, "*:manifest")
 		check(t, m.Clear(t.Context()))
@@ -77,6 +80,7 @@ func TestARolledBackManifestDoesNotUndoAClear(t *testing.T) {
 }
 
 func TestARestoredBackupKeepsItsData(t *testing.T) {
+	t.Parallel()
 	for _, since := range [][]string{{"Clear"}, {"Reshard"}, {"Clear", "Reshard"}, {"Reshard", "Clear"}, {"shrink"}} {
 		t.Run(since[0]+" to "+since[len(since)-1], func(t *testing.T) {
 			eachMovable(t, routings, func(t *testing.T, rdb redis.UniversalClient, m movable) {
@@ -104,6 +108,7 @@ func TestARestoredBackupKeepsItsData(t *testing.T) {
 }
 
 func TestATombstoneWithoutItsSuccessorIsCorrupt(t *testing.T) {
+	t.Parallel()
 	eachMovable(t, movableKinds, func(t *testing.T, rdb redis.UniversalClient, m movable) {
 		ctx, old := t.Context(), generations(t, rdb, string(m.kind))
 		m.leaveHalfMoved(t)

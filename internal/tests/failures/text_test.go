@@ -9,6 +9,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
@@ -19,7 +20,8 @@ var awkward = []string{
 }
 
 func TestNamespacesStayText(t *testing.T) {
-	const n = 60
+	t.Parallel()
+	n := slow.Size[uint64](10, 60)
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		for i, namespace := range awkward {
 			openStores(t, rdb, shard.WithNamespace(namespace)).fill(t, n, uint8(i+1))
@@ -42,6 +44,7 @@ func TestNamespacesStayText(t *testing.T) {
 }
 
 func TestShardsSpreadOverAllMasters(t *testing.T) {
+	t.Parallel()
 	const n = 300
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		for _, namespace := range []string{"", "{tenant}", "a:{}:*\x00"} {
@@ -60,6 +63,7 @@ func TestShardsSpreadOverAllMasters(t *testing.T) {
 }
 
 func TestKeysStayText(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		notes, want := open(t, rdb, OpenNotes), map[string]string{}
 		for _, text := range awkward {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/testkit/gotest"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 )
 
 type readme string
@@ -58,42 +59,25 @@ func main() {
 `
 
 func TestANewModuleFollowsTheREADME(t *testing.T) {
-	proxy, archive, libraries := dependencies(t), pack(t), compiledLibraries(t)
+	proxy := dependencies(t)
+	archive := pack(t)
 	manual := readme(read(t, gotest.Root(t), "README.md"))
 	dir, cache := filepath.Join(t.TempDir(), "app"), t.TempDir()
 	newModule := func(t *testing.T, env []string) shell {
 		for _, old := range []string{dir, filepath.Join(cache, release.Path+"@"+release.Version), filepath.Join(cache, "cache", "download", release.Path)} {
 			must(t, os.RemoveAll(old))
 		}
-		app := shell{t, dir, append(env, "GOMODCACHE="+cache, "GOFLAGS=-modcacherw -buildvcs=false -vet=off "+os.Getenv("GOFLAGS"), "GOSUMDB=off",
-			"GONOPROXY=", "GOWORK=off", "GOTOOLCHAIN=local")}
+		flags := "-modcacherw -buildvcs=false -vet=off " + os.Getenv("GOFLAGS") + " " + gotest.QuickFlags(release.Path, gotest.Path)
+		app := shell{t, dir, append(env, "GOMODCACHE="+cache, "GOFLAGS="+flags, "GOSUMDB=off", "GONOPROXY=", "GOWORK=off", "GOTOOLCHAIN=local")}
 		app.write("geo/geo.yaml", manual.block(t, "collections:"))
 		app.write("geo/geo.go", manual.block(t, "//go:generate"))
-		app.run("go", "mod", "init", "example.com/app")
+		app.run("go", "mod", "init", gotest.Path)
 		return app
 	}
 	for name, serve := range map[string]func(*testing.T, string, string) []string{"zip": serveZip, "git": serveGit} {
 		t.Run(name, func(t *testing.T) {
-			app := newModule(t, serve(t, archive, proxy))
-			manual.follow(app, "go get -tool "+release.Path+"/cmd/shardgen")
-			manual.follow(app.compiling(libraries), "go generate ./...")
-			manual.follow(app, "go mod tidy")
-			app.write("main.go", strings.Replace(program, "README", manual.block(t, "geo.OpenCities("), 1))
-
-			app = app.compiling(libraries)
-			manual.follow(app, "go tool shardgen check geo/geo.yaml")
-			if got := app.run("go", "tool", "shardgen", "version"); got != "shardgen "+release.Version+"\n" {
-				t.Errorf("the tool is %q", got)
-			}
-			if out := app.run("go", "test", "-count=1", "./geo"); !strings.HasPrefix(out, "ok") || strings.Contains(out, "no tests") {
-				t.Errorf("want the generated tests to pass:\n%s", out)
-			}
-			app.run("go", "build", "-o", "app")
-			binary := filepath.Join(app.dir, "app")
-			checkLinked(t, binary)
-			if got := app.run(binary, redistest.Start(t).Addr); got != "Oslo NO <nil>\n" {
-				t.Errorf("the program printed %q", got)
-			}
+			slow.Test(t)
+			installAndRun(newModule(t, serve(t, archive, proxy)), manual)
 		})
 	}
 	t.Run("clone", func(t *testing.T) {
@@ -107,6 +91,31 @@ func TestANewModuleFollowsTheREADME(t *testing.T) {
 			t.Errorf("the tool's packages are:\n%s", got)
 		}
 	})
+}
+
+// installAndRun gets the tool, generates a package, and runs that package's tests and a program that uses it.
+func installAndRun(app shell, manual readme) {
+	t := app.t
+	libraries := compiledLibraries(t)
+	manual.follow(app, "go get -tool "+release.Path+"/cmd/shardgen")
+	manual.follow(app.compiling(libraries), "go generate ./...")
+	manual.follow(app, "go mod tidy")
+	app.write("main.go", strings.Replace(program, "README", manual.block(t, "geo.OpenCities("), 1))
+
+	app = app.compiling(libraries)
+	manual.follow(app, "go tool shardgen check geo/geo.yaml")
+	if got := app.run("go", "tool", "shardgen", "version"); got != "shardgen "+release.Version+"\n" {
+		t.Errorf("the tool is %q", got)
+	}
+	if out := app.run("go", "test", "-count=1", "./geo"); !strings.HasPrefix(out, "ok") || strings.Contains(out, "no tests") {
+		t.Errorf("want the generated tests to pass:\n%s", out)
+	}
+	app.run("go", "build", "-o", "app")
+	binary := filepath.Join(app.dir, "app")
+	checkLinked(t, binary)
+	if got := app.run(binary, redistest.StartAddr(t)); got != "Oslo NO <nil>\n" {
+		t.Errorf("the program printed %q", got)
+	}
 }
 
 // checkLinked keeps the generator's and the tests' libraries out of an application.

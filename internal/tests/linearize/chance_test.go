@@ -1,6 +1,7 @@
 package linearize
 
 import (
+	"cmp"
 	"flag"
 	"math/rand/v2"
 	"sync"
@@ -8,10 +9,13 @@ import (
 	"time"
 
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-var wantMoves = flag.Int("moves", 60, "the least number of moves in TestChance, and in TestCluster")
+var movesFlag = flag.Int("moves", 0, "the least number of moves in TestChance, and in TestCluster (default 15, or 60 with the slow tests)")
+
+func wantMoves() int { return cmp.Or(*movesFlag, slow.Size(15, 60)) }
 
 // A run is short because each open-ended operation may double the work of checking it.
 const (
@@ -20,18 +24,20 @@ const (
 )
 
 func TestChance(t *testing.T) {
+	t.Parallel()
 	eachKind(t, func(t *testing.T, totals *totals, kind layout.Kind) {
 		r := serverRig(t, totals, redistest.NewProxy(t))
-		for r.runs == 0 || totals.add("moves", 0) < *wantMoves {
+		for r.runs == 0 || totals.add("moves", 0) < wantMoves() {
 			r.play(scenario{name: "chance", kind: kind, grace: chanceGrace}, (*run).storm)
 		}
 	})
 }
 
 func TestScans(t *testing.T) {
+	t.Parallel()
 	eachKind(t, func(t *testing.T, totals *totals, kind layout.Kind) {
 		r := serverRig(t, totals, redistest.NewProxy(t))
-		for range 2 {
+		for range slow.Size(1, 2) {
 			r.play(scenario{name: "steady", kind: kind, grace: chanceGrace, steady: true}, (*run).storm)
 		}
 	})

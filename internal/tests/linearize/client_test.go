@@ -36,7 +36,8 @@ func (c *client) do(ctx context.Context, v verb, keys []uint64) {
 		unknown = keys
 	}
 	for i, key := range keys {
-		if e.unknown = slices.Contains(unknown, key); !e.unknown {
+		e.unknown = slices.Contains(unknown, key)
+		if !e.unknown {
 			e.answer = answers[i]
 		}
 		c.history.note(key, e)
@@ -68,7 +69,8 @@ func (c *client) readAll() { c.do(c.ctx, c.all, keys) }
 func (c *client) checkLen(ctx context.Context) {
 	var n int64
 	var err error
-	if c.timed(c.tap, func() { n, err = c.len(ctx) }); err != nil || n != int64(len(keys)) {
+	c.timed(c.tap, func() { n, err = c.len(ctx) })
+	if err != nil || n != int64(len(keys)) {
 		c.t.Errorf("%s: Len is %d, %v, want %d", c.name, n, err, len(keys))
 	}
 	c.totals.add("exact counts", 1)

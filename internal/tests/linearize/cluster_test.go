@@ -14,13 +14,14 @@ import (
 )
 
 func TestCluster(t *testing.T) {
+	t.Parallel()
 	totals, cluster := newTotals(t), redistest.StartCluster(t)
 	r := newRig(t, totals, redistest.NewProxy(t), func() redis.UniversalClient { return cluster.Client() })
 	var nodes []*redis.Client
 	for _, master := range cluster.Masters() {
 		nodes = append(nodes, master.Client())
 	}
-	for i := 0; i < len(kinds) || totals.add("moves", 0) < *wantMoves; i++ {
+	for i := 0; i < len(kinds) || totals.add("moves", 0) < wantMoves(); i++ {
 		s := scenario{name: "cluster", kind: kinds[i%len(kinds)], grace: 2 * chanceGrace, steady: i%5 == 4}
 		r.play(s, func(u *run) {
 			var migrator sync.WaitGroup

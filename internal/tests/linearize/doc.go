@@ -23,6 +23,8 @@
 //	TestPausedClient  each operation paused past the grace period, before sending and before its reply
 //	TestScans         All and Len while moves run and nothing is removed
 //
+// "Each" takes SHARDGEN_SLOW_TESTS=1. Without it, the tests try every seventh command or round trip.
+//
 // The flags:
 //
 //	go test ./internal/tests/linearize -v -run 'Chance|Cluster' -moves=1000

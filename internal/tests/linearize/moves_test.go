@@ -79,7 +79,8 @@ func (u *run) move(tap *tap, m move, trap trap) (sprung bool) {
 	e.from, e.to = u.timed(tap, func() {
 		sprung = tap.under(u.ctx, trap, func(ctx context.Context) { err = m.call(ctx, h) })
 	})
-	switch e.unknown = sprung && trap.kill; {
+	e.unknown = sprung && trap.kill
+	switch {
 	case e.unknown:
 		u.kills.Add(1)
 		u.totals.add("killed movers", 1)

@@ -18,6 +18,8 @@ import (
 
 var seed = flag.Uint64("seed", 1, "the seed of the operations, moves and faults")
 
+func TestMain(m *testing.M) { redistest.MainParallel(m) }
+
 // rig is a server or a cluster, and the connections that one run after another uses.
 type rig struct {
 	t       *testing.T

@@ -92,7 +92,8 @@ func (u *run) timed(own *tap, f func()) (from, to time.Duration) {
 	}
 	before, from := sweeps(), time.Since(u.began)
 	f()
-	if to = time.Since(u.began); to-from > u.grace && sweeps() != before {
+	to = time.Since(u.began)
+	if to-from > u.grace && sweeps() != before {
 		u.overslept.Store(true)
 	}
 	return from, to
@@ -116,7 +117,8 @@ func (u *run) manifest() (m store.Manifest) {
 // leaves one more.
 func (u *run) sweep(tap *tap) {
 	for range 4 {
-		if u.move(tap, maintain, noTrap); len(u.manifest().Retired) == 0 {
+		u.move(tap, maintain, noTrap)
+		if len(u.manifest().Retired) == 0 {
 			return
 		}
 		u.outwait()

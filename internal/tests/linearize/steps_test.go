@@ -3,27 +3,39 @@ package linearize
 import (
 	"context"
 	"fmt"
+	"os"
 	"testing"
 	"time"
 
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 // stepGrace is short because every run waits it out. No promise depends on its length.
 const stepGrace = 4 * time.Millisecond
 
-// eachStep plays script with n = 1, 2, ... until it reports that there was no n-th step.
+// stride is 1 with the slow tests, and in a copy that lacks a safeguard, whose fault may show at only one step.
+func stride() int {
+	if os.Getenv("WITHOUT") != "" {
+		return 1
+	}
+	return slow.Size(7, 1)
+}
+
+// eachStep plays script with n = 1, 1 + stride, ... until it reports that there was no n-th step.
 func (r *rig) eachStep(s scenario, script func(u *run, n int) bool) {
 	name := s.name
-	for n, more := 1, true; more; n++ {
+	for n, more := 1, true; more; n += stride() {
 		s.name, s.grace = fmt.Sprintf("%s at step %d", name, n), stepGrace
-		if r.play(s, func(u *run) { more = script(u, n) }); !more && n == 1 {
+		r.play(s, func(u *run) { more = script(u, n) })
+		if !more && n == 1 {
 			r.t.Fatalf("%s: the trap never sprang", name)
 		}
 	}
 }
 
 func TestKilledMover(t *testing.T) {
+	t.Parallel()
 	eachKind(t, func(t *testing.T, totals *totals, kind layout.Kind) {
 		r := serverRig(t, totals, nil)
 		for _, m := range movesOf(kind) {
@@ -41,11 +53,23 @@ func TestKilledMover(t *testing.T) {
 			})
 		}
 		r.eachStep(scenario{name: "sweep killed", kind: kind}, func(u *run, n int) bool {
-			u.move(u.movers[0], merge, noTrap)
+			u.retire()
 			u.outwait()
 			return u.move(u.movers[0], maintain, trap{kill: true, at: n})
 		})
 	})
+}
+
+// retire leaves a generation for Maintain to sweep. One move may not do that: a mover that the machine
+// delays past the grace period sweeps the generation itself.
+func (u *run) retire() {
+	moves := []move{merge, split}
+	for i := 0; len(u.manifest().Retired) == 0 && !u.t.Failed(); i++ {
+		if i == 100 {
+			u.t.Errorf("%s: no move left a retired generation", u.name)
+		}
+		u.move(u.movers[0], moves[i%len(moves)], noTrap)
+	}
 }
 
 // leaveBehind makes every generation that a paused process knows of vanish, and changes every key.
@@ -57,6 +81,7 @@ func (u *run) leaveBehind() {
 }
 
 func TestPausedMover(t *testing.T) {
+	t.Parallel()
 	eachKind(t, func(t *testing.T, totals *totals, kind layout.Kind) {
 		r := serverRig(t, totals, nil)
 		for _, m := range movesOf(kind) {
@@ -85,6 +110,7 @@ func (u *run) strand(m move) {
 // TestPausedClient pauses every verb at once, each in a process of its own, since waiting for the
 // sweep is most of the cost. Each makes the next one's call while it is paused.
 func TestPausedClient(t *testing.T) {
+	t.Parallel()
 	eachKind(t, func(t *testing.T, totals *totals, kind layout.Kind) {
 		r := serverRig(t, totals, nil)
 		taps := r.moreTaps(12)

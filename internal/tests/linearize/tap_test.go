@@ -123,11 +123,13 @@ func (t *tap) admit(cmds []redis.Cmder) (alive int, after func(), cancel context
 		return len(cmds), nil, nil
 	case t.trap.kill:
 		alive = min(len(cmds), t.trap.at-1-t.seen)
-		t.seen, t.sprung = t.seen+alive, alive < len(cmds)
+		t.seen += alive
+		t.sprung = alive < len(cmds)
 		return alive, nil, t.cancel
 	}
 	t.seen++
-	if t.sprung = t.seen == t.trap.at; !t.sprung {
+	t.sprung = t.seen == t.trap.at
+	if !t.sprung {
 		return len(cmds), nil, nil
 	}
 	if t.trap.before != nil {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema"
@@ -292,6 +293,7 @@ func TestKindsThatKeepNoKeys(t *testing.T) {
 }
 
 func TestAMillionKeysOfThreeBytes(t *testing.T) {
+	slow.Test(t)
 	const n = 1_000_000
 	rdb := redistest.Start(t).Client()
 	f := setUp(t, rdb, "kind: map, key: uint32, value: {type: bytes, size: 3}, capacity: 1_000_000")

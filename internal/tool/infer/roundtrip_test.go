@@ -211,5 +211,7 @@ func TestGuessesCompile(t *testing.T) {
 		}
 		m.Write(fmt.Sprintf("p%d/s_gen.go", seed), string(sources["s_gen.go"]))
 	}
-	m.MustGo("vet", "./...") // It checks types in a tenth of the compiler's time.
+	if err := m.Vet(); err != nil {
+		t.Error(err)
+	}
 }
