@@ -1,11 +1,15 @@
 package store
 
-import "context"
+import (
+	"context"
+
+	"github.com/shardgen/shardgen/internal/format/feature"
+)
 
 // ListsFeature is the name of a form that only the tests have.
 const ListsFeature = "lists"
 
-func init() { knownFeatures = append(knownFeatures, ListsFeature) }
+func init() { feature.Known = append(feature.Known, ListsFeature) }
 
 // PullShard pulls one new shard of the move under way, and so leaves its sources frozen.
 func (s *Store) PullShard(ctx context.Context, shard uint64) error {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/feature"
 )
 
 // A program reads every format up to the latest that it knows, and writes the lowest that the store
@@ -25,23 +26,20 @@ const (
 	latestFormat = format2
 )
 
-// knownFeatures lists the features that this program can work with. The name of every [Form] but a
-// kind's original one belongs here.
-var knownFeatures []string
-
-// features lists what a program must know to use the generation.
-func (g *Generation) features() []string {
-	if g.Form == "" {
-		return nil
+// featuresOf lists what a program must know to use a generation.
+func (s *Store) featuresOf(g *Generation) []string {
+	features := feature.Of(s.LayoutOf(g))
+	if g.Form != "" {
+		features = append(features, g.Form)
 	}
-	return []string{g.Form}
+	return features
 }
 
 // require adds features to m, which raises its format, and reports whether any was new.
 func (m *Manifest) require(features []string) (changed bool) {
-	for _, feature := range features {
-		if !slices.Contains(m.Features, feature) {
-			m.Features = append(m.Features, feature)
+	for _, name := range features {
+		if !slices.Contains(m.Features, name) {
+			m.Features = append(m.Features, name)
 			m.Format = max(m.Format, format2)
 			changed = true
 		}
@@ -84,10 +82,10 @@ func (m *Manifest) checkReadable(key string) error {
 		return fmt.Errorf("%w: %s is in format %d, and this shardgen reads formats up to %d; upgrade shardgen",
 			fault.ErrLayoutMismatch, key, m.Format, latestFormat)
 	}
-	for _, feature := range m.Features {
-		if !slices.Contains(knownFeatures, feature) {
+	for _, name := range m.Features {
+		if !slices.Contains(feature.Known, name) {
 			return fmt.Errorf("%w: %s needs the feature %.60q, which this shardgen does not know; upgrade shardgen",
-				fault.ErrLayoutMismatch, key, feature)
+				fault.ErrLayoutMismatch, key, name)
 		}
 	}
 	return nil
@@ -119,10 +117,8 @@ func (m *Manifest) validate(text string) error {
 		if err := g.validate(); err != nil {
 			return err
 		}
-		for _, feature := range g.features() {
-			if !slices.Contains(m.Features, feature) {
-				return fmt.Errorf("generation %s uses %.60q, which is not among the features", g.Tag, feature)
-			}
+		if g.Form != "" && !slices.Contains(m.Features, g.Form) {
+			return fmt.Errorf("generation %s has the form %.60q, which is not among the features", g.Tag, g.Form)
 		}
 	}
 	return nil

@@ -133,7 +133,7 @@ func (s *Store) prepareAnnouncement(ctx context.Context, next *Generation) error
 	}
 	// A collection gets a feature before any of its partitions does. A program that lacks the feature is
 	// then refused when it opens the collection, and not partition by partition.
-	if features := next.features(); s.partition != nil && len(features) > 0 {
+	if features := s.featuresOf(next); s.partition != nil && len(features) > 0 {
 		_, err := s.Root().updateManifest(ctx, func(m *Manifest) bool { return m.require(features) })
 		if err != nil {
 			return err
@@ -149,7 +149,7 @@ func (s *Store) advance(m *Manifest, next *Generation) {
 	if !s.Partitioned() {
 		m.From = previous
 	}
-	m.require(next.features())
+	m.require(s.featuresOf(next))
 	if s.partition == nil && m.layoutIndex(next.Layout) < 0 {
 		m.Layouts = append(m.Layouts, s.Chain.Layout(next.Layout))
 		if s.Chain.ByHand(previous.Layout, next.Layout) {

@@ -54,7 +54,7 @@ func (s *Store) draft(pattern *Generation, capacity int64) *Manifest {
 	first.Geometry = s.plan(first.Layout, capacity, schemaShardSize)
 	first.Tag = firstTag(first)
 	m := &Manifest{Store: randomText(16), Current: first}
-	m.require(first.features())
+	m.require(s.featuresOf(first))
 	return m
 }
 

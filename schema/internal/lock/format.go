@@ -3,6 +3,7 @@ package lock
 import (
 	"strconv"
 
+	"github.com/shardgen/shardgen/internal/format/feature"
 	"github.com/shardgen/shardgen/internal/gen/model"
 	"github.com/shardgen/shardgen/schema/internal/source"
 )
@@ -11,9 +12,17 @@ import (
 // the format in which it was read. [model.Format] describes each format.
 func (l *Lock) Format() model.Format { return max(l.formatRead, l.formatNeeded()) }
 
-// formatNeeded is the one place that decides whether a lock's content needs a later format. Everything
-// that a schema can say fits the original format.
-func (l *Lock) formatNeeded() model.Format { return model.FormatOriginal }
+// formatNeeded is the lowest format for every layout that the lock holds.
+func (l *Lock) formatNeeded() model.Format {
+	for _, c := range l.Collections {
+		for _, v := range c.Versions {
+			if len(feature.Of(v.Layout)) > 0 {
+				return model.FormatExtended
+			}
+		}
+	}
+	return model.FormatOriginal
+}
 
 // declaredFormat returns the number under the key format, and its position. The number is 0 if there is
 // none. No other key is read, because a later format may give any of them another meaning.
