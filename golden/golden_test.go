@@ -69,7 +69,8 @@ func eachCase(t *testing.T, group string, test func(t *testing.T, schema string)
 func TestCommittedOutputIsCurrentFromAnyFolder(t *testing.T) {
 	for _, path := range committedSchemas(t) {
 		t.Run(filepath.ToSlash(strings.TrimPrefix(path, "..")[1:]), func(t *testing.T) {
-			want, dir := contents(t, filepath.Dir(path)), copyOf(t, filepath.Dir(path))
+			want := contents(t, filepath.Dir(path))
+			dir := copyOf(t, filepath.Dir(path))
 			stem := filepath.Join(dir, strings.TrimSuffix(filepath.Base(path), ".yaml"))
 			must(t, os.Remove(stem+"_gen.go"))
 			must(t, os.Remove(stem+"_gen_test.go"))

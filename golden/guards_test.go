@@ -83,7 +83,8 @@ func TestGuard4OpenRefusesAnotherLayout(t *testing.T) {
 	t.Parallel()
 	addr := redistest.StartAddr(t)
 	a := newApp(t)
-	first, stored := a.deploy(addr), a.fingerprint()
+	first := a.deploy(addr)
+	stored := a.fingerprint()
 	wantSame(t, "set", "NO logins=0", first("set 1 NO"))
 
 	// With the lock lost, the first two guards have nothing to go by.

@@ -112,7 +112,8 @@ func TestProxyHoldsAReply(t *testing.T) {
 	t.Parallel()
 	redistest.Each(t, func(t *testing.T, rdb redis.UniversalClient) {
 		proxy := redistest.NewProxy(t)
-		flaky, fault := proxy.Client(rdb), proxy.Hold(redistest.Named("HSET"))
+		flaky := proxy.Client(rdb)
+		fault := proxy.Hold(redistest.Named("HSET"))
 		done := make(chan error, 1)
 		go func() { done <- flaky.HSet(t.Context(), "k", "f", "a\r\nb").Err() }()
 		<-fault.Applied()

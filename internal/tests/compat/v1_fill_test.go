@@ -33,7 +33,8 @@ func open[Pin, R any](s space, opener func(context.Context, redis.UniversalClien
 }
 
 func fillKinds(s space) {
-	t, ctx := s.t, s.t.Context()
+	t := s.t
+	ctx := t.Context()
 	must(t, open(s, app.OpenThings, app.ThingsV1).SetMany(ctx, maps.All(things)))
 	must(t, open(s, app.OpenHits, app.HitsV1).SetMany(ctx, maps.All(hits)))
 	expiring := open(s, app.OpenSessions, app.SessionsV1)
@@ -95,7 +96,8 @@ func fillOlder(s space) {
 }
 
 func fillV1(t *testing.T, srv *redistest.Server) {
-	ctx, s := t.Context(), space{t: t, rdb: srv.Client()}
+	ctx := t.Context()
+	s := space{t: t, rdb: srv.Client()}
 	fillKinds(s)
 	fillMovable(s)
 	fillOlder(s.in(unmigrated))
@@ -170,9 +172,15 @@ type afterEach func()
 func (afterEach) DialHook(next redis.DialHook) redis.DialHook { return next }
 
 func (f afterEach) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
-	return func(ctx context.Context, cmd redis.Cmder) error { defer f(); return next(ctx, cmd) }
+	return func(ctx context.Context, cmd redis.Cmder) error {
+		defer f()
+		return next(ctx, cmd)
+	}
 }
 
 func (f afterEach) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
-	return func(ctx context.Context, cmds []redis.Cmder) error { defer f(); return next(ctx, cmds) }
+	return func(ctx context.Context, cmds []redis.Cmder) error {
+		defer f()
+		return next(ctx, cmds)
+	}
 }

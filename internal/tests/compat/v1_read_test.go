@@ -31,7 +31,8 @@ func TestV1IsReadWholeAndWrittenTo(t *testing.T) {
 }
 
 func checkMaps(s space) {
-	t, ctx := s.t, s.t.Context()
+	t := s.t
+	ctx := t.Context()
 	checkTable(t, open(s, app.OpenThings, app.ThingsV1), things, -7, things[3143244])
 
 	counts := open(s, app.OpenHits, app.HitsV1)
@@ -45,7 +46,8 @@ func checkMaps(s space) {
 }
 
 func checkMembers(s space) {
-	t, ctx := s.t, s.t.Context()
+	t := s.t
+	ctx := t.Context()
 	checkSet(t, open(s, app.OpenTags, app.TagsV1), tags, longKey+"!")
 	checkSet(t, open(s, app.OpenDevices, app.DevicesV1), devices, idGone)
 
@@ -83,7 +85,8 @@ func checkBitmap(s space) {
 }
 
 func checkBlobs(s space) {
-	t, ctx := s.t, s.t.Context()
+	t := s.t
+	ctx := t.Context()
 	r, drafts := open(s, app.OpenFiles, app.FilesV1), open(s, app.OpenDrafts, app.DraftsV1)
 	must(t, errors.Join(r.Maintain(ctx), drafts.Maintain(ctx))) // No chunk may pass for an orphan.
 	got(drafts.Get(ctx, 12)).want(t, []byte(draft))
@@ -108,7 +111,8 @@ func checkObject(s space) {
 }
 
 func checkRankings(s space) {
-	t, ctx := s.t, s.t.Context()
+	t := s.t
+	ctx := t.Context()
 	type scored = []shard.Entry[int32, int64]
 	r := open(s, app.OpenScores, app.ScoresV1)
 	same(t, entries(t, r.All(ctx)), scores)
@@ -131,7 +135,8 @@ func checkList(s space) {
 }
 
 func checkMoves(s space) {
-	t, ctx := s.t, s.t.Context()
+	t := s.t
+	ctx := t.Context()
 	same(t, entries(t, open(s.in(unmigrated), older.OpenAccounts, older.AccountsV1).All(ctx)), olderAccounts)
 	same(t, entries(t, open(s.in(unmigrated), older.OpenPlaces, older.PlacesV1).All(ctx)), olderPlaces)
 	for _, name := range []string{migrated, moving} {
@@ -146,6 +151,7 @@ func checkMoves(s space) {
 		t.Run("records in "+name, func(t *testing.T) {
 			s := space{t, s.rdb, name}
 			array := open(s, app.OpenPlaces, app.PlacesV2)
+			//nolint:exhaustive // No entry has another country.
 			got(array.CountByCountry(ctx)).want(t, map[app.Country]int64{app.CountryUS: 2, app.CountryNO: 1})
 			checkAcrossMove(s, array, places, 9, app.Place{Country: app.CountryCA, State: app.StateCABC, Visits: 3})
 			checkAcrossMove(s, open(s, app.OpenAccounts, app.AccountsV2), accounts, 3, app.Account{Sessions: 33})
@@ -168,7 +174,8 @@ func checkMoves(s space) {
 
 // checkAcrossMove reads and writes a store as it was left, and again once it is at rest in layout 2.
 func checkAcrossMove[V any](s space, r movable[V], want map[uint32]V, key uint32, value V) {
-	t, ctx := s.t, s.t.Context()
+	t := s.t
+	ctx := t.Context()
 	t.Helper()
 	before := got(r.Stats(ctx)).in(t)
 	same(t, before.Moving, s.name == moving)

@@ -62,7 +62,8 @@ func TestV1GeneratedTestsPass(t *testing.T) {
 }
 
 func TestV1IsReadFromItsManifestsAlone(t *testing.T) {
-	ctx, rdb := t.Context(), redistest.Start(t).Client()
+	ctx := t.Context()
+	rdb := redistest.Start(t).Client()
 	readDump(t, v1Store).load(t, rdb)
 	var text strings.Builder
 	for _, place := range got(dynamic.List(ctx, rdb)).in(t) {
@@ -92,7 +93,7 @@ func describe(t *testing.T, c *dynamic.Collection) string {
 				lines = append(lines, fmt.Sprintf("\thas %s: %t\n", text, values[0] != nil))
 			}
 		}
-	default:
+	case layout.Map, layout.Array, layout.Set, layout.Bitmap, layout.Blob, layout.Object, layout.Ranking, layout.List:
 		for e, err := range c.All(t.Context()) {
 			// A store in the middle of a conversion by hand is refused.
 			if err != nil && strings.Contains(err.Error(), "written by hand") {

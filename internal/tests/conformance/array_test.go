@@ -83,7 +83,10 @@ var places = []Cell{
 func cell(r *run) Cell {
 	c := pick(r, places...)
 	if r.IntN(4) > 0 {
-		c.Active, c.Level, c.Logins, c.Balance = r.IntN(2) == 0, int8(r.IntN(32)-16), unsigned(r), signed(r)
+		c.Active = r.IntN(2) == 0
+		c.Level = int8(r.IntN(32) - 16)
+		c.Logins = unsigned(r)
+		c.Balance = signed(r)
 	}
 	return c
 }
@@ -118,13 +121,16 @@ func fieldSteps(r *run, repo *Cells, m *tableModel[uint64, Cell]) map[string]fun
 			got(repo.GetLogins(r.ctx, id)).is(r, c.Logins)
 		}),
 		"SetRegion": edit(func(id uint64, c *Cell) {
-			c.Region, c.Town, c.Club = pick(r, places...).Region, 0, 0
+			c.Region = pick(r, places...).Region
+			c.Town = 0
+			c.Club = 0
 			r.ok(repo.SetRegion(r.ctx, id, c.Region))
 		}),
 		"SetTown": edit(func(id uint64, c *Cell) {
 			c.Town = pick(r, places...).Town
 			if c.Town != 0 && c.Town.Parent() != c.Region {
-				c.Region, c.Club = c.Town.Parent(), 0
+				c.Region = c.Town.Parent()
+				c.Club = 0
 			}
 			r.ok(repo.SetTown(r.ctx, id, c.Town))
 		}),

@@ -61,8 +61,14 @@ func bitmapKind[R bitmapRepository](r *run) func(R) machine {
 	return func(repo R) machine {
 		return machine{
 			steps: map[string]func(){
-				"Set":     func() { id, flag := set(id(), r.IntN(2) == 0); r.ok(repo.Set(r.ctx, id, flag)) },
-				"Get":     func() { id := id(); got(repo.Get(r.ctx, id)).is(r, ids[id]) },
+				"Set": func() {
+					id, flag := set(id(), r.IntN(2) == 0)
+					r.ok(repo.Set(r.ctx, id, flag))
+				},
+				"Get": func() {
+					id := id()
+					got(repo.Get(r.ctx, id)).is(r, ids[id])
+				},
 				"SetMany": func() { r.ok(repo.SetMany(r.ctx, runs)) },
 				"GetMany": func() { eachFlag(r, some(r, pick(r, 3, 200), id), repo.GetMany, judge) },
 				"the last id": func() {
@@ -102,7 +108,10 @@ func TestBitmapOperations(t *testing.T) {
 		})
 		r.combinations(len(operands), func(chosen []int) {
 			partitions, models := choose(operands, chosen)
-			union, intersection, difference, holders := map[uint64]bool{}, map[uint64]bool{}, map[uint64]bool{}, map[uint64]int{}
+			union := map[uint64]bool{}
+			intersection := map[uint64]bool{}
+			difference := map[uint64]bool{}
+			holders := map[uint64]int{}
 			for _, ids := range models {
 				for id := range ids {
 					holders[id]++

@@ -49,7 +49,8 @@ func blobMachine[K comparable](r *run, repo blobRepository[K], m *tableModel[K, 
 		got(repo.Size(r.ctx, key)).isOr(r, int64(len(want)), ok, shard.ErrNotFound)
 	}
 	machine.steps["CopyTo"] = func() {
-		key, copied := m.key(), new(bytes.Buffer)
+		key := m.key()
+		copied := new(bytes.Buffer)
 		want, ok := m.get(key)
 		got(repo.CopyTo(r.ctx, key, copied)).isOr(r, int64(len(want)), ok, shard.ErrNotFound)
 		got(copied.String(), nil).is(r, string(want))
@@ -81,7 +82,8 @@ func TestPartitionedBlob(t *testing.T) {
 func TestBlobsLeaveNothingBehind(t *testing.T) {
 	const grace = 500 * time.Millisecond
 	everywhere(t, func(r *run) {
-		files, m := got(OpenFiles(r.ctx, r.rdb, FilesV1, shard.WithGracePeriod(grace))).must(r), newTable(r, text, content, nil)
+		files := got(OpenFiles(r.ctx, r.rdb, FilesV1, shard.WithGracePeriod(grace))).must(r)
+		m := newTable(r, text, content, nil)
 		r.walk(100, blobMachine(r, files, m))
 		time.Sleep(grace + tick)
 		r.ok(files.Maintain(r.ctx))

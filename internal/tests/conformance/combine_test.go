@@ -26,7 +26,8 @@ func fillOperands[P any](r *run, in func(string, time.Time) P, id func(*run) uin
 ) []operand[P] {
 	operands := []operand[P]{{partition: in("idle", today)}, {partition: in("a", longAgo)}}
 	for i, n := range draws {
-		partition, ids := in("a", today.AddDate(0, 0, -i)), make([]uint64, n)
+		partition := in("a", today.AddDate(0, 0, -i))
+		ids := make([]uint64, n)
 		for j := range ids {
 			ids[j] = id(r)
 		}
@@ -46,7 +47,8 @@ func choose[P any](operands []operand[P], chosen []int) (partitions []P, models 
 // combinations checks no operand, every ordered pair of n, and some longer lists, and then that no
 // key has come or gone.
 func (r *run) combinations(n int, check func(chosen []int)) {
-	before, lists := r.deadlines(), [][]int{{}}
+	before := r.deadlines()
+	lists := [][]int{{}}
 	for i := range n {
 		lists = append(lists, []int{i}, []int{n - 1, n - 2, i}, some(r, 6, func() int { return r.IntN(n) }))
 		for j := range n {

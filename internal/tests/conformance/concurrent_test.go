@@ -41,7 +41,10 @@ func TestNeighboursInAnArrayNeverDisturbEachOther(t *testing.T) {
 		full := func(i int) Cell { return Cell{Active: true, Level: -1, Logins: ^uint64(0), Balance: -int64(i)} }
 		incr := func(ctx context.Context, _ int) error { return got(cells.IncrLogins(ctx, id, 1)).err }
 		update := func(ctx context.Context, _ int) error {
-			return got(cells.Update(ctx, id, func(c *Cell) error { c.Balance--; return nil })).err
+			return got(cells.Update(ctx, id, func(c *Cell) error {
+				c.Balance--
+				return nil
+			})).err
 		}
 		r.together(times, incr, incr, update, update,
 			func(ctx context.Context, i int) error { return cells.Set(ctx, id-1, full(i)) },
@@ -88,11 +91,13 @@ func TestLongRecordsAreNeverTorn(t *testing.T) {
 
 // raceToAdd has 32 goroutines on two clients add the same keys, singly and in batches.
 func raceToAdd[R members[K], K comparable](r *run, open func() R, keys []K) {
-	clients, told := []R{open(), open()}, make([][]bool, 32)
+	clients := []R{open(), open()}
+	told := make([][]bool, 32)
 	jobs := make([]func(context.Context, int) error, len(told))
 	for g := range jobs {
 		jobs[g] = func(ctx context.Context, _ int) (err error) {
-			repo, single := clients[g%2], make([]bool, 4)
+			repo := clients[g%2]
+			single := make([]bool, 4)
 			for i := 0; i < len(single) && err == nil; i++ {
 				single[i], err = repo.Add(ctx, keys[i])
 			}
@@ -121,7 +126,9 @@ func raceToAdd[R members[K], K comparable](r *run, open func() R, keys []K) {
 
 func TestExactlyOneAdderIsToldNew(t *testing.T) {
 	t.Parallel()
-	ids, texts, devices := []uint64{0, 1 << 63, math.MaxUint64}, []string{""}, []Device{{}}
+	ids := []uint64{0, 1 << 63, math.MaxUint64}
+	texts := []string{""}
+	devices := []Device{{}}
 	for i := range 90 {
 		ids = append(ids, uint64(i+1))
 		texts = append(texts, strings.Repeat("k", i+1))

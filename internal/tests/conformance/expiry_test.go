@@ -23,7 +23,8 @@ type expiringRepository[K comparable, V any] interface {
 func expiringMachine[K comparable, V any](r *run, repo expiringRepository[K, V], m *tableModel[K, V]) machine {
 	machine := mapMachine(r, repo, m)
 	machine.steps["SetFor"] = func() {
-		key, value := m.key(), m.value()
+		key := m.key()
+		value := m.value()
 		r.fails(repo.SetFor(r.ctx, key, m.value(), pick(r, 0, -time.Hour)), shard.ErrOutOfRange)
 		r.ok(repo.SetFor(r.ctx, key, value, pick(r, 30*time.Minute, 48*time.Hour, math.MaxInt64)))
 		m.set(key, value)
@@ -39,7 +40,10 @@ func expiringMachine[K comparable, V any](r *run, repo expiringRepository[K, V],
 				r.ok(repo.Set(r.ctx, key, value))
 				m.set(key, value)
 			case 1: // keeps it
-				if _, err := repo.Update(r.ctx, key, func(v *V) error { *v = m.value(); return nil }); !errors.Is(err, shard.ErrNotFound) {
+				if _, err := repo.Update(r.ctx, key, func(v *V) error {
+					*v = m.value()
+					return nil
+				}); !errors.Is(err, shard.ErrNotFound) {
 					r.ok(err)
 				}
 			}

@@ -19,7 +19,11 @@ type hllRepository[K any] interface {
 func hllKind[R hllRepository[K], K comparable](key func(*run) K) kind[R] {
 	return func(r *run) func(R) machine {
 		seen := map[K]bool{}
-		draw := func() K { k := key(r); seen[k] = true; return k }
+		draw := func() K {
+			k := key(r)
+			seen[k] = true
+			return k
+		}
 		return func(repo R) machine {
 			checkLen := func() { r.near(got(repo.Len(r.ctx)).must(r), int64(len(seen)), hllTolerance) }
 			return machine{

@@ -22,7 +22,8 @@ func keyedMachine[K comparable, V any](r *run, repo keyed[K, V], m *tableModel[K
 		steps: map[string]func(){
 			"Get": func() { check(m.key()) },
 			"Set": func() {
-				key, value := m.key(), m.value()
+				key := m.key()
+				value := m.value()
 				r.ok(set(r.ctx, key, value))
 				m.set(key, value)
 			},

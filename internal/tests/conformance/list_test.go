@@ -55,9 +55,11 @@ func (m *listModel[V]) push(front bool, values []V) {
 func (m *listModel[V]) pop(front bool, n int) (popped []V) {
 	n = min(n, len(m.items))
 	if front {
-		popped, m.items = append([]V{}, m.items[:n]...), m.items[n:]
+		popped = append([]V{}, m.items[:n]...)
+		m.items = m.items[n:]
 	} else {
-		popped, m.items = reversed(m.items[len(m.items)-n:]), m.items[:len(m.items)-n]
+		popped = reversed(m.items[len(m.items)-n:])
+		m.items = m.items[:len(m.items)-n]
 	}
 	return popped
 }
@@ -65,7 +67,8 @@ func (m *listModel[V]) pop(front bool, n int) (popped []V) {
 func listSteps[V any](r *run, m *listModel[V], ends ...listEnd[V]) map[string]func() {
 	return map[string]func(){
 		"Push": func() {
-			end, values := pick(r, ends...), some(r, pick(r, 2, 9, m.batch), m.value)
+			end := pick(r, ends...)
+			values := some(r, pick(r, 2, 9, m.batch), m.value)
 			r.ok(end.push(r.ctx, values...))
 			m.push(end.front, values)
 		},
@@ -78,7 +81,8 @@ func listSteps[V any](r *run, m *listModel[V], ends ...listEnd[V]) map[string]fu
 			}
 		},
 		"PopMany": func() {
-			end, n := pick(r, ends...), r.IntN(pick(r, 2, 6, m.batch))
+			end := pick(r, ends...)
+			n := r.IntN(pick(r, 2, 6, m.batch))
 			got(end.popMany(r.ctx, n)).is(r, m.pop(end.front, n))
 		},
 		"WaitPop cancelled": func() {

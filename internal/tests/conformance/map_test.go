@@ -25,7 +25,8 @@ func mapMachine[K comparable, V any](r *run, repo mapRepository[K, V], m *tableM
 		got(repo.Has(r.ctx, key)).is(r, has)
 	}
 	machine.steps["SetIfAbsent"] = func() {
-		key, value := m.key(), m.value()
+		key := m.key()
+		value := m.value()
 		_, had := m.entries[key]
 		got(repo.SetIfAbsent(r.ctx, key, value)).is(r, !had)
 		if !had {
@@ -33,7 +34,8 @@ func mapMachine[K comparable, V any](r *run, repo mapRepository[K, V], m *tableM
 		}
 	}
 	machine.steps["GetMany"] = func() {
-		keys, want := some(r, 30, m.key), map[K]V{}
+		keys := some(r, 30, m.key)
+		want := map[K]V{}
 		for _, key := range keys {
 			if value, ok := m.entries[key]; ok {
 				want[key] = value
@@ -42,7 +44,8 @@ func mapMachine[K comparable, V any](r *run, repo mapRepository[K, V], m *tableM
 		got(repo.GetMany(r.ctx, keys)).is(r, want)
 	}
 	machine.steps["DeleteMany"] = func() {
-		keys, before := some(r, 12, m.key), len(m.entries)
+		keys := some(r, 12, m.key)
+		before := len(m.entries)
 		for _, key := range keys {
 			delete(m.entries, key)
 		}

@@ -70,8 +70,14 @@ func membersMachine[K comparable](r *run, repo members[K], m *membersModel[K], k
 	draw := func() K { return key(r) }
 	return machine{
 		steps: map[string]func(){
-			"Add":     func() { k := draw(); m.add(r, k, got(repo.Add(r.ctx, k)).must(r)) },
-			"Has":     func() { k := draw(); m.judge(r, k, got(repo.Has(r.ctx, k)).must(r)) },
+			"Add": func() {
+				k := draw()
+				m.add(r, k, got(repo.Add(r.ctx, k)).must(r))
+			},
+			"Has": func() {
+				k := draw()
+				m.judge(r, k, got(repo.Has(r.ctx, k)).must(r))
+			},
 			"AddMany": func() { eachFlag(r, some(r, 12, draw), repo.AddMany, m.add) },
 			"HasMany": func() { eachFlag(r, some(r, pick(r, 3, 300), draw), repo.HasMany, m.judge) },
 		},
@@ -113,10 +119,14 @@ func setKind[R setRepository[K], K comparable](key func(*run) K) kind[R] {
 		}
 		return func(repo R) machine {
 			machine := membersMachine(r, repo, m, key, 0, repo.Len)
-			machine.steps["Remove"] = func() { k := key(r); remove(r, k, got(repo.Remove(r.ctx, k)).must(r)) }
+			machine.steps["Remove"] = func() {
+				k := key(r)
+				remove(r, k, got(repo.Remove(r.ctx, k)).must(r))
+			}
 			machine.steps["RemoveMany"] = func() { eachFlag(r, some(r, 12, func() K { return key(r) }), repo.RemoveMany, remove) }
 			machine.steps["All"] = func() {
-				all, seen := got(collect(repo.All(r.ctx))).must(r), map[K]bool{}
+				all := got(collect(repo.All(r.ctx))).must(r)
+				seen := map[K]bool{}
 				for _, k := range all {
 					seen[k] = true
 				}

@@ -40,7 +40,8 @@ func (r *run) geometry(m machine) []shard.MoveOption {
 func (r *run) move(m machine) {
 	whole := m.partition == nil
 	if !whole && r.IntN(4) > 0 {
-		m, whole = m.partition(), true
+		m = m.partition()
+		whole = true
 	}
 	switch n := r.IntN(5); {
 	case n < 2:

@@ -57,7 +57,9 @@ func assign[P ~int](to, from Profile, properties ...P) Profile {
 	has := func(p MembersProperty) bool { return slices.Contains(properties, P(p)) }
 	brought := has(MembersTown) && from.Town != 0 || has(MembersClub) && from.Club != 0
 	if has(MembersRegion) || brought && to.Region != from.Region {
-		to.Region, to.Town, to.Club = from.Region, 0, 0
+		to.Region = from.Region
+		to.Town = 0
+		to.Club = 0
 	}
 	copyProperties(&to, &from, properties)
 	return to
@@ -78,14 +80,16 @@ func propertySteps[K comparable, P ~int](r *run, repo objectRepository[K, P], m 
 	property := func() P { return P(pick(r, slices.Sorted(maps.Keys(copiers))...)) }
 	edit := func(change func(K, Profile) []P) func() {
 		return func() {
-			key, value := m.key(), m.value()
+			key := m.key()
+			value := m.value()
 			m.set(key, assign(m.entries[key], value, change(key, value)...))
 			got(repo.Get(r.ctx, key)).is(r, m.entries[key])
 		}
 	}
 	return map[string]func(){
 		"GetProperties": func() {
-			key, properties := m.key(), some(r, 5, property)
+			key := m.key()
+			properties := some(r, 5, property)
 			stored, ok := m.get(key)
 			var want Profile
 			copyProperties(&want, &stored, properties)

@@ -89,7 +89,8 @@ func (p partitions) machine(repo collection, list func() []siteDay) machine {
 	return machine{
 		steps: steps,
 		compare: func() {
-			listed, seen := list(), map[siteDay]bool{}
+			listed := list()
+			seen := map[siteDay]bool{}
 			for _, key := range listed {
 				seen[key] = true
 			}

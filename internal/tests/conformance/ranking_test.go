@@ -93,7 +93,8 @@ func rankingSteps[K cmp.Ordered](r *run, repo rankingRepository[K], m rankingMod
 			got(repo.Score(r.ctx, key)).isOr(r, want, ok, shard.ErrNotFound)
 		},
 		"Incr across a bound": func() {
-			key, from := m.key(), nearBound(r)
+			key := m.key()
+			from := nearBound(r)
 			set(key, from)
 			for range 3 {
 				to := pick(r, nearBound(r), m.value()/2)

@@ -58,12 +58,14 @@ func tableMachine[K comparable, V any](r *run, repo table[K, V], m *tableModel[K
 				got(repo.Get(r.ctx, key)).isOr(r, want, ok, shard.ErrNotFound)
 			},
 			"Set": func() {
-				key, value := m.key(), m.value()
+				key := m.key()
+				value := m.value()
 				r.ok(repo.Set(r.ctx, key, value))
 				m.set(key, value)
 			},
 			"Update": func() {
-				key, value := m.key(), m.value()
+				key := m.key()
+				value := m.value()
 				old, ok := m.get(key)
 				got(repo.Update(r.ctx, key, func(v *V) error {
 					got(*v, nil).is(r, old)
@@ -124,7 +126,8 @@ func clearStep[K comparable, V any](r *run, m *tableModel[K, V], repo collection
 }
 
 func compareAll[K comparable, V any](r *run, m *tableModel[K, V], repo collection, all func(context.Context) iter.Seq2[shard.Entry[K, V], error]) {
-	entries, byKey := got(collect(all(r.ctx))).must(r), map[K]V{}
+	entries := got(collect(all(r.ctx))).must(r)
+	byKey := map[K]V{}
 	for _, e := range entries {
 		byKey[e.Key] = e.Value
 	}
@@ -138,7 +141,8 @@ func incrStep[K comparable, V int16 | int64 | uint64](r *run, m *tableModel[K, V
 	incr func(context.Context, K, int64) (V, error), lo, hi V,
 ) func() {
 	return func() {
-		key, delta := m.key(), pick(r, signed(r), r.Int64N(4096)-2048)
+		key := m.key()
+		delta := pick(r, signed(r), r.Int64N(4096)-2048)
 		want, fits := sum(m.entries[key], delta, lo, hi)
 		got(incr(r.ctx, key, delta)).isOr(r, want, fits, shard.ErrOutOfRange)
 		if fits {

@@ -64,7 +64,8 @@ func snippets(t *testing.T, page string) (all []snippet) {
 			open = snippet{page: page, line: i + 2, language: strings.TrimSpace(m[3])}
 		case fence == "":
 		case m != nil && strings.HasPrefix(m[2], fence) && strings.TrimSpace(m[3]) == "":
-			all, fence = append(all, open), ""
+			all = append(all, open)
+			fence = ""
 		default:
 			open.text += strings.TrimPrefix(line, margin) + "\n"
 		}

@@ -31,7 +31,9 @@ func TestSharedPipelinesApplyEachWriteAtMostOnce(t *testing.T) {
 	t.Parallel()
 	const callers, rounds = 32, 40
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		ctx, proxy, shared := t.Context(), redistest.NewProxy(t), new(sharing)
+		ctx := t.Context()
+		proxy := redistest.NewProxy(t)
+		shared := new(sharing)
 		flaky := proxy.Client(rdb)
 		totals := open(t, flaky, OpenTotals, shard.WithAutoPipeline())
 		check(t, totals.SetMany(ctx, each(ids(callers, 1), int64(0))))
@@ -71,7 +73,8 @@ func TestSharedPipelinesApplyEachWriteAtMostOnce(t *testing.T) {
 
 func TestACallerThatLeavesTheLineWritesNothing(t *testing.T) {
 	t.Parallel()
-	rdb, proxy := redistest.Start(t).Client(), redistest.NewProxy(t)
+	rdb := redistest.Start(t).Client()
+	proxy := redistest.NewProxy(t)
 	totals := open(t, proxy.Client(rdb), OpenTotals, shard.WithAutoPipeline())
 	check(t, totals.Set(t.Context(), 1, 1))
 

@@ -18,7 +18,8 @@ func TestAFarBitCostsOneShard(t *testing.T) {
 	t.Parallel()
 	const id = 192_329_230_202
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		ctx, sent := t.Context(), redistest.Record(rdb)
+		ctx := t.Context()
+		sent := redistest.Record(rdb)
 		flags := open(t, rdb, OpenFlags)
 		check(t, flags.Set(ctx, id, true))
 		shards := shardKeys(t, rdb, "flags")
@@ -44,13 +45,16 @@ func TestBitmapOperationsLeaveNoKey(t *testing.T) {
 	t.Parallel()
 	const users, idsAShard = 100_000, 4096
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		ctx, active, random := t.Context(), open(t, rdb, OpenActive), rand.New(rand.NewPCG(5, 5))
+		ctx := t.Context()
+		active := open(t, rdb, OpenActive)
+		random := rand.New(rand.NewPCG(5, 5))
 		masks, days := make([]uint8, users), make([]*ActivePartition, 3)
 		for d := range days {
 			var present []uint64
 			for id := range uint64(users) {
 				if id/idsAShard>>d&1 == 1 && random.IntN(4) == 0 { // Each day lacks other shards.
-					present, masks[id] = append(present, id), masks[id]|1<<d
+					present = append(present, id)
+					masks[id] = masks[id] | 1<<d
 				}
 			}
 			days[d] = active.In(monday.AddDate(0, 0, d))

@@ -30,7 +30,8 @@ const (
 
 // upload puts standard input as the scrap "k".
 func upload(addrs string) error {
-	ctx, rdb := context.Background(), redis.NewUniversalClient(&redis.UniversalOptions{Addrs: strings.Fields(addrs)})
+	ctx := context.Background()
+	rdb := redis.NewUniversalClient(&redis.UniversalOptions{Addrs: strings.Fields(addrs)})
 	scraps, err := OpenScraps(ctx, rdb, ScrapsV1, shard.WithGracePeriod(shortGrace))
 	if err != nil {
 		return err
@@ -51,7 +52,8 @@ func killUpload(t *testing.T, rdb redis.UniversalClient) {
 	self, err := os.Executable()
 	check(t, err)
 	child := exec.CommandContext(t.Context(), self)
-	child.Env, child.Stderr = append(os.Environ(), uploadTo+"="+strings.Join(addresses(rdb), " ")), os.Stderr
+	child.Env = append(os.Environ(), uploadTo+"="+strings.Join(addresses(rdb), " "))
+	child.Stderr = os.Stderr
 	input, err := child.StdinPipe()
 	check(t, err)
 	before := chunkKeys(t, rdb)
@@ -88,7 +90,8 @@ func TestAFailedReaderLeavesTheOldValue(t *testing.T) {
 func TestMaintainLeavesNoChunkBehind(t *testing.T) {
 	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		ctx, scraps := t.Context(), open(t, rdb, OpenScraps, shard.WithGracePeriod(shortGrace))
+		ctx := t.Context()
+		scraps := open(t, rdb, OpenScraps, shard.WithGracePeriod(shortGrace))
 		check(t, scraps.Put(ctx, "kept", noise(7, 3000)))
 		want := partitionKeys(t, rdb)
 		for version := range byte(3) {
@@ -113,10 +116,14 @@ func TestMaintainLeavesNoChunkBehind(t *testing.T) {
 func TestMaintainSparesAPutInProgress(t *testing.T) {
 	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		ctx, scraps := t.Context(), open(t, rdb, OpenScraps)
+		ctx := t.Context()
+		scraps := open(t, rdb, OpenScraps)
 		r, w := io.Pipe()
 		var group errgroup.Group
-		group.Go(func() error { defer r.Close(); return scraps.Put(ctx, "k", r) })
+		group.Go(func() error {
+			defer r.Close()
+			return scraps.Put(ctx, "k", r)
+		})
 		check(t, errOf(io.Copy(w, noise(5, partUpload))))
 		if len(chunkKeys(t, rdb)) == 0 {
 			t.Error("no chunk has been sent")

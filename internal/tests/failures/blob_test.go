@@ -71,7 +71,8 @@ func stream(move func(io.Writer)) (sum uint64, heap float64) {
 func TestMemoryOfALargeBlob(t *testing.T) {
 	const chunkSize = 256 << 10
 	size := slow.Size[int64](64<<20, 256<<20)
-	ctx, rdb := t.Context(), measurable(t)
+	ctx := t.Context()
+	rdb := measurable(t)
 	films := open(t, rdb, OpenFilms)
 	var in uint64
 	var heapIn float64
@@ -133,7 +134,8 @@ func TestAReaderGetsAllOfOneVersion(t *testing.T) {
 	// A version's first byte says what the rest must be.
 	version := func(n byte) []byte { return append([]byte{n}, noiseBytes(n, 5000+300*int64(n))...) }
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		ctx, scraps := t.Context(), open(t, rdb, OpenScraps)
+		ctx := t.Context()
+		scraps := open(t, rdb, OpenScraps)
 		check(t, scraps.Put(ctx, "raced", bytes.NewReader(version(0))))
 		var group errgroup.Group
 		group.SetLimit(8)
@@ -154,13 +156,18 @@ func TestAReaderGetsAllOfOneVersion(t *testing.T) {
 func TestGetStartsAgainWhenItsVersionGoes(t *testing.T) {
 	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		ctx, proxy := t.Context(), redistest.NewProxy(t)
+		ctx := t.Context()
+		proxy := redistest.NewProxy(t)
 		writer, reader := open(t, rdb, OpenScraps), open(t, proxy.Client(rdb), OpenScraps)
 		check(t, writer.Put(ctx, "k", noise(1, 5000)))
-		old, head := chunkKeys(t, rdb), proxy.Hold(redistest.Named("EVAL_RO", "EVALSHA_RO"))
+		old := chunkKeys(t, rdb)
+		head := proxy.Hold(redistest.Named("EVAL_RO", "EVALSHA_RO"))
 		var group errgroup.Group
 		var got []byte
-		group.Go(func() (err error) { got, err = reader.Get(ctx, "k"); return err })
+		group.Go(func() (err error) {
+			got, err = reader.Get(ctx, "k")
+			return err
+		})
 		<-head.Applied()
 		check(t, writer.Put(ctx, "k", noise(2, 7000)))
 		check(t, rdb.Del(ctx, old[2]).Err()) // as the end of the grace period would
@@ -183,7 +190,9 @@ func TestADamagedChunkIsCorrupt(t *testing.T) {
 		{"a list", toList},
 	}
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		ctx, scraps, value := t.Context(), open(t, rdb, OpenScraps), noiseBytes(4, 3500)
+		ctx := t.Context()
+		scraps := open(t, rdb, OpenScraps)
+		value := noiseBytes(4, 3500)
 		for _, d := range damages {
 			for i := range 4 {
 				check(t, scraps.Clear(ctx))

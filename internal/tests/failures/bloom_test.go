@@ -40,7 +40,8 @@ func TestMemoryOfABloomFilter(t *testing.T) {
 		})
 		// Shards are created whole, so once all exist the filter is as large as when it is full.
 		planned := route.Plan(bloomSpec(capacity, rate).Layout, capacity, 0)
-		shards, length := shardKeys(t, rdb, "seen"), int64(0)
+		shards := shardKeys(t, rdb, "seen")
+		length := int64(0)
 		for _, key := range shards {
 			n := rdb.StrLen(t.Context(), key).Val()
 			length += n
@@ -107,7 +108,8 @@ func TestAHugeBloomFilterOpensWithoutAllocating(t *testing.T) {
 		}
 		runtime.ReadMemStats(&after)
 	})
-	allocated, shards := after.TotalAlloc-before.TotalAlloc, shardKeys(t, rdb, "seen")
+	allocated := after.TotalAlloc - before.TotalAlloc
+	shards := shardKeys(t, rdb, "seen")
 	t.Logf("%d bytes on the server and %d in the client", used, allocated)
 	if used > 64<<10 || allocated > 4<<20 || len(shards) > 0 {
 		t.Errorf("want next to none, and no shard: %q", shards)

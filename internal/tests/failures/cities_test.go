@@ -66,12 +66,16 @@ func whileCounting(t *testing.T, server *redistest.Server, rows atlas, work func
 	ctx, stop := context.WithCancel(t.Context())
 	var group sync.WaitGroup
 	var done atomic.Int64
-	keys, added := slices.Sorted(maps.Keys(rows)), make([]uint32, len(rows))
+	keys := slices.Sorted(maps.Keys(rows))
+	added := make([]uint32, len(rows))
 	for w := range writers {
 		cities := open(t, server.Client(), geo.OpenCities)
 		group.Go(func() {
 			for i := w; ctx.Err() == nil; i = (i + writers) % (len(keys) / writers * writers) {
-				if _, err := cities.Update(t.Context(), keys[i], func(c *geo.City) error { c.Population++; return nil }); err != nil {
+				if _, err := cities.Update(t.Context(), keys[i], func(c *geo.City) error {
+					c.Population++
+					return nil
+				}); err != nil {
 					t.Errorf("a writer: %v", err)
 					return
 				}
@@ -103,8 +107,11 @@ func weigh(t *testing.T, rdb redis.UniversalClient) int64 {
 
 func TestCitiesAreReshardedUnderWriters(t *testing.T) {
 	t.Parallel()
-	ctx, rows, server := t.Context(), readAtlas(t), redistest.Start(t, "--slowlog-log-slower-than", "-1")
-	rdb, freshRDB := server.Client(), measurable(t)
+	ctx := t.Context()
+	rows := readAtlas(t)
+	server := redistest.Start(t, "--slowlog-log-slower-than", "-1")
+	rdb := server.Client()
+	freshRDB := measurable(t)
 	// The sample is as far over its capacity as the whole file is over 1000.
 	cities, fresh := openCities(t, rdb, min(1000, len(rows)/135)), openCities(t, freshRDB, len(rows))
 	check(t, cities.SetMany(ctx, maps.All(rows)))

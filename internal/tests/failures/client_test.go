@@ -14,7 +14,8 @@ import (
 
 func TestWorksWithDangerousCommandsDenied(t *testing.T) {
 	t.Parallel()
-	ctx, server := t.Context(), redistest.Start(t)
+	ctx := t.Context()
+	server := redistest.Start(t)
 	admin := server.Client()
 	check(t, admin.Do(ctx, "acl", "setuser", "app", "on", ">app", "~*", "+@all", "-@dangerous").Err())
 	rdb := redis.NewClient(&redis.Options{Addr: server.Addr, Username: "app", Password: "app"})

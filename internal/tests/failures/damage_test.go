@@ -58,8 +58,11 @@ func TestDamagedArrayShard(t *testing.T) {
 			"Set":       s.seats.Set(ctx, 0, Visit{Count: 9}),
 			"SetField":  s.seats.SetCount(ctx, 0, 9),
 			"IncrField": errOf(s.seats.IncrCount(ctx, 0, 1)),
-			"Update":    errOf(s.seats.Update(ctx, 0, func(v *Visit) error { v.Count++; return nil })),
-			"Delete":    errOf(s.seats.Delete(ctx, 0)),
+			"Update": errOf(s.seats.Update(ctx, 0, func(v *Visit) error {
+				v.Count++
+				return nil
+			})),
+			"Delete": errOf(s.seats.Delete(ctx, 0)),
 		}
 	})
 }
@@ -70,7 +73,10 @@ func readNotes(ctx context.Context, s stores) map[string]error {
 		"Has":     errOf(s.notes.Has(ctx, "long")),
 		"GetMany": errOf(s.notes.GetMany(ctx, []string{"long", "other"})),
 		"All":     drain(s.notes.All(ctx)),
-		"Update":  errOf(s.notes.Update(ctx, "long", func(v *string) error { *v = "new"; return nil })),
+		"Update": errOf(s.notes.Update(ctx, "long", func(v *string) error {
+			*v = "new"
+			return nil
+		})),
 	}
 }
 
@@ -84,7 +90,8 @@ func TestDamagedMapShard(t *testing.T) {
 	}, func(ctx context.Context, s stores) map[string]error {
 		calls := readNotes(ctx, s)
 		calls["Len"], calls["Stats"] = errOf(s.notes.Len(ctx)), errOf(s.notes.Stats(ctx))
-		calls["Set"], calls["Delete"] = s.notes.Set(ctx, "long", "new"), errOf(s.notes.Delete(ctx, "long"))
+		calls["Set"] = s.notes.Set(ctx, "long", "new")
+		calls["Delete"] = errOf(s.notes.Delete(ctx, "long"))
 		calls["SetIfAbsent"] = errOf(s.notes.SetIfAbsent(ctx, "long", "new"))
 		return calls
 	})

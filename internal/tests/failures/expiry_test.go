@@ -157,7 +157,8 @@ func TestMemoryLevelsOffUnderChurn(t *testing.T) {
 	// An entry is reclaimed within 9/8 of its life, so no more than six rounds are ever stored.
 	const life, pause, rounds, batch = 80 * time.Millisecond, 20 * time.Millisecond, 24, 640
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		ctx, spec := t.Context(), *_Leases_spec
+		ctx := t.Context()
+		spec := *_Leases_spec
 		spec.TTL, spec.Capacity = life, 6*batch // No schema can spell so short a life.
 		leases, err := shard.OpenMap(ctx, rdb, &spec, shard.IntKeys[uint64](), _Leases_codec)
 		check(t, err)

@@ -160,7 +160,10 @@ func surviveFailover(t *testing.T, f *redistest.Failover, kill func(movers []mov
 	client, err := wire.NewReader(f.Client())
 	check(t, err)
 	manifests := map[string]bool{}
-	check(t, client.Scan(ctx, "*:manifest", func(key string) bool { manifests[key] = true; return true }))
+	check(t, client.Scan(ctx, "*:manifest", func(key string) bool {
+		manifests[key] = true
+		return true
+	}))
 	if len(manifests) != len(users) {
 		t.Errorf("a scan after the failover finds the manifests %v", manifests)
 	}

@@ -88,7 +88,9 @@ func openKinds(t *testing.T, rdb redis.UniversalClient, retention time.Duration,
 		name := string(l.Kind)
 		return &layout.Collection{Name: name, Prefix: name, Layout: &l, Capacity: kindCapacity, ShardSize: 128, Retention: retention}
 	}
-	ctx, keys, value := t.Context(), shard.IntKeys[uint64](), _Totals_spec.Layout.Value
+	ctx := t.Context()
+	keys := shard.IntKeys[uint64]()
+	value := _Totals_spec.Layout.Value
 	m, err := shard.OpenMap(ctx, rdb, spec(layout.Layout{Kind: layout.Map, Value: value}), keys, _Totals_codec, options...)
 	check(t, err)
 	array, err := shard.OpenArray(ctx, rdb, spec(layout.Layout{Kind: layout.Array, Value: value}), keys, _Totals_codec, options...)

@@ -130,7 +130,8 @@ func TestMemoryOfAList(t *testing.T) {
 func TestALostReplyNeverDuplicatesAPush(t *testing.T) {
 	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		ctx, proxy := t.Context(), redistest.NewProxy(t)
+		ctx := t.Context()
+		proxy := redistest.NewProxy(t)
 		flaky, direct := open(t, proxy.Client(rdb), OpenChores), open(t, rdb, OpenChores)
 		// A lost reply may be one that only corrects the client's guess of the segment, so a push may
 		// or may not have been applied.

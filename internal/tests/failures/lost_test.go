@@ -58,7 +58,10 @@ func TestLostReplyToOneWrite(t *testing.T) {
 		{"map Set", func(ctx context.Context, s stores) error { return s.totals.Set(ctx, 0, 5) }, total, 5},
 		{"map Incr", func(ctx context.Context, s stores) error { return errOf(s.totals.Incr(ctx, 0, 5)) }, total, 6},
 		{"map Update", func(ctx context.Context, s stores) error {
-			return errOf(s.totals.Update(ctx, 0, func(v *int64) error { *v += 5; return nil }))
+			return errOf(s.totals.Update(ctx, 0, func(v *int64) error {
+				*v += 5
+				return nil
+			}))
 		}, total, 6},
 		{"map Delete", func(ctx context.Context, s stores) error { return errOf(s.totals.Delete(ctx, 0)) }, totals, 0},
 		{"map SetIfAbsent", func(ctx context.Context, s stores) error {
@@ -68,7 +71,10 @@ func TestLostReplyToOneWrite(t *testing.T) {
 		{"array SetField", func(ctx context.Context, s stores) error { return s.seats.SetCount(ctx, 0, 5) }, seat, 5},
 		{"array IncrField", func(ctx context.Context, s stores) error { return errOf(s.seats.IncrCount(ctx, 0, 5)) }, seat, 6},
 		{"array Update", func(ctx context.Context, s stores) error {
-			return errOf(s.seats.Update(ctx, 0, func(v *Visit) error { v.Count += 5; return nil }))
+			return errOf(s.seats.Update(ctx, 0, func(v *Visit) error {
+				v.Count += 5
+				return nil
+			}))
 		}, seat, 6},
 		{"array Delete", func(ctx context.Context, s stores) error { return errOf(s.seats.Delete(ctx, 0)) }, seat, 0},
 	}

@@ -23,7 +23,8 @@ var growingKinds = []layout.Kind{layout.Map, layout.Set, layout.Unique}
 // overfull opens two shards, and puts some 1500 ids in each.
 func overfull(t *testing.T, rdb redis.UniversalClient, kind layout.Kind, options ...shard.Option) (movable, []uint64) {
 	t.Helper()
-	spec, keys := movableSpec(kind), ids(3000, 1)
+	spec := movableSpec(kind)
+	keys := ids(3000, 1)
 	spec.Capacity, spec.ShardSize = 100, 0
 	m := openMovable(t, rdb, spec, options...)
 	check(t, m.put(t.Context(), keys))
@@ -110,9 +111,13 @@ func TestMaintainDoesNotGrowForOneHugeEntry(t *testing.T) {
 	t.Parallel()
 	// Its pieces alone are more than a listpack holds, however the neighbours are spread.
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		ctx, spec, l := t.Context(), *_Notes_spec, *_Notes_spec.Layout
+		ctx := t.Context()
+		spec := *_Notes_spec
+		l := *_Notes_spec.Layout
 		l.Value.Fields = slices.Clone(l.Value.Fields)
-		l.Value.Fields[0].Max, spec.Layout, spec.Capacity = 60_000, &l, 100
+		l.Value.Fields[0].Max = 60_000
+		spec.Layout = &l
+		spec.Capacity = 100
 		codec := shard.Codec[string]{
 			Append: func(v string, b []byte) ([]byte, error) { return append(b, v...), nil },
 			Decode: func(b []byte) (string, error) { return string(b), nil },
@@ -140,7 +145,8 @@ func TestMaintainDoesNotGrowForOneHugeEntry(t *testing.T) {
 const maintainAt = "SHARDGEN_TEST_MAINTAIN"
 
 func maintainAll(addrs string) error {
-	ctx, rdb := context.Background(), redis.NewUniversalClient(&redis.UniversalOptions{Addrs: strings.Split(addrs, ",")})
+	ctx := context.Background()
+	rdb := redis.NewUniversalClient(&redis.UniversalOptions{Addrs: strings.Split(addrs, ",")})
 	defer rdb.Close()
 	for _, kind := range slices.Repeat(growingKinds, 3) {
 		m, err := tryMovable(ctx, rdb, movableSpec(kind))
@@ -161,7 +167,8 @@ func TestFourProcessesMaintainAtOnce(t *testing.T) {
 		var keys []uint64
 		for _, kind := range growingKinds {
 			m, put := overfull(t, rdb, kind, shard.WithGracePeriod(time.Second))
-			all, keys = append(all, m), put
+			all = append(all, m)
+			keys = put
 		}
 		var processes sync.WaitGroup
 		for range 4 {

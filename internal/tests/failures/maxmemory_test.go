@@ -21,7 +21,8 @@ func TestAMoveAtMaxmemoryWaitsForRoom(t *testing.T) {
 	for _, when := range []string{"from the start", "from halfway"} {
 		t.Run(when, func(t *testing.T) {
 			eachMovable(t, movableKinds, func(t *testing.T, rdb redis.UniversalClient, m movable) {
-				ctx, kept := t.Context(), evens
+				ctx := t.Context()
+				kept := evens
 				if when == "from halfway" {
 					m.leaveHalfMoved(t)
 				}

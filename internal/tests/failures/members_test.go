@@ -64,7 +64,8 @@ func race[K any](t *testing.T, m members[K], keys []K) {
 	var group sync.WaitGroup
 	for g := range 32 {
 		group.Go(func() {
-			added, err := make([]bool, len(keys)), error(nil)
+			added := make([]bool, len(keys))
+			var err error
 			if g%2 == 0 {
 				added, err = m.AddMany(t.Context(), keys)
 			}
@@ -139,7 +140,10 @@ func TestAwkwardIDsLeaveAnIntset(t *testing.T) {
 // write would show as a key that is acknowledged and not new.
 func loseAdds[K comparable](t *testing.T, proxy *redistest.Proxy, m members[K], keys []K) {
 	t.Helper()
-	ctx, warm, one, batch := t.Context(), keys[:100], keys[100], keys[101:]
+	ctx := t.Context()
+	warm := keys[:100]
+	one := keys[100]
+	batch := keys[101:]
 	check(t, errOf(m.AddMany(ctx, warm))) // so that every shard exists
 	proxy.Drop(isWrite)
 	if added, err := m.Add(ctx, one); added || !errors.Is(err, shard.ErrOutcomeUnknown) {

@@ -17,7 +17,8 @@ import (
 const million = 1_000_000
 
 func randomUUIDs(n int) []uuid.UUID {
-	source, keys := rand.NewChaCha8([32]byte{}), make([]uuid.UUID, n)
+	source := rand.NewChaCha8([32]byte{})
+	keys := make([]uuid.UUID, n)
 	for i := range keys {
 		keys[i] = uuid.Must(uuid.NewRandomFromReader(source))
 	}
@@ -85,7 +86,8 @@ func TestANarrowUniqueUndercountsAsDocumented(t *testing.T) {
 	check(t, errOf(narrow.AddMany(t.Context(), ids(n, 1))))
 	count, err := narrow.Len(t.Context())
 	check(t, err)
-	missed, expected := float64(n-count), n+(1<<bits)*math.Expm1(-float64(n)/(1<<bits))
+	missed := float64(n - count)
+	expected := n + (1<<bits)*math.Expm1(-float64(n)/(1<<bits))
 	t.Logf("missed %.0f, expected %.1f", missed, expected)
 	if math.Abs(missed-expected) > 4*math.Sqrt(expected) {
 		t.Error("want them within four standard deviations")

@@ -50,10 +50,10 @@ type movable struct {
 // movableSpec has about 64 shards, under the name of its kind.
 func movableSpec(kind layout.Kind) *layout.Collection {
 	l := &layout.Layout{Kind: kind, Version: 1, Key: "uint64"}
-	switch kind {
-	case layout.Map, layout.Array:
+	if kind == layout.Map || kind == layout.Array {
 		l.Value = _Totals_spec.Layout.Value
-	case layout.Unique:
+	}
+	if kind == layout.Unique {
 		l.HashBits = 64
 	}
 	return &layout.Collection{Name: string(kind), Prefix: string(kind), Layout: l, Capacity: kindCapacity, ShardSize: 16}
@@ -68,7 +68,7 @@ func openMovable(t *testing.T, rdb redis.UniversalClient, spec *layout.Collectio
 
 func tryMovable(ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, options ...shard.Option) (movable, error) {
 	keys := shard.IntKeys[uint64]()
-	switch spec.Layout.Kind {
+	switch spec.Layout.Kind { //nolint:exhaustive // Only movableKinds reshard, and any other is an error.
 	case layout.Map:
 		c, err := shard.OpenMap(ctx, rdb, spec, keys, _Totals_codec, options...)
 		return movableMap(c), err
@@ -81,10 +81,11 @@ func tryMovable(ctx context.Context, rdb redis.UniversalClient, spec *layout.Col
 	case layout.Unique:
 		c, err := shard.OpenUnique(ctx, rdb, spec, keys, options...)
 		return movableUnique(c), err
-	default:
+	case layout.Bitmap:
 		c, err := shard.OpenBitmap(ctx, rdb, spec, keys, options...)
 		return movableBitmap(c), err
 	}
+	return movable{}, fmt.Errorf("these tests cannot move a %s", spec.Layout.Kind)
 }
 
 // recordOf differs for each id, and is never zero.

@@ -32,7 +32,8 @@ func keepsWrites[V comparable](ctx context.Context, set func(context.Context, ui
 func TestWritesToDifferentPropertiesAllLast(t *testing.T) {
 	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		ctx, p := t.Context(), open(t, rdb, OpenProfiles)
+		ctx := t.Context()
+		p := open(t, rdb, OpenProfiles)
 		var group errgroup.Group
 		group.Go(func() error { return keepsWrites(ctx, p.SetAge, p.GetAge, func(n int) uint8 { return uint8(n) }) })
 		group.Go(func() error {
@@ -70,7 +71,9 @@ func TestReadingAPropertyTransfersOnlyThatOne(t *testing.T) {
 	}
 	rdb := redis.NewClient(options)
 	defer rdb.Close()
-	ctx, profiles, sent := t.Context(), open(t, rdb, OpenProfiles), redistest.Record(rdb)
+	ctx := t.Context()
+	profiles := open(t, rdb, OpenProfiles)
+	sent := redistest.Record(rdb)
 	check(t, profiles.Set(ctx, 1, Profile{Age: 40, Name: strings.Repeat("n", 100), Story: strings.Repeat("s", 4000)}))
 	for _, read := range []struct {
 		what string
@@ -83,7 +86,8 @@ func TestReadingAPropertyTransfersOnlyThatOne(t *testing.T) {
 		{"everything", 4101, func() error { return errOf(profiles.Get(ctx, 1)) }},
 	} {
 		// The best of three leaves out loading a script and looking at the manifest.
-		bytes, commands := int64(1<<20), 100
+		bytes := int64(1 << 20)
+		commands := 100
 		for range 3 {
 			received.Store(0)
 			sent.Take()

@@ -17,13 +17,15 @@ func TestTheNextDayIsSizedForASurge(t *testing.T) {
 	t.Parallel()
 	const usual, surge = 3000, 30_000 // The capacity is 5000.
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		ctx, daily := t.Context(), open(t, rdb, OpenDaily)
+		ctx := t.Context()
+		daily := open(t, rdb, OpenDaily)
 		for i, want := range []struct {
 			visitors, capacity int64
 			over               bool
 		}{{usual, 5000, false}, {surge, 5000, true}, {surge, surge * 3 / 2, false}} {
 			// Two clients begin the day at once, with the same visitors.
-			date, keys := monday.AddDate(0, 0, i), ids(uint64(want.visitors), 1)
+			date := monday.AddDate(0, 0, i)
+			keys := ids(uint64(want.visitors), 1)
 			clients := []*Daily{daily, open(t, rdb, OpenDaily)}
 			var added [2][]bool
 			var group sync.WaitGroup
@@ -61,7 +63,8 @@ func TestTheNextDayIsSizedForASurge(t *testing.T) {
 func TestADayIsTheSameInEveryZone(t *testing.T) {
 	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		ctx, daily := t.Context(), open(t, rdb, OpenDaily)
+		ctx := t.Context()
+		daily := open(t, rdb, OpenDaily)
 		told := 0
 		for _, minutes := range []int{-12 * 60, -210, 0, 345, 14 * 60} {
 			for _, since := range []time.Duration{-1, 0, day / 2, day - 1, day} {
@@ -83,7 +86,8 @@ func TestAwkwardTenantsStayApart(t *testing.T) {
 	t.Parallel()
 	names := []string{"a:b", "a", "b", "{}", "*", "", "%", ",", "a,b", "\x00\xff"}
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		ctx, pairs := t.Context(), open(t, rdb, OpenPairs)
+		ctx := t.Context()
+		pairs := open(t, rdb, OpenPairs)
 		var tenants []PairsKey
 		for _, owner := range names {
 			for _, site := range names {

@@ -14,7 +14,8 @@ import (
 // fillPodium stores many more members than the ends hold.
 func fillPodium(t *testing.T, rdb redis.UniversalClient) (*Podium, scores) {
 	t.Helper()
-	podium, model := open(t, rdb, OpenPodium), scores{}
+	podium := open(t, rdb, OpenPodium)
+	model := scores{}
 	for id := range uint64(200) {
 		model[id] = int64(id)
 	}
@@ -26,7 +27,8 @@ func fillPodium(t *testing.T, rdb redis.UniversalClient) (*Podium, scores) {
 func TestMaintainMendsAHalfWrittenScore(t *testing.T) {
 	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		ctx, proxy := t.Context(), redistest.NewProxy(t)
+		ctx := t.Context()
+		proxy := redistest.NewProxy(t)
 		podium, model := fillPodium(t, rdb)
 		flaky := open(t, proxy.Client(rdb), OpenPodium)
 		// A write stops when the reply from its shard is lost, before the ends have heard of it.
@@ -46,7 +48,8 @@ func TestMaintainMendsAHalfWrittenScore(t *testing.T) {
 func TestADeletedEndIsRebuilt(t *testing.T) {
 	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		ctx, sent := t.Context(), redistest.Record(rdb)
+		ctx := t.Context()
+		sent := redistest.Record(rdb)
 		podium, model := fillPodium(t, rdb)
 		for name, rebuild := range map[string]func(){
 			"a read":   func() { model.expect(t, podium) },

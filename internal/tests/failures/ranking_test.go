@@ -82,7 +82,9 @@ func (s scores) expect(t *testing.T, r ranked) {
 func TestMemoryOfARanking(t *testing.T) {
 	slow.Test(t)
 	t.Parallel()
-	ctx, rdb, random := t.Context(), measurable(t), rand.New(rand.NewPCG(4, 4))
+	ctx := t.Context()
+	rdb := measurable(t)
+	random := rand.New(rand.NewPCG(4, 4))
 	model := make(scores, million)
 	var league *League
 	used := redistest.UsedMemory(t, rdb, func() {
@@ -108,7 +110,8 @@ func TestMemoryOfARanking(t *testing.T) {
 			var keys []uint64
 			for i := w; i < 800; i += writers {
 				key := all[i+i/400*i*1000].Key
-				keys, shares[w][key] = append(keys, key), model[key]
+				keys = append(keys, key)
+				shares[w][key] = model[key]
 				delete(model, key)
 			}
 			group.Go(func() error { return shares[w].shake(ctx, league, keys, all[50].Value) })
@@ -157,7 +160,8 @@ func TestEndsReflectEachWriteInARace(t *testing.T) {
 	const writers, members = 6, 8
 	writes := slow.Size(50, 150)
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		ctx, podium := t.Context(), open(t, rdb, OpenPodium)
+		ctx := t.Context()
+		podium := open(t, rdb, OpenPodium)
 		// These never change, so that both ends are always full.
 		model := scores{1000: 15, 1001: 15, 1002: 15, 1003: 15, 1004: 15}
 		check(t, podium.SetMany(ctx, maps.All(model)))
@@ -166,7 +170,8 @@ func TestEndsReflectEachWriteInARace(t *testing.T) {
 		for w := range uint64(writers) {
 			shares[w] = scores{}
 			group.Go(func() (err error) {
-				random, own := rand.New(rand.NewPCG(w, 6)), func(key uint64) bool { return key/members == w }
+				random := rand.New(rand.NewPCG(w, 6))
+				own := func(key uint64) bool { return key/members == w }
 				look := func(read func(context.Context, int) ([]score, error), order func(a, b score) int) error {
 					end, err := read(ctx, podiumKeep)
 					return cmp.Or(err, shares[w].agrees(end, order, own))

@@ -17,8 +17,12 @@ import (
 func moveKey(t *testing.T, nodes []*redis.Client, key string) (finish func()) {
 	t.Helper()
 	ctx := context.WithoutCancel(t.Context()) // finish may run as a cleanup
-	from, to, other := nodes[0], nodes[1], nodes[2]
-	slot, fromID, toID := from.ClusterKeySlot(ctx, key).Val(), from.ClusterMyID(ctx).Val(), to.ClusterMyID(ctx).Val()
+	from := nodes[0]
+	to := nodes[1]
+	other := nodes[2]
+	slot := from.ClusterKeySlot(ctx, key).Val()
+	fromID := from.ClusterMyID(ctx).Val()
+	toID := to.ClusterMyID(ctx).Val()
 	check(t, to.Do(ctx, "cluster", "setslot", slot, "importing", fromID).Err())
 	check(t, from.Do(ctx, "cluster", "setslot", slot, "migrating", toID).Err())
 	host, port, err := net.SplitHostPort(to.Options().Addr)

@@ -87,7 +87,10 @@ func (r reshardBench) atFullSpeed() {
 }
 
 func (r reshardBench) besideTraffic() {
-	idle := r.p99(func(context.Context) error { time.Sleep(idlePeriod); return nil })
+	idle := r.p99(func(context.Context) error {
+		time.Sleep(idlePeriod)
+		return nil
+	})
 	busy := r.p99(r.reshard(shard.Capacity(r.entries), shard.RateLimit(gentleRate)))
 	r.ReportMetric(float64(idle.Microseconds()), "idle-p99-µs")
 	r.ReportMetric(float64(busy.Microseconds()), "p99-µs")
@@ -99,7 +102,8 @@ func (r reshardBench) besideTraffic() {
 func (r reshardBench) p99(work func(context.Context) error) time.Duration {
 	var times []time.Duration
 	r.during(work, time.Millisecond, func() {
-		id, began := rand.Uint64N(uint64(r.entries)), time.Now()
+		id := rand.Uint64N(uint64(r.entries))
+		began := time.Now()
 		if len(times)%2 == 0 {
 			r.ok(errOf(r.user.Get(r.Context(), id)))
 		} else {

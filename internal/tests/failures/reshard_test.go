@@ -17,7 +17,8 @@ import (
 func TestReshardRefusesToCutOffIDs(t *testing.T) {
 	t.Parallel()
 	eachMovable(t, []layout.Kind{layout.Array, layout.Bitmap}, func(t *testing.T, rdb redis.UniversalClient, m movable) {
-		ctx, before := t.Context(), keysLike(t, rdb, "*")
+		ctx := t.Context()
+		before := keysLike(t, rdb, "*")
 		err := m.Reshard(ctx, shard.Capacity(998))
 		wantError(t, "Reshard", err, shard.ErrOutOfRange)
 		wantText(t, "Reshard", err, "key 998")
@@ -80,7 +81,8 @@ func TestReshardObeysItsRateLimitAndResumes(t *testing.T) {
 func TestPartitionsReshardAndKeepTheirDeadline(t *testing.T) {
 	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		ctx, deadline := t.Context(), time.Now().Add(time.Hour).Truncate(time.Millisecond)
+		ctx := t.Context()
+		deadline := time.Now().Add(time.Hour).Truncate(time.Millisecond)
 		date, retention := keptUntil(deadline)
 		expectDeadlines := func(after string) {
 			for _, key := range partitionKeys(t, rdb) {

@@ -16,7 +16,9 @@ import (
 func retained(spec *layout.Collection, retention, ttl time.Duration) *layout.Collection {
 	c, l := *spec, *spec.Layout
 	l.Partition = []layout.Part{{Name: "site", Type: "string"}, {Name: "day", Type: "day"}}
-	c.Layout, c.Retention, c.TTL = &l, retention, ttl
+	c.Layout = &l
+	c.Retention = retention
+	c.TTL = ttl
 	return &c
 }
 
@@ -24,7 +26,9 @@ func retained(spec *layout.Collection, retention, ttl time.Duration) *layout.Col
 // creates a key or changes when one expires.
 func openLargeKinds(t *testing.T, rdb redis.UniversalClient, retention, ttl time.Duration) []kind {
 	t.Helper()
-	ctx, keys, namespace := t.Context(), shard.IntKeys[uint64](), shard.WithNamespace(ttl.String())
+	ctx := t.Context()
+	keys := shard.IntKeys[uint64]()
+	namespace := shard.WithNamespace(ttl.String())
 	blobSpec := retained(_Scraps_spec, retention, ttl)
 	blobSpec.Layout.Key = "uint64"
 	blob, err := shard.OpenBlob(ctx, rdb, blobSpec, keys, namespace)

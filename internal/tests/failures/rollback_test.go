@@ -48,7 +48,8 @@ func TestRunningClientRestoresTheManifestOfAMove(t *testing.T) {
 		for _, mishap := range []string{"deleted", "rolled back"} {
 			t.Run(mishap+" "+when, func(t *testing.T) {
 				eachMovable(t, routings, func(t *testing.T, rdb redis.UniversalClient, m movable) {
-					rollBack, later := backUp(t, rdb, "*:manifest"), []uint64{1, 501, 999, 3001}
+					rollBack := backUp(t, rdb, "*:manifest")
+					later := []uint64{1, 501, 999, 3001}
 					move(t, rdb, m)
 					check(t, m.put(t.Context(), later))
 					rollBack()
@@ -84,7 +85,8 @@ func TestARestoredBackupKeepsItsData(t *testing.T) {
 	for _, since := range [][]string{{"Clear"}, {"Reshard"}, {"Clear", "Reshard"}, {"Reshard", "Clear"}, {"shrink"}} {
 		t.Run(since[0]+" to "+since[len(since)-1], func(t *testing.T) {
 			eachMovable(t, routings, func(t *testing.T, rdb redis.UniversalClient, m movable) {
-				ctx, restore := t.Context(), backUp(t, rdb, "*")
+				ctx := t.Context()
+				restore := backUp(t, rdb, "*")
 				for _, step := range since {
 					switch step {
 					case "Clear":
@@ -110,7 +112,8 @@ func TestARestoredBackupKeepsItsData(t *testing.T) {
 func TestATombstoneWithoutItsSuccessorIsCorrupt(t *testing.T) {
 	t.Parallel()
 	eachMovable(t, movableKinds, func(t *testing.T, rdb redis.UniversalClient, m movable) {
-		ctx, old := t.Context(), generations(t, rdb, string(m.kind))
+		ctx := t.Context()
+		old := generations(t, rdb, string(m.kind))
 		m.leaveHalfMoved(t)
 		unfinish := backUp(t, rdb, "*:manifest")
 		check(t, m.Reshard(ctx, larger...))

@@ -65,7 +65,8 @@ func TestShardsSpreadOverAllMasters(t *testing.T) {
 func TestKeysStayText(t *testing.T) {
 	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		notes, want := open(t, rdb, OpenNotes), map[string]string{}
+		notes := open(t, rdb, OpenNotes)
+		want := map[string]string{}
 		for _, text := range awkward {
 			want[text], want[strings.Repeat("k", 57)+text] = text+longNote, text
 		}

@@ -62,7 +62,8 @@ func TestANewModuleFollowsTheREADME(t *testing.T) {
 	proxy := dependencies(t)
 	archive := pack(t)
 	manual := readme(read(t, gotest.Root(t), "README.md"))
-	dir, cache := filepath.Join(t.TempDir(), "app"), t.TempDir()
+	dir := filepath.Join(t.TempDir(), "app")
+	cache := t.TempDir()
 	newModule := func(t *testing.T, env []string) shell {
 		for _, old := range []string{dir, filepath.Join(cache, release.Path+"@"+release.Version), filepath.Join(cache, "cache", "download", release.Path)} {
 			must(t, os.RemoveAll(old))

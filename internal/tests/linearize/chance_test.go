@@ -95,7 +95,8 @@ func pause(at int, sent bool, meanwhile func()) trap {
 
 // dropReply cuts some connection soon, after the server has run a command of it.
 func (u *run) dropReply() {
-	skip, totals := u.rand.IntN(60), u.totals
+	skip := u.rand.IntN(60)
+	totals := u.totals
 	fault := u.proxy.Drop(func(args []string) bool {
 		skip--
 		return skip < 0 && !handshake(args[0])

@@ -15,7 +15,8 @@ import (
 
 func TestCluster(t *testing.T) {
 	t.Parallel()
-	totals, cluster := newTotals(t), redistest.StartCluster(t)
+	totals := newTotals(t)
+	cluster := redistest.StartCluster(t)
 	r := newRig(t, totals, redistest.NewProxy(t), func() redis.UniversalClient { return cluster.Client() })
 	var nodes []*redis.Client
 	for _, master := range cluster.Masters() {
@@ -58,7 +59,9 @@ func (u *run) migrateSlots(busy context.Context, nodes []*redis.Client) {
 const lingering = 3 * time.Millisecond
 
 func migrateSlot(ctx context.Context, key string, from, to, other *redis.Client) error {
-	slot, fromID, toID := from.ClusterKeySlot(ctx, key).Val(), from.ClusterMyID(ctx).Val(), to.ClusterMyID(ctx).Val()
+	slot := from.ClusterKeySlot(ctx, key).Val()
+	fromID := from.ClusterMyID(ctx).Val()
+	toID := to.ClusterMyID(ctx).Val()
 	host, port, err := net.SplitHostPort(to.Options().Addr)
 	do := func(node *redis.Client, args ...any) { err = errors.Join(err, node.Do(ctx, args...).Err()) }
 	do(to, "cluster", "setslot", slot, "importing", fromID)

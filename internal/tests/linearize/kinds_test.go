@@ -78,8 +78,14 @@ func questions(name string, e effect, f func(context.Context, []uint64) ([]bool,
 	})
 }
 
-func removing(v verb) verb { v.removes = true; return v }
-func flagging(v verb) verb { v.flag = true; return v }
+func removing(v verb) verb {
+	v.removes = true
+	return v
+}
+func flagging(v verb) verb {
+	v.flag = true
+	return v
+}
 
 func setMany[V any](e effect, f func(context.Context, iter.Seq2[uint64, V]) error, value func(arg int64) V) verb {
 	return batch("SetMany", e, func(ctx context.Context, keys []uint64, arg int64) ([]int64, error) {
@@ -115,16 +121,19 @@ func scan[E any](all func(context.Context) iter.Seq2[E, error], split func(E) (u
 func member(key uint64) (uint64, int64) { return key, 1 }
 
 func open(ctx context.Context, rdb redis.UniversalClient, kind layout.Kind, version int, o shard.Option) (*handle, error) {
-	switch c, ids := spec(kind, version), shard.IntKeys[uint64](); kind {
+	c := spec(kind, version)
+	ids := shard.IntKeys[uint64]()
+	switch kind { //nolint:exhaustive // These tests cover only some kinds, and any other is an error.
 	case layout.Map:
 		return wrap(mapHandle)(shard.OpenMap(ctx, rdb, c, ids, codec(version), o))
 	case layout.Array:
 		return wrap(arrayHandle)(shard.OpenArray(ctx, rdb, c, ids, codec(version), o))
 	case layout.Set:
 		return wrap(setHandle)(shard.OpenSet(ctx, rdb, c, ids, o))
-	default:
+	case layout.Bitmap:
 		return wrap(bitmapHandle)(shard.OpenBitmap(ctx, rdb, c, ids, o))
 	}
+	return nil, fmt.Errorf("these tests cannot open a %s", kind)
 }
 
 func wrap[C any](f func(C) *handle) func(C, error) (*handle, error) {
@@ -159,7 +168,10 @@ func tableHandle(t table, update effect, more ...verb) *handle {
 			single("Get", read, func(ctx context.Context, key uint64, _ int64) (int64, error) { return t.Get(ctx, key) }),
 			single("Set", write, func(ctx context.Context, key uint64, arg int64) (int64, error) { return 0, t.Set(ctx, key, arg) }),
 			single("Update", update, func(ctx context.Context, key uint64, arg int64) (int64, error) {
-				return t.Update(ctx, key, func(value *int64) error { *value, _ = scramble(*value, arg); return nil })
+				return t.Update(ctx, key, func(value *int64) error {
+					*value, _ = scramble(*value, arg)
+					return nil
+				})
 			})),
 	}
 }

@@ -29,7 +29,8 @@ func record(version int) layout.Record {
 
 func codec(version int) shard.Codec[int64] {
 	r := record(version)
-	count, size := r.Field(countID), r.Size()
+	count := r.Field(countID)
+	size := r.Size()
 	return shard.Codec[int64]{
 		Append: func(value int64, dst []byte) ([]byte, error) {
 			bytes := make([]byte, size)

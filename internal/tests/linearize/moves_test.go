@@ -50,7 +50,8 @@ func (u *run) randomMove(r *rand.Rand) move {
 	case n == 3:
 		return maintain
 	}
-	capacity, size := 1+r.Int64N(64), int64(4)
+	capacity := 1 + r.Int64N(64)
+	size := int64(4)
 	if ranged(u.kind) {
 		capacity, size = leastCapacity+r.Int64N(100), 5+r.Int64N(70)
 	}

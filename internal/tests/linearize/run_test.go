@@ -90,7 +90,8 @@ func (u *run) timed(own *tap, f func()) (from, to time.Duration) {
 		}
 		return n
 	}
-	before, from := sweeps(), time.Since(u.began)
+	before := sweeps()
+	from = time.Since(u.began)
 	f()
 	to = time.Since(u.began)
 	if to-from > u.grace && sweeps() != before {

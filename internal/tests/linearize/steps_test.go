@@ -26,7 +26,8 @@ func stride() int {
 func (r *rig) eachStep(s scenario, script func(u *run, n int) bool) {
 	name := s.name
 	for n, more := 1, true; more; n += stride() {
-		s.name, s.grace = fmt.Sprintf("%s at step %d", name, n), stepGrace
+		s.name = fmt.Sprintf("%s at step %d", name, n)
+		s.grace = stepGrace
 		r.play(s, func(u *run) { more = script(u, n) })
 		if !more && n == 1 {
 			r.t.Fatalf("%s: the trap never sprang", name)
@@ -91,7 +92,10 @@ func TestPausedMover(t *testing.T) {
 			})
 			r.eachStep(scenario{name: m.name + " left behind", kind: kind}, func(u *run, n int) bool {
 				u.deploy(m)
-				return u.move(u.movers[0], m, pause(n, false, func() { u.leaveBehind(); u.users[1].readAll() }))
+				return u.move(u.movers[0], m, pause(n, false, func() {
+					u.leaveBehind()
+					u.users[1].readAll()
+				}))
 			})
 		}
 	})

@@ -53,7 +53,10 @@ func (t *tap) set(trap trap, cancel context.CancelFunc) (sprung bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	sprung = t.sprung
-	t.trap, t.cancel, t.seen, t.sprung = trap, cancel, 0, false
+	t.trap = trap
+	t.cancel = cancel
+	t.seen = 0
+	t.sprung = false
 	return sprung
 }
 
