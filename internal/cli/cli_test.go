@@ -35,7 +35,7 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// samerows FILE FILE is like cmp, but for the order of the lines.
+// samerows FILE FILE is like cmp, except for the order of the lines.
 func sameRows(ts *testscript.TestScript, _ bool, args []string) {
 	got, want := slices.Sorted(strings.Lines(ts.ReadFile(args[0]))), slices.Sorted(strings.Lines(ts.ReadFile(args[1])))
 	if !slices.Equal(got, want) {

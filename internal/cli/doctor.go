@@ -18,7 +18,7 @@ func doctorCommand() *cobra.Command {
 		Short: "Check collections and servers, and name the remedies",
 		Long: `Doctor looks for promoted shards, skew, collections past their capacity,
 unfinished moves, orphans, and server settings that lose data or memory. Each
-finding comes with the command that mends it, and makes the exit status 1.
+finding comes with the command that fixes it, and makes the exit status 1.
 
 It scans the keyspace and visits every shard, and changes nothing. Where CONFIG
 or INFO is denied it says what it could not check.`,

@@ -16,25 +16,25 @@ const MaxBits = 32
 // or by range into runs of Span ids.
 //
 // Every key has a position that does not depend on the geometry, and every shard holds one
-// [Range] of positions. That relates the shards of two geometries, and lets a scan keep its place
+// [Range] of positions. That relates the shards of two geometries, and lets a walk keep its place
 // while the data moves. A position is the id, or the routing hash with its bits reversed.
 type Geometry struct {
 	Capacity int64 `json:"capacity,omitempty"`
 	Bits     int   `json:"shard_bits,omitempty"`
 	Span     int64 `json:"shard_span,omitempty"`
 	Hashes   int   `json:"hashes,omitempty"`  // of a Bloom filter, whose ids are its bits: how many an item sets
-	Segment  int64 `json:"segment,omitempty"` // of a list: the items a segment
+	Segment  int64 `json:"segment,omitempty"` // of a list: the items in each segment
 }
 
 // Range is the positions from Lo up to but not including Hi.
 type Range struct{ Lo, Hi uint64 }
 
-// Contains reports whether position lies in s.
-func (s Range) Contains(position uint64) bool { return s.Lo <= position && position < s.Hi }
+// Contains reports whether position lies in r.
+func (r Range) Contains(position uint64) bool { return r.Lo <= position && position < r.Hi }
 
-// Intersect returns what s and other share.
-func (s Range) Intersect(other Range) Range {
-	return Range{max(s.Lo, other.Lo), min(s.Hi, other.Hi)}
+// Intersect returns what r and other share.
+func (r Range) Intersect(other Range) Range {
+	return Range{max(r.Lo, other.Lo), min(r.Hi, other.Hi)}
 }
 
 // Ranged reports whether keys are routed by range.
@@ -86,11 +86,11 @@ func (g Geometry) Range(shard uint64) Range {
 	return Range{lo, lo + 1<<(MaxBits-g.Bits)}
 }
 
-// Covering yields the shards that hold any of s, in the order of their positions.
-func (g Geometry) Covering(s Range) iter.Seq[uint64] {
+// Covering yields the shards that hold any of a range, in the order of their positions.
+func (g Geometry) Covering(over Range) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
-		s := s.Intersect(g.All())
-		for at := s.Lo; at < s.Hi; {
+		over := over.Intersect(g.All())
+		for at := over.Lo; at < over.Hi; {
 			shard := uint64(bits.Reverse32(uint32(at))) & (1<<g.Bits - 1)
 			if g.Ranged() {
 				shard = at / uint64(g.Span)

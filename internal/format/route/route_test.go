@@ -92,7 +92,7 @@ func FuzzIntegerKeys(f *testing.F) {
 					t.Fatalf("%s %d came back from 2^%d shards as %d, %t", name, key.Int, bits, back, ok)
 				}
 				if !g.Range(shard).Contains(g.Position(typ, key)) {
-					t.Fatalf("%s %d lies outside the stretch of its shard of 2^%d", name, key.Int, bits)
+					t.Fatalf("%s %d lies outside the range of its shard of 2^%d", name, key.Int, bits)
 				}
 				parent = shard
 			}

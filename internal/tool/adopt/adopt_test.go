@@ -151,7 +151,7 @@ func (f *fixture) snapshot(own bool) map[string]string {
 	return all
 }
 
-// content returns each entry as "key=texts", sorted but for a list's.
+// content returns each entry as "key=texts", sorted except for a list's.
 func (f *fixture) content() (lines []string) {
 	for e, err := range f.c.All(f.Context()) {
 		f.must(err)
