@@ -14,12 +14,12 @@ import (
 // are all 0, and so is ordered by member. Each shard's number is listed, in 16 hex digits, before the
 // shard is created. Two flags sort before the numbers. The directory's scripts work above maxmemory.
 const (
-	directoryLeaf     = "dir"
-	directoryComplete = "#"       // every shard is listed
-	directoryFrozen   = "#frozen" // a move has begun, and no new shard may be listed
+	DirectoryLeaf     = "dir"
+	DirectoryComplete = "#"       // every shard is listed
+	DirectoryFrozen   = "#frozen" // a move has begun, and no new shard may be listed
 )
 
-func (s *Store) directoryKey(g *Generation) string { return s.Name.Key(g.Tag, directoryLeaf) }
+func (s *Store) directoryKey(g *Generation) string { return s.Name.Key(g.Tag, DirectoryLeaf) }
 
 func directoryMember(shard uint64) string { return fmt.Sprintf("%016x", shard) }
 
@@ -36,7 +36,7 @@ func (s *Store) createDirectory(ctx context.Context, g *Generation) error {
 	if !g.Ranged() {
 		return nil
 	}
-	return s.runOnDirectory(ctx, g, fillDirectoryScript.On(s.directoryKey(g), g.Deadline, directoryComplete))
+	return s.runOnDirectory(ctx, g, fillDirectoryScript.On(s.directoryKey(g), g.Deadline, DirectoryComplete))
 }
 
 // addToDirectory lists shards that are about to be created.

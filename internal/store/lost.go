@@ -23,7 +23,7 @@ func (s *Store) findKeys(ctx context.Context, m *Manifest) (found foundKeys, err
 	err = s.Client.ScanUpTo(ctx, s.Name.Pattern(), lostKeysLimit, func(key string) bool {
 		partition, tag, leaf, ok := s.Name.Split(key)
 		switch {
-		case !ok || leaf == directoryLeaf:
+		case !ok || leaf == DirectoryLeaf:
 		case partition != s.Name.Partition():
 			if s.partition == nil && tag == keyspace.Meta {
 				somePartition = partition

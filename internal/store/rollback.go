@@ -42,7 +42,7 @@ func (s *Store) announceAgain(ctx context.Context, known, stored *Manifest) (*Ma
 // moveHasBegun reports whether a mover has touched the first shards of a generation.
 func (s *Store) moveHasBegun(ctx context.Context, g *Generation) (bool, error) {
 	if g.Ranged() {
-		frozen := wire.Plain("zscore", s.directoryKey(g), directoryFrozen)
+		frozen := wire.Plain("zscore", s.directoryKey(g), DirectoryFrozen)
 		err := s.Client.Do(ctx, frozen)
 		return !frozen.Nil(), err
 	}

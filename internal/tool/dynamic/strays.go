@@ -23,7 +23,7 @@ func (c *Collection) Strays(ctx context.Context, visit func(keys []string) error
 	err := c.Client.Scan(ctx, c.Name.Pattern(), func(key string) bool {
 		partition, tag, leaf, ok := c.Name.Split(key)
 		// A directory is made just before its generation is announced.
-		if !ok || tag == keyspace.Meta || leaf == "dir" {
+		if !ok || tag == keyspace.Meta || leaf == store.DirectoryLeaf {
 			return true
 		}
 		g := generation{partition, tag}

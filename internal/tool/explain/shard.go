@@ -11,7 +11,7 @@ import (
 // explainShards explains a key of a kind with numbered shards: their directory, or a shard that is live,
 // frozen or buried. It leaves the content of a live or frozen shard to describe.
 func (x *subject) explainShards(describe func(*store.Form, *store.Section) error) error {
-	if x.gen.Ranged() && x.leaf == "dir" {
+	if x.gen.Ranged() && x.leaf == store.DirectoryLeaf {
 		return x.explainDirectory()
 	}
 	shard, err := strconv.ParseUint(x.leaf, 10, 64)
@@ -81,10 +81,10 @@ func (x *subject) explainDirectory() error {
 	state := incompleteListing
 	for pair := range slices.Chunk(x.content, 2) {
 		switch member := pair[0]; member {
-		case "#":
+		case store.DirectoryComplete:
 			total--
 			state = completeListing
-		case "#frozen":
+		case store.DirectoryFrozen:
 			total--
 			state += "; frozen by a move"
 		default:
