@@ -33,11 +33,12 @@ func (s *Store) expired(ctx context.Context, g *Generation) (bool, error) {
 // EntryTTL is the time to live, in milliseconds, of an entry that is stored with its deadline. A ttl of
 // 0 asks for the collection's.
 //
-// The result is at most a century, so that a deadline fits its five bytes. A program whose schema has
-// dropped ttl uses a century too, for as long as its store still has deadlines.
+// The result is at least 1, since scripts take 0 for entries without deadlines. It is at most a century,
+// so that a deadline fits its five bytes. A program whose schema has dropped ttl uses a century too, for
+// as long as its store still has deadlines.
 func (s *Store) EntryTTL(ttl time.Duration) int64 {
 	const century = 100 * 365 * 24 * time.Hour
-	return Milliseconds(min(cmp.Or(ttl, s.Spec.TTL, century), century))
+	return max(1, Milliseconds(min(cmp.Or(ttl, s.Spec.TTL, century), century)))
 }
 
 // Milliseconds rounds up, so that a short time does not become none.

@@ -14,25 +14,32 @@
 //
 // # Reads and writes
 //
-// [Store.Read] and [Store.Write] group an Op's keys by shard and send one command for each group. Every
-// shard holds a marker, so each reply shows one of three things:
+// [Store.Read] and [Store.Write] group an Op's keys by shard and send one command for each group. A shard
+// holds a marker, unless Redis itself can keep it empty, so each reply shows one of three things:
 //
 //   - The shard is live, and the reply is the result.
-//   - The shard is absent. A read finds nothing. A write creates the shard and is sent again.
+//   - The shard is absent. A read or a removal finds nothing. Any other write creates the shard, and is
+//     sent again.
 //   - The key has another Redis type. A move has begun, so the client rereads the manifest.
 //
 // # Moves
 //
 // Resharding, migrating and clearing are one mechanism. A move announces a new generation in the
 // manifest, pulls each new shard from the old ones, buries the old shards, and retires the old
-// generation. A grace period later the tombstones are swept. An old shard passes through these states,
-// and never goes back:
+// generation. Once a grace period has passed, the next Maintain or move sweeps the tombstones. An old
+// shard passes through these states, and never goes back:
 //
 //	absent or live --freeze--> frozen --bury--> buried --sweep--> deleted
 //
 // A live shard takes reads and writes. A frozen shard keeps its content, and can only be read by a
-// client that knows of the move. A buried shard is a tombstone. Clear keeps nothing, so it buries
-// shards without freezing them.
+// client that knows of the move. A buried shard is a tombstone.
+//
+// An absent hashed shard is frozen too, so that a client with an old view cannot create it. Ranged shards
+// are too many for that. They are listed in a directory before they are created, and a move freezes the
+// directory, which then takes no new shard.
+//
+// Clear keeps nothing, so it buries shards without freezing them or building successors. During a Clear a
+// tombstone means that the entry is gone, and invariants 2 to 4 below do not apply.
 //
 // # Invariants
 //
@@ -61,7 +68,8 @@
 // (invariant 1). The writer rereads the manifest and sends the write to N. Suppose that N is still absent,
 // because the mover has stalled after building N in its memory, with K at 1:
 //
-//  1. The writer pulls N itself. It reads the frozen O, builds N, and creates it.
+//  1. The writer finds N absent and O no longer live, so it pulls N itself. It reads the frozen O,
+//     builds N, and creates it.
 //  2. The writer sends its write to N again, and K holds 2.
 //  3. The mover wakes, and tries to create N with K at 1. N exists, so nothing changes (invariant 2).
 //  4. The mover sees that N exists, and buries O (invariant 3).

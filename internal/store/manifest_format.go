@@ -82,8 +82,11 @@ func (m *Manifest) checkReadable(key string) error {
 		return fmt.Errorf("%w: %s is in format %d, and this shardgen reads formats up to %d; upgrade shardgen",
 			fault.ErrLayoutMismatch, key, m.Format, latestFormat)
 	}
+	if m.Format < format2 {
+		return nil
+	}
 	for _, name := range m.Features {
-		if !slices.Contains(feature.Known, name) {
+		if name != "" && !slices.Contains(feature.Known, name) {
 			return fmt.Errorf("%w: %s needs the feature %.60q, which this shardgen does not know; upgrade shardgen",
 				fault.ErrLayoutMismatch, key, name)
 		}
@@ -98,6 +101,8 @@ func (m *Manifest) validate(text string) error {
 		return errors.New("it does not start with a format and a stamp")
 	case m.Format == format1 && len(m.Features) > 0:
 		return errors.New("format 1 has no features")
+	case slices.Contains(m.Features, ""):
+		return errors.New("a feature has no name")
 	case m.Grace < 0:
 		return errors.New("its grace period is negative")
 	}

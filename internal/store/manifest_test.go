@@ -70,12 +70,23 @@ func adopt(text string) (*Manifest, error) {
 	return s.mergeLayouts(m)
 }
 
+const (
+	format1Head = `{"format":1,"stamp":"abcdefghijklmnopqrs"`
+	format2Head = `{"format":2,"stamp":"abcdefghijklmnopqrs"`
+)
+
 var spoiled = []struct {
 	from, to string
 	want     error
 }{
 	{`"format":1`, `"format":3`, fault.ErrLayoutMismatch},
-	{`"revision":3`, `"revision":3,"features":["novel"]`, fault.ErrLayoutMismatch},
+	{`"revision":3`, `"revision":3,"features":["novel"]`, fault.ErrCorrupt},
+	{frozenManifest, `{"features":["of another application"]}`, fault.ErrCorrupt},
+	{format1Head, format2Head + `,"features":["novel"]`, fault.ErrLayoutMismatch},
+	{format1Head, format2Head + `,"features":[5]`, fault.ErrCorrupt},
+	{format1Head, format2Head + `,"features":[null]`, fault.ErrCorrupt},
+	{format1Head, format2Head + `,"floor":5,"Floor":0`, fault.ErrCorrupt},
+	{format1Head, format2Head + `,"from":{"tag":"!"},"From":null`, fault.ErrCorrupt},
 	{`"shard_bits":13`, `"shard_bits":13,"form":"novel"`, fault.ErrCorrupt},
 	{`"layout":"v1x`, `"layout":"v2x`, fault.ErrLayoutMismatch},
 	{`"format":1`, `"format":0`, fault.ErrCorrupt},
@@ -104,6 +115,7 @@ func FuzzManifest(f *testing.F) {
 	for _, c := range spoiled {
 		f.Add(strings.Replace(frozenManifest, c.from, c.to, 1))
 	}
+	f.Add(strings.Replace(frozenManifest, format1Head, format2Head+`,"Floor":0,"later":[{"id":1}]`, 1))
 	f.Fuzz(func(t *testing.T, text string) {
 		m, err := adopt(text)
 		if err != nil {
@@ -121,4 +133,11 @@ func FuzzManifest(f *testing.F) {
 			t.Errorf("its next revision is not read: %v, %v", err, again)
 		}
 	})
+}
+
+func TestAnEntrysTTLIsNeverTakenForNone(t *testing.T) {
+	s := &Store{collection: collection{Spec: &layout.Collection{TTL: -1}}}
+	if ms := s.EntryTTL(0); ms != 1 {
+		t.Errorf("a TTL of -1 ns gives %d ms", ms)
+	}
 }

@@ -2,8 +2,8 @@ package store
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -29,27 +29,35 @@ func findUnknownMembers(text []byte, m *Manifest) (unknownMembers, error) {
 		return nil, err
 	}
 	unknown := unknownMembers{}
-	unknown.collect("", text, parsed)
-	return unknown, nil
+	return unknown, unknown.collect("", text, parsed)
 }
 
 // collect compares a stored value with the known part of it. The known part has a fixed depth, which
 // bounds the recursion.
-func (u unknownMembers) collect(place string, stored, known json.RawMessage) {
+func (u unknownMembers) collect(place string, stored, known json.RawMessage) error {
 	storedElements := asArray(stored)
-	for i, element := range asArray(known) {
-		if i < len(storedElements) {
-			u.collect(elementPlace(place, i, element), storedElements[i], element)
+	knownElements := asArray(known)
+	for i := range min(len(storedElements), len(knownElements)) {
+		if err := u.collect(elementPlace(place, i, knownElements[i]), storedElements[i], knownElements[i]); err != nil {
+			return err
 		}
 	}
 	object := asObject(known)
 	if object == nil {
-		return
+		return nil
 	}
 	place = objectPlace(place, object)
+	seen := map[string]bool{}
 	for name, value := range asObject(stored) {
-		if knownName, ok := object.find(name); ok {
-			u.collect(place+"."+knownName, value, object[knownName])
+		folded := foldCase(name)
+		if seen[folded] {
+			return fmt.Errorf("it spells the member %.60q in two ways", folded)
+		}
+		seen[folded] = true
+		if object[folded] != nil {
+			if err := u.collect(place+"."+folded, value, object[folded]); err != nil {
+				return err
+			}
 			continue
 		}
 		if u[place] == nil {
@@ -57,6 +65,7 @@ func (u unknownMembers) collect(place string, stored, known json.RawMessage) {
 		}
 		u[place][name] = value
 	}
+	return nil
 }
 
 // with returns the members of both u and other. Where both have members for an object, u's count.
@@ -107,7 +116,7 @@ func (u unknownMembers) restore(place string, known json.RawMessage) (_ json.Raw
 	}
 	for name, value := range u[place] {
 		// A known member that was stored as zero passed for unknown, and may have a value by now.
-		if _, ok := object.find(name); !ok {
+		if object[foldCase(name)] == nil {
 			object[name] = value
 		}
 	}
@@ -131,18 +140,9 @@ func elementPlace(place string, index int, element json.RawMessage) string {
 	return place + "[" + strconv.Itoa(index) + "]"
 }
 
-// find returns the member that package json would take a name for, which ignores letter case.
-func (m members) find(name string) (string, bool) {
-	if _, ok := m[name]; ok {
-		return name, true
-	}
-	for _, candidate := range slices.Sorted(maps.Keys(m)) {
-		if strings.EqualFold(candidate, name) {
-			return candidate, true
-		}
-	}
-	return "", false
-}
+// foldCase returns the spelling that a known member would have. Those are all in lower case, and package
+// json takes a name in any case for them.
+func foldCase(name string) string { return strings.ToLower(strings.ToUpper(name)) }
 
 // asObject returns nil for any other value than an object.
 func asObject(value json.RawMessage) (object members) {
