@@ -38,6 +38,10 @@ func QuickFlags(trees ...string) string {
 	return strings.Join(words, " ")
 }
 
+// LessGC is a variable for the go command's environment. By default the compiler and the linker spend a
+// quarter of their time collecting garbage.
+const LessGC = "GOGC=400"
+
 // Module is a temporary module, removed when its test ends.
 type Module struct {
 	Dir string
@@ -101,7 +105,7 @@ func (m *Module) Go(args ...string) (string, error) {
 func (m *Module) command(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(m.t.Context(), "go", args...)
 	cmd.Dir = m.Dir
-	cmd.Env = append(cmd.Environ(), "GOWORK=off", "GOFLAGS="+os.Getenv("GOFLAGS")+" "+QuickFlags(uncached...))
+	cmd.Env = append(cmd.Environ(), "GOWORK=off", LessGC, "GOFLAGS="+os.Getenv("GOFLAGS")+" "+QuickFlags(uncached...))
 	return cmd
 }
 

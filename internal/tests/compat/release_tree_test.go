@@ -57,7 +57,7 @@ type workspace struct {
 func (w workspace) run(ctx context.Context, verb string, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "go", slices.Concat([]string{verb, "-buildvcs=false"}, w.flags, args)...)
 	cmd.Dir = w.dir
-	cmd.Env = append(cmd.Environ(), "GOWORK=off")
+	cmd.Env = append(cmd.Environ(), "GOWORK=off", gotest.LessGC)
 	return output(cmd)
 }
 

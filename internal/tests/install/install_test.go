@@ -68,8 +68,9 @@ func TestANewModuleFollowsTheREADME(t *testing.T) {
 		for _, old := range []string{dir, filepath.Join(cache, release.Path+"@"+release.Version), filepath.Join(cache, "cache", "download", release.Path)} {
 			must(t, os.RemoveAll(old))
 		}
-		flags := "-modcacherw -buildvcs=false -vet=off " + os.Getenv("GOFLAGS") + " " + gotest.QuickFlags(release.Path, gotest.Path)
-		app := shell{t, dir, append(env, "GOMODCACHE="+cache, "GOFLAGS="+flags, "GOSUMDB=off", "GONOPROXY=", "GOWORK=off", "GOTOOLCHAIN=local")}
+		// The release has ordinary flags, to share the packages that go tool compiles: that command ignores -gcflags.
+		flags := "-modcacherw -buildvcs=false -vet=off " + os.Getenv("GOFLAGS") + " " + gotest.QuickFlags(gotest.Path)
+		app := shell{t, dir, append(env, "GOMODCACHE="+cache, "GOFLAGS="+flags, "GOSUMDB=off", "GONOPROXY=", "GOWORK=off", "GOTOOLCHAIN=local", gotest.LessGC)}
 		app.write("geo/geo.yaml", manual.block(t, "collections:"))
 		app.write("geo/geo.go", manual.block(t, "//go:generate"))
 		app.run("go", "mod", "init", gotest.Path)
