@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/redis/go-redis/v9"
@@ -45,7 +46,8 @@ func forEachKind(t *testing.T, test func(t *testing.T, s *store.Store, traits ki
 		for _, name := range kind.Names() {
 			t.Run(name, func(t *testing.T) {
 				spec, value := sampleOf(name)
-				s, err := Open(t.Context(), rdb, spec, store.Options{})
+				// A short grace period shortens the waits of a move on a cluster.
+				s, err := Open(t.Context(), rdb, spec, store.Options{Grace: 2 * time.Second})
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -22,7 +22,7 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-func TestMain(m *testing.M) { redistest.Main(m) }
+func TestMain(m *testing.M) { redistest.MainParallel(m) }
 
 const (
 	population = 600

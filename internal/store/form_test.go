@@ -38,6 +38,7 @@ func wantForm(t *testing.T, rdb redis.UniversalClient, s *store.Store, name stri
 }
 
 func TestAStoreMovesToAnotherFormAndBack(t *testing.T) {
+	t.Parallel()
 	redistest.Each(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx := t.Context()
 		s := open(t, rdb, scores())
@@ -65,6 +66,7 @@ func TestAStoreMovesToAnotherFormAndBack(t *testing.T) {
 }
 
 func TestOtherMovesKeepTheForm(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx := t.Context()
 		s := open(t, rdb, scores())
@@ -87,6 +89,7 @@ func TestOtherMovesKeepTheForm(t *testing.T) {
 }
 
 func TestAFormThatTheKindLacksIsRefused(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		s := open(t, rdb, scores())
 		if err := s.Reshard(t.Context(), store.Move{Form: "intsets"}); !errors.Is(err, errors.ErrUnsupported) {

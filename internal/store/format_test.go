@@ -47,6 +47,7 @@ func widened(parts ...layout.Part) *layout.Collection {
 }
 
 func TestAStoreThatUsesNothingNewStaysAtFormat1(t *testing.T) {
+	t.Parallel()
 	redistest.Each(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx := t.Context()
 		s := open(t, rdb, scores(byTenant))
@@ -68,6 +69,7 @@ func TestAStoreThatUsesNothingNewStaysAtFormat1(t *testing.T) {
 }
 
 func TestAFeatureRaisesTheFormatForGood(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx := t.Context()
 		s := open(t, rdb, scores())
@@ -88,6 +90,7 @@ func TestAFeatureRaisesTheFormatForGood(t *testing.T) {
 }
 
 func TestACollectionIsRaisedBeforeItsPartitions(t *testing.T) {
+	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx := t.Context()
 		recorder := redistest.Record(rdb)
@@ -143,6 +146,7 @@ func changes(t *testing.T, rdb redis.UniversalClient) string {
 }
 
 func TestAManifestFromALaterReleaseIsRefused(t *testing.T) {
+	t.Parallel()
 	for name, edits := range map[string][]string{
 		"later format":          {`"format":1`, `"format":3`},
 		"later format, retyped": {`"format":1`, `"format":12`, `"revision":`, `"revision":[],"x":`},
@@ -206,6 +210,7 @@ type laterLayout struct {
 }
 
 func TestUnknownMembersOfFormat2Survive(t *testing.T) {
+	t.Parallel()
 	const top = `{"big":18446744073709551615,"list":[1.50,null,"é"]}`
 	redistest.Each(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx := t.Context()

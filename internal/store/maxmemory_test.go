@@ -28,6 +28,7 @@ func setMaxmemory(t *testing.T, rdb redis.UniversalClient, limit string) {
 }
 
 func TestIgnoringMaxmemoryChangesNothingElse(t *testing.T) {
+	t.Parallel()
 	const obeying, ignoring = false, true
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx := t.Context()
