@@ -89,7 +89,7 @@ func maintainCommand() *cobra.Command {
 		Use:   "maintain PREFIX",
 		Short: "Make one pass of upkeep",
 		Long: `Maintain finishes a move that was left, removes expired entries and orphaned
-chunks, repairs a ranking's ends, makes promoted shards compact, grows a map, set
+chunks, fixes a ranking's ends, makes promoted shards compact, grows a map, set
 or unique that is past its capacity, and sweeps what earlier moves left.`,
 		Example: "  shardgen maintain cities",
 		Args:    takes("PREFIX"),
