@@ -33,4 +33,7 @@ require (
 	golang.org/x/tools v0.53.0 // indirect
 )
 
+// A slow test in package golden builds these. Each would add seconds to go test ./...
+ignore ./golden/ok
+
 tool github.com/shardgen/shardgen/cmd/shardgen

@@ -1,7 +1,7 @@
 // Package golden tests the generator from the outside. Each folder below it is one case:
 //
-//   - ok/NAME holds a schema, its lock and its output. It is a package of this module, so the output
-//     is compiled, vetted and tested like any other code.
+//   - ok/NAME holds a schema, its lock and its output. It is a package of this module, which the
+//     pattern ./... leaves out to save time. A slow test vets it and runs its tests, and CI lints it.
 //   - errors/NAME holds a schema, perhaps a lock, and the exact report in errors.txt.
 //
 // To add a case, write NAME/NAME.yaml. To accept new output, run this and read the diff:

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/shardgen/shardgen/internal/cli"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 )
 
 var update = flag.Bool("update", false, "rewrite the cases' outputs and errors")
@@ -47,6 +49,24 @@ func TestCases(t *testing.T) {
 		}
 		wantSame(t, "the report", before["errors.txt"], got)
 	})
+}
+
+func TestTheOutputIsVettedAndPassesItsTests(t *testing.T) {
+	slow.Test(t)
+	packages, err := filepath.Glob("ok/*")
+	must(t, err)
+	if len(packages) == 0 {
+		t.Fatal("there are no cases")
+	}
+	for i := range packages {
+		packages[i] = "./" + filepath.ToSlash(packages[i])
+	}
+	for _, command := range [][]string{{"vet"}, {"test", "-count=1"}} {
+		out, err := exec.CommandContext(t.Context(), "go", append(command, packages...)...).CombinedOutput()
+		if err != nil {
+			t.Errorf("go %s: %v\n%s", command[0], err, out)
+		}
+	}
 }
 
 // eachCase runs test for each schema of a group, in its folder.

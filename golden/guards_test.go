@@ -43,6 +43,7 @@ func TestGuard2CompilerRefusesASupersededPin(t *testing.T) {
 // A pin in a package that two services share catches a change that kept its version.
 func TestGuard2CompilerRefusesASharedPinThatDrifted(t *testing.T) {
 	t.Parallel()
+	slow.Test(t)
 	a := newApp(t)
 	old := a.fingerprint()
 	a.Write("pin.go", "package main\n\nvar agreed struct{ PeopleV1x"+old+" struct{} }\n")

@@ -14,13 +14,9 @@ type fault struct{ from, to, test string }
 
 func TestGeneratedTestsFailOnWrongCode(t *testing.T) {
 	t.Parallel()
-	checkFaults(t, "geo", []fault{{"uint64(v.Population) << 31", "uint64(v.Population) << 30", "TestCity_RoundTrips"}})
-}
-
-func TestGeneratedTestsFailOnEachSortOfWrongCode(t *testing.T) {
-	t.Parallel()
 	slow.Test(t)
 	checkFaults(t, "geo", []fault{
+		{"uint64(v.Population) << 31", "uint64(v.Population) << 30", "TestCity_RoundTrips"},
 		{"v.Population > 33554431", "v.Population > 33554432", "TestCity_Refusals"},
 		{`"CA", "DE", "NO", "US"`, `"DE", "CA", "NO", "US"`, "TestCities_LayoutV1"},
 		{"v.Country = Country(value >> 8)", "", "TestLocations_Repository"},

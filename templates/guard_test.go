@@ -9,6 +9,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/gen/model"
 	"github.com/shardgen/shardgen/internal/testkit/gotest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/schema"
 	"github.com/shardgen/shardgen/templates"
 )
@@ -67,6 +68,7 @@ func TestTheGuardFollowsTheLocksFormat(t *testing.T) {
 }
 
 func TestCodeForFormat2CompilesOnlyWithItsRuntime(t *testing.T) {
+	slow.Test(t)
 	m := gotest.New(t)
 	writeRendered(t, m, "parts", loadAtFormat(t, namedShardimpl, "2"))
 	writeRendered(t, m, "keys", loadAtFormat(t, "package: keys\nkeys: {ID: uint32}", "2"))

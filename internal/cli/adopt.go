@@ -112,7 +112,7 @@ func (a *adoption) runJob(ctx context.Context, s *server, prefix string) error {
 		return err
 	}
 	a.Collection = keyspace.Collection(s.namespace, d.spec.Prefix).String()
-	job, err := adopt.New(ctx, s.rdb, d.spec, a.options)
+	job, err := adopt.New(ctx, s.conn(), d.spec, a.options)
 	if err != nil {
 		return err
 	}

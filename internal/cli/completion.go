@@ -55,7 +55,7 @@ func (s *server) completePrefix(cmd *cobra.Command, args []string, _ string) (pr
 	}
 	if len(args) == 0 && s.connect(cmd.Context()) == nil {
 		defer s.rdb.Close()
-		places, _ := dynamic.List(cmd.Context(), s.rdb)
+		places, _ := dynamic.List(cmd.Context(), s.conn())
 		for _, place := range places {
 			if place.Namespace == s.namespace {
 				prefixes = append(prefixes, place.Prefix)

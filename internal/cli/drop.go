@@ -41,7 +41,7 @@ use the collection before, or they will create it again.`,
 			drop = dynamic.DropStrays
 		}
 		progress := s.progress("deleting", unknownTotal)
-		n, err := drop(ctx, s.rdb, dynamic.Place{Namespace: s.namespace, Prefix: args[0]}, progress.add)
+		n, err := drop(ctx, s.conn(), dynamic.Place{Namespace: s.namespace, Prefix: args[0]}, progress.add)
 		progress.end()
 		switch {
 		case err != nil:

@@ -28,7 +28,7 @@ The exit status is 1 if the key is absent, damaged or not of shardgen.`,
 		if s.partition != nil || s.namespace != "" {
 			return wrongCall(s.cmd, errors.New("a raw key names its own namespace and partition: leave out those flags"))
 		}
-		r, err := explain.Key(ctx, s.rdb, args[0], int(limit))
+		r, err := explain.Key(ctx, s.conn(), args[0], int(limit))
 		if err != nil {
 			return err
 		}

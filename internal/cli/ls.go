@@ -77,7 +77,7 @@ func listPartitions(ctx context.Context, s *server, prefix string, progress bar)
 }
 
 func listCollections(ctx context.Context, s *server, progress bar) ([]listed, error) {
-	places, err := dynamic.List(ctx, s.rdb)
+	places, err := dynamic.List(ctx, s.conn())
 	lines := []listed{}
 	for _, place := range places {
 		if s.cmd.Flags().Changed("namespace") && place.Namespace != s.namespace {
@@ -85,7 +85,7 @@ func listCollections(ctx context.Context, s *server, progress bar) ([]listed, er
 		}
 		progress.label("counting " + shown(place.Prefix))
 		progress.add(1)
-		c, err := dynamic.Open(ctx, s.rdb, place.Prefix, store.Options{Namespace: place.Namespace, ReadOnly: true})
+		c, err := dynamic.Open(ctx, s.conn(), place.Prefix, store.Options{Namespace: place.Namespace, ReadOnly: true})
 		if err != nil {
 			lines = append(lines, listed{Namespace: place.Namespace, Prefix: place.Prefix, Error: err.Error()})
 		} else {

@@ -15,6 +15,7 @@ import (
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dial"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -85,7 +86,7 @@ const (
 
 // open opens a collection from its manifest, or the partition that --partition names.
 func (s *server) open(ctx context.Context, prefix string, readOnly bool) (*dynamic.Collection, error) {
-	c, err := dynamic.Open(ctx, s.rdb, prefix, store.Options{Namespace: s.namespace, ReadOnly: readOnly})
+	c, err := dynamic.Open(ctx, s.conn(), prefix, store.Options{Namespace: s.namespace, ReadOnly: readOnly})
 	if errors.Is(err, fault.ErrNotFound) {
 		return nil, fmt.Errorf("%w; \"shardgen ls\" shows those that there are", err)
 	}
@@ -97,9 +98,11 @@ func (s *server) open(ctx context.Context, prefix string, readOnly bool) (*dynam
 
 // openSchema is like open for the collection of a schema, which it creates if it is new.
 func (s *server) openSchema(ctx context.Context, spec *layout.Collection, readOnly bool) (*dynamic.Collection, error) {
-	c, err := dynamic.OpenSpec(ctx, s.rdb, spec, store.Options{Namespace: s.namespace, ReadOnly: readOnly})
+	c, err := dynamic.OpenSpec(ctx, s.conn(), spec, store.Options{Namespace: s.namespace, ReadOnly: readOnly})
 	if err != nil {
 		return nil, err
 	}
 	return s.narrow(c)
 }
+
+func (s *server) conn() wire.Conn { return wire.Wrap(s.rdb) }

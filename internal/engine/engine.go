@@ -11,8 +11,6 @@ import (
 	"fmt"
 	"iter"
 
-	"github.com/redis/go-redis/v9"
-
 	"github.com/shardgen/shardgen/internal/engine/blob"
 	"github.com/shardgen/shardgen/internal/engine/bloom"
 	"github.com/shardgen/shardgen/internal/engine/hll"
@@ -24,6 +22,7 @@ import (
 	"github.com/shardgen/shardgen/internal/engine/records"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -70,12 +69,12 @@ func asEngine[E Engine](newEngine func(*store.Store) E) func(*store.Store) Engin
 }
 
 // Open is [store.Open] with the engine of spec's kind.
-func Open(ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, o store.Options) (*store.Store, error) {
+func Open(ctx context.Context, conn wire.Conn, spec *layout.Collection, o store.Options) (*store.Store, error) {
 	newEngine, ok := registry[spec.Layout.Kind]
 	if !ok {
 		return nil, fmt.Errorf("the kind %q has no engine", spec.Layout.Kind)
 	}
-	return store.Open(ctx, rdb, spec, newEngine, o)
+	return store.Open(ctx, conn, spec, newEngine, o)
 }
 
 // Of returns the engine of a store.

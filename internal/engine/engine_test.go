@@ -13,6 +13,7 @@ import (
 	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -47,7 +48,7 @@ func forEachKind(t *testing.T, test func(t *testing.T, s *store.Store, traits ki
 			t.Run(name, func(t *testing.T) {
 				spec, value := sampleOf(name)
 				// A short grace period shortens the waits of a move on a cluster.
-				s, err := Open(t.Context(), rdb, spec, store.Options{Grace: 2 * time.Second})
+				s, err := Open(t.Context(), wire.Wrap(rdb), spec, store.Options{Grace: 2 * time.Second})
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -93,7 +93,7 @@ func tenant(s *store.Store, name string) *store.Store { return s.In([]store.Part
 
 func tryOpen(t *testing.T, rdb redis.UniversalClient, spec *layout.Collection) (*store.Store, error) {
 	options := store.Options{Grace: grace}
-	return store.Open(t.Context(), rdb, spec, func(s *store.Store) twoForms { return twoForms{s} }, options)
+	return store.Open(t.Context(), wire.Wrap(rdb), spec, func(s *store.Store) twoForms { return twoForms{s} }, options)
 }
 
 func open(t *testing.T, rdb redis.UniversalClient, spec *layout.Collection) *store.Store {

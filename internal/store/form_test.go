@@ -11,6 +11,7 @@ import (
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/wire"
 )
 
 // shardTypes counts a generation's shards by their Redis types.
@@ -96,7 +97,7 @@ func TestAFormThatTheKindLacksIsRefused(t *testing.T) {
 			t.Errorf("Reshard gave %v", err)
 		}
 		must(t, s.Reshard(t.Context(), store.Move{Form: store.ListsFeature}))
-		_, err := store.Open(t.Context(), rdb, scores(), records.NewMap, store.Options{})
+		_, err := store.Open(t.Context(), wire.Wrap(rdb), scores(), records.NewMap, store.Options{})
 		if !errors.Is(err, fault.ErrCorrupt) || !strings.Contains(err.Error(), "form of another kind") {
 			t.Errorf("an engine without that form gave %v", err)
 		}

@@ -32,7 +32,7 @@ func TestIgnoringMaxmemoryChangesNothingElse(t *testing.T) {
 	const obeying, ignoring = false, true
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		ctx := t.Context()
-		client, err := wire.New(rdb)
+		client, err := wire.New(wire.Wrap(rdb))
 		must(t, err)
 		must(t, rdb.RPush(ctx, "lasting", "item").Err())
 		must(t, rdb.RPush(ctx, "expiring", "item").Err())

@@ -7,8 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
 	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keyspace"
@@ -27,14 +25,13 @@ type Options struct {
 	Grace        time.Duration // 0 for the store's own, or the default
 }
 
-// NewClient returns the client that a store with these options uses. It is not a method of [Options],
-// because the compiler spends seconds on go-redis's clients in every package that can reach them.
-func NewClient(rdb redis.UniversalClient, o Options) (*wire.Client, error) {
+// NewClient returns the client that a store with these options uses.
+func NewClient(conn wire.Conn, o Options) (*wire.Client, error) {
 	newClient := wire.New
 	if o.ReadOnly {
 		newClient = wire.NewReader
 	}
-	client, err := newClient(rdb)
+	client, err := newClient(conn)
 	if err != nil {
 		return nil, err
 	}
@@ -73,10 +70,10 @@ type collection struct {
 
 // Open checks the store against spec, and creates it if it is new. It calls newEngine once for the
 // collection, and once for each partition as that is named.
-func Open[E Engine](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, newEngine func(*Store) E,
+func Open[E Engine](ctx context.Context, conn wire.Conn, spec *layout.Collection, newEngine func(*Store) E,
 	o Options,
 ) (*Store, error) {
-	client, err := NewClient(rdb, o)
+	client, err := NewClient(conn, o)
 	if err != nil {
 		return nil, err
 	}

@@ -25,13 +25,30 @@ type Client struct {
 	sharer *sharer // or nil
 }
 
-// server keeps go-redis's client types out of [Client]. The compiler spends seconds on their method
-// wrappers in every package that can reach them.
+// server keeps go-redis's client types out of [Client] and [Conn].
 type server interface {
 	oneServer() bool
 	send(ctx context.Context, commands []*Command)
 	scan(ctx context.Context, pattern string, limit int, visit func(key string) bool) error
 	reloadSlots(ctx context.Context)
+}
+
+// New returns a client for a program that may write. It refuses a connection on which the promises
+// cannot be kept.
+func New(conn Conn) (*Client, error) {
+	if conn.readsReplicas {
+		return nil, errors.New("this client reads from replicas (ReadOnly, RouteByLatency or RouteRandomly), " +
+			"which lag behind writes; use a client without those options, or open with shard.ReadOnly()")
+	}
+	return NewReader(conn)
+}
+
+// NewReader is like [New] for a program that never writes, and so may read from replicas.
+func NewReader(conn Conn) (*Client, error) {
+	if conn.unusable != nil {
+		return nil, conn.unusable
+	}
+	return &Client{server: conn.server}, nil
 }
 
 // OneServer reports whether all keys are known to live on one master.

@@ -10,26 +10,27 @@ import (
 // goRedis is the only [server].
 type goRedis struct{ rdb redis.UniversalClient }
 
-// New returns a client for a program that may write. It refuses a go-redis client on which the promises
-// cannot be kept.
-func New(rdb redis.UniversalClient) (*Client, error) {
-	if cluster, ok := rdb.(*redis.ClusterClient); ok && cluster.Options().ReadOnly {
-		return nil, errors.New("this client reads from replicas (ReadOnly, RouteByLatency or RouteRandomly), " +
-			"which lag behind writes; use a client without those options, or open with shard.ReadOnly()")
-	}
-	return NewReader(rdb)
+// Conn is a go-redis client with its type hidden. The compiler spends seconds on the method wrappers of
+// go-redis's clients in every package that can reach them, so the layers above pass a Conn instead.
+type Conn struct {
+	server        server
+	unusable      error // why the promises cannot be kept on this client
+	readsReplicas bool
 }
 
-// NewReader is like [New] for a program that never writes, and so may read from replicas.
-func NewReader(rdb redis.UniversalClient) (*Client, error) {
-	switch rdb.(type) {
+// Wrap returns the Conn of a client. It sends nothing.
+func Wrap(rdb redis.UniversalClient) Conn {
+	conn := Conn{server: goRedis{rdb}}
+	switch rdb := rdb.(type) {
 	case nil:
-		return nil, errors.New("the Redis client is nil")
+		conn.unusable = errors.New("the Redis client is nil")
 	case *redis.Ring:
-		return nil, errors.New("a redis.Ring sends a key to another server when one is down, which loses data; " +
+		conn.unusable = errors.New("a redis.Ring sends a key to another server when one is down, which loses data; " +
 			"use a single server, Sentinel or Cluster")
+	case *redis.ClusterClient:
+		conn.readsReplicas = rdb.Options().ReadOnly
 	}
-	return &Client{server: goRedis{rdb}}, nil
+	return conn
 }
 
 func (c goRedis) oneServer() bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -29,7 +30,7 @@ func open[K, C any, E store.Engine](ctx context.Context, rdb redis.UniversalClie
 	for _, option := range options {
 		option(&o)
 	}
-	s, err := store.Open(ctx, rdb, spec, newEngine, o.Options)
+	s, err := store.Open(ctx, wire.Wrap(rdb), spec, newEngine, o.Options)
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", spec.Name, err)
 	}

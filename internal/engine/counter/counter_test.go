@@ -90,7 +90,7 @@ func expectSums(t *testing.T, client *wire.Client, all []sum) {
 
 func TestEveryWidthAndOffset(t *testing.T) {
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		client, err := wire.New(rdb)
+		client, err := wire.New(wire.Wrap(rdb))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -20,7 +20,7 @@ const Path = "example.com/app"
 const product = "github.com/shardgen/shardgen"
 
 // uncached lists the trees of packages that go test ./... does not leave in the build cache: a module's
-// own, and those that it compiles only together with their tests.
+// own, and the golden cases.
 var uncached = []string{Path, product + "/golden/ok"}
 
 func isUncached(importPath string) bool {

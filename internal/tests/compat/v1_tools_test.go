@@ -12,6 +12,7 @@ import (
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
 	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shardtest"
 	"github.com/shardgen/shardgen/schema"
@@ -30,7 +31,7 @@ func TestV1LockKeepsItsMeaning(t *testing.T) {
 		}
 		layouts[c.Spec.Prefix] += fmt.Sprintf("v%dx%s", c.Spec.Layout.Version, c.Spec.Layout.Fingerprint())
 		// Code generated today would pass this description to Open.
-		got(dynamic.OpenSpec(t.Context(), rdb, &c.Spec, store.Options{ReadOnly: true})).in(t)
+		got(dynamic.OpenSpec(t.Context(), wire.Wrap(rdb), &c.Spec, store.Options{ReadOnly: true})).in(t)
 	}
 	same(t, layouts, map[string]string{
 		"things": "v1x5359abee", "hits": "v1x93616529", "sessions": "v1xb62a208f",
@@ -66,8 +67,8 @@ func TestV1IsReadFromItsManifestsAlone(t *testing.T) {
 	rdb := redistest.Start(t).Client()
 	readDump(t, v1Store).load(t, rdb)
 	var text strings.Builder
-	for _, place := range got(dynamic.List(ctx, rdb)).in(t) {
-		c := got(dynamic.Open(ctx, rdb, place.Prefix, store.Options{Namespace: place.Namespace, ReadOnly: true})).in(t)
+	for _, place := range got(dynamic.List(ctx, wire.Wrap(rdb))).in(t) {
+		c := got(dynamic.Open(ctx, wire.Wrap(rdb), place.Prefix, store.Options{Namespace: place.Namespace, ReadOnly: true})).in(t)
 		fmt.Fprintf(&text, "%s %q in %q\n", c.Kind, place.Prefix, place.Namespace)
 		if !c.Partitioned() {
 			text.WriteString(describe(t, c))

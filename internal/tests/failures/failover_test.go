@@ -157,7 +157,7 @@ func surviveFailover(t *testing.T, f *redistest.Failover, kill func(movers []mov
 			t.Errorf("a new client misses entries of the %s, or finds %+v, %v", user.kind, stats, err)
 		}
 	}
-	client, err := wire.NewReader(f.Client())
+	client, err := wire.NewReader(wire.Wrap(f.Client()))
 	check(t, err)
 	manifests := map[string]bool{}
 	check(t, client.Scan(ctx, "*:manifest", func(key string) bool {

@@ -13,8 +13,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/redis/go-redis/v9"
-
 	"github.com/shardgen/shardgen/internal/format/keyspace"
 	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
@@ -80,8 +78,8 @@ type Job struct {
 }
 
 // New checks that the source exists and suits the collection. It writes nothing.
-func New(ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, o Options) (*Job, error) {
-	client, err := wire.NewReader(rdb)
+func New(ctx context.Context, conn wire.Conn, spec *layout.Collection, o Options) (*Job, error) {
+	client, err := wire.NewReader(conn)
 	if err != nil {
 		return nil, err
 	}

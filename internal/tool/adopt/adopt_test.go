@@ -17,6 +17,7 @@ import (
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
 	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema"
 )
@@ -50,7 +51,7 @@ func setUp(t *testing.T, rdb redis.UniversalClient, settings string) *fixture {
 	f.must(os.WriteFile(path, fmt.Appendf(nil, declarations, settings), 0o600))
 	s, err := schema.Load(path)
 	f.must(err)
-	f.c, err = dynamic.OpenSpec(t.Context(), rdb, &s.Collections[0].Spec, store.Options{})
+	f.c, err = dynamic.OpenSpec(t.Context(), wire.Wrap(rdb), &s.Collections[0].Spec, store.Options{})
 	f.must(err)
 	return f
 }
@@ -94,7 +95,7 @@ func numbered(n int, format string) (lines []string) {
 func (f *fixture) job(from string, skip ...string) *Job {
 	f.Helper()
 	f.problems = nil
-	j, err := New(f.Context(), f.rdb, f.c.Spec, Options{From: from, Skip: skip, Progress: func(string, int64) {}, Problem: func(p Problem) {
+	j, err := New(f.Context(), wire.Wrap(f.rdb), f.c.Spec, Options{From: from, Skip: skip, Progress: func(string, int64) {}, Problem: func(p Problem) {
 		f.problems = append(f.problems, strings.TrimSpace(p.Key+" "+p.Element)+": "+p.Cause)
 		slices.Sort(f.problems)
 	}})

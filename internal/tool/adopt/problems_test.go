@@ -14,6 +14,7 @@ import (
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/wire"
 )
 
 func TestMisfitsAreReportedAndTheRestIsCopied(t *testing.T) {
@@ -219,7 +220,7 @@ func TestWrongSources(t *testing.T) {
 	} {
 		f := setUp(t, rdb, c.settings)
 		f.send("rpush list 1", "sadd set 1", "zadd zset 1 1", "pfadd hll 1")
-		if _, err := New(t.Context(), rdb, f.c.Spec, Options{From: c.from}); !errors.Is(err, c.want) {
+		if _, err := New(t.Context(), wire.Wrap(rdb), f.c.Spec, Options{From: c.from}); !errors.Is(err, c.want) {
 			t.Errorf("%s into %s: got %v, want %v", c.from, c.settings, err, c.want)
 		}
 	}

@@ -67,7 +67,7 @@ type exam struct {
 
 // Examine returns an error only if it cannot go on.
 func Examine(ctx context.Context, rdb redis.UniversalClient, scope Scope) (*Report, error) {
-	client, err := wire.NewReader(rdb)
+	client, err := wire.NewReader(wire.Wrap(rdb))
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +117,7 @@ func (e *exam) places(ctx context.Context, client *wire.Client) ([]dynamic.Place
 
 func (e *exam) checkCollection(ctx context.Context, place dynamic.Place) error {
 	whole := subject{exam: e, place: place, name: keyspace.Collection(place.Namespace, place.Prefix).String()}
-	c, err := dynamic.Open(ctx, e.rdb, place.Prefix, store.Options{Namespace: place.Namespace, ReadOnly: true})
+	c, err := dynamic.Open(ctx, wire.Wrap(e.rdb), place.Prefix, store.Options{Namespace: place.Namespace, ReadOnly: true})
 	if errors.Is(err, fault.ErrNotFound) {
 		whole.report("no-manifest", "it has keys but no manifest",
 			"start a program that writes to it, which restores the manifest if it can; or "+whole.command("drop"))

@@ -14,6 +14,7 @@ import (
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
 	"github.com/shardgen/shardgen/internal/tool/doctor"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -42,7 +43,7 @@ func (w fixture) open(kind layout.Kind, change ...func(*layout.Collection)) *dyn
 	for _, f := range change {
 		f(spec)
 	}
-	c, err := dynamic.OpenSpec(w.ctx, w.rdb, spec, store.Options{Grace: grace})
+	c, err := dynamic.OpenSpec(w.ctx, wire.Wrap(w.rdb), spec, store.Options{Grace: grace})
 	w.ok(err)
 	return c
 }

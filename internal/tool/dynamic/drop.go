@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/redis/go-redis/v9"
-
 	"github.com/shardgen/shardgen/internal/format/keyspace"
 	"github.com/shardgen/shardgen/internal/wire"
 )
@@ -15,8 +13,8 @@ const deleteBatch = 512
 
 // Drop deletes every key of a collection, whatever state it is in, and returns how many there were.
 // The manifest goes last, so that a drop which is cut short can be run again.
-func Drop(ctx context.Context, rdb redis.UniversalClient, place Place, progress func(keys int)) (dropped int64, err error) {
-	client, err := wire.New(rdb)
+func Drop(ctx context.Context, conn wire.Conn, place Place, progress func(keys int)) (dropped int64, err error) {
+	client, err := wire.New(conn)
 	if err != nil {
 		return 0, err
 	}

@@ -5,8 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/redis/go-redis/v9"
-
 	"github.com/shardgen/shardgen/internal/format/keyspace"
 	"github.com/shardgen/shardgen/internal/wire"
 )
@@ -15,8 +13,8 @@ import (
 type Place struct{ Namespace, Prefix string }
 
 // List finds the collections of every namespace by scanning the keyspace, and sorts them.
-func List(ctx context.Context, rdb redis.UniversalClient) (places []Place, err error) {
-	client, err := wire.NewReader(rdb)
+func List(ctx context.Context, conn wire.Conn) (places []Place, err error) {
+	client, err := wire.NewReader(conn)
 	if err != nil {
 		return nil, err
 	}

@@ -8,14 +8,13 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/redis/go-redis/v9"
-
 	"github.com/shardgen/shardgen/internal/engine"
 	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keyspace"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -29,8 +28,8 @@ type Collection struct {
 var ErrNoCollection = fmt.Errorf("%w: there is no collection", fault.ErrNotFound)
 
 // OpenSpec opens a collection as generated code would, and so creates it if it is new.
-func OpenSpec(ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, o store.Options) (*Collection, error) {
-	s, err := engine.Open(ctx, rdb, spec, o)
+func OpenSpec(ctx context.Context, conn wire.Conn, spec *layout.Collection, o store.Options) (*Collection, error) {
+	s, err := engine.Open(ctx, conn, spec, o)
 	if err != nil {
 		return nil, err
 	}
@@ -39,8 +38,8 @@ func OpenSpec(ctx context.Context, rdb redis.UniversalClient, spec *layout.Colle
 }
 
 // Open opens the collection that is stored under a prefix, or gives [fault.ErrNotFound].
-func Open(ctx context.Context, rdb redis.UniversalClient, prefix string, o store.Options) (*Collection, error) {
-	client, err := store.NewClient(rdb, o)
+func Open(ctx context.Context, conn wire.Conn, prefix string, o store.Options) (*Collection, error) {
+	client, err := store.NewClient(conn, o)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +55,7 @@ func Open(ctx context.Context, rdb redis.UniversalClient, prefix string, o store
 	if spec == nil || spec.Prefix != prefix {
 		return nil, store.Damaged(name.Manifest(), "does not describe its collection")
 	}
-	return OpenSpec(ctx, rdb, spec, o)
+	return OpenSpec(ctx, conn, spec, o)
 }
 
 // specOf recovers what the application declared, except for its conversions. It returns nil if it cannot.

@@ -4,11 +4,10 @@ import (
 	"context"
 	"errors"
 
-	"github.com/redis/go-redis/v9"
-
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keyspace"
 	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/internal/wire"
 )
 
 // Strays shows visit, some at a time, the keys of generations that their manifest does not know. A
@@ -51,8 +50,8 @@ func (c *Collection) Strays(ctx context.Context, visit func(keys []string) error
 }
 
 // DropStrays deletes what [Collection.Strays] finds, and returns the number of keys.
-func DropStrays(ctx context.Context, rdb redis.UniversalClient, place Place, progress func(keys int)) (dropped int64, err error) {
-	c, err := Open(ctx, rdb, place.Prefix, store.Options{Namespace: place.Namespace})
+func DropStrays(ctx context.Context, conn wire.Conn, place Place, progress func(keys int)) (dropped int64, err error) {
+	c, err := Open(ctx, conn, place.Prefix, store.Options{Namespace: place.Namespace})
 	if err != nil {
 		return 0, err
 	}

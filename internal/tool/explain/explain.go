@@ -11,8 +11,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/redis/go-redis/v9"
-
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keyspace"
 	"github.com/shardgen/shardgen/internal/store"
@@ -42,8 +40,8 @@ type explainer func(ctx context.Context, x *subject) error
 
 // Key examines a key, and decodes at most limit of its entries. A key that is absent, foreign or
 // damaged is no error: the report has a Problem.
-func Key(ctx context.Context, rdb redis.UniversalClient, key string, limit int) (*Report, error) {
-	client, err := wire.NewReader(rdb)
+func Key(ctx context.Context, conn wire.Conn, key string, limit int) (*Report, error) {
+	client, err := wire.NewReader(conn)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +49,7 @@ func Key(ctx context.Context, rdb redis.UniversalClient, key string, limit int) 
 	if err := x.readMetadata(ctx); err != nil {
 		return nil, err
 	}
-	err = x.examine(ctx, rdb)
+	err = x.examine(ctx, conn)
 	if errors.Is(err, errAbsent) || errors.Is(err, fault.ErrCorrupt) || errors.Is(err, fault.ErrLayoutMismatch) {
 		x.Problem = err.Error()
 		return x.Report, nil
@@ -60,13 +58,13 @@ func Key(ctx context.Context, rdb redis.UniversalClient, key string, limit int) 
 }
 
 // examine finds the key's collection, and explains the key as a part of it.
-func (x *subject) examine(ctx context.Context, rdb redis.UniversalClient) (err error) {
+func (x *subject) examine(ctx context.Context, conn wire.Conn) (err error) {
 	parts, ok := keyspace.Parse(x.Key)
 	if !ok {
 		return x.foreign("its name is not [namespace:]prefix:partition:tag:leaf")
 	}
 	name := keyspace.Collection(parts.Namespace, parts.Prefix)
-	x.collection, err = dynamic.Open(ctx, rdb, parts.Prefix, store.Options{Namespace: parts.Namespace, ReadOnly: true})
+	x.collection, err = dynamic.Open(ctx, conn, parts.Prefix, store.Options{Namespace: parts.Namespace, ReadOnly: true})
 	if errors.Is(err, fault.ErrNotFound) {
 		return x.foreign("there is no manifest " + name.Manifest())
 	}

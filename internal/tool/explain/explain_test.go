@@ -18,6 +18,7 @@ import (
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/internal/tool/explain"
 	"github.com/shardgen/shardgen/internal/tool/transfer"
+	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/schema"
 )
 
@@ -42,7 +43,7 @@ func (b bench) load(declaration, rows string) *dynamic.Collection {
 		"collections:\n  C: {version: 1, "+declaration+"}\n"), 0o600))
 	s, err := schema.Load(path)
 	b.ok(err)
-	c, err := dynamic.OpenSpec(b.Context(), b.rdb, &s.Collections[0].Spec, store.Options{Namespace: "a b"})
+	c, err := dynamic.OpenSpec(b.Context(), wire.Wrap(b.rdb), &s.Collections[0].Spec, store.Options{Namespace: "a b"})
 	b.ok(err)
 	if c.Partitioned() {
 		parts, err := store.ParsePartition(c.Spec.Layout, "shop")
@@ -60,7 +61,7 @@ func (b bench) load(declaration, rows string) *dynamic.Collection {
 
 func (b bench) explain(key string, limit int) *explain.Report {
 	b.Helper()
-	r, err := explain.Key(b.Context(), b.rdb, key, limit)
+	r, err := explain.Key(b.Context(), wire.Wrap(b.rdb), key, limit)
 	b.ok(err)
 	return r
 }

@@ -11,7 +11,7 @@ import (
 
 func TestAKeyIsFrozenOnlyIfItHasItsFormsFrozenType(t *testing.T) {
 	rdb := redistest.Start(t).Client()
-	client, err := wire.NewReader(rdb)
+	client, err := wire.NewReader(wire.Wrap(rdb))
 	if err != nil {
 		t.Fatal(err)
 	}

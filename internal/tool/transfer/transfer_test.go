@@ -18,6 +18,7 @@ import (
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/internal/tool/transfer"
+	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema"
 )
@@ -176,7 +177,7 @@ func (cancel interruption) Read([]byte) (int, error) { cancel(); return 0, io.EO
 
 func TestAnInterruptedLoadResumesExactly(t *testing.T) {
 	const rows = 300_000
-	c := must(dynamic.OpenSpec(t.Context(), redistest.Start(t).Client(), specOf(t, "Numbers"), store.Options{}))
+	c := must(dynamic.OpenSpec(t.Context(), wire.Wrap(redistest.Start(t).Client()), specOf(t, "Numbers"), store.Options{}))
 	var file strings.Builder
 	file.WriteString("value\n")
 	for i := range rows {
