@@ -62,6 +62,7 @@ func TestAcceptedSchemasCompileAndAgreeWithTheDescriptor(t *testing.T) {
 
 func TestGeneratedTypesAsAnApplicationUsesThem(t *testing.T) {
 	t.Parallel()
+	slow.Test(t)
 	m := gotest.New(t)
 	copyTestdata(t, m, "usage/usage.yaml", "usage/usage_test.go")
 	s, err := schema.Load(m.File("usage/usage.yaml"))

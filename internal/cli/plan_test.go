@@ -16,6 +16,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 )
 
 func mustPlanRun(t *testing.T, args ...string) string {
@@ -42,6 +43,7 @@ func planFile(t *testing.T, name, head string, rows int, row func(i int) string)
 
 // The schemas are the examples'. SHARDGEN_CITIES names a file of all cities, in place of their sample.
 func TestPlanIsWithinATenthOfMeasuredMemory(t *testing.T) {
+	slow.Test(t)
 	const geo, users, traffic = "../../examples/cities/geo/geo.yaml", "../../examples/locations/users/users.yaml", "../../examples/visitors/traffic/traffic.yaml"
 	source := rand.NewChaCha8([32]byte{})
 	cities := cmp.Or(os.Getenv("SHARDGEN_CITIES"), "../../examples/cities/sample.csv")

@@ -112,6 +112,7 @@ func TestEachItemIsDeliveredOnceInOrder(t *testing.T) {
 
 func TestMemoryOfAList(t *testing.T) {
 	t.Parallel()
+	slow.Test(t)
 	rdb := measurable(t)
 	var jobs *Jobs
 	used := redistest.UsedMemory(t, rdb, func() {

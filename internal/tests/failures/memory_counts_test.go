@@ -53,6 +53,7 @@ func TestMemoryOfAUnique(t *testing.T) {
 
 func TestMemoryOfASet(t *testing.T) {
 	t.Parallel()
+	slow.Test(t)
 	t.Run("dense ids", func(t *testing.T) { expectMemoryOfMembers(t, OpenMembers, ids(million, 1), 3.0) })
 	t.Run("UUIDs", func(t *testing.T) {
 		slow.Test(t)

@@ -37,6 +37,7 @@ func expectMemory(t *testing.T, used, entries int64, limit float64, stats func(c
 
 func TestMemoryOfDenseIDs(t *testing.T) {
 	t.Parallel()
+	slow.Test(t)
 	const entries = 1_000_000
 	rdb := measurable(t)
 	var scores *Scores
