@@ -16,13 +16,11 @@ import (
 	"github.com/shardgen/shardgen/internal/format/fault"
 )
 
-// retryPeriod is how long refused commands are retried: enough for a slot migration or a short failover.
-const retryPeriod = 3 * time.Second
-
 // Client runs commands. It is safe for concurrent use.
 type Client struct {
-	server server
-	sharer *sharer // or nil
+	server      server
+	sharer      *sharer // or nil
+	retryPeriod time.Duration
 }
 
 // server keeps go-redis's client types out of [Client] and [Conn].
@@ -48,7 +46,7 @@ func NewReader(conn Conn) (*Client, error) {
 	if conn.unusable != nil {
 		return nil, conn.unusable
 	}
-	return &Client{server: conn.server}, nil
+	return &Client{server: conn.server, retryPeriod: defaultRetryPeriod}, nil
 }
 
 // OneServer reports whether all keys are known to live on one master.
@@ -58,8 +56,10 @@ func (c *Client) OneServer() bool { return c.server.oneServer() }
 // first of these.
 func (c *Client) Do(ctx context.Context, commands ...*Command) error {
 	var retry Backoff
+	var lastFailure error
 	for pending := commands; len(pending) > 0; {
-		if err := ctx.Err(); err != nil {
+		if ctx.Err() != nil {
+			err := Interrupted(ctx, lastFailure)
 			for _, command := range pending {
 				command.Err = err
 			}
@@ -70,11 +70,15 @@ func (c *Client) Do(ctx context.Context, commands ...*Command) error {
 		}
 		var wait bool
 		pending, wait = toResend(pending)
-		if !wait {
+		if !wait || ctx.Err() != nil {
 			continue
 		}
+		lastFailure = pending[0].Err
 		c.server.reloadSlots(ctx)
-		if !retry.WaitWithin(ctx, retryPeriod) && ctx.Err() == nil {
+		if !retry.WaitWithin(ctx, c.RetryPeriod(ctx)) && ctx.Err() == nil {
+			for _, command := range pending {
+				command.Err = outageError{command.Err}
+			}
 			break
 		}
 	}

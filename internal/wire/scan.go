@@ -25,7 +25,7 @@ func (c *Client) ScanUpTo(ctx context.Context, pattern string, limit int, visit 
 	var retry Backoff
 	for {
 		err := c.server.scan(ctx, pattern, limit, visit)
-		if err == nil || !refused(err) || !retry.WaitWithin(ctx, retryPeriod) {
+		if err == nil || !refused(err) || !retry.WaitWithin(ctx, c.RetryPeriod(ctx)) {
 			return err
 		}
 		// After a failover the masters that the client knows may still include the dead one.
@@ -78,7 +78,7 @@ func readPage(ctx context.Context, master *redis.Client, cursor uint64, pattern 
 	var retry Backoff
 	for {
 		keys, next, err := master.Scan(ctx, cursor, pattern, scanPage).Result()
-		if err == nil || !lost(err) || !retry.WaitWithin(ctx, retryPeriod) {
+		if err == nil || !lost(err) || !retry.WaitWithin(ctx, defaultRetryPeriod) {
 			return keys, next, err
 		}
 	}
