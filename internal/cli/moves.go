@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -110,8 +111,11 @@ func runMove(ctx context.Context, s *server, c *dynamic.Collection, m store.Move
 	progress := s.progress("moving", steps+1) // The bar never fills, since another pass may follow.
 	m.Progress = func(p store.Progress) {
 		stage := "moving"
-		if p.Trial {
+		switch {
+		case p.Trial:
 			stage = "checking"
+		case p.Wait > 0:
+			stage = fmt.Sprintf("waiting %.0f s for clients to notice", math.Ceil(p.Wait.Seconds()))
 		}
 		progress.label(strings.TrimSpace(stage + " " + p.Partition))
 		progress.set(int64(p.Done * steps))

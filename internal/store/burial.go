@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 	"time"
-
-	"github.com/shardgen/shardgen/internal/wire"
 )
 
 // A mover may outlive a failover that undoes its earlier steps. So it never trusts its own record of
@@ -17,6 +15,9 @@ type burial struct {
 }
 
 func (m *mover) scheduleBurial(old []uint64) {
+	if len(old) == 0 {
+		return
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.burials = append(m.burials, burial{old, time.Now().Add(m.store.burialDelay(m.view))})
@@ -58,20 +59,19 @@ func (m *mover) buryRest(ctx context.Context) error {
 	}
 	if len(m.burials) > 0 {
 		last := m.burials[len(m.burials)-1]
-		if err := wire.Sleep(ctx, time.Until(last.due)); err != nil {
+		if err := m.options.sleep(ctx, time.Until(last.due)); err != nil {
 			return err
 		}
 	}
 	return m.buryDue(ctx)
 }
 
-// allBuried reports whether every old shard is a tombstone.
+// allBuried reports whether every old shard that held anything is a tombstone, and the others are guarded.
 func (m *mover) allBuried(ctx context.Context) (bool, error) {
 	if m.view.Current.Cleared { // Nothing is taken from the old shards.
 		return true, nil
 	}
 	from := m.view.From
-	form := m.store.FormOf(from)
 	rest := from.All()
 	for {
 		old, err := m.store.listSources(ctx, m.view, rest, maxStep)
@@ -81,15 +81,25 @@ func (m *mover) allBuried(ctx context.Context) (bool, error) {
 		if len(old) == 0 {
 			return true, nil
 		}
-		types, err := m.store.redisTypes(ctx, from, old)
-		if err != nil {
+		done, err := m.areBuried(ctx, old)
+		if err != nil || !done {
 			return false, err
-		}
-		for _, redisType := range types {
-			if redisType == RedisNone || redisType == form.Live || redisType == form.Frozen {
-				return false, nil
-			}
 		}
 		rest.Lo = endOf(from, old)
 	}
+}
+
+// areBuried is allBuried for some old shards.
+func (m *mover) areBuried(ctx context.Context, old []uint64) (bool, error) {
+	form := m.store.FormOf(m.view.From)
+	byType, err := m.store.byRedisType(ctx, m.view.From, old)
+	if err != nil {
+		return false, err
+	}
+	unguarded := len(byType[RedisNone]) > 0 && !m.skipsAbsent
+	if unguarded || len(byType[form.Live]) > 0 {
+		return false, nil
+	}
+	frozen, err := m.store.peek(ctx, m.view, byType[form.Frozen])
+	return len(frozen.sections) == 0, err
 }

@@ -11,12 +11,12 @@ func (s *Store) Clear(ctx context.Context) error {
 	if err := s.Writable(); err != nil {
 		return err
 	}
-	return s.ForEachPartition(ctx, func(s *Store) error { return ignoreExpiry(s.clear(ctx)) })
+	return s.workInTurns(ctx, Move{}, func(s *Store, m Move) error { return s.clear(ctx, m) })
 }
 
-func (s *Store) clear(ctx context.Context) error {
+func (s *Store) clear(ctx context.Context, m Move) error {
 	if s.capabilities.Clear == nil && s.traits.Reshards {
-		return s.clearByMove(ctx)
+		return s.clearByMove(ctx, m)
 	}
 	v, err := s.Refresh(ctx)
 	switch {
@@ -29,14 +29,14 @@ func (s *Store) clear(ctx context.Context) error {
 }
 
 // clearByMove moves to a generation that takes nothing from the present one.
-func (s *Store) clearByMove(ctx context.Context) error {
-	announced := false
+func (s *Store) clearByMove(ctx context.Context, m Move) error {
+	var announced *Generation
 	for {
-		v, err := s.finish(ctx, Move{}, aboveMaxmemory)
+		v, err := s.finish(ctx, m, aboveMaxmemory)
 		switch {
 		case err != nil || v.Absent():
 			return err
-		case announced:
+		case announced != nil && !v.undid(announced):
 			if err := s.Client.Do(ctx, wire.Plain("unlink", s.AsideKey())); err != nil {
 				return err
 			}
@@ -44,8 +44,9 @@ func (s *Store) clearByMove(ctx context.Context) error {
 		case v.From != nil: // Another process has announced a further move.
 			continue
 		}
-		next := Generation{Layout: v.Current.Layout, Geometry: v.Current.Geometry, Form: v.Current.Form, Cleared: true}
-		announced, err = s.announce(ctx, v, next)
+		next := v.Current.successor()
+		next.Cleared = true
+		announced, err = s.announce(ctx, v, next, noHeadroomCheck)
 		if err != nil {
 			return err
 		}

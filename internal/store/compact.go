@@ -16,17 +16,29 @@ type countedShard struct {
 	entries       int64
 }
 
-// compactAll rewrites the promoted shards that are small enough to be compact. It returns the number of
-// entries, and how many times the shards must split for the others to be compact too.
-func (s *Store) compactAll(ctx context.Context) (entries int64, splits int, err error) {
+// census is what a pass over the shards of a hashed store has found.
+type census struct {
+	entries int64
+	splits  int      // how many times the shards must split for all of them to be compact
+	used    uint64   // the number of shards that hold entries
+	empty   []uint64 // the shards that exist and hold none
+}
+
+// compactAll rewrites the promoted shards that are small enough to be compact, and takes a census of g.
+func (s *Store) compactAll(ctx context.Context, g *Generation) (found census, err error) {
 	var pending []countedShard
 	flush := func() error {
 		n, err := s.compact(ctx, pending)
-		splits = max(splits, n)
+		found.splits = max(found.splits, n)
 		pending = nil
 		return err
 	}
-	entries, err = s.countEach(ctx, everywhere, func(section *Section, n int64) error {
+	found.entries, err = s.countEach(ctx, everywhere, func(section *Section, n int64) error {
+		if n > 0 {
+			found.used++
+		} else if section.Gen.Tag == g.Tag {
+			found.empty = append(found.empty, section.Shard)
+		}
 		pending = append(pending, countedShard{section.Key, s.FormOf(section.Gen).Live, n})
 		if len(pending) < maxStep {
 			return nil
@@ -36,7 +48,7 @@ func (s *Store) compactAll(ctx context.Context) (entries int64, splits int, err 
 	if err == nil {
 		err = flush()
 	}
-	return entries, splits, err
+	return found, err
 }
 
 // compact is compactAll for some shards.

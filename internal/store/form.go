@@ -34,6 +34,13 @@ type Form struct {
 	// Empty returns the command that creates an empty shard, without its key.
 	Empty func(g *Generation, shard uint64) []string
 
+	// DeleteIfEmpty deletes a shard that is live and holds no entry, and replies 1 if it did and otherwise
+	// 0. It is nil for ranged shards.
+	DeleteIfEmpty func(key string) *wire.Command
+	// Purge removes the expired entries of a live shard, even above maxmemory. It is nil if the form has no
+	// deadlines.
+	Purge func(g *Generation, key string) *wire.Command
+
 	// CountOnServer counts a whole shard's entries. If it is nil or gives nil, CountInClient is used.
 	CountOnServer Probe
 	// CountInClient counts the entries of a section.

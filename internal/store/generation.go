@@ -60,6 +60,11 @@ func isGenerationTag(text string) bool {
 	return len(text) == tagLength && strings.Trim(text, tagAlphabet) == ""
 }
 
+// successor returns a generation with the same layout, geometry and form, for a move to start from.
+func (g *Generation) successor() Generation {
+	return Generation{Layout: g.Layout, Geometry: g.Geometry, Form: g.Form}
+}
+
 // sameShards reports whether a store could pass from g to other without moving anything.
 func (g *Generation) sameShards(other *Generation) bool {
 	if g.Layout != other.Layout || g.Form != other.Form || g.Bits != other.Bits {

@@ -6,24 +6,47 @@ import (
 	"github.com/shardgen/shardgen/internal/format/route"
 )
 
+// A store grows only if the servers have headroomPerEntry bytes free under their maxmemory for each of its
+// entries, or maxHeadroom, which is about what a mover has in flight.
+const (
+	headroomPerEntry = 256
+	maxHeadroom      = 1 << 20
+)
+
 // Maintain does the upkeep of every partition.
 func (s *Store) Maintain(ctx context.Context, m Move) error {
 	if err := s.Writable(); err != nil || m.DryRun {
 		return err
 	}
-	return s.moveEachPartition(ctx, func(s *Store) (bool, error) {
-		moved, err := s.resume(ctx, m)
-		if err != nil {
-			return moved, err
-		}
-		return moved, s.maintain(ctx, m)
-	})
+	return s.workInTurns(ctx, m, func(s *Store, m Move) error { return s.maintain(ctx, m) })
+}
+
+// maintain does the upkeep of one store. What frees memory comes first, since the rest may need it.
+func (s *Store) maintain(ctx context.Context, m Move) error {
+	v, err := s.Refresh(ctx)
+	if err != nil || v.Absent() {
+		return err
+	}
+	if err := s.sweep(ctx); err != nil {
+		return err
+	}
+	if err := s.purge(ctx, v); err != nil {
+		return err
+	}
+	moved, err := s.resume(ctx, m)
+	if err != nil {
+		return err
+	}
+	if err := s.maintainShards(ctx, m); err != nil || !moved {
+		return err
+	}
+	return s.reportAside(ctx)
 }
 
 // resume finishes a move that was left, and reports whether there was one. A migration that stopped
 // before it came to a partition has left that partition too.
 func (s *Store) resume(ctx context.Context, m Move) (bool, error) {
-	v, err := s.Refresh(ctx)
+	v, err := s.View(ctx)
 	if err != nil || v.Absent() {
 		return false, err
 	}
@@ -41,41 +64,40 @@ func (s *Store) resume(ctx context.Context, m Move) (bool, error) {
 	return true, err
 }
 
-func (s *Store) maintain(ctx context.Context, m Move) error {
+// maintainShards does the engine's own upkeep, and then suits the shards of a hashed store to its entries.
+func (s *Store) maintainShards(ctx context.Context, m Move) error {
 	v, err := s.View(ctx)
 	if err != nil || v.Absent() {
 		return err
 	}
+	g := v.Current
 	if s.capabilities.Maintain != nil {
-		if err := s.capabilities.Maintain(ctx, v.Current); err != nil {
+		if err := s.capabilities.Maintain(ctx, g); err != nil {
 			return err
 		}
 	}
-	if v.Current.Bits > 0 {
-		if err := s.compactOrGrow(ctx, v.Current, m); err != nil {
-			return err
-		}
-	}
-	return s.sweep(ctx)
-}
-
-// compactOrGrow makes the promoted shards of a hashed store compact again, and grows a store that
-// needs more shards.
-func (s *Store) compactOrGrow(ctx context.Context, g *Generation, m Move) error {
-	entries, splits, err := s.compactAll(ctx)
-	if err != nil {
-		return err
-	}
-	overCapacity := entries > g.Capacity
-	if !s.traits.Reshards || !overCapacity && splits == 0 {
+	if g.Bits == 0 {
 		return nil
 	}
-	next := Generation{Layout: g.Layout, Geometry: g.Geometry, Form: g.Form}
-	if overCapacity {
-		next.Geometry = s.plan(g.Layout, 2*entries, schemaShardSize)
+	found, err := s.compactAll(ctx, g)
+	switch {
+	case err != nil || v.From != nil: // Another process has begun a move.
+		return err
+	case s.traits.Reshards && (found.entries > g.Capacity || found.splits > 0):
+		return s.grow(ctx, g, found, m)
 	}
-	next.Bits = min(max(next.Bits, g.Bits+splits), route.MaxBitsFor(s.KeyType))
-	_, err = s.moveTo(ctx, m, func(current *Generation) Generation {
+	return s.dropEmpty(ctx, v, found, m)
+}
+
+// grow moves a store that is over its capacity, or whose shards are too full, to more shards.
+func (s *Store) grow(ctx context.Context, g *Generation, found census, m Move) error {
+	next := g.successor()
+	if found.entries > g.Capacity {
+		next.Geometry = s.plan(g.Layout, 2*found.entries, schemaShardSize)
+	}
+	next.Bits = min(max(next.Bits, g.Bits+found.splits), route.MaxBitsFor(s.KeyType))
+	m.headroom = min(headroomPerEntry*found.entries, maxHeadroom)
+	_, err := s.moveTo(ctx, m, func(current *Generation) Generation {
 		if current.Tag != g.Tag { // Another process got there first.
 			return *current
 		}

@@ -49,6 +49,7 @@ type Manifest struct {
 	ByHand   []string           `json:"by_hand,omitempty"`  // the layouts that only the application can convert to
 
 	unknown unknownMembers // never changed once parsed
+	pattern string         // in a partition's draft, the stamp of the collection's manifest that it follows
 }
 
 // Absent reports whether the store is a partition that has not begun or has expired. Its manifest
@@ -79,6 +80,11 @@ func (m *Manifest) Knows(tag string) bool {
 func (m *Manifest) swept(number int64) bool {
 	retired := slices.ContainsFunc(m.Retired, func(r Retired) bool { return r.Number == number })
 	return number < m.generations()[0].Number && !retired
+}
+
+// undid reports whether a failover has lost the announcement of a generation.
+func (m *Manifest) undid(announced *Generation) bool {
+	return !m.Knows(announced.Tag) && m.Current.Number <= announced.Number
 }
 
 // dropRetired removes a generation from Retired, and reports whether it was there.

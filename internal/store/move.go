@@ -3,10 +3,9 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
+	"sync"
 	"time"
 
-	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
@@ -18,6 +17,10 @@ type Move struct {
 	Rate      int64  // entries a second
 	DryRun    bool
 	Progress  func(Progress)
+
+	headroom     int64       // the bytes that must be free under maxmemory for a move to start
+	dropsEmptyOf string      // the tag of a generation whose empty shards are not moved
+	turn         *sync.Mutex // held while a partition works; see [Store.workInTurns]
 }
 
 // Progress is documented as shard.Progress.
@@ -26,6 +29,7 @@ type Progress struct {
 	Trial     bool
 	Done      float64
 	Entries   int64
+	Wait      time.Duration
 }
 
 func (m Move) report(p Progress) {
@@ -50,7 +54,7 @@ type target func(current *Generation) Generation
 // moveTo finishes any move under way, and then makes one to the target unless the store is there. It
 // reports whether data moved.
 func (s *Store) moveTo(ctx context.Context, m Move, to target) (moved bool, err error) {
-	announced := false
+	var announced *Generation
 	for {
 		v, err := s.Refresh(ctx)
 		if err == nil && v.From != nil {
@@ -60,7 +64,7 @@ func (s *Store) moveTo(ctx context.Context, m Move, to target) (moved bool, err 
 		switch {
 		case err != nil || v.Absent():
 			return moved, err
-		case announced:
+		case announced != nil && !v.undid(announced):
 			return moved, s.sweep(ctx)
 		case v.From != nil: // Another process has announced a further move.
 			continue
@@ -69,7 +73,7 @@ func (s *Store) moveTo(ctx context.Context, m Move, to target) (moved bool, err 
 		if v.Current.sameShards(&next) {
 			return moved, s.setCapacity(ctx, v.Current.Tag, next.Capacity)
 		}
-		announced, err = s.announce(ctx, v, next)
+		announced, err = s.announce(ctx, v, next, m.headroom)
 		if err != nil {
 			return moved, err
 		}
@@ -88,74 +92,6 @@ func (s *Store) setCapacity(ctx context.Context, tag string, capacity int64) err
 		return true
 	})
 	return err
-}
-
-// announce starts a move from the generation that v has, which must be at rest. It reports false if
-// the manifest has moved on. A partitioned collection only takes next as the pattern for new partitions.
-func (s *Store) announce(ctx context.Context, v *View, next Generation) (bool, error) {
-	next.Tag = randomText(tagLength)
-	next.Number = v.Current.Number + 1
-	next.Deadline = v.Current.Deadline
-	if err := s.prepareAnnouncement(ctx, &next); err != nil {
-		return false, err
-	}
-
-	// This write of the manifest is the commit point. Before it there is no move, and after it any process
-	// can finish the move.
-	proposed := false
-	after, err := s.updateManifest(ctx, func(m *Manifest) bool {
-		if m.Current.Tag != v.Current.Tag || m.From != nil {
-			return false
-		}
-		proposed = true
-		s.advance(m, &next)
-		return true
-	})
-	if err != nil {
-		return false, err
-	}
-	if after.Knows(next.Tag) {
-		return true, nil
-	}
-
-	err = s.Client.Do(ctx, wire.Plain("unlink", s.directoryKey(&next)))
-	// The generation that was swept may have been this one, and a Clear must not run twice.
-	if proposed && next.Cleared && after.swept(next.Number) {
-		err = fmt.Errorf("%w: Clear was held up for longer than the grace period, and the data moved meanwhile", fault.ErrOutcomeUnknown)
-	}
-	return false, err
-}
-
-// prepareAnnouncement writes what must be in place before a manifest names a generation.
-func (s *Store) prepareAnnouncement(ctx context.Context, next *Generation) error {
-	if s.Partitioned() {
-		return nil
-	}
-	// A collection gets a feature before any of its partitions does. A program that lacks the feature is
-	// then refused when it opens the collection, and not partition by partition.
-	if features := s.featuresOf(next); s.partition != nil && len(features) > 0 {
-		_, err := s.Root().updateManifest(ctx, func(m *Manifest) bool { return m.require(features) })
-		if err != nil {
-			return err
-		}
-	}
-	return s.createDirectory(ctx, next)
-}
-
-// advance makes next the current generation of m.
-func (s *Store) advance(m *Manifest, next *Generation) {
-	previous := m.Current
-	m.Current = next
-	if !s.Partitioned() {
-		m.From = previous
-	}
-	m.require(s.featuresOf(next))
-	if s.partition == nil && m.layoutIndex(next.Layout) < 0 {
-		m.Layouts = append(m.Layouts, s.Chain.Layout(next.Layout))
-		if s.Chain.ByHand(previous.Layout, next.Layout) {
-			m.ByHand = append(m.ByHand, next.Layout)
-		}
-	}
 }
 
 // finish completes the move that is under way, if there is one, and returns the view after it.

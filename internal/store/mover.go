@@ -28,6 +28,8 @@ type mover struct {
 	limit   memoryLimit
 	began   time.Time
 
+	skipsAbsent bool // the old views have expired, so an absent old shard needs no guard
+
 	mu       sync.Mutex
 	entries  int64
 	perShard int64   // entries, in the last step
@@ -42,6 +44,9 @@ func newMover(s *Store, v *View, options Move, limit memoryLimit) *mover {
 // run passes over the old shards until every one is a tombstone. One pass is enough unless a failover
 // undoes some of its work.
 func (m *mover) run(ctx context.Context) error {
+	if err := m.outwaitOldViews(ctx); err != nil {
+		return err
+	}
 	for range maxPasses {
 		if err := m.pass(ctx); err != nil {
 			return err
@@ -124,16 +129,26 @@ func (m *mover) step(ctx context.Context, old []uint64) error {
 	return m.options.pace(ctx, m.began, total)
 }
 
-// moveShards pulls every successor of some old shards, and has those old shards buried.
+// moveShards pulls the successors of some old shards, and has those old shards buried. An old shard that
+// is frozen with no content needs no successors, and so stays frozen until the sweep.
 func (m *mover) moveShards(ctx context.Context, old []uint64) (entries int64, err error) {
+	old, err = m.withoutAbsent(ctx, old)
+	if err != nil || len(old) == 0 {
+		return 0, err
+	}
 	if m.view.Current.Cleared {
 		return 0, m.store.bury(ctx, m.view, old)
 	}
-	sources, successors, err := m.related(ctx, old)
+	sources, err := m.related(ctx, old)
 	if err != nil {
 		return 0, err
 	}
-	entries, err = m.store.pullFrom(ctx, m.view, sources, successors, m.limit)
+	frozen, err := m.store.freeze(ctx, m.view, sources)
+	if err != nil {
+		return 0, err
+	}
+	old = frozen.used(old)
+	entries, err = m.store.createFrom(ctx, m.view, frozen, m.view.successorsOf(old), m.limit)
 	if err != nil {
 		return 0, err
 	}
@@ -141,17 +156,21 @@ func (m *mover) moveShards(ctx context.Context, old []uint64) (entries int64, er
 	return entries, m.buryDue(ctx)
 }
 
-// related returns the successors of some consecutive old shards, and every source of those successors.
-func (m *mover) related(ctx context.Context, old []uint64) (sources, successors []uint64, err error) {
+// related returns some old shards, which are in the order of their positions, and every other source of
+// their successors.
+func (m *mover) related(ctx context.Context, old []uint64) ([]uint64, error) {
 	from, to := m.view.From, m.view.Current
 	over := route.Range{Lo: from.Range(old[0]).Lo, Hi: endOf(from, old)}
-	successors = m.view.successorsOf(old)
+	successors := m.view.successorsOf(old)
 	if len(successors) > 0 {
 		over.Lo = min(over.Lo, to.Range(successors[0]).Lo)
 		over.Hi = max(over.Hi, endOf(to, successors))
 	}
-	sources, err = m.store.listSources(ctx, m.view, over, allShards)
-	return sources, successors, err
+	sources, err := m.store.listSources(ctx, m.view, over, allShards)
+	if err != nil {
+		return nil, err
+	}
+	return m.withoutAbsent(ctx, sources)
 }
 
 // report counts entries, tells the caller, and returns the count so far.

@@ -15,16 +15,21 @@ type partition struct {
 	invalid error // why the parts name no partition
 }
 
-// check refuses invalid parts. It also keeps the collection's manifest alive, and its layout checked.
-// A nil partition, which is a collection's, passes.
-func (p *partition) check(ctx context.Context) error {
+// checkPartition refuses a partition whose parts are not valid. It also keeps the collection's manifest
+// alive, and its layout checked. A collection passes.
+func (s *Store) checkPartition(ctx context.Context) error {
+	p := s.partition
 	if p == nil {
 		return nil
 	}
 	if p.invalid != nil {
 		return p.invalid
 	}
-	_, err := p.root.View(ctx)
+	rootView := p.root.View
+	if v := s.view.Load(); v != nil && !v.Absent() { // It has no more need of the collection's pattern.
+		rootView = p.root.viewForLiveShards
+	}
+	_, err := rootView(ctx)
 	return err
 }
 

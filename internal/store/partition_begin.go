@@ -48,15 +48,17 @@ func (s *Store) prepareAbsent(ctx context.Context, v *View, access Access) (*Vie
 
 // begin writes the first manifest of a partition, unless another caller has done so.
 func (s *Store) begin(ctx context.Context) (*View, error) {
-	if err := s.lock(ctx); err != nil {
+	// A backup may have been restored since the last check, with an older layout.
+	if _, err := s.Root().Refresh(ctx); err != nil {
 		return nil, err
 	}
-	defer s.unlock()
-	v := s.view.Load()
-	if !v.Absent() {
-		return v, nil
-	}
-	v, err := s.sync(ctx, syncRequest{known: v.Manifest, begin: true})
+	v, err := s.accessManifest(ctx, func(ctx context.Context) (*View, error) {
+		v := s.view.Load()
+		if !v.Absent() {
+			return v, nil
+		}
+		return s.sync(ctx, syncRequest{known: v.Manifest, begin: true})
+	})
 	if err == nil && v.Absent() {
 		return nil, fmt.Errorf("%w: the retention of %s is over", fault.ErrExpired, s.Name)
 	}
@@ -72,8 +74,15 @@ func (s *Store) missingPartition(ctx context.Context, request syncRequest) (m *M
 		if err != nil || expired {
 			return &Manifest{Current: known.Current, Grace: known.Grace}, false, err
 		}
-		m, err = s.recoverLost(ctx, known)
-		return m, true, err
+		root, err := s.Root().Refresh(ctx)
+		if err != nil {
+			return nil, false, err
+		}
+		// If the collection has gone back to an older layout, a backup from before this partition was restored.
+		if !s.Chain.Before(root.Current.Layout, known.Current.Layout) {
+			m, err = s.recoverLost(ctx, known)
+			return m, true, err
+		}
 	}
 
 	inIndex, err := s.Root().inIndex(ctx, s.Name.Partition())
@@ -108,6 +117,7 @@ func (s *Store) draftPartition(capacity int64) *Manifest {
 	root := s.Root().view.Load()
 	m := s.draft(root.Current, max(capacity, root.Floor))
 	m.Grace = root.Grace
+	m.pattern = root.Stamp
 	if i, period := timePart(s.Spec.Layout); i >= 0 && s.Spec.Retention > 0 {
 		end := period.start(s.partition.parts[i].Time, 1)
 		m.Current.Deadline = max(earliestDeadline, end.Add(s.Spec.Retention).UnixMilli())

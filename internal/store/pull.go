@@ -32,22 +32,24 @@ func (s *Store) pull(ctx context.Context, v *View, shards []uint64, limit memory
 			sources[source] = true
 		}
 	}
-	_, err := s.pullFrom(ctx, v, slices.Sorted(maps.Keys(sources)), shards, limit)
+	sorted := slices.Sorted(maps.Keys(sources))
+	if v.Current.Cleared {
+		if err := s.bury(ctx, v, sorted); err != nil {
+			return err
+		}
+		return s.createEmpty(ctx, v.Current, shards, limit)
+	}
+	old, err := s.freeze(ctx, v, sorted)
+	if err != nil {
+		return err
+	}
+	_, err = s.createFrom(ctx, v, old, shards, limit)
 	return err
 }
 
-// pullFrom is pull for a caller that knows the sources. It returns the number of entries moved.
-func (s *Store) pullFrom(ctx context.Context, v *View, sources, shards []uint64, limit memoryLimit) (entries int64, err error) {
-	if v.Current.Cleared {
-		if err := s.bury(ctx, v, sources); err != nil {
-			return 0, err
-		}
-		return 0, s.createEmpty(ctx, v.Current, shards, limit)
-	}
-	old, err := s.freeze(ctx, v, sources)
-	if err != nil {
-		return 0, err
-	}
+// createFrom creates new shards from all their sources, which are frozen. It returns the number of
+// entries moved.
+func (s *Store) createFrom(ctx context.Context, v *View, old oldShards, shards []uint64, limit memoryLimit) (entries int64, err error) {
 	shards, err = s.withoutPulled(ctx, v, shards, old.buried)
 	if err != nil {
 		return 0, err

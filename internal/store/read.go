@@ -19,12 +19,15 @@ func (s *Store) settleRead(ctx context.Context, v *View, op *Op, left leftovers)
 			return append(again, absent...), err
 		}
 	}
-	// A move leaves a trace of every hashed shard, so an absent one really is empty. A move leaves no
-	// trace of a ranged shard that was never created, so there the view must be checked.
-	if len(moved) == 0 && (len(absent) == 0 || !v.Current.Ranged()) {
+	if len(moved) == 0 && len(absent) == 0 {
 		return again, nil
 	}
-	if err := s.recheckView(ctx, v); err != nil {
+	// A move leaves no trace of a ranged shard that was never created, so only the manifest can tell.
+	check := s.recheckView
+	if len(moved) == 0 && !v.Current.Ranged() {
+		check = s.checkAbsence
+	}
+	if err := check(ctx, v); err != nil {
 		return slices.Concat(again, absent, moved), err
 	}
 	s.failMoved(op, moved)

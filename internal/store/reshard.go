@@ -74,12 +74,29 @@ func (s *Store) moveAll(ctx context.Context, m Move, to target) error {
 	if err != nil || m.DryRun {
 		return err
 	}
-	if s.Partitioned() {
-		if err := s.changePattern(ctx, m, to); err != nil {
+	move := func(s *Store, m Move) error {
+		moved, err := s.moveTo(ctx, m, to)
+		if err != nil || !moved {
+			return err
+		}
+		return s.reportAside(ctx)
+	}
+	if !s.Partitioned() {
+		return s.workInTurns(ctx, m, move)
+	}
+	for {
+		pattern, err := s.changePattern(ctx, m, to)
+		if err != nil {
+			return err
+		}
+		if err := s.workInTurns(ctx, m, move); err != nil {
+			return err
+		}
+		v, err := s.Refresh(ctx)
+		if err != nil || v.Current.Number >= pattern.Number { // Otherwise a failover has lost the pattern.
 			return err
 		}
 	}
-	return s.moveEachPartition(ctx, func(s *Store) (bool, error) { return s.moveTo(ctx, m, to) })
 }
 
 func (s *Store) checkMove(m Move) error {
@@ -103,10 +120,11 @@ func (s *Store) checkMove(m Move) error {
 	return s.Writable()
 }
 
-// changePattern changes what new partitions start from, and waits until every client has heard.
-func (s *Store) changePattern(ctx context.Context, m Move, to target) error {
+// changePattern changes what new partitions start from, waits until every client has heard, and returns
+// the pattern.
+func (s *Store) changePattern(ctx context.Context, m Move, to target) (*Generation, error) {
 	if _, err := s.moveTo(ctx, m, to); err != nil {
-		return err
+		return nil, err
 	}
 	v, err := s.updateManifest(ctx, func(manifest *Manifest) bool {
 		if m.Capacity == 0 || manifest.Floor == m.Capacity {
@@ -116,28 +134,7 @@ func (s *Store) changePattern(ctx context.Context, m Move, to target) error {
 		return true
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return wire.Sleep(ctx, v.freshFor())
-}
-
-// moveEachPartition runs move on every partition, and then reports what those that moved have set aside.
-func (s *Store) moveEachPartition(ctx context.Context, move func(*Store) (moved bool, err error)) error {
-	var misfits error
-	err := s.ForEachPartition(ctx, func(s *Store) error {
-		moved, err := move(s)
-		if err == nil && moved {
-			misfits = errors.Join(misfits, s.reportAside(ctx))
-		}
-		return ignoreExpiry(err)
-	})
-	return cmp.Or(err, misfits)
-}
-
-// ignoreExpiry lets work on a partition end with the partition.
-func ignoreExpiry(err error) error {
-	if errors.Is(err, fault.ErrExpired) {
-		return nil
-	}
-	return err
+	return v.Current, wire.Sleep(ctx, v.freshFor())
 }

@@ -2,11 +2,17 @@ package store
 
 import (
 	"context"
+	"slices"
+	"strconv"
 
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
-// rolledBack reports whether a failover has lost the announcement of the known generation.
+// A manifest goes back to an earlier generation in two ways. A failover loses the announcement of a move,
+// and may leave the move's work on other masters, so the move must go on. A restored backup takes every
+// key back, and must stay as it is. Only the keys tell the two apart.
+
+// rolledBack reports whether the stored manifest is from before the announcement of the known generation.
 func rolledBack(known, stored *Manifest) bool {
 	if known == nil || known.Store != stored.Store || stored.From != nil {
 		return false
@@ -15,23 +21,18 @@ func rolledBack(known, stored *Manifest) bool {
 }
 
 // announceAgain answers a rollback with the move under way again, which is right whichever of its shards
-// survived. A Clear that has left no trace stays undone, since that is what a restored backup looks like.
+// survived. A move that has left no trace stays undone.
 func (s *Store) announceAgain(ctx context.Context, known, stored *Manifest) (*Manifest, error) {
 	if s.Partitioned() {
+		followed, err := s.patternWasFollowed(ctx, known.Current, stored.Current)
+		if err != nil || !followed {
+			return stored, err
+		}
 		return known, nil
 	}
-	if known.Current.Cleared {
-		begun, err := s.moveHasBegun(ctx, stored.Current)
-		if err != nil || !begun {
-			return stored, err
-		}
-	}
-	// A backup may hold ids past a capacity that was lowered since, and has no shard of that move.
-	if known.Current.All().Hi < stored.Current.All().Hi {
-		keys, err := s.findKeys(ctx, known)
-		if err != nil || !keys.own && known.From == nil {
-			return stored, err
-		}
+	begun, err := s.moveHasBegun(ctx, stored.Current, known.Current)
+	if err != nil || !begun {
+		return stored, err
 	}
 	m := known.clone()
 	m.From = stored.Current
@@ -39,25 +40,87 @@ func (s *Store) announceAgain(ctx context.Context, known, stored *Manifest) (*Ma
 	return m, nil
 }
 
-// moveHasBegun reports whether a mover has touched the first shards of a generation.
-func (s *Store) moveHasBegun(ctx context.Context, g *Generation) (bool, error) {
-	if g.Ranged() {
-		frozen := wire.Plain("zscore", s.directoryKey(g), DirectoryFrozen)
-		err := s.Client.Do(ctx, frozen)
-		return !frozen.Nil(), err
-	}
-	form := s.FormOf(g)
-	if form == nil {
-		return false, Damaged(s.Name.Manifest(), "has the form of another kind")
-	}
-	types, err := s.redisTypes(ctx, g, hashedShards(g, everywhere, 64))
+// patternWasFollowed reports whether any partition has what a collection's lost pattern would have given
+// it, and its stored pattern would not.
+func (s *Store) patternWasFollowed(ctx context.Context, lost, stored *Generation) (bool, error) {
+	names, err := s.readIndex(ctx)
 	if err != nil {
 		return false, err
 	}
-	for _, redisType := range types {
-		if redisType != RedisNone && redisType != form.Live {
+	delete(names, indexComplete)
+	for name := range names {
+		m, err := ReadManifest(ctx, s.Client, s.Name.In(name))
+		if err != nil {
+			return false, err
+		}
+		if m == nil || m.Current.Layout != lost.Layout {
+			continue
+		}
+		if lost.Layout != stored.Layout || m.Current.sameShards(lost) {
 			return true, nil
 		}
 	}
 	return false, nil
+}
+
+// moveHasBegun reports whether any key shows a move from one generation to another.
+func (s *Store) moveHasBegun(ctx context.Context, from, to *Generation) (bool, error) {
+	if s.FormOf(from) == nil {
+		return false, Damaged(s.Name.Manifest(), "has the form of another kind")
+	}
+	old, err := s.findStates(ctx, from)
+	if err != nil || old.moved {
+		return old.moved, err
+	}
+	if to.Cleared && old.live { // Going on would delete entries that may have been restored.
+		return false, nil
+	}
+	next, err := s.findStates(ctx, to)
+	return next.live || next.moved, err
+}
+
+// states tells which states occur among a generation's shards.
+type states struct {
+	live  bool
+	moved bool // frozen or buried
+}
+
+// findStates looks at a generation's shards until it finds one that has moved. Its caller holds the lock,
+// so it takes the directory as it is, complete or not.
+func (s *Store) findStates(ctx context.Context, g *Generation) (found states, err error) {
+	pages := hashedPages(g)
+	if g.Ranged() {
+		directory := wire.Plain("zrange", s.directoryKey(g), 0, -1)
+		if err := s.runOnDirectory(ctx, g, directory); err != nil {
+			return states{}, err
+		}
+		members := directory.Texts()
+		if slices.Contains(members, DirectoryFrozen) {
+			return states{moved: true}, nil
+		}
+		pages = slices.Chunk(shardsAmong(members), maxStep)
+	}
+	form := s.FormOf(g)
+	for shards := range pages {
+		byType, err := s.byRedisType(ctx, g, shards)
+		if err != nil {
+			return states{}, err
+		}
+		found.live = found.live || len(byType[form.Live]) > 0
+		found.moved = len(byType[form.Frozen]) > 0 || len(byType[form.Buried]) > 0
+		if found.moved {
+			break
+		}
+	}
+	return found, nil
+}
+
+// shardsAmong returns the numbers among a directory's members.
+func shardsAmong(members []string) (shards []uint64) {
+	for _, member := range members {
+		if shard, err := strconv.ParseUint(member, 16, 64); err == nil {
+			shards = append(shards, shard)
+		}
+	}
+	return shards
 }

@@ -43,7 +43,7 @@ func (s *Store) run(ctx context.Context, op *Op) Failures {
 
 // viewForRound returns the view to send a round by, or the reason why op cannot go on.
 func (s *Store) viewForRound(ctx context.Context, op *Op, round int) (*View, error) {
-	v, err := s.View(ctx)
+	v, err := s.viewForLiveShards(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -84,7 +84,7 @@ func pipelineLength(batches []Batch) int {
 
 // sendPipeline sends one pipeline. Its error means that no command got through.
 func (s *Store) sendPipeline(ctx context.Context, v *View, op *Op, batches []Batch) (left leftovers, outage error) {
-	fresh, err := s.View(ctx)
+	fresh, err := s.viewForLiveShards(ctx)
 	if err != nil {
 		op.failAll(itemsOf(batches), err)
 		return left, err

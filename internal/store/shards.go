@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"iter"
 	"slices"
 
 	"github.com/shardgen/shardgen/internal/wire"
@@ -46,14 +47,14 @@ func (s *Store) existing(ctx context.Context, g *Generation, shards []uint64) (p
 	return present, err
 }
 
-// redisTypes returns the Redis type of each shard, which shows its state.
-func (s *Store) redisTypes(ctx context.Context, g *Generation, shards []uint64) ([]string, error) {
+// byRedisType groups shards by their Redis type, which shows their state.
+func (s *Store) byRedisType(ctx context.Context, g *Generation, shards []uint64) (map[string][]uint64, error) {
 	replies, err := s.forEachShard(ctx, g, shards, func(_ int, key string) *wire.Command { return wire.Plain("type", key) })
-	types := make([]string, len(replies))
+	byType := map[string][]uint64{}
 	for i, reply := range replies {
-		types[i] = reply.Text()
+		byType[reply.Text()] = append(byType[reply.Text()], shards[i])
 	}
-	return types, err
+	return byType, err
 }
 
 // create makes those of the shards that are absent, each by the command that fill gives for its index.
@@ -61,10 +62,19 @@ func (s *Store) create(ctx context.Context, g *Generation, shards []uint64, limi
 	if err := s.addToDirectory(ctx, g, shards); err != nil {
 		return err
 	}
-	_, err := s.forEachShard(ctx, g, shards, func(i int, key string) *wire.Command {
+	replies, err := s.forEachShard(ctx, g, shards, func(i int, key string) *wire.Command {
 		return createScript.On(key, g.Deadline, limit == aboveMaxmemory).AddTexts(fill(i))
 	})
-	return err
+	if err != nil {
+		return err
+	}
+	var created []uint64
+	for i, reply := range replies {
+		if reply.Int() == 1 {
+			created = append(created, shards[i])
+		}
+	}
+	return s.withdrawIfLate(ctx, g, created)
 }
 
 // createEmpty makes those of the shards that are absent, with nothing in them.
@@ -95,6 +105,20 @@ func (s *Store) DeleteShards(ctx context.Context, g *Generation) error {
 			return err
 		}
 		over.Lo = endOf(g, shards)
+	}
+}
+
+// hashedPages yields the numbers of all the shards of a hashed generation, some hundreds at a time.
+func hashedPages(g *Generation) iter.Seq[[]uint64] {
+	return func(yield func([]uint64) bool) {
+		rest := g.All()
+		for {
+			shards := hashedShards(g, rest, maxStep)
+			if len(shards) == 0 || !yield(shards) {
+				return
+			}
+			rest.Lo = endOf(g, shards)
+		}
 	}
 }
 

@@ -49,7 +49,9 @@ type Store struct {
 	engine       Engine
 	capabilities Capabilities
 	view         atomic.Pointer[View]
-	syncing      chan struct{} // held while the manifest is read or written
+	syncing      chan struct{}          // held while the manifest is read or written
+	outage       atomic.Pointer[outage] // the last attempt to do that, if it failed
+	refreshing   atomic.Bool            // an attempt is running in the background
 
 	partitions partitionCache // of a collection
 	partition  *partition     // nil for a collection

@@ -20,7 +20,7 @@ func (s *Store) Locate(ctx context.Context, access Access) (*Generation, error) 
 			return nil, err
 		}
 	}
-	v, err := s.View(ctx)
+	v, err := s.viewForLiveShards(ctx)
 	if err == nil && v.Absent() && access != Reading {
 		v, err = s.prepareAbsent(ctx, v, access)
 	}

@@ -14,12 +14,18 @@ var errStale = errors.New("the move is no longer under way")
 // View is the manifest as this client last saw it.
 type View struct {
 	*Manifest
-	checked time.Time // when the request that confirmed it was sent
+	checked   time.Time // when the request that confirmed it was sent
+	firstSeen time.Time // when this client first had a view that routes like it
 }
 
 // freshFor is how long a client may go on sending without checking the manifest: far less than the
 // grace period.
 func (v *View) freshFor() time.Duration { return min(time.Second, v.grace()/16) }
+
+// trustedFor is how long after a check of the manifest a client believes the replies to its commands.
+func (v *View) trustedFor() time.Duration { return v.grace() / 2 }
+
+func (v *View) fresh() bool { return time.Since(v.checked) < v.freshFor() }
 
 // routesLike reports whether both views send every key to the same shards.
 func (v *View) routesLike(other *View) bool {
@@ -32,7 +38,7 @@ func (s *Store) View(ctx context.Context) (*View, error) {
 	switch {
 	case v == nil || v.Absent(): // Another client may begin the partition at any moment.
 		return s.Refresh(ctx)
-	case time.Since(v.checked) < v.freshFor():
+	case v.fresh():
 		return v, nil
 	}
 	return s.viewSince(ctx, time.Now().Add(-v.freshFor()))
@@ -79,11 +85,23 @@ func (s *Store) recheckView(ctx context.Context, v *View) error {
 	return err
 }
 
+// checkAbsence returns an error unless hashed shards that were found absent by v are really empty.
+//
+// A move guards the absent shards, or skips them only once the old views are no longer fresh. But all
+// the shards of a generation that a move made are absent from a server that has gone back to an earlier
+// state, as after a restart from a snapshot. Only the manifest shows that.
+func (s *Store) checkAbsence(ctx context.Context, v *View) error {
+	if v.Current.Number > 0 {
+		return s.recheckView(ctx, v)
+	}
+	return s.checkView(ctx, v)
+}
+
 // checkReplies returns an error if the replies to commands that were sent by v cannot be trusted. The
 // error is [errStale] if they took so long that v's generation may have been swept meanwhile, and that
 // generation has indeed been replaced.
 func (s *Store) checkReplies(ctx context.Context, v *View) error {
-	if time.Since(v.checked) < v.grace()/2 {
+	if time.Since(v.checked) < v.trustedFor() {
 		return nil
 	}
 	return s.recheckView(ctx, v)
@@ -92,19 +110,21 @@ func (s *Store) checkReplies(ctx context.Context, v *View) error {
 // viewSince returns a view that was confirmed after a given time. Callers that wait for the same news
 // share one request.
 func (s *Store) viewSince(ctx context.Context, since time.Time) (*View, error) {
-	if err := s.partition.check(ctx); err != nil {
+	if err := s.checkPartition(ctx); err != nil {
 		return nil, err
 	}
-	if err := s.lock(ctx); err != nil {
-		return nil, err
-	}
-	defer s.unlock()
+	return s.accessManifest(ctx, func(ctx context.Context) (*View, error) { return s.confirm(ctx, since) })
+}
 
+// confirm is viewSince for a caller that holds the lock.
+func (s *Store) confirm(ctx context.Context, since time.Time) (*View, error) {
 	v := s.view.Load()
-	if v == nil {
+	switch {
+	case v == nil:
 		return s.sync(ctx, syncRequest{})
-	}
-	if v.checked.After(since) {
+	case v.Absent() && v.pattern != s.Root().view.Load().Stamp:
+		return s.sync(ctx, syncRequest{known: v.Manifest})
+	case v.checked.After(since):
 		return v, nil
 	}
 	sent := time.Now()
@@ -118,19 +138,12 @@ func (s *Store) viewSince(ctx context.Context, since time.Time) (*View, error) {
 	return s.publish(v.Manifest, sent), nil
 }
 
-func (s *Store) lock(ctx context.Context) error {
-	select {
-	case s.syncing <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (s *Store) unlock() { <-s.syncing }
-
 func (s *Store) publish(m *Manifest, checked time.Time) *View {
-	v := &View{Manifest: m, checked: checked}
+	v := &View{Manifest: m, checked: checked, firstSeen: time.Now()}
+	if last := s.view.Load(); last != nil && last.routesLike(v) {
+		v.firstSeen = last.firstSeen
+	}
 	s.view.Store(v)
+	s.outage.Store(nil)
 	return v
 }

@@ -34,11 +34,6 @@ func (s *Store) WalkRange(ctx context.Context, over route.Range) iter.Seq2[*Sect
 	return s.walk(ctx, step{over: over})
 }
 
-// WalkProbing is like [Store.Walk], but sends a probe in place of fetching a shard wherever it can.
-func (s *Store) WalkProbing(ctx context.Context, probe Probe) iter.Seq2[*Section, error] {
-	return s.walk(ctx, step{over: everywhere, probe: probe})
-}
-
 // walk takes steps from a first one, of which only the range and the probe are set.
 func (s *Store) walk(ctx context.Context, first step) iter.Seq2[*Section, error] {
 	return func(yield func(*Section, error) bool) {

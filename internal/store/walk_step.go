@@ -56,13 +56,19 @@ func (s *Store) tryStep(ctx context.Context, v *View, next step) (shards []uint6
 	if err != nil {
 		return nil, nil, nil, err
 	}
+	// A ranged walk begins with a check, and goes by the directory. That is gone if the server has gone back.
+	someAbsent := len(sections) < len(shards) || v.Current.Ranged() && len(shards) == 0
 	if v.From != nil {
 		sections, pulled, err = s.addOldSections(ctx, v, next.over, shards, sections)
 		if err != nil {
 			return nil, nil, nil, err
 		}
 	}
-	if err := s.checkReplies(ctx, v); err != nil {
+	err = s.checkReplies(ctx, v)
+	if err == nil && someAbsent {
+		err = s.checkAbsence(ctx, v)
+	}
+	if err != nil {
 		return nil, nil, nil, err
 	}
 	return shards, sections, pulled, nil

@@ -2,6 +2,7 @@ package shard
 
 import (
 	"context"
+	"time"
 
 	"github.com/shardgen/shardgen/internal/store"
 )
@@ -52,6 +53,10 @@ type Progress struct {
 	Trial     bool    // this is the pass that converts without writing
 	Done      float64 // from 0 to 1
 	Entries   int64   // in this pass so far
+
+	// Wait, unless it is 0, is how long the move now waits for other clients' copies of the manifest to
+	// expire. Only the move of a nearly empty store does so.
+	Wait time.Duration
 }
 
 func move(options []MoveOption) (m store.Move) {

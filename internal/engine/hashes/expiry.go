@@ -29,22 +29,3 @@ func (t Table) PutUntil(ctx context.Context, entries []store.Entry, now int64) s
 		},
 	})
 }
-
-// Purge removes the expired entries of every shard.
-func (t Table) Purge(ctx context.Context, g *store.Generation) error {
-	if !t.expires(g) {
-		return nil
-	}
-	purge := func(section *store.Section) *wire.Command {
-		if !t.expires(section.Gen) {
-			return nil
-		}
-		return t.call(purgeScript, section.Gen, section.Key)
-	}
-	for _, err := range t.store.WalkProbing(ctx, purge) {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}

@@ -15,6 +15,8 @@ func (t Table) Form() store.Form {
 		Name: "hashes", Live: store.RedisHash, Frozen: store.RedisList, Buried: store.RedisString,
 		Fetch:         func(key string) *wire.Command { return wire.Plain("hgetall", key) },
 		Empty:         func(*store.Generation, uint64) []string { return emptyShard() },
+		DeleteIfEmpty: func(key string) *wire.Command { return deleteIfEmptyScript.On(key) },
+		Purge:         func(g *store.Generation, key string) *wire.Command { return t.call(purgeScript, g, key) },
 		CountOnServer: t.countOnServer,
 		CountInClient: t.countInClient,
 		Decode:        t.decode,

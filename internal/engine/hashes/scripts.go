@@ -25,4 +25,6 @@ var (
 	addScript       = library.Script("add")
 	addNumberScript = library.Script("add_number")
 	purgeScript     = library.Script("purge")
+
+	deleteIfEmptyScript = library.Script("delete_if_empty")
 )

@@ -16,6 +16,7 @@ func (t table) Form() store.Form {
 		Name: "intsets", Live: store.RedisSet, Frozen: store.RedisList, Buried: store.RedisString,
 		Fetch:         func(key string) *wire.Command { return wire.Plain("smembers", key) },
 		Empty:         func(*store.Generation, uint64) []string { return emptyShard() },
+		DeleteIfEmpty: func(key string) *wire.Command { return deleteIfEmptyScript.On(key, marker) },
 		CountOnServer: func(section *store.Section) *wire.Command { return countScript.On(section.Key, marker) },
 		CountInClient: t.count,
 		Decode: func(section *store.Section, yield func(store.Entry) bool) error {

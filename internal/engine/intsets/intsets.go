@@ -31,6 +31,8 @@ var (
 	addScript    = library.Script("add")
 	removeScript = library.Script("remove")
 	countScript  = library.ReadScript("count")
+
+	deleteIfEmptyScript = library.Script("delete_if_empty")
 )
 
 // table reads and writes a store of intset shards.

@@ -24,9 +24,9 @@ func (m Map) WithTTL(ttl time.Duration) Map {
 	return Map{store: m.store, shards: m.shards.WithTTL(ttl)}
 }
 
-// Capabilities declares hash shards, whose expired entries Maintain purges.
+// Capabilities declares hash shards.
 func (m Map) Capabilities() store.Capabilities {
-	return store.Capabilities{Forms: []store.Form{m.shards.Form()}, Maintain: m.shards.Purge}
+	return store.Capabilities{Forms: []store.Form{m.shards.Form()}}
 }
 
 // Table returns the map's records.

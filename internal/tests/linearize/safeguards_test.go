@@ -35,9 +35,9 @@ func without[T any](safeguard string, broken, sound T) T {
 type patch struct{ file, old, new string }
 
 var goPatches = []patch{
-	{"store/pull.go", "s.freeze(ctx, ", `without("freeze", s.peek, s.freeze)(ctx, `},
+	{"store/freeze.go", "freezeScript.On(", `without("freeze", peekScript, freezeScript).On(`},
 	{"store/view.go", "time.Since(v.checked) < v.freshFor()", `without("freshness-before", true, time.Since(v.checked) < v.freshFor())`},
-	{"store/view.go", "time.Since(v.checked) < v.grace()/2", `without("freshness-after", true, time.Since(v.checked) < v.grace()/2)`},
+	{"store/view.go", "time.Since(v.checked) < v.trustedFor() {", `without("freshness-after", true, time.Since(v.checked) < v.trustedFor()) {`},
 }
 
 // A luaPatch replaces the one occurrence of some text in a Lua file, as the file is loaded.

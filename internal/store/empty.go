@@ -1,0 +1,65 @@
+package store
+
+import (
+	"context"
+
+	"github.com/shardgen/shardgen/internal/wire"
+)
+
+// An empty hashed shard means what an absent one does, and only takes more memory.
+
+// deleteEmpty deletes those of some shards that are live and hold no entry, and returns the others.
+func (s *Store) deleteEmpty(ctx context.Context, g *Generation, shards []uint64) (kept []uint64, err error) {
+	form := s.FormOf(g)
+	if form.DeleteIfEmpty == nil {
+		return shards, nil
+	}
+	replies, err := s.forEachShard(ctx, g, shards, func(_ int, key string) *wire.Command { return form.DeleteIfEmpty(key) })
+	for i, reply := range replies {
+		if reply.Int() == 0 {
+			kept = append(kept, shards[i])
+		}
+	}
+	return kept, err
+}
+
+// withdrawIfLate deletes the shards that this client has just created, if it was held up for so long that
+// their generation has been replaced. The mover may have skipped those shards as absent, and would then
+// miss whatever was written to them.
+func (s *Store) withdrawIfLate(ctx context.Context, g *Generation, created []uint64) error {
+	if g.Ranged() || !s.traits.Reshards || len(created) == 0 {
+		return nil
+	}
+	v, err := s.View(ctx)
+	if err != nil || v.Current.Tag == g.Tag {
+		return err
+	}
+	_, err = s.deleteEmpty(ctx, g, created)
+	return err
+}
+
+// dropEmpty frees the empty shards of a store that is at rest.
+//
+// Where shards were pulled, an empty one still has a job: it stops a mover that was held up from creating
+// the shard again, with entries that have since been deleted. Such shards are left behind by a move to a
+// new generation, and only if there are many.
+func (s *Store) dropEmpty(ctx context.Context, v *View, found census, m Move) error {
+	g := v.Current
+	if g.Number == 0 || g.Cleared {
+		_, err := s.deleteEmpty(ctx, g, found.empty)
+		return err
+	}
+	if len(v.Retired) > 0 {
+		return nil
+	}
+	worthIt, err := s.tooManySpareKeys(ctx, uint64(len(found.empty)), found.used, v.trustedFor())
+	if err != nil || !worthIt {
+		return err
+	}
+	if _, err := s.announce(ctx, v, g.successor(), noHeadroomCheck); err != nil {
+		return err
+	}
+	m.dropsEmptyOf = g.Tag
+	_, err = s.finish(ctx, m, aboveMaxmemory) // It frees more than it takes.
+	return err
+}

@@ -1,0 +1,63 @@
+package store
+
+import (
+	"context"
+
+	"github.com/shardgen/shardgen/internal/wire"
+)
+
+// purge frees the expired entries of each generation that holds data. It works above maxmemory, where
+// that may be the only way to make room for a move that has stopped.
+func (s *Store) purge(ctx context.Context, v *View) error {
+	for _, g := range v.generations() {
+		if !s.LayoutOf(g).Expires || s.FormOf(g) == nil || s.FormOf(g).Purge == nil {
+			continue
+		}
+		for shards := range hashedPages(g) {
+			if err := s.purgeShards(ctx, v, g, shards); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Store) purgeShards(ctx context.Context, v *View, g *Generation, shards []uint64) error {
+	form := s.FormOf(g)
+	byType, err := s.byRedisType(ctx, g, shards)
+	if err != nil {
+		return err
+	}
+	_, err = s.forEachShard(ctx, g, byType[form.Live], func(_ int, key string) *wire.Command { return form.Purge(g, key) })
+	if err != nil && !wire.WrongType(err) { // A move drops the expired entries of the shards that it takes.
+		return err
+	}
+	if g != v.From {
+		return nil
+	}
+	return s.purgeFrozen(ctx, v, byType[form.Frozen])
+}
+
+// purgeFrozen empties the frozen shards whose entries have all expired. A pull builds the same from such
+// a shard before and after.
+func (s *Store) purgeFrozen(ctx context.Context, v *View, shards []uint64) error {
+	form := s.FormOf(v.From)
+	old, err := s.peek(ctx, v, shards)
+	if err != nil {
+		return err
+	}
+	var expired []uint64
+	for _, section := range old.sections {
+		entries, err := form.CountInClient(section)
+		if err != nil {
+			return err
+		}
+		if entries == 0 {
+			expired = append(expired, section.Shard)
+		}
+	}
+	_, err = s.forEachShard(ctx, v.From, expired, func(_ int, key string) *wire.Command {
+		return emptyFrozenScript.On(key, form.Frozen, v.Current.Tag, v.From.Deadline)
+	})
+	return err
+}
