@@ -23,7 +23,11 @@ type Options struct {
 	ReadOnly     bool
 	AutoPipeline bool
 	Grace        time.Duration // 0 for the store's own, or the default
+	RetryPeriod  time.Duration // 0 for the default, or [NoRetries]
 }
+
+// NoRetries is the retry period with which an outage fails a call at once.
+const NoRetries time.Duration = -1
 
 // NewClient returns the client that a store with these options uses.
 func NewClient(conn wire.Conn, o Options) (*wire.Client, error) {
@@ -37,6 +41,9 @@ func NewClient(conn wire.Conn, o Options) (*wire.Client, error) {
 	}
 	if o.AutoPipeline {
 		client.SharePipelines()
+	}
+	if o.RetryPeriod != 0 {
+		client.SetRetryPeriod(max(o.RetryPeriod, 0))
 	}
 	return client, nil
 }

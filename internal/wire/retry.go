@@ -18,6 +18,9 @@ func WithoutRetries(ctx context.Context) context.Context {
 	return context.WithValue(ctx, withoutRetriesKey{}, struct{}{})
 }
 
+// SetRetryPeriod changes the default of [Client.RetryPeriod]. Call it before the first command.
+func (c *Client) SetRetryPeriod(period time.Duration) { c.retryPeriod = period }
+
 // RetryPeriod is how long an operation goes on trying during an outage.
 func (c *Client) RetryPeriod(ctx context.Context) time.Duration {
 	if ctx.Value(withoutRetriesKey{}) != nil {

@@ -31,8 +31,23 @@ func ReadOnly() Option {
 // WithGracePeriod changes how long replaced data stays for those who may still be using it, which is
 // a minute by default: the chunks of a blob's earlier or abandoned versions, and the traces of a move.
 // For moves every client must agree, so there it counts only when this Open creates the store.
+//
+// A period of zero or less means the default, and any other is at least a millisecond.
 func WithGracePeriod(period time.Duration) Option {
+	if period <= 0 {
+		return func(s *settings) { s.Grace = 0 }
+	}
 	return func(s *settings) { s.Grace = max(period, time.Millisecond) }
+}
+
+// WithRetryPeriod changes how long a call goes on trying while a server cannot be reached or cannot
+// serve, which is three seconds by default. A period of zero or less turns these retries off. A write
+// that may have been applied is never sent again, whatever the period.
+func WithRetryPeriod(period time.Duration) Option {
+	if period <= 0 {
+		period = store.NoRetries
+	}
+	return func(s *settings) { s.RetryPeriod = period }
 }
 
 // WithAutoPipeline lets concurrent calls for single entries share round trips, which multiplies the
