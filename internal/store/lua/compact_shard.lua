@@ -19,5 +19,6 @@ if refusal then return refusal end
 -- Every command looks for the marker, and a listpack is searched from its start.
 if marker then redis.call('HSET', key, '', marker) end
 require('call_in_chunks')(isHash and 'HSET' or 'SADD', key, content, 1)
-if expiresAt > 0 then redis.call('PEXPIREAT', key, expiresAt) end
+-- Given a round number, Redis 7.2.0 to 7.2.4 would pass it on with an exponent.
+if expiresAt > 0 then redis.call('PEXPIREAT', key, string.format('%.0f', expiresAt)) end
 return 0
