@@ -66,8 +66,8 @@ func (m *mover) buryRest(ctx context.Context) error {
 	return m.buryDue(ctx)
 }
 
-// allBuried reports whether every old shard that held anything is a tombstone, and the others are guarded.
-func (m *mover) allBuried(ctx context.Context) (bool, error) {
+// allMoved reports whether every old shard is a tombstone, or may stay frozen or absent.
+func (m *mover) allMoved(ctx context.Context) (bool, error) {
 	if m.view.Current.Cleared { // Nothing is taken from the old shards.
 		return true, nil
 	}
@@ -81,7 +81,7 @@ func (m *mover) allBuried(ctx context.Context) (bool, error) {
 		if len(old) == 0 {
 			return true, nil
 		}
-		done, err := m.areBuried(ctx, old)
+		done, err := m.areMoved(ctx, old)
 		if err != nil || !done {
 			return false, err
 		}
@@ -89,8 +89,8 @@ func (m *mover) allBuried(ctx context.Context) (bool, error) {
 	}
 }
 
-// areBuried is allBuried for some old shards.
-func (m *mover) areBuried(ctx context.Context, old []uint64) (bool, error) {
+// areMoved is allMoved for some old shards.
+func (m *mover) areMoved(ctx context.Context, old []uint64) (bool, error) {
 	form := m.store.FormOf(m.view.From)
 	byType, err := m.store.byRedisType(ctx, m.view.From, old)
 	if err != nil {
@@ -100,6 +100,5 @@ func (m *mover) areBuried(ctx context.Context, old []uint64) (bool, error) {
 	if unguarded || len(byType[form.Live]) > 0 {
 		return false, nil
 	}
-	frozen, err := m.store.peek(ctx, m.view, byType[form.Frozen])
-	return len(frozen.sections) == 0, err
+	return m.mayStayFrozen(ctx, byType[form.Frozen])
 }

@@ -34,9 +34,13 @@
 // A live shard takes reads and writes. A frozen shard keeps its content, and can only be read by a
 // client that knows of the move. A buried shard is a tombstone.
 //
-// An absent hashed shard is frozen too, so that a client with an old view cannot create it. Ranged shards
-// are too many for that. They are listed in a directory before they are created, and a move freezes the
-// directory, which then takes no new shard.
+// An absent hashed shard is frozen too, as a guard, so that a client with an old view cannot create it.
+// In a sparse store the guards would outweigh the data, so the mover waits for the old views to expire,
+// and then skips the absent shards (sparse.go). Ranged shards are listed in a directory before they are
+// created, and a move freezes the directory, which then takes no new shard.
+//
+// An old shard stays frozen until the sweep if most of its successors would be empty, and those are then
+// not created (successors.go).
 //
 // Clear keeps nothing, so it buries shards without freezing them or building successors. During a Clear a
 // tombstone means that the entry is gone, and invariants 2 to 4 below do not apply.
@@ -46,13 +50,15 @@
 //  1. The live, frozen and buried states of a shard are three different Redis types. So no command that
 //     is meant for a live shard can succeed on a frozen or buried one, whatever view its client has.
 //  2. A new shard is built only from frozen sources, and is created only if it is absent. So all who
-//     pull a shard build the same content, and a late pull overwrites nothing.
+//     pull a shard build the same content, and a late pull overwrites nothing. For the same reason a
+//     shard that was pulled is not deleted while its generation is current, even if it is empty.
 //  3. An old shard is buried only once all its successors exist. So a client that finds a tombstone, and
 //     then no successor, has found damage.
 //  4. It follows that each entry has one home at any moment: its new shard if that exists, and otherwise
 //     its old shard. A client that knows of the move tries them in that order.
-//  5. Tombstones outlast every view from before the move. A view is checked at most a sixteenth of the
-//     grace period before a send, and a reply is trusted for at most half of the period.
+//  5. Tombstones outlast every view from before the move. A reply is trusted for at most half of the
+//     grace period after the view was checked. That a shard is absent is believed only by a fresh view,
+//     which is at most a sixteenth of the period old.
 //  6. Every step of a move is safe to repeat and to run twice at once. There are no locks or leases, so
 //     a mover that dies holds up no one.
 //

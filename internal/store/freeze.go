@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/shardgen/shardgen/internal/wire"
@@ -21,12 +20,6 @@ func (o oldShards) byShard() map[uint64]*Section {
 		sections[section.Shard] = section
 	}
 	return sections
-}
-
-// used returns those of some shards that have content, or are tombstones.
-func (o oldShards) used(shards []uint64) []uint64 {
-	sections := o.byShard()
-	return slices.DeleteFunc(slices.Clone(shards), func(shard uint64) bool { return sections[shard] == nil && !o.buried[shard] })
 }
 
 // peek reads old shards, and changes nothing.

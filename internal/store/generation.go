@@ -29,7 +29,7 @@ type Generation struct {
 	Cleared  bool  `json:"cleared,omitempty"`  // it takes nothing from the one before
 }
 
-// Retired is a generation of which only tombstones are left.
+// Retired is a generation of which only tombstones and frozen shards are left.
 type Retired struct {
 	Generation
 	Since int64 `json:"since"` // in Unix milliseconds

@@ -113,7 +113,7 @@ func (s *Store) finish(ctx context.Context, m Move, limit memoryLimit) (*View, e
 	return s.retire(ctx, v.From)
 }
 
-// retire records that only tombstones are left of the generation that a move was leaving.
+// retire records that the generation which a move was leaving is no longer the home of any entry.
 func (s *Store) retire(ctx context.Context, old *Generation) (*View, error) {
 	now, err := s.Now(ctx)
 	if err != nil {

@@ -20,7 +20,7 @@ const (
 	maxPasses = 8
 )
 
-// mover is one process's run of a move: it pulls every new shard and buries every old one.
+// mover is one process's run of a move: it pulls the new shards and buries the old ones.
 type mover struct {
 	store   *Store
 	view    *View
@@ -41,8 +41,8 @@ func newMover(s *Store, v *View, options Move, limit memoryLimit) *mover {
 	return &mover{store: s, view: v, options: options, limit: limit, began: time.Now(), perShard: stepEntries}
 }
 
-// run passes over the old shards until every one is a tombstone. One pass is enough unless a failover
-// undoes some of its work.
+// run passes over the old shards until none holds an entry that the new shards lack. One pass is enough
+// unless a failover undoes some of its work.
 func (m *mover) run(ctx context.Context) error {
 	if err := m.outwaitOldViews(ctx); err != nil {
 		return err
@@ -51,7 +51,7 @@ func (m *mover) run(ctx context.Context) error {
 		if err := m.pass(ctx); err != nil {
 			return err
 		}
-		done, err := m.allBuried(ctx)
+		done, err := m.allMoved(ctx)
 		if err != nil {
 			return err
 		}
@@ -129,8 +129,7 @@ func (m *mover) step(ctx context.Context, old []uint64) error {
 	return m.options.pace(ctx, m.began, total)
 }
 
-// moveShards pulls the successors of some old shards, and has those old shards buried. An old shard that
-// is frozen with no content needs no successors, and so stays frozen until the sweep.
+// moveShards pulls the successors of some old shards, and has those old shards buried.
 func (m *mover) moveShards(ctx context.Context, old []uint64) (entries int64, err error) {
 	old, err = m.withoutAbsent(ctx, old)
 	if err != nil || len(old) == 0 {
@@ -147,12 +146,15 @@ func (m *mover) moveShards(ctx context.Context, old []uint64) (entries int64, er
 	if err != nil {
 		return 0, err
 	}
-	old = frozen.used(old)
-	entries, err = m.store.createFrom(ctx, m.view, frozen, m.view.successorsOf(old), m.limit)
+	successors, toBury, err := m.chooseSuccessors(old, frozen)
 	if err != nil {
 		return 0, err
 	}
-	m.scheduleBurial(old)
+	entries, err = m.store.createFrom(ctx, m.view, frozen, successors, m.limit)
+	if err != nil {
+		return 0, err
+	}
+	m.scheduleBurial(toBury)
 	return entries, m.buryDue(ctx)
 }
 

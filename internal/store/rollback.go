@@ -2,9 +2,11 @@ package store
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 
+	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
@@ -50,7 +52,7 @@ func (s *Store) patternWasFollowed(ctx context.Context, lost, stored *Generation
 	delete(names, indexComplete)
 	for name := range names {
 		m, err := ReadManifest(ctx, s.Client, s.Name.In(name))
-		if err != nil {
+		if err != nil && !errors.Is(err, fault.ErrCorrupt) {
 			return false, err
 		}
 		if m == nil || m.Current.Layout != lost.Layout {

@@ -47,6 +47,13 @@ func (s *Store) writeDuringMove(ctx context.Context, v *View, op *Op, absent []B
 		unwritten := slices.Concat(unplaced, itemsOf(old.absent), itemsOf(old.moved))
 		absent, _ = s.group(op, v.Current, unwritten)
 	}
+	if len(absent) == 0 {
+		return again, nil
+	}
+	// A backup may have been restored since the last check, and a pull would start the move again there.
+	if err := s.recheckView(ctx, v); err != nil {
+		return append(again, absent...), err
+	}
 	limit := withinMaxmemory
 	if !op.Creates {
 		limit = aboveMaxmemory // A removal may be what gets the server back under its maxmemory.

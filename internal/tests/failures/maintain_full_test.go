@@ -45,27 +45,46 @@ func storedValues(t *testing.T, rdb redis.UniversalClient, prefix string) (n int
 	return n
 }
 
+// stallAMove fills a map whose entries expire, and starts a reshard for which the server then lacks room.
+// It reports false if entries may have expired before the reshard stopped.
+func stallAMove(t *testing.T, rdb redis.UniversalClient, ttl time.Duration) (*shard.Map[uint64, uint32], bool) {
+	t.Helper()
+	everywhere(t, rdb, "config", "set", "maxmemory", 0)
+	everywhere(t, rdb, "flushall")
+	spec := *_Leases_spec
+	spec.TTL = ttl
+	leases, err := shard.OpenMap(t.Context(), rdb, &spec, shard.IntKeys[uint64](), _Leases_codec, briefGrace)
+	check(t, err)
+	began := time.Now()
+	check(t, leases.SetMany(t.Context(), each(ids(5000, 1), uint32(1))))
+
+	// The server fills up after the move's first step, so that its next step leaves shards frozen.
+	fill := shard.OnProgress(func(shard.Progress) {
+		_ = redistest.EachMaster(t.Context(), rdb, func(ctx context.Context, node *redis.Client) error {
+			return node.ConfigSet(ctx, "maxmemory", "1").Err()
+		})
+	})
+	err = leases.Reshard(t.Context(), shard.Capacity(90_000), smallSteps, fill)
+	if time.Since(began) >= ttl {
+		return nil, false
+	}
+	wantText(t, "Reshard", err, "raise the limit")
+	return leases, true
+}
+
 func TestMaintainFreesExpiredEntriesWhileAMoveLacksRoom(t *testing.T) {
 	t.Parallel()
-	const entries, ttl = 20_000, 2 * time.Second
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		spec := *_Leases_spec
-		spec.TTL = ttl
-		leases, err := shard.OpenMap(t.Context(), rdb, &spec, shard.IntKeys[uint64](), _Leases_codec, briefGrace)
-		check(t, err)
-		check(t, leases.SetMany(t.Context(), each(ids(entries, 1), uint32(1))))
-		written := time.Now()
-
-		// The server fills up after the move's first step, so that its next step leaves shards frozen.
 		defer everywhere(t, rdb, "config", "set", "maxmemory", 0)
-		fill := shard.OnProgress(func(shard.Progress) {
-			_ = redistest.EachMaster(t.Context(), rdb, func(ctx context.Context, node *redis.Client) error {
-				return node.ConfigSet(ctx, "maxmemory", "1").Err()
-			})
+		var leases *shard.Map[uint64, uint32]
+		untilInTime(t, 500*time.Millisecond, func(ttl time.Duration) (inTime bool) {
+			leases, inTime = stallAMove(t, rdb, ttl)
+			if inTime {
+				time.Sleep(ttl + 20*time.Millisecond)
+			}
+			return inTime
 		})
-		wantText(t, "Reshard", leases.Reshard(t.Context(), shard.Capacity(200_000), fill), "raise the limit")
 
-		time.Sleep(time.Until(written.Add(ttl + 50*time.Millisecond)))
 		wantText(t, "Maintain", leases.Maintain(t.Context()), "raise the limit")
 		const bookkeeping = 2 // a shard's marker, and the time of its next purge
 		if left, shards := storedValues(t, rdb, "leases"), len(shardKeys(t, rdb, "leases")); left > int64(bookkeeping*shards) {

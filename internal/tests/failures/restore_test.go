@@ -1,6 +1,7 @@
 package failures
 
 import (
+	"context"
 	"testing"
 	"time"
 
@@ -28,6 +29,28 @@ func TestARestoreUndoesAMigration(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAWriteAfterARestoreDoesNotResumeAMigration(t *testing.T) {
+	t.Parallel()
+	rdb := redistest.Start(t).Client()
+	spec := movableSpec(layout.Map)
+	check(t, openMovable(t, rdb, spec).put(t.Context(), evens))
+	restore := backUp(t, rdb, "*")
+	v2 := openMovable(t, rdb, secondVersion(spec))
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	stop := shard.OnProgress(func(p shard.Progress) {
+		if !p.Trial {
+			cancel()
+		}
+	})
+	wantError(t, "Migrate", v2.upkept.(*shard.Map[uint64, int64]).Migrate(ctx, smallSteps, stop), context.Canceled)
+	restore()
+
+	check(t, v2.put(t.Context(), evens[:1]))
+	v2.expect(t, evens)
+	openMovable(t, rdb, spec).expect(t, evens)
 }
 
 func TestARestoreUndoesTheMigrationOfTenants(t *testing.T) {

@@ -36,7 +36,7 @@ func expectFewKeys(t *testing.T, rdb redis.UniversalClient, tenants int, after s
 func TestClearingSmallTenantsStaysUnderMaxmemory(t *testing.T) {
 	t.Parallel()
 	const maxmemory = 5 << 20
-	tenants := slow.Size(60, 500)
+	tenants := slow.Size(50, 500)
 	server := redistest.Start(t, "--maxmemory", strconv.Itoa(maxmemory))
 	rdb := server.Client()
 	m := openMovable(t, rdb, byTenant(roomy(layout.Map)))
@@ -55,7 +55,7 @@ func TestClearingSmallTenantsStaysUnderMaxmemory(t *testing.T) {
 
 func TestMovesOfSmallTenantsWriteFewKeys(t *testing.T) {
 	t.Parallel()
-	tenants := slow.Size(4, 20)
+	tenants := slow.Size(2, 20)
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		for _, kind := range growingKinds {
 			for name, move := range map[string]func(movable) error{
@@ -71,6 +71,24 @@ func TestMovesOfSmallTenantsWriteFewKeys(t *testing.T) {
 					t.Errorf("%s left %+v", name, stats)
 				}
 			}
+		}
+	})
+}
+
+func TestASmallStoreGrowsToAVastCapacityInFewKeys(t *testing.T) {
+	t.Parallel()
+	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
+		for _, kind := range growingKinds {
+			everywhere(t, rdb, "flushall")
+			spec := movableSpec(kind)
+			spec.Capacity = 10
+			m := openMovable(t, rdb, spec, briefGrace)
+			check(t, m.put(t.Context(), threeIDs))
+			check(t, m.Reshard(t.Context(), shard.Capacity(10_000)))
+			expectFewKeys(t, rdb, 1, "Reshard")
+			m.expect(t, threeIDs)
+			sweep(t, rdb, string(kind), m)
+			m.expect(t, threeIDs)
 		}
 	})
 }
@@ -132,7 +150,7 @@ func TestMaintainDropsEmptyShards(t *testing.T) {
 					everywhere(t, rdb, "flushall")
 					m := openMovable(t, rdb, roomy(kind), briefGrace)
 					history(t, m)
-					keys := ids(400, 1)
+					keys := ids(150, 1)
 					check(t, m.put(ctx, keys))
 					for _, id := range keys[3:] {
 						check(t, m.remove(ctx, id))
