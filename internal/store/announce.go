@@ -60,12 +60,16 @@ func (s *Store) checkServers(ctx context.Context, next *Generation, headroom int
 	if _, err := s.Now(ctx); err != nil || headroom == noHeadroomCheck {
 		return err
 	}
+	oneMaster, err := s.OneMaster(ctx)
+	if err != nil {
+		return err
+	}
 	sample := []uint64{0}
-	if !s.Client.OneServer() {
+	if !oneMaster {
 		sample = []uint64{0, 1, 2, 3, 4, 5, 6, 7}
 	}
 	padding := make([]byte, headroom)
-	_, err := s.forEachShard(ctx, next, sample, func(_ int, key string) *wire.Command {
+	_, err = s.forEachShard(ctx, next, sample, func(_ int, key string) *wire.Command {
 		return wire.Plain("set", key, padding, "xx")
 	})
 	return err

@@ -14,13 +14,14 @@ type burial struct {
 	due    time.Time
 }
 
-func (m *mover) scheduleBurial(old []uint64) {
+func (m *mover) scheduleBurial(ctx context.Context, old []uint64) {
 	if len(old) == 0 {
 		return
 	}
+	delay := m.store.burialDelay(ctx, m.view)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.burials = append(m.burials, burial{old, time.Now().Add(m.store.burialDelay(m.view))})
+	m.burials = append(m.burials, burial{old, time.Now().Add(delay)})
 }
 
 // takeDue removes from the schedule the old shards that have waited long enough.

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"maps"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/wire"
 )
 
 // Failures holds the error of each item that failed, by the item's index.
@@ -39,19 +41,32 @@ func NotSent(cause error) error {
 	return cause
 }
 
-// RunEach runs an operation for each item, several at a time, and returns the failures.
+// RunEach runs an operation for each item, several at a time, and returns the failures. Once an item has
+// found the server unavailable, the items that have not begun fail without being run.
 func RunEach(items []int, run func(item int) error) Failures {
 	const atOnce = 16
 	var mu sync.Mutex
 	var group errgroup.Group
 	group.SetLimit(atOnce)
+	var outage atomic.Pointer[error]
 	failures := Failures{}
+	fail := func(item int, err error) {
+		mu.Lock()
+		defer mu.Unlock()
+		failures[item] = err
+	}
 	for _, item := range items {
 		group.Go(func() error {
-			if err := run(item); err != nil {
-				mu.Lock()
-				defer mu.Unlock()
-				failures[item] = err
+			if cause := outage.Load(); cause != nil {
+				fail(item, NotSent(*cause))
+				return nil
+			}
+			err := run(item)
+			if wire.Unavailable(err) {
+				outage.CompareAndSwap(nil, &err)
+			}
+			if err != nil {
+				fail(item, err)
 			}
 			return nil
 		})

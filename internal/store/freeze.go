@@ -87,8 +87,8 @@ func (s *Store) buryFrozen(ctx context.Context, v *View, shards []uint64) error 
 
 // burialDelay gives a successor time to reach its replica before its source is dropped on another
 // master. One master replicates in order, and needs no delay.
-func (s *Store) burialDelay(v *View) time.Duration {
-	if s.Client.OneServer() {
+func (s *Store) burialDelay(ctx context.Context, v *View) time.Duration {
+	if one, _ := s.OneMaster(ctx); one { // After an error the delay is the safe choice.
 		return 0
 	}
 	return min(2*time.Second, v.grace()/8)

@@ -154,7 +154,7 @@ func (m *mover) moveShards(ctx context.Context, old []uint64) (entries int64, er
 	if err != nil {
 		return 0, err
 	}
-	m.scheduleBurial(toBury)
+	m.scheduleBurial(ctx, toBury)
 	return entries, m.buryDue(ctx)
 }
 

@@ -41,7 +41,7 @@ func (s *Store) attempt(ctx context.Context, access manifestAccess) (*View, erro
 	case s.syncing <- struct{}{}:
 		defer func() { <-s.syncing }()
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return nil, s.Client.Interrupted(ctx, nil)
 	}
 	if meanwhile := s.outage.Load(); meanwhile != nil && meanwhile != before {
 		return nil, meanwhile.err

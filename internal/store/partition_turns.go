@@ -84,7 +84,7 @@ type partitionFailures struct {
 func (f *partitionFailures) add(ctx context.Context, partition *Store, err error) {
 	switch {
 	case err == nil || f.fatal != nil:
-	case ctx.Err() != nil || wire.Outage(err):
+	case ctx.Err() != nil || wire.Unavailable(err):
 		f.fatal = err
 	case len(f.reported) < maxReportedPartitions:
 		f.reported = append(f.reported, fmt.Errorf("partition %s: %w", partition.Name.Partition(), err))

@@ -132,6 +132,12 @@ func (s *Store) Upgrade(g *Generation, record []byte) ([]byte, error) {
 	return record, nil
 }
 
+// OneMaster reports whether all keys are known to live on one master. It asks the server at most once for
+// a collection, and needs no more than the right to read the collection's keys.
+func (s *Store) OneMaster(ctx context.Context) (bool, error) {
+	return s.Client.OneMaster(ctx, s.Name.Key(keyspace.Meta, "probe"))
+}
+
 // Writable refuses a store that was opened read-only.
 func (s *Store) Writable() error {
 	if s.options.ReadOnly {

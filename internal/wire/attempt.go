@@ -3,63 +3,60 @@ package wire
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/redis/go-redis/v9"
 )
 
-// attempt is one sending of a command. For a write it stands in for the go-redis command, to forbid
-// retries and to learn what really became of it.
-//
-// A cluster pipeline sends a command again after a redirect or a failed dial, and if that second
-// connection breaks, go-redis stamps only the commands that hold no error yet. The first, harmless
-// error would then be the last word on a write that ran. So there the errors are kept here, and the
-// command that go-redis inspects stays clean.
+// attempt is one sending of a command. It stands in for the go-redis command, to forbid go-redis's own
+// retries and to learn what became of a write.
 type attempt struct {
 	redis.Cmder
 	cmd *redis.Cmd
 
-	once    bool
-	forward bool // errors are also set on cmd, as they may be except in a cluster's pipeline
-	settled bool // the server answered without an error
-	err     error
+	once     bool
+	noRetry  bool
+	delivery delivery // of a write
 }
 
 // begin returns what to hand to go-redis for a command.
-func (a *attempt) begin(ctx context.Context, command *Command) redis.Cmder {
-	a.cmd = redis.NewCmd(ctx, command.args...)
+func (a *attempt) begin(ctx context.Context, command *Command, retryReads bool) redis.Cmder {
+	if command.once {
+		// The arguments are copied, since a hook may hold on to them after this attempt is over.
+		a.cmd = redis.NewCmd(ctx, slices.Clone(command.args)...)
+		a.delivery.follow(a.cmd)
+	} else {
+		a.cmd = redis.NewCmd(ctx, command.args...)
+	}
 	a.Cmder = a.cmd
 	a.once = command.once
-	if a.once {
-		return a
-	}
-	return a.cmd
+	a.noRetry = command.once || !retryReads
+	return a
 }
 
-func (a *attempt) NoRetry() bool { return true }
-
-func (a *attempt) Err() error { return a.err }
+func (a *attempt) NoRetry() bool { return a.noRetry }
 
 func (a *attempt) SetErr(err error) {
-	if a.forward {
-		a.cmd.SetErr(err)
+	if a.once {
+		a.delivery.note(err)
 	}
-	switch {
-	case err == nil || errors.Is(err, redis.Nil):
-		a.settled = true
-		a.err = nil
-	case !a.settled && (a.err == nil || !lost(a.err)):
-		a.err = err
-	}
+	a.cmd.SetErr(err)
 }
 
-// outcome is the command's own error after a pipeline that ended in err. A hook can fail a pipeline
-// without touching its commands, which must not pass for nil replies.
-func (a *attempt) outcome(err error) error {
-	switch {
-	case !a.once && (a.cmd.Err() != nil || a.cmd.Val() != nil):
-		return a.cmd.Err()
-	case a.settled || a.err != nil:
-		return a.err
+// finish gives a command its reply and its error, after a call of go-redis that returned callErr. It waits
+// for the command, which an asynchronous auto-pipeliner has only queued by then.
+func (a *attempt) finish(command *Command, callErr error) {
+	reply, err := a.cmd.Result()
+	// A hook can fail a pipeline without touching its commands, which must not pass for nil replies.
+	if err == nil && reply == nil {
+		err = callErr
 	}
-	return err
+	if a.once {
+		err = a.delivery.outcome(reply != nil, err)
+	}
+	if lost, ok := errors.AsType[lostReply](err); ok && command.causedMarshalError(lost.error) {
+		err = lost.error // The server runs no part of a command that it has not received in full.
+	}
+	command.reply = reply
+	command.Err = err
 }

@@ -1,8 +1,16 @@
 package wire
 
 import (
+	"embed"
+	"fmt"
 	"slices"
+	"strings"
 )
+
+//go:embed lua
+var lua embed.FS
+
+var callScript = Library{lua}.Script("call")
 
 // Command is one request and, once a [Client] has run it, its reply.
 type Command struct {
@@ -23,8 +31,14 @@ func On(verb any, key string, room int) *Command {
 	return &Command{args: append(make([]any, 0, 2+room), verb, key)}
 }
 
-// Once marks c as a write that must not be sent again after it may have run.
+// Once marks c as a write that must not be sent again after it may have run. A command that is no
+// script must have one key, right after its name. It is run by a script, since only a script's call has an
+// argument that a [delivery] can replace: go-redis must be able to read a command's name and keys.
 func (c *Command) Once() *Command {
+	if c.script == nil {
+		key, _ := c.args[1].(string)
+		*c = *callScript.On(key, c.args[0]).Add(c.args[2:]...)
+	}
 	c.once = true
 	return c
 }
@@ -48,4 +62,12 @@ func (c *Command) AddTexts(args []string) *Command {
 func (c *Command) Grow(n int) *Command {
 	c.args = slices.Grow(c.args, n)
 	return c
+}
+
+// causedMarshalError reports whether err is go-redis's refusal of the type of one of c's arguments.
+func (c *Command) causedMarshalError(err error) bool {
+	_, refusedType, found := strings.Cut(err.Error(), "redis: can't marshal ")
+	return found && slices.ContainsFunc(c.args, func(arg any) bool {
+		return strings.HasPrefix(refusedType, fmt.Sprintf("%T ", arg))
+	})
 }

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,4 +48,9 @@ func Interrupted(ctx context.Context, lastFailure error) error {
 		return ctx.Err()
 	}
 	return fmt.Errorf("%w; the last failure was: %w", ctx.Err(), lastFailure)
+}
+
+// Interrupted is like the function [Interrupted], but if lastFailure is nil it names a dial that has just failed.
+func (c *Client) Interrupted(ctx context.Context, lastFailure error) error {
+	return Interrupted(ctx, cmp.Or(lastFailure, c.server.dialFailure()))
 }

@@ -110,7 +110,7 @@ func (s *sharer) sendPipeline(ctx context.Context, own *Command, send func(conte
 	commands := append(make([]*Command, 0, 1+n), own)
 	for _, w := range taken {
 		commands = append(commands, w.command)
-		w.command.Err = errAbandoned
+		w.command.Err = lostReply{errAbandoned}
 	}
 	if n > 0 {
 		ctx = context.WithoutCancel(ctx)

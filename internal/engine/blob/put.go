@@ -59,9 +59,10 @@ func (h head) deadline(now int64, ttl time.Duration) int64 {
 	return min(own, cmp.Or(h.gen.Deadline, own))
 }
 
-// abandon removes a version that will never be current, even if ctx has ended.
+// abandon removes a version that will never be current, even if ctx has ended. It does not wait for an
+// outage to end, since Maintain removes what is left.
 func (h head) abandon(ctx context.Context, v version) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+	ctx, cancel := context.WithTimeout(wire.WithoutRetries(context.WithoutCancel(ctx)), 5*time.Second)
 	defer cancel()
 	h.tidyChunks(ctx, v, func(key string) *wire.Command { return wire.Plain("unlink", key) })
 	_ = h.store.Client.Do(ctx, h.script(releaseScript, v.id)) // The hold runs out by itself.

@@ -7,6 +7,7 @@ import (
 	"embed"
 	"errors"
 	"iter"
+	"slices"
 
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
@@ -70,13 +71,29 @@ func (e Engine) Add(ctx context.Context, keys []keytype.Key) store.Failures {
 
 // Union estimates the distinct keys of several counters, and writes nothing.
 func Union(ctx context.Context, counters []*store.Store) (int64, error) {
-	local := len(counters) > 0
-	for _, s := range counters {
-		local = local && s.Client == counters[0].Client && s.Client.OneServer()
+	together, err := onOneMaster(ctx, counters)
+	if err != nil {
+		return 0, err
 	}
-	if !local {
+	if !together {
 		return merge(ctx, counters)
 	}
+	n, err := countOnServer(ctx, counters)
+	if wire.CrossSlot(err) { // A service can gain masters while it runs.
+		return merge(ctx, counters)
+	}
+	return n, err
+}
+
+func onOneMaster(ctx context.Context, counters []*store.Store) (bool, error) {
+	elsewhere := func(s *store.Store) bool { return s.Client != counters[0].Client }
+	if len(counters) == 0 || slices.ContainsFunc(counters, elsewhere) {
+		return false, nil
+	}
+	return counters[0].OneMaster(ctx)
+}
+
+func countOnServer(ctx context.Context, counters []*store.Store) (int64, error) {
 	count := wire.Plain("pfcount")
 	for _, s := range counters {
 		v, err := s.View(ctx)
