@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/shardgen/shardgen/internal/format/keytype"
@@ -22,10 +21,13 @@ import (
 //
 // A writer only ever improves a listed score, so writers need no order among themselves. A reader
 // worsens one only if neither it nor the end's epoch has changed since before the reader saw the true
-// score. That is why a writer nudges a score that is already good enough.
+// score. That is why a writer nudges a listed score that is too good, and changes the epoch if it is exact.
+// Nudging that one too would put tied members' true places after the last listed one.
 //
 // The first member, at minus infinity, is the state: 'r' for ready or 'b' for being built, then 'c'
 // for cut or 'w' for whole, then the epoch. Every other member starts with 'm'.
+//
+// Of an end that is being built, the two rules hold only up to its bound, if its epoch names one.
 
 // End is the top or the bottom of a ranking, as the factor that makes a better score less.
 type End int64
@@ -47,7 +49,7 @@ const (
 	building = "b"
 )
 
-// A nudge is added to a listed score that is good enough already. A writer's is -2, since above 2^53 a
+// A nudge is added to a listed score that is too good. A writer's is -2, since above 2^53 a
 // ZSET would lose a step of 1.
 const (
 	noNudge     = 0
@@ -95,9 +97,11 @@ func (e Engine) reset(g *store.Generation, end End, phase string) *wire.Command 
 	return resetScript.On(e.endKey(g, end), g.Deadline, phase, newEpoch())
 }
 
-// send keeps pipelines short, since each command may take a millisecond.
+// pipelineCommands keeps pipelines short, since each command may take a millisecond.
+const pipelineCommands = 32
+
 func (e Engine) send(ctx context.Context, commands []*wire.Command) error {
-	for some := range slices.Chunk(commands, 32) {
+	for some := range slices.Chunk(commands, pipelineCommands) {
 		if err := e.store.Client.Do(ctx, some...); err != nil {
 			return err
 		}
@@ -117,41 +121,9 @@ func (e Engine) offers(g *store.Generation, end End, places []place, nudge int) 
 	return commands
 }
 
-// listing is the start of an end.
-type listing struct {
-	ready    bool
-	epoch    string
-	places   []place
-	complete bool // no member is left out
-}
-
-// list reads up to n places. An end that is missing, or holds a foreign member, is not ready.
-func (e Engine) list(ctx context.Context, g *store.Generation, end End, n int) (l listing, err error) {
-	read := listScript.On(e.endKey(g, end), n)
-	if err := e.store.Run(ctx, e.endKey(g, end), read); err != nil {
-		return l, err
-	}
-	texts := read.Texts()
-	if len(texts) == 0 || len(texts[0]) < 2 || !strings.HasPrefix(texts[0], ready) {
-		return l, nil
-	}
-	for pair := range slices.Chunk(texts[2:], 2) {
-		score, err := strconv.ParseFloat(pair[1], 64)
-		if _, ok := e.keyOf(pair[0]); err != nil || !ok {
-			return listing{}, nil
-		}
-		l.places = append(l.places, place{int64(score), pair[0]})
-	}
-	state := texts[0]
-	l.ready = true
-	l.complete = state[1] == 'w' && len(l.places) < n
-	l.epoch = state[2:]
-	return l, nil
-}
-
 // Listed decodes a member of an end and its score there, as an entry of the engine.
 func (e Engine) Listed(end End, member, score string) (store.Entry, bool) {
-	key, ok := e.keyOf(member)
-	listed, err := strconv.ParseFloat(score, 64)
-	return store.Entry{Key: key, Value: scoreValue(int64(listed) * int64(end))}, ok && err == nil
+	key, _ := e.keyOf(member)
+	p, ok := e.parsePlace(member, score)
+	return store.Entry{Key: key, Value: scoreValue(p.score * int64(end))}, ok
 }

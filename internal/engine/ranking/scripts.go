@@ -17,6 +17,7 @@ var (
 	offerScript   = library.Script("offer")
 	correctScript = library.Script("correct")
 	resetScript   = library.Script("reset")
+	extendScript  = library.Script("extend")
 	finishScript  = library.Script("finish")
 	listScript    = library.ReadScript("list")
 )

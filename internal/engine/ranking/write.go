@@ -4,11 +4,14 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"slices"
+	"time"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/internal/wire"
 )
 
 // Scores reads and writes scores as [AppendScore] encodes them.
@@ -61,23 +64,48 @@ func (e Engine) Incr(ctx context.Context, key keytype.Key, delta int64) (int64, 
 	return score, e.offerToBoth(ctx, []place{{score, e.member(key)}})
 }
 
-// offerToBoth tells both ends of scores that have been stored.
+const (
+	// writeChunk is how many scores are offered to both ends in one pipeline.
+	writeChunk = pipelineCommands * offerLimit / 2
+	// lateOfferLimit is how long such a pipeline may take once the caller's context has ended.
+	lateOfferLimit = time.Second
+)
+
+// offerToBoth tells both ends of scores that have been stored, even if ctx ends meanwhile.
 func (e Engine) offerToBoth(ctx context.Context, places []place) error {
-	if len(places) == 0 {
-		return nil
-	}
-	g, err := e.store.Locate(ctx, store.Reading)
-	if g != nil {
-		negated := make([]place, len(places))
-		for i, p := range places {
-			negated[i] = place{-p.score, p.member}
+	for chunk := range slices.Chunk(places, writeChunk) {
+		err := e.offerChunk(ctx, chunk)
+		if err != nil && ctx.Err() != nil {
+			err = e.offerLate(ctx, chunk, err)
 		}
-		toBottom := e.offers(g, Bottom, places, writerNudge)
-		toTop := e.offers(g, Top, negated, writerNudge)
-		err = e.send(ctx, append(toBottom, toTop...))
-	}
-	if err != nil {
-		return fmt.Errorf("%w: the score was stored, but the ranking's ends may lack it until Maintain runs: %w", fault.ErrOutcomeUnknown, err)
+		if err != nil {
+			return fmt.Errorf("%w: the score was stored, but the ranking's ends may lack it until Maintain runs: %w", fault.ErrOutcomeUnknown, err)
+		}
 	}
 	return nil
+}
+
+// offerLate makes one more attempt for a caller whose context has ended with the error cause. That is the
+// error if the attempt fails too.
+func (e Engine) offerLate(ctx context.Context, places []place, cause error) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lateOfferLimit)
+	defer cancel()
+	if e.offerChunk(wire.WithoutRetries(ctx), places) != nil {
+		return cause
+	}
+	return nil
+}
+
+func (e Engine) offerChunk(ctx context.Context, places []place) error {
+	g, err := e.store.Locate(ctx, store.Reading)
+	if g == nil {
+		return err
+	}
+	negated := make([]place, len(places))
+	for i, p := range places {
+		negated[i] = place{-p.score, p.member}
+	}
+	toBottom := e.offers(g, Bottom, places, writerNudge)
+	toTop := e.offers(g, Top, negated, writerNudge)
+	return e.send(ctx, append(toBottom, toTop...))
 }

@@ -3,7 +3,7 @@
 --
 --   phase          'r' for ready, or 'b' for being built
 --   extent         'w' for whole, or 'c' for cut short
---   epoch          random text that changes with each correction and each build
+--   epoch          text that changes with each correction, each build and each write of an unchanged score
 --   save()         stores changes to those three
 --   isLast(member) whether a member is the last that the end lists
 return function(key)
