@@ -87,6 +87,7 @@ func (m *Map[K, V]) SetIfAbsent(ctx context.Context, key K, value V) (_ bool, er
 
 // Update stores and returns what change makes of a key's value, or gives [ErrNotFound]. It calls
 // change again when another writer gets in between. An error from change leaves the value alone.
+// Concurrent calls for one key take turns, in the order in which they were made.
 func (m *Map[K, V]) Update(ctx context.Context, key K, change func(*V) error) (V, error) {
 	return m.update(ctx, key, change, failNotFound)
 }

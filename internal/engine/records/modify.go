@@ -23,20 +23,60 @@ type modification struct {
 	again    []int // the items to try in the next round
 }
 
+const (
+	// batchRounds is how often a batch is tried as a whole, before its items go on one by one.
+	batchRounds = 3
+	// attemptsInARow is how often a change may lose to writers outside its line before it lets others go first.
+	attemptsInARow = 3
+)
+
+// changing holds the lines of all collections.
+var changing = lines{byID: map[lineID]*line{}}
+
 // run changes the records of some items, whose keys are distinct.
 func (m *modification) run(ctx context.Context, items []int) store.Failures {
+	if len(items) == 1 {
+		if err := m.runInTurn(ctx, items[0]); err != nil {
+			return store.Failures{items[0]: err}
+		}
+		return nil
+	}
 	m.failures = store.Failures{}
-	var retry wire.Backoff
-	for {
+	for round := 0; round < batchRounds && len(items) > 0; round++ {
 		if err := m.round(ctx, items); err != nil {
 			return m.failAll(items, err)
 		}
 		items, m.again = m.again, nil
-		if len(items) == 0 {
-			return m.failures
+	}
+	return m.failures.Join(store.RunEach(items, func(item int) error {
+		single := *m
+		return single.runInTurn(ctx, item)
+	}))
+}
+
+// runInTurn changes one item's record, after the goroutines that came to that record earlier.
+func (m *modification) runInTurn(ctx context.Context, item int) error {
+	s := m.table.store
+	own := &ticket{id: lineID{collection: s.Root(), partition: s.Name.Partition(), key: m.keys[item]}}
+	defer changing.leave(own)
+	m.failures = store.Failures{}
+	var retry wire.Backoff
+	for attempt := 1; ; attempt++ {
+		if err := changing.takeTurn(ctx, own); err != nil {
+			return err
 		}
-		if err := retry.Wait(ctx); err != nil {
-			return m.failAll(items, err)
+		m.again = nil
+		if err := m.round(ctx, []int{item}); err != nil {
+			return err
+		}
+		if len(m.again) == 0 {
+			return m.failures[item]
+		}
+		if attempt%attemptsInARow == 0 {
+			changing.leave(own)
+			if err := retry.Wait(ctx); err != nil {
+				return err
+			}
 		}
 	}
 }

@@ -118,10 +118,10 @@ func (t Table) Edit(ctx context.Context, key keytype.Key, change func(record []b
 }
 
 // Modify replaces a record, or nil for none, with what change makes of it. It calls change again for
-// as long as another writer gets in between.
+// as long as another writer gets in between. Concurrent calls for one key take turns.
 func (t Table) Modify(ctx context.Context, key keytype.Key, change func(record []byte) ([]byte, error)) error {
 	m := modification{table: t, keys: []keytype.Key{key}, change: func(_ int, record []byte) ([]byte, error) {
 		return change(record)
 	}}
-	return m.run(ctx, []int{0})[0]
+	return m.runInTurn(ctx, 0)
 }
