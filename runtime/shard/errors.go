@@ -18,7 +18,7 @@ var (
 	// ErrMigrationPending means that the store still has an older layout, which cannot hold the value.
 	ErrMigrationPending = fault.ErrMigrationPending
 	// ErrOutcomeUnknown means that a write was sent and its reply was lost. It was applied once or
-	// not at all.
+	// not at all. It is also the error of a write that failed after its first step had taken effect.
 	ErrOutcomeUnknown = fault.ErrOutcomeUnknown
 	// ErrCorrupt means that a key does not hold what shardgen wrote there.
 	ErrCorrupt = fault.ErrCorrupt

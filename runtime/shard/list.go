@@ -34,7 +34,8 @@ func newList[V any](c collection[struct{}], codec Codec[V]) *List[V] {
 // In returns a partition.
 func (l *List[V]) In(parts ...Part) *List[V] { return newList(l.in(parts), l.codec) }
 
-// PushBack appends values. If one does not fit, none is pushed.
+// PushBack appends values. If one does not fit, none is pushed. Many values take several steps, and
+// a failure after the first step is [ErrOutcomeUnknown], whose text says how many were pushed.
 func (l *List[V]) PushBack(ctx context.Context, values ...V) error {
 	return l.push(ctx, "PushBack", list.Back, values)
 }

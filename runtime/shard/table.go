@@ -2,6 +2,7 @@ package shard
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/shardgen/shardgen/internal/engine/counter"
 	"github.com/shardgen/shardgen/internal/engine/records"
@@ -73,5 +74,8 @@ func (t *table[K, V]) incr(ctx context.Context, key K, fieldID int, delta int64)
 		return value, t.failAt(key, err)
 	}
 	value, err = t.codec.Decode(record)
+	if err != nil {
+		err = fmt.Errorf("%w: the sum was stored, but its record cannot be read: %w", ErrOutcomeUnknown, err)
+	}
 	return value, t.failAt(key, err)
 }

@@ -2,9 +2,11 @@ package list
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 )
@@ -25,7 +27,7 @@ func (e *Engine) Push(ctx context.Context, side Side, items [][]byte) error {
 	for step := range slices.Chunk(items, pushLimit(g)) {
 		_, err := e.change(ctx, g, func() *wire.Command { return e.callPush(g, side, step) })
 		if err != nil && len(step) < len(items) {
-			return fmt.Errorf("the first %d items were pushed, and then the next %d: %w", pushed, len(step), err)
+			return stoppedPush(pushed, len(step), err)
 		}
 		if err != nil {
 			return err
@@ -33,6 +35,16 @@ func (e *Engine) Push(ctx context.Context, side Side, items [][]byte) error {
 		pushed += len(step)
 	}
 	return nil
+}
+
+// stoppedPush is the error of a push that has several steps. Once a step has succeeded, the push must not
+// pass for one that changed nothing.
+func stoppedPush(pushed, failed int, cause error) error {
+	err := fmt.Errorf("the first %d items were pushed, and then the next %d: %w", pushed, failed, cause)
+	if pushed == 0 || errors.Is(cause, fault.ErrOutcomeUnknown) {
+		return err
+	}
+	return fmt.Errorf("%w: %w", fault.ErrOutcomeUnknown, err)
 }
 
 // Pop removes up to n items. With an error it also returns those that it had removed before.

@@ -8,7 +8,6 @@ if not head then return refusal end
 
 if redis.call('HEXISTS', key, id) == 0 then return false end
 redis.call('HSET', key, '', version)
-redis.call('HDEL', key, id)
 if head.current then head.hold(head.currentId) end
-head.settle()
+head.settle(id)
 return {head.current}

@@ -5,7 +5,7 @@ local expiresAt, grace = ARGV[1], ARGV[2]
 local head, refusal = require('write_head')(key, expiresAt, grace)
 if not head then return refusal end
 
-redis.call('HDEL', key, '')
+require('ignore_maxmemory')(key)
 if head.current then head.hold(head.currentId) end
-head.settle()
+head.settle('')
 return head.current

@@ -6,7 +6,7 @@ local expiresAt, grace, id = ARGV[1], ARGV[2], ARGV[3]
 local head, refusal = require('write_head')(key, expiresAt, grace)
 if not head then return refusal end
 
-if id ~= '' and not head.isHeld(id) then redis.call('HDEL', key, id) end
-head.settle()
-if id == head.currentId then return 1 end
-return redis.call('HEXISTS', key, id)
+if id == '' then return redis.call('HEXISTS', key, id) end
+if head.isHeld(id) then return 1 end
+head.settle(id)
+return id == head.currentId and 1 or 0

@@ -5,6 +5,5 @@ local expiresAt, grace, id = ARGV[1], ARGV[2], ARGV[3]
 local head, refusal = require('write_head')(key, expiresAt, grace)
 if not head then return refusal end
 
-redis.call('HDEL', key, id)
-head.settle()
+head.settle(id)
 return 1

@@ -1,8 +1,12 @@
 -- Is like read_head for a script that writes, given the partition's deadline and the grace period in
 -- milliseconds. The table also has these functions:
 --
---   hold(id)   protects a version's chunks for the grace period
---   settle()   forgets the versions that are over, and has the head last as long as those that are left
+--   hold(id)        protects a version's chunks for the grace period
+--   settle(field)   removes the field, if one is given, and those of the versions that are over. It has the
+--                   head last as long as the versions that are left.
+--
+-- Only settle may remove a field, and no command may follow it. The head vanishes with its last field, and
+-- while a slot migrates, its old master fails a script at any command on an absent key.
 return function(key, expiresAt, grace)
   local refusal = require('deadline').check(expiresAt)
   if refusal then return nil, refusal end
@@ -14,14 +18,18 @@ return function(key, expiresAt, grace)
   end
 
   -- Returns fields and values to look at, and the time until which the other fields may be needed. Of a
-  -- head that is rewritten very often it takes a sample.
-  local function fieldsToCheck()
+  -- head that is rewritten very often it takes a sample, which includes the field to remove.
+  local function fieldsToCheck(removed)
     if redis.call('HLEN', key) <= 32 then return redis.call('HGETALL', key), 0 end
     local sample = redis.call('HRANDFIELD', key, 16, 'WITHVALUES')
     local version = redis.call('HGET', key, '')
     if version then
       table.insert(sample, '')
       table.insert(sample, version)
+    end
+    if removed then
+      table.insert(sample, removed)
+      table.insert(sample, '')
     end
     return sample, head.now + grace
   end
@@ -32,10 +40,10 @@ return function(key, expiresAt, grace)
     return time == 0 and math.huge or time
   end
 
-  function head.settle()
-    local fields, latest = fieldsToCheck()
+  function head.settle(removed)
+    local fields, latest = fieldsToCheck(removed)
     for i = 1, #fields, 2 do
-      local time = neededUntil(fields[i], fields[i + 1])
+      local time = fields[i] == removed and 0 or neededUntil(fields[i], fields[i + 1])
       if time <= head.now then
         redis.call('HDEL', key, fields[i])
       else
