@@ -90,9 +90,7 @@ func (s *Store) checkGenerations(m *Manifest) error {
 	for _, g := range m.generations() {
 		switch {
 		case s.Chain.Layout(g.Layout) == nil:
-			return fmt.Errorf("%w: %s holds layout %s, and this program was built for %s; "+
-				"deploy a program generated from the schema and lock that match the store, or use another prefix",
-				fault.ErrLayoutMismatch, s.Name, g.Layout, s.LayoutID)
+			return s.layoutMismatch(m, g)
 		case !s.suitsKind(g.Geometry) || m.From != nil && !s.traits.Reshards:
 			return Damaged(s.Name.Manifest(), "has the geometry of another kind")
 		case g.Form != "" && s.FormOf(g) == nil:

@@ -24,8 +24,8 @@ func (m *merger) properties(r, theirs *Record) error {
 			return err
 		}
 		if encodingOf(*f) != encodingOf(p) {
-			return fmt.Errorf("%w: property %q (id %d) has one type in the store and another in this program; generate from the lock that the store was written with, and add a property for the new type",
-				fault.ErrLayoutMismatch, p.Name, p.ID)
+			return fmt.Errorf("%w: property %q (id %d) is %s in the store and %s in this program; generate from the lock that the store was written with, and add a property for the new type",
+				fault.ErrLayoutMismatch, p.Name, p.ID, f.TypeText(), p.TypeText())
 		}
 	}
 	if !m.changed {

@@ -72,15 +72,17 @@ func TestObjectsMergeTheirLabels(t *testing.T) {
 
 func TestOnePropertyHasOneFormAndOneName(t *testing.T) {
 	const advice = "; generate from the lock that the store was written with, and "
-	const retyped = `property "age" (id 1) has one type in the store and another in this program` + advice + "add a property for the new type"
+	retyped := func(to string) string {
+		return `property "age" (id 1) is uint7 in the store and ` + to + " in this program" + advice + "add a property for the new type"
+	}
 	for _, c := range []struct {
 		program layout.Field
 		want    string
 	}{
-		{number(1, "age", 8), retyped},
-		{layout.Field{ID: 1, Name: "age", Type: layout.Int, Bits: 7}, retyped},
-		{layout.Field{ID: 1, Name: "age", Type: layout.Uint, Bits: 7, Optional: true}, retyped},
-		{layout.Field{ID: 1, Name: "age", Type: layout.Uint, Bits: 7, Count: 2}, retyped},
+		{number(1, "age", 8), retyped("uint8")},
+		{layout.Field{ID: 1, Name: "age", Type: layout.Int, Bits: 7}, retyped("int7")},
+		{layout.Field{ID: 1, Name: "age", Type: layout.Uint, Bits: 7, Optional: true}, retyped("uint7 (optional)")},
+		{layout.Field{ID: 1, Name: "age", Type: layout.Uint, Bits: 7, Count: 2}, retyped("uint7 (count 2)")},
 		{number(1, "rank", 7), `field 1 is "age" in the store and "rank" in this program` + advice + "declare a rename with `was`"},
 	} {
 		_, _, err := layout.Merge(object(number(1, "age", 7)), object(c.program))
