@@ -1,22 +1,18 @@
 package cli
 
 import (
-	"crypto/ecdsa"
-	"crypto/elliptic"
-	"crypto/rand"
-	"crypto/x509"
-	"encoding/pem"
-	"errors"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/redis/go-redis/v9"
+
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/tool/dial"
 )
 
 const (
@@ -121,6 +117,13 @@ func TestAMisplacedURLKeepsItsPassword(t *testing.T) {
 	}
 }
 
+func TestTheProgramsOwnHelpIsNotRedacted(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t, redistest.Start(t, "--requirepass", password).Addr)
+	sh.expect(exitFailure, "write redis://USER:PASSWORD@HOST,", "ls")
+	sh.expect(exitFailure, dial.Forms, "ls", "--url", "redis://:"+password+"#@"+closedAddress(t))
+}
+
 func TestURLOfAnACLUser(t *testing.T) {
 	t.Parallel()
 	addr := redistest.Start(t, "--user", "default", "off",
@@ -147,7 +150,12 @@ func TestURLOfACluster(t *testing.T) {
 	}
 	sh := newShell(t, "redis://:"+password+"@"+masters[1].Addr)
 	sh.writeAndRead()
-	sh.expect(exitOK, `"entries": 5`, "ls", "--json", "--url", "redis://:"+password+"@"+masters[0].Addr+"?addr="+masters[2].Addr)
+	first := "--url=redis://:" + password + "@" + masters[0].Addr
+	sh.expect(exitOK, `"entries": 5`, "ls", "--json", first+"?addr="+masters[2].Addr)
+	sh.expect(exitOK, `"entries": 5`, "ls", "--json", first+"/0?idle_timeout=1m&max_conn_age=1h")
+	for _, database := range []string{"/5", "?db=5", "/5?addr=" + masters[2].Addr, "?db=5&addr=" + masters[2].Addr} {
+		sh.expect(exitFailure, "no database 5", "drop", "scores", "--yes", first+database)
+	}
 }
 
 func TestURLOfASentinel(t *testing.T) {
@@ -156,37 +164,93 @@ func TestURLOfASentinel(t *testing.T) {
 	sh := newShell(t, "redis://"+addr+"?master_name=main")
 	sh.writeAndRead()
 	sh.expect(exitFailure, "master_name=", "ls", "--url", addr)
+	sh.expect(exitFinding, "scores", "get", "scores", "3", "--url", "redis://"+addr+"/5?master_name=main")
+	sh.expect(exitFailure, "route_randomly", "ls", "--url", "redis://"+addr+"?master_name=main&route_randomly=true")
 }
 
-func TestURLWithTLS(t *testing.T) {
+func TestURLOfASocket(t *testing.T) {
 	t.Parallel()
-	if runtime.GOOS != "linux" {
-		t.Skip("only there does SSL_CERT_FILE name the roots")
-	}
-	addr := closedAddress(t)
-	sh := newShell(t, "rediss://:"+password+"@"+addr)
-	file := sh.selfSigned()
-	_, port, _ := net.SplitHostPort(addr)
-	redistest.Start(t, "--tls-port", port, "--tls-cert-file", file, "--tls-key-file", file, "--tls-auth-clients", "no", "--requirepass", password)
-
-	sh.expect(exitFailure, "unknown authority", "ls")
-	sh.env = append(sh.env, "SSL_CERT_FILE="+file)
+	socket := filepath.Join(t.TempDir(), "s")
+	redistest.Start(t, "--unixsocket", socket)
+	sh := newShell(t, "unix://"+socket+"?db=2")
 	sh.writeAndRead()
+	sh.expect(exitFinding, "scores", "get", "scores", "3", "--url", "unix://"+socket)
 }
 
-// selfSigned returns a file with a certificate for the loopback address, and its key.
-func (sh shell) selfSigned() string {
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+func TestNoPartOfAURLIsDropped(t *testing.T) {
+	t.Parallel()
+	addr := redistest.StartAddr(t)
+	sh := newShell(t, addr)
+	sh.expect(exitFailure, "not valid", "ls", "--url", addr+"?db=5;pool_size=2")
+	sh.expect(exitFailure, "two databases", "ls", "--url", addr+"/5?db=6")
+	sh.expect(exitFailure, "no database 99", "ls", "--url", addr+"/99")
+}
+
+// takeAllSlots makes a node a cluster by itself, and waits until it serves.
+func takeAllSlots(t *testing.T, node *redis.Client) {
+	t.Helper()
+	if err := node.ClusterAddSlotsRange(t.Context(), 0, 16383).Err(); err != nil {
+		t.Fatal(err)
+	}
+	awaitCluster(t, node)
+}
+
+func awaitCluster(t *testing.T, node *redis.Client) {
+	t.Helper()
+	for {
+		info, err := node.ClusterInfo(t.Context()).Result()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if strings.Contains(info, "cluster_state:ok") {
+			return
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+}
+
+func TestAClusterGetsTheOptionsOfItsURL(t *testing.T) {
+	t.Parallel()
+	server := redistest.Start(t, "--cluster-enabled", "yes", "--cluster-announce-ip", "127.0.0.1")
+	takeAllSlots(t, server.Client())
+	rdb, err := dial.Connect(t.Context(), server.Addr+"?client_name=tool&pool_size=7&idle_timeout=9s")
 	if err != nil {
-		sh.Fatal(err)
+		t.Fatal(err)
 	}
-	form := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
-	certificate, certificateErr := x509.CreateCertificate(rand.Reader, form, form, key.Public(), key)
-	private, err := x509.MarshalPKCS8PrivateKey(key)
-	if err := errors.Join(err, certificateErr); err != nil {
-		sh.Fatal(err)
+	defer rdb.Close()
+	if o := rdb.(*redis.ClusterClient).Options(); o.ClientName != "tool" || o.PoolSize != 7 || o.ConnMaxIdleTime != 9*time.Second {
+		t.Errorf("the name is %q, the pool's size %d and its idle time %s", o.ClientName, o.PoolSize, o.ConnMaxIdleTime)
 	}
-	sh.write("tls.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}))+
-		string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private})))
-	return filepath.Join(sh.dir, "tls.pem")
+}
+
+// startClusterWithDatabases returns the address of a cluster of one node. Only Valkey 9 and later can be that.
+func startClusterWithDatabases(t *testing.T) string {
+	for _, binary := range filepath.SplitList(os.Getenv("SHARDGEN_EXTRA_SERVERS")) {
+		addr, stop, err := redistest.Launch(binary,
+			"--cluster-enabled", "yes", "--cluster-announce-ip", "127.0.0.1", "--cluster-databases", "16")
+		if err != nil {
+			continue
+		}
+		t.Cleanup(stop)
+		node := redis.NewClient(&redis.Options{Addr: addr})
+		t.Cleanup(func() { _ = node.Close() })
+		takeAllSlots(t, node)
+		return addr
+	}
+	t.Skip("SHARDGEN_EXTRA_SERVERS has no server with cluster-databases")
+	return ""
+}
+
+func TestURLOfAClustersDatabase(t *testing.T) {
+	t.Parallel()
+	addr := startClusterWithDatabases(t)
+	zero := newShell(t, addr)
+	zero.writeAndRead()
+	for _, database := range []string{"/5", "?db=5", "/5?addr=" + addr} {
+		five := newShell(t, addr+database)
+		five.expect(exitFinding, "scores", "get", "scores", "3")
+		five.writeAndRead()
+		five.expect(exitOK, "scores", "drop", "scores", "--yes")
+		zero.expect(exitOK, "value  30", "get", "scores", "3")
+	}
 }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
-	"regexp"
 	"strings"
 	"time"
 
@@ -15,24 +13,6 @@ import (
 
 // timeout bounds the whole of connecting.
 const timeout = 4 * time.Second
-
-// Forms shows the URLs that [Connect] takes.
-const Forms = `  redis://[user:password@]host:6379[/db]   a server, or a node of a cluster
-  rediss://...                             the same over TLS
-  redis://host:26379?master_name=NAME      Sentinel; add &addr=host:port for
-                                           more, &password=... for the master`
-
-// secrets matches what comes before the last @ of a URL, and the values of its password parameters.
-var secrets = regexp.MustCompile(`(?i)((?:rediss?|unix)://).*(@)|([?&]\w*password=)[^&\s]*`)
-
-// Redact hides the passwords of the Redis URLs in a message, which may quote a misplaced URL.
-func Redact(message string) string { return secrets.ReplaceAllString(message, "$1$3***$2") }
-
-// IsURL reports whether text starts as a Redis URL does.
-func IsURL(text string) bool {
-	scheme, _, found := strings.Cut(strings.ToLower(text), "://")
-	return found && (scheme == "redis" || scheme == "rediss" || scheme == "unix")
-}
 
 // Connect returns a client whose server has answered. Its errors never hold a password.
 func Connect(ctx context.Context, rawURL string) (redis.UniversalClient, error) {
@@ -43,9 +23,7 @@ func Connect(ctx context.Context, rawURL string) (redis.UniversalClient, error) 
 	defer cancel()
 	rdb, to, err := newClient(rawURL)
 	if err != nil {
-		// The parsers quote the part that they refuse, and in a URL that is malformed any part may be
-		// part of the password.
-		return nil, errors.New("the URL is not valid; percent-encode any of / ? # % in a password. Its forms are\n" + Forms)
+		return nil, err
 	}
 	mode, err := greet(ctx, rdb, to)
 	if err != nil {
@@ -75,47 +53,11 @@ func greet(ctx context.Context, rdb redis.UniversalClient, to target) (mode stri
 	case mode == "sentinel":
 		return "", errors.New("it is a Sentinel: add ?master_name=NAME to the URL")
 	case redis.HasErrorPrefix(err, "NOAUTH"):
-		return "", errors.New("it wants a password (NOAUTH): write redis://USER:PASSWORD@HOST, where USER may be empty")
+		return "", errors.New("it wants a password (NOAUTH): write " + passwordForm + ", where USER may be empty")
+	case redis.HasErrorPrefix(err, "SELECT is not allowed"), redis.HasErrorPrefix(err, "DB index is out of range"):
+		return "", fmt.Errorf("it has no database %d (%w); name another in the URL, or none for database 0", to.db, err)
 	}
 	return mode, err
-}
-
-// A target is what a URL points to.
-type target struct {
-	address string
-	node    *redis.ClusterOptions // for a single server, in case it turns out to be a node of a cluster
-}
-
-// newClient parses a URL, and does not connect.
-func newClient(rawURL string) (redis.UniversalClient, target, error) {
-	u, err := url.Parse(rawURL)
-	switch {
-	case err != nil:
-		return nil, target{}, err
-	case u.Fragment != "" || u.Scheme != "unix" && strings.Contains(u.Path, "@"):
-		return nil, target{}, errors.New("a password is not escaped")
-	case u.Query().Has("master_name"):
-		o, err := redis.ParseFailoverURL(rawURL)
-		if err != nil {
-			return nil, target{}, err
-		}
-		return redis.NewFailoverClient(o), target{address: o.MasterName + " by Sentinel " + u.Host}, nil
-	case u.Query().Has("addr"):
-		o, err := redis.ParseClusterURL(rawURL)
-		if err != nil {
-			return nil, target{}, err
-		}
-		return redis.NewClusterClient(o), target{address: u.Host}, nil
-	}
-	o, err := redis.ParseURL(rawURL)
-	if err != nil {
-		return nil, target{}, err
-	}
-	node := &redis.ClusterOptions{
-		Addrs: []string{o.Addr}, Username: o.Username, Password: o.Password, TLSConfig: o.TLSConfig,
-		Protocol: o.Protocol, DialTimeout: o.DialTimeout, ReadTimeout: o.ReadTimeout, WriteTimeout: o.WriteTimeout,
-	}
-	return redis.NewClient(o), target{address: o.Addr, node: node}, nil
 }
 
 // modeOf asks with HELLO, which no ACL can deny. It returns the empty string if a proxy does not
