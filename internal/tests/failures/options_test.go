@@ -12,11 +12,11 @@ import (
 func TestAGracePeriodOfZeroOrLessIsTheDefault(t *testing.T) {
 	t.Parallel()
 	rdb := redistest.Start(t).Client()
-	for period, stored := range map[time.Duration]bool{0: false, -time.Second: false, time.Nanosecond: true, time.Hour: true} {
+	for _, period := range []time.Duration{-time.Second, 0, time.Nanosecond, time.Hour} {
 		open(t, rdb, OpenTotals, shard.WithNamespace(period.String()), shard.WithGracePeriod(period))
 		manifest, err := rdb.Get(t.Context(), period.String()+":totals::meta:manifest").Result()
 		check(t, err)
-		if strings.Contains(manifest, `"grace"`) != stored {
+		if strings.Contains(manifest, `"grace"`) != (period > 0) {
 			t.Errorf("a period of %s gave the manifest %.150s", period, manifest)
 		}
 	}
