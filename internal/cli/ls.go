@@ -68,8 +68,10 @@ func listPartitions(ctx context.Context, s *server, prefix string, progress bar)
 		return nil, err
 	}
 	lines := []listed{}
+	statsOf := c.StatsOfEach(ctx)
 	err = c.ForEachPartition(ctx, func(part *store.Store) error {
-		lines = append(lines, listing(ctx, dynamic.Place{Namespace: s.namespace, Prefix: prefix}, part))
+		stats, err := statsOf(part)
+		lines = append(lines, lineOf(dynamic.Place{Namespace: s.namespace, Prefix: prefix}, part, stats, err))
 		progress.add(1)
 		return ctx.Err()
 	})
@@ -97,6 +99,10 @@ func listCollections(ctx context.Context, s *server, progress bar) ([]listed, er
 
 func listing(ctx context.Context, place dynamic.Place, s *store.Store) listed {
 	stats, err := s.Stats(ctx)
+	return lineOf(place, s, stats, err)
+}
+
+func lineOf(place dynamic.Place, s *store.Store, stats store.Stats, err error) listed {
 	line := listed{
 		Namespace: place.Namespace, Prefix: place.Prefix, Partition: s.Name.Partition(), Kind: s.Spec.Layout.Kind,
 		Version: stats.Version, Entries: stats.Entries, Capacity: stats.Capacity, Bytes: stats.Bytes, Moving: stats.Moving,

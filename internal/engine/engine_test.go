@@ -117,7 +117,7 @@ func TestEachEngineDeclaresWhatTheStoreNeeds(t *testing.T) {
 	forEachKind(t, func(t *testing.T, s *store.Store, traits kind.Traits, _ []byte) {
 		c := Of(s).Capabilities()
 		ownKeys := traits.Placement == kind.OwnKey || traits.Placement == kind.Segments
-		if ownKeys != (len(c.Forms) == 0) || ownKeys && (c.Clear == nil || c.Inspect == nil) {
+		if ownKeys != (len(c.Forms) == 0) || ownKeys && c.Keys == nil && (c.Clear == nil || c.Inspect == nil) {
 			t.Errorf("it declares %+v", c)
 		}
 		for _, form := range c.Forms {

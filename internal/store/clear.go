@@ -11,6 +11,9 @@ func (s *Store) Clear(ctx context.Context) error {
 	if err := s.Writable(); err != nil {
 		return err
 	}
+	if s.capabilities.Keys != nil {
+		return s.clearOwnKeys(ctx)
+	}
 	return s.workInTurns(ctx, Move{}, func(s *Store, m Move) error { return s.clear(ctx, m) })
 }
 

@@ -18,8 +18,10 @@ type Engine interface {
 type Capabilities struct {
 	// Forms are the ways in which the kind's numbered shards can be kept. The first is the kind's
 	// original form, which a generation has unless it names another. A kind that names its own keys has no
-	// form, and must have Clear and Inspect.
+	// form, and must have either Keys, or Clear and Inspect.
 	Forms []Form
+	// Keys takes the place of Clear, Maintain and Inspect, for a kind whose keys only a scan finds.
+	Keys *KeyUpkeep
 
 	// Init creates the keys that must exist before a manifest does. Usually that is only the directory of
 	// a ranged generation.

@@ -18,8 +18,13 @@ const (
 	// begun again by a writer. No partition has this name.
 	indexComplete = ""
 
-	// wholeKeyspace is the limit of a scan that has none.
-	wholeKeyspace = 0
+	// uncheckedScore is the score of indexComplete, in place of 0, where only a sample of the keyspace has
+	// shown that the collection is new. Reads and writes rely on such an index. A listing takes the score
+	// for a deadline that has passed, and so rebuilds the index first.
+	uncheckedScore = -1
+
+	// indexPage is the number of members that are read at a time.
+	indexPage = 1000
 )
 
 func (s *Store) indexKey() string { return s.Root().Name.Key(keyspace.Meta, "partitions") }
@@ -32,6 +37,11 @@ func (s *Store) addToIndex(ctx context.Context, m *Manifest) error {
 	return s.Client.Do(ctx, indexScript.On(s.indexKey(), m.Current.Deadline, s.Name.Partition()))
 }
 
+// markIndexUnchecked starts the index of a collection that seems to be new.
+func (s *Store) markIndexUnchecked(ctx context.Context) error {
+	return s.Client.Do(ctx, wire.Plain("zadd", s.indexKey(), "nx", uncheckedScore, indexComplete))
+}
+
 // inIndex reports which of some partitions are in the index.
 func (s *Store) inIndex(ctx context.Context, names ...string) ([]bool, error) {
 	scores := wire.Plain("zmscore", s.indexKey(), indexComplete)
@@ -41,7 +51,7 @@ func (s *Store) inIndex(ctx context.Context, names ...string) ([]bool, error) {
 	err := s.Client.Do(ctx, scores)
 	var rebuilt []string
 	if err == nil && scores.NilAt(0) {
-		rebuilt, err = s.rebuildIndex(ctx, wholeKeyspace)
+		rebuilt, err = s.rebuildIndex(ctx)
 	}
 	if err != nil {
 		return nil, err
@@ -54,9 +64,9 @@ func (s *Store) inIndex(ctx context.Context, names ...string) ([]bool, error) {
 }
 
 // rebuildIndex scans for the partitions that have any key, lists them unless s is read-only, and
-// returns their names. The limit is that of [wire.Client.ScanUpTo].
-func (s *Store) rebuildIndex(ctx context.Context, limit int) ([]string, error) {
-	deadlines, err := s.Root().scanPartitions(ctx, limit)
+// returns their names.
+func (s *Store) rebuildIndex(ctx context.Context) ([]string, error) {
+	deadlines, err := s.Root().scanPartitions(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -75,9 +85,9 @@ func (s *Store) rebuildIndex(ctx context.Context, limit int) ([]string, error) {
 }
 
 // scanPartitions returns the deadline, or 0, of each partition that has any key.
-func (s *Store) scanPartitions(ctx context.Context, limit int) (map[string]int64, error) {
+func (s *Store) scanPartitions(ctx context.Context) (map[string]int64, error) {
 	examples := map[string]string{} // one key of each partition
-	err := s.Client.ScanUpTo(ctx, s.Name.Pattern(), limit, func(key string) bool {
+	err := s.Client.Scan(ctx, s.Name.Pattern(), func(key string) bool {
 		name, tag, _, ok := s.Name.Split(key)
 		// The manifest is the best example, since other keys may expire before their partition.
 		if ok && name != "" && (examples[name] == "" || tag == keyspace.Meta) {
@@ -117,7 +127,7 @@ func (s *Store) Partitions(ctx context.Context) ([][]Part, error) {
 		return nil, err
 	}
 	if !live[indexComplete] {
-		rebuilt, err := s.rebuildIndex(ctx, wholeKeyspace)
+		rebuilt, err := s.rebuildIndex(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -137,28 +147,36 @@ func (s *Store) Partitions(ctx context.Context) ([][]Part, error) {
 	return partitions, nil
 }
 
-// readIndex returns the members of the index that have not expired.
+// readIndex returns the members of the index that have not expired. They include indexComplete only if the
+// index was complete at every page.
 func (s *Store) readIndex(ctx context.Context) (map[string]bool, error) {
 	now, err := s.Now(ctx)
 	if err != nil {
 		return nil, err
 	}
 	live := map[string]bool{}
-	cursor := "0"
+	complete := true
+	var last []string // the member and the score that the page before ended with
 	for {
-		page := wire.Plain("zscan", s.indexKey(), cursor, "count", 1000)
+		page := indexPageScript.On(s.indexKey(), indexComplete, indexPage).AddTexts(last)
 		if err := s.Client.Do(ctx, page); err != nil {
 			return nil, err
 		}
-		for pair := range slices.Chunk(page.At(1).Texts(), 2) {
+		complete = complete && page.At(0).Text() == "0"
+		texts := page.At(1).Texts()
+		for pair := range slices.Chunk(texts, 2) {
 			deadline, _ := strconv.ParseFloat(pair[1], 64)
 			if deadline == 0 || int64(deadline) > now {
 				live[pair[0]] = true
 			}
+			last = pair
 		}
-		cursor, _ = page.TextAt(0)
-		if cursor == "0" {
-			return live, nil
+		if len(texts) < 2*indexPage {
+			break
 		}
 	}
+	if !complete {
+		delete(live, indexComplete)
+	}
+	return live, nil
 }

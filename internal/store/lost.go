@@ -6,25 +6,67 @@ import (
 
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keyspace"
+	"github.com/shardgen/shardgen/internal/wire"
 )
 
-// lostKeysLimit bounds the scan for shards that have lost their manifest to about a second a master.
-const lostKeysLimit = 1_000_000
+// sampleLimit bounds the search for a new collection's keys to about a second a master.
+const sampleLimit = 1_000_000
 
 // foundKeys is what a scan found of a store's keys, judged by some manifest.
 type foundKeys struct {
-	own     bool   // the manifest's current generation has shards
-	foreign string // a key that the manifest does not account for, or empty
+	own        bool   // the manifest's current generation has shards
+	foreign    string // a key that the manifest does not account for, or empty
+	partitions bool   // the store is a collection, and some partition has a key
+	unsure     bool   // own and partitions may be false only because the scan stopped at its limit
 }
 
-// findKeys samples the keyspace for the keys of a store whose manifest is missing or in doubt.
-func (s *Store) findKeys(ctx context.Context, m *Manifest) (found foundKeys, err error) {
+// findKeys scans the keyspace for the keys of a store whose manifest is missing.
+func (s *Store) findKeys(ctx context.Context, m *Manifest) (foundKeys, error) {
+	return s.searchKeys(ctx, m, wire.ScanOptions{}, foundKeys.both)
+}
+
+// sampleKeys is like findKeys for a collection that is probably new. It scans the whole keyspace only if a
+// sample shows that the collection is not.
+func (s *Store) sampleKeys(ctx context.Context, m *Manifest) (foundKeys, error) {
+	found, err := s.searchKeys(ctx, m, wire.ScanOptions{Limit: sampleLimit}, foundKeys.both)
+	if err != nil || !found.unsure || found.foreign != "" {
+		return found, err
+	}
+	// The keys that initKeys creates declare that there is no shard, so it takes more than a sample.
+	g := m.Current
+	initializes := !s.Partitioned() && (g.Ranged() || s.capabilities.Init != nil)
+	if initializes && !found.own && g.Shards() <= sampleLimit {
+		found.unsure = false
+		found.own, err = s.hasShard(ctx, g)
+	}
+	if err != nil || !found.own && !found.partitions {
+		return found, err
+	}
+	return s.findKeys(ctx, m)
+}
+
+// hasShard asks for each of a generation's shards by name.
+func (s *Store) hasShard(ctx context.Context, g *Generation) (bool, error) {
+	for shards := range hashedPages(g) {
+		present, err := s.existing(ctx, g, shards)
+		if err != nil || len(present) > 0 {
+			return len(present) > 0, err
+		}
+	}
+	return false, nil
+}
+
+func (k foundKeys) both() bool { return k.own && k.foreign != "" }
+
+// searchKeys scans until it has found enough, or the manifest of a partition.
+func (s *Store) searchKeys(ctx context.Context, m *Manifest, o wire.ScanOptions, enough func(foundKeys) bool) (found foundKeys, err error) {
 	var somePartition string // if s is a collection
-	err = s.Client.ScanUpTo(ctx, s.Name.Pattern(), lostKeysLimit, func(key string) bool {
+	cut, err := s.Client.ScanWith(ctx, s.Name.Pattern(), o, func(key string) bool {
 		partition, tag, leaf, ok := s.Name.Split(key)
 		switch {
 		case !ok || leaf == DirectoryLeaf:
 		case partition != s.Name.Partition():
+			found.partitions = s.Partitioned()
 			if s.partition == nil && tag == keyspace.Meta {
 				somePartition = partition
 			}
@@ -33,9 +75,9 @@ func (s *Store) findKeys(ctx context.Context, m *Manifest) (found foundKeys, err
 		case tag != keyspace.Meta && !m.Knows(tag):
 			found.foreign = key
 		}
-		seenEnough := somePartition != "" || found.own && found.foreign != ""
-		return !seenEnough
+		return somePartition == "" && !enough(found)
 	})
+	found.unsure = cut
 	if err != nil || somePartition == "" {
 		return found, err
 	}
@@ -62,7 +104,7 @@ func (s *Store) recoverLost(ctx context.Context, known *Manifest) (*Manifest, er
 	if s.options.ReadOnly {
 		return known, nil
 	}
-	keys, err := s.findKeys(ctx, known)
+	keys, err := s.searchKeys(ctx, known, wire.ScanOptions{}, func(k foundKeys) bool { return k.own })
 	if err != nil {
 		return nil, err
 	}

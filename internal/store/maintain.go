@@ -18,6 +18,9 @@ func (s *Store) Maintain(ctx context.Context, m Move) error {
 	if err := s.Writable(); err != nil || m.DryRun {
 		return err
 	}
+	if s.capabilities.Keys != nil {
+		return s.maintainOwnKeys(ctx)
+	}
 	return s.workInTurns(ctx, m, func(s *Store, m Move) error { return s.maintain(ctx, m) })
 }
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
@@ -52,14 +51,14 @@ func (s *Store) PutEach(ctx context.Context, entries []Entry, put func(e Entry, 
 
 var errStopped = errors.New("the caller wants no more")
 
-// ScanEntries finds entries by [Store.ScanKeys], gets at most atOnce of their values at a time, and
-// yields an error last.
+// ScanEntries finds entries by a scan of the keyspace, gets at most atOnce of their values at a time, and
+// yields each once. It yields an error last.
 func (s *Store) ScanEntries(ctx context.Context, get Getter, atOnce int) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		g, err := s.Locate(ctx, Reading)
 		if g != nil {
-			err = s.ScanKeys(ctx, g, func(names []string) error {
-				keys, err := s.keysNamed(names)
+			err = s.scanGeneration(ctx, g, func(b KeyBatch) error {
+				keys, err := s.keysNamed(b.FirstKeys())
 				if err != nil {
 					return err
 				}
@@ -90,14 +89,10 @@ func (s *Store) yieldEntries(ctx context.Context, get Getter, keys []keytype.Key
 	return nil
 }
 
-// keysNamed undoes [Store.LocateKey]. It skips an entry's further Redis keys, such as a blob's chunks,
-// whose names add a comma that no escaped key holds.
+// keysNamed undoes [Store.LocateKey].
 func (s *Store) keysNamed(names []string) (keys []keytype.Key, err error) {
 	for _, name := range names {
 		_, _, leaf, _ := s.Name.Split(name)
-		if strings.Contains(leaf, ",") {
-			continue
-		}
 		text, escapeErr := keyspace.Unescape(leaf)
 		key, keyErr := s.KeyType.Parse(text)
 		if escapeErr != nil || keyErr != nil {

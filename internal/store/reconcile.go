@@ -65,7 +65,7 @@ func (s *Store) newCollection(ctx context.Context) (*Manifest, error) {
 	m.Grace = s.options.Grace
 	m.Layouts = []*layout.Layout{s.Spec.Layout}
 
-	keys, err := s.findKeys(ctx, m)
+	keys, err := s.sampleKeys(ctx, m)
 	if err != nil {
 		return nil, err
 	}
@@ -76,10 +76,12 @@ func (s *Store) newCollection(ctx context.Context) (*Manifest, error) {
 	case s.options.ReadOnly:
 		return nil, fmt.Errorf("%w: there is no %s; check the namespace, or open it for writing once",
 			fault.ErrNotFound, s.Name.Manifest())
+	case s.Partitioned() && keys.unsure:
+		return m, s.markIndexUnchecked(ctx)
 	case s.Partitioned():
-		_, err = s.rebuildIndex(ctx, lostKeysLimit)
+		_, err = s.rebuildIndex(ctx)
 		return m, err
-	case keys.own:
+	case keys.own || keys.unsure:
 		return m, nil
 	}
 	return m, s.initKeys(ctx, m.Current)

@@ -18,6 +18,7 @@ var (
 	nowScript          = library.ReadScript("now")
 	swapManifestScript = library.Script("swap_manifest")
 	indexScript        = library.Script("index_partition")
+	indexPageScript    = library.ReadScript("index_page")
 
 	addToDirectoryScript  = library.Script("directory_add")
 	fillDirectoryScript   = library.Script("directory_fill")

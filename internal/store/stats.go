@@ -29,7 +29,11 @@ func (s *Store) Stats(ctx context.Context) (Stats, error) {
 		return Stats{}, err
 	}
 	stats := Stats{Version: s.LayoutOf(v.Current).Version}
-	err = s.ForEachPartition(ctx, func(s *Store) error { return s.addStats(ctx, &stats) })
+	if s.capabilities.Keys != nil {
+		err = s.inspectOwnKeys(ctx, &stats)
+	} else {
+		err = s.ForEachPartition(ctx, func(s *Store) error { return s.addStats(ctx, &stats) })
+	}
 	if err != nil {
 		return Stats{}, err
 	}

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
@@ -52,30 +51,6 @@ func (s *Store) Run(ctx context.Context, key string, command *wire.Command) erro
 		return Damaged(key, "is of another type")
 	}
 	return err
-}
-
-// ScanKeys shows visit the Redis keys of a generation, some hundreds at a time. It scans the whole
-// keyspace, and shows a key twice only if the server resizes its table meanwhile.
-func (s *Store) ScanKeys(ctx context.Context, g *Generation, visit func(keys []string) error) error {
-	var keys []string
-	var failure error
-	err := s.Client.Scan(ctx, s.Name.Key(g.Tag, "*"), func(key string) bool {
-		if _, _, _, ok := s.Name.Split(key); ok {
-			keys = append(keys, key)
-		}
-		if len(keys) == maxStep {
-			failure = visit(keys)
-			keys = nil
-		}
-		return failure == nil
-	})
-	switch {
-	case failure != nil:
-		return failure
-	case err != nil:
-		return fmt.Errorf("scan the keys: %w", err)
-	}
-	return visit(keys)
 }
 
 // Unlink deletes keys.

@@ -25,7 +25,8 @@ type server interface {
 	oneServer() bool
 	dialFailure() error
 	send(ctx context.Context, commands []*Command)
-	scan(ctx context.Context, pattern string, limit int, visit func(key string) bool) error
+	masters(ctx context.Context, keyPrefix string) ([]master, error)
+	mastersFor(ctx context.Context, key string) ([]master, error)
 	reloadSlots(ctx context.Context)
 }
 

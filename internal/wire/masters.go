@@ -38,10 +38,9 @@ func Masters(ctx context.Context, rdb redis.UniversalClient) (masters []*redis.C
 // replaced reports whether a reply to CLUSTER NODES shows a node as failed and with no slot. After a
 // failover go-redis goes on listing it among the masters.
 func replaced(nodes, addr string) bool {
-	const fieldsBeforeSlots = 8
 	for line := range strings.Lines(nodes) {
 		fields := strings.Fields(line)
-		if len(fields) != fieldsBeforeSlots || !slices.Contains(strings.Split(fields[2], ","), "fail") {
+		if len(fields) != nodeSlotsField || !hasFlag(fields, "fail") {
 			continue
 		}
 		endpoint, rest, _ := strings.Cut(fields[1], "@") // ip:port@bus,hostname

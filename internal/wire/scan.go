@@ -2,84 +2,108 @@ package wire
 
 import (
 	"context"
-
-	"github.com/redis/go-redis/v9"
+	"errors"
+	"strings"
 )
 
-const (
-	// scanPage is the number of keys that one SCAN looks at, in about a millisecond.
-	scanPage = 1000
+// scanPage is the number of keys that one SCAN looks at, in about a millisecond.
+const scanPage = 1000
 
-	noLimit = 0
-)
+// ScanOptions are the choices of [Client.ScanWith].
+type ScanOptions struct {
+	// Limit, if positive, ends the scan of each master after about that many of its keys, matching or not.
+	Limit int
+	// Disconnected, if not nil, is called when a master has gone out of reach. Another server may take its
+	// place, and lack its last writes.
+	Disconnected func()
+}
 
-// Scan calls visit for the keys that match pattern on every master, until visit returns false. A key
-// may come twice.
+// Scan calls visit for the keys that match pattern on every master, until visit returns false. Unless it
+// returns an error, it has shown every key that existed throughout, whatever became of servers and slots.
+// A key may come twice; see [Seen].
 func (c *Client) Scan(ctx context.Context, pattern string, visit func(key string) bool) error {
-	return c.ScanUpTo(ctx, pattern, noLimit, visit)
+	_, err := c.ScanWith(ctx, pattern, ScanOptions{}, visit)
+	return err
 }
 
-// ScanUpTo is like [Client.Scan], but a positive limit ends the scan of each master after about that
-// many of its keys, matching or not.
-func (c *Client) ScanUpTo(ctx context.Context, pattern string, limit int, visit func(key string) bool) error {
-	var retry Backoff
-	for {
-		err := c.server.scan(ctx, pattern, limit, visit)
-		if err == nil || !refused(err) || !retry.WaitWithin(ctx, c.RetryPeriod(ctx)) {
-			return err
-		}
-		// After a failover the masters that the client knows may still include the dead one.
-		c.server.reloadSlots(ctx)
+// ScanWith is like [Client.Scan]. It reports whether the limit may have hidden keys that visit wanted.
+func (c *Client) ScanWith(ctx context.Context, pattern string, o ScanOptions, visit func(key string) bool) (cut bool, err error) {
+	s := &keyScan{server: c.server, pattern: pattern, disconnected: o.Disconnected}
+	s.cursor = cursor{
+		maxPages: (o.Limit + scanPage - 1) / scanPage,
+		page: func(at string) *Command {
+			return Plain("scan", at, "match", pattern, "count", scanPage)
+		},
+		visit: func(keys []string) bool {
+			for _, key := range keys {
+				if !visit(key) {
+					return false
+				}
+			}
+			return true
+		},
 	}
+	err = c.persist(ctx, "the scan for "+pattern, &s.progress, s.round)
+	return s.cut && !s.stopped, err
 }
 
-func (c goRedis) scan(ctx context.Context, pattern string, limit int, visit func(key string) bool) error {
-	masters, err := Masters(ctx, c.rdb)
+// A keyScan passes over masters until it has covered the keyspace.
+type keyScan struct {
+	cursor
+	server       server
+	pattern      string
+	disconnected func()
+	coverage     coverage
+}
+
+// round makes a pass over each master that has something left to show.
+func (s *keyScan) round(ctx context.Context) error {
+	masters, err := s.server.masters(ctx, literalPrefix(s.pattern))
 	if err != nil {
 		return err
 	}
-	if masters == nil {
-		// Behind a wrapper only the iterator reaches every master, and it cannot be bounded.
-		keys := c.rdb.Scan(ctx, 0, pattern, scanPage).Iterator()
-		keys.Vals(ctx)(visit)
-		return keys.Err()
-	}
-	for _, master := range masters {
-		more, err := scanMaster(ctx, master, pattern, limit, visit)
-		if err != nil || !more {
+	failure := errSlotsMoved
+	for _, m := range masters {
+		err := s.on(ctx, m, func(conn connection) error { return s.pass(ctx, m, conn) })
+		switch {
+		case s.stopped || s.coverage.complete(masters):
+			return nil
+		case err == nil:
+		case ctx.Err() != nil || !temporary(err):
 			return err
+		default: // The other masters may have taken over its slots.
+			failure = err
+			if s.disconnected != nil && !errors.Is(err, errSlotsMoved) {
+				s.disconnected()
+			}
 		}
+	}
+	return failure
+}
+
+// pass scans one master, and notes what that has covered.
+func (s *keyScan) pass(ctx context.Context, m master, conn connection) error {
+	before, err := readHolding(ctx, m, conn)
+	if err != nil || !s.coverage.needs(m, before) {
+		return err
+	}
+	if err := s.read(ctx, m, conn); err != nil || s.stopped {
+		return err
+	}
+	after, err := readHolding(ctx, m, conn)
+	if err != nil {
+		return err
+	}
+	if s.coverage.add(m, before, after) {
+		s.progress.advances++
 	}
 	return nil
 }
 
-// scanMaster reports whether visit wants more keys.
-func scanMaster(ctx context.Context, master *redis.Client, pattern string, limit int, visit func(key string) bool) (bool, error) {
-	var cursor uint64
-	for seen := scanPage; ; seen += scanPage {
-		keys, next, err := readPage(ctx, master, cursor, pattern)
-		if err != nil {
-			return false, err
-		}
-		for _, key := range keys {
-			if !visit(key) {
-				return false, nil
-			}
-		}
-		if next == 0 || limit > 0 && seen >= limit {
-			return true, nil
-		}
-		cursor = next
+// literalPrefix returns the start that all the matches of a pattern share, short of any hash tag.
+func literalPrefix(pattern string) string {
+	if end := strings.IndexAny(pattern, `*?[\{`); end >= 0 {
+		return pattern[:end]
 	}
-}
-
-// readPage asks again for a reply that is lost, which the clients of a cluster's nodes never do.
-func readPage(ctx context.Context, master *redis.Client, cursor uint64, pattern string) ([]string, uint64, error) {
-	var retry Backoff
-	for {
-		keys, next, err := master.Scan(ctx, cursor, pattern, scanPage).Result()
-		if err == nil || !lost(err) || !retry.WaitWithin(ctx, defaultRetryPeriod) {
-			return keys, next, err
-		}
-	}
+	return pattern
 }

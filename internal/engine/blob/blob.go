@@ -48,7 +48,7 @@ func New(s *store.Store) Engine { return Engine{store: s} }
 
 // Capabilities declares a kind that names its own keys, and can leave orphaned chunks.
 func (e Engine) Capabilities() store.Capabilities {
-	return store.Capabilities{Clear: e.clear, Inspect: e.inspect, Maintain: e.maintain}
+	return store.Capabilities{Keys: &store.KeyUpkeep{Inspect: e.inspect, Tidy: e.tidy}}
 }
 
 // Get returns whole values.

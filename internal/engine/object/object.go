@@ -36,7 +36,7 @@ func New(s *store.Store) Engine { return Engine{store: s} }
 
 // Capabilities declares a kind that names its own keys.
 func (e Engine) Capabilities() store.Capabilities {
-	return store.Capabilities{Clear: e.clear, Inspect: e.inspect}
+	return store.Capabilities{Keys: &store.KeyUpkeep{Inspect: e.inspect}}
 }
 
 // Get returns whole objects.
@@ -93,13 +93,7 @@ func (e Engine) Decode(key string, content []string) (record []byte, unknown []s
 	return record, unknown, err
 }
 
-func (e Engine) clear(ctx context.Context, g *store.Generation) error {
-	return e.store.ScanKeys(ctx, g, func(keys []string) error { return e.store.Unlink(ctx, keys) })
-}
-
-func (e Engine) inspect(ctx context.Context, g *store.Generation, stats *store.Stats) error {
-	return e.store.ScanKeys(ctx, g, func(keys []string) error {
-		stats.Entries += int64(len(keys))
-		return e.store.Measure(ctx, stats, keys)
-	})
+func (e Engine) inspect(ctx context.Context, b store.KeyBatch, stats *store.Stats) error {
+	stats.Entries += int64(len(b.Keys))
+	return e.store.Measure(ctx, stats, b.Keys)
 }

@@ -24,6 +24,7 @@ type Failover struct {
 
 	t               testing.TB
 	master, replica *Server
+	sentinel        *Server // or nil
 	dial            func() redis.UniversalClient
 	elect           func() // hurries those who watch the master, and returns once they agree on the replica
 }

@@ -24,6 +24,7 @@ func StartSentinel(t testing.TB) *Failover {
 		t.Fatal(err)
 	}
 	sentinel := Start(t, config, "--sentinel")
+	f.sentinel = sentinel
 	f.SentinelAddr = sentinel.Addr
 	awaitReply(sentinel, "master-link-status:ok", "SENTINEL", "REPLICAS", masterName)
 
@@ -35,4 +36,12 @@ func StartSentinel(t testing.TB) *Failover {
 		awaitReply(sentinel, f.replica.port(), "SENTINEL", "GET-MASTER-ADDR-BY-NAME", masterName)
 	}
 	return f
+}
+
+// Switch has the Sentinel promote the replica while the master is alive, and returns once it has told
+// its clients. The old master goes on answering for some seconds.
+func (f *Failover) Switch() {
+	f.t.Helper()
+	do(f.sentinel, "SENTINEL", "FAILOVER", masterName)
+	awaitReply(f.sentinel, "name:"+f.master.Addr, "SENTINEL", "REPLICAS", masterName)
 }

@@ -5,7 +5,8 @@
 // reuse; it needs [Main]. [Start] and [StartCluster] give a test servers of its
 // own, to configure, restart or measure, and [StartSentinel] and
 // [StartReplicatedCluster] a master to kill. A [Proxy] loses or delays replies,
-// and [Record] lists the commands that a client sends.
+// [Record] lists the commands that a client sends, and [Intercept] acts between
+// them. A [Migration] moves slots.
 //
 // Servers listen on free loopback ports. A test that needs redis-server is
 // skipped when that is not on PATH. Two environment variables change what runs:

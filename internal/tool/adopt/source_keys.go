@@ -59,11 +59,12 @@ func (j *Job) owns(name string) bool {
 	return err == nil
 }
 
-// scan calls visit with pages of the names that match, on every master.
+// scan calls visit with pages of the names that match, on every master. Each name comes once.
 func (k entryKeys) scan(ctx context.Context, visit func(names []string) error) (err error) {
 	var names []string
+	var seen wire.Seen
 	scanErr := k.client.Scan(ctx, k.pattern.glob(), func(name string) bool {
-		if !k.owns(name) {
+		if !k.owns(name) && seen.Add(name) {
 			names = append(names, name)
 		}
 		if len(names) == pageItems {

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -136,36 +137,32 @@ func (s singleKey) member(text string) item {
 	return it
 }
 
-func (s singleKey) readScan(ctx context.Context, visit visitor) error {
-	const start = "0" // the cursor that starts a scan, and the one that ends it
-	cursor := start
-	for {
-		scan := wire.Plain(scanCommands[s.redisType], s.key, cursor, "count", pageItems)
-		if err := s.client.Do(ctx, scan); err != nil {
-			return err
+// readScan yields each element once.
+func (s singleKey) readScan(ctx context.Context, visit visitor) (err error) {
+	var seen wire.Seen
+	scanErr := s.client.ScanElements(ctx, scanCommands[s.redisType], s.key, func(texts []string) bool {
+		items := s.scannedItems(texts, &seen)
+		err = s.fieldDeadlines(ctx, items)
+		if err == nil {
+			err = visit(items)
 		}
-		items := s.scannedItems(scan.At(1).Texts())
-		if err := s.fieldDeadlines(ctx, items); err != nil {
-			return err
-		}
-		if err := visit(items); err != nil {
-			return err
-		}
-		cursor, _ = scan.TextAt(0)
-		if cursor == start {
-			return nil
-		}
-	}
+		return err == nil
+	})
+	return cmp.Or(err, scanErr)
 }
 
-// scannedItems reads one page of a scan. A HASH and a ZSET give each name followed by its value.
-func (s singleKey) scannedItems(texts []string) []item {
+// scannedItems reads the new elements in one page of a scan. A HASH and a ZSET give each name followed by
+// its value.
+func (s singleKey) scannedItems(texts []string, seen *wire.Seen) []item {
 	textsPerElement := 2
 	if s.redisType == "set" {
 		textsPerElement = 1
 	}
 	items := make([]item, 0, len(texts))
 	for element := range slices.Chunk(texts, textsPerElement) {
+		if !seen.Add(element[0]) {
+			continue
+		}
 		it := s.member(element[0])
 		switch {
 		case s.redisType == "hash":

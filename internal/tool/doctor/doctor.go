@@ -136,10 +136,11 @@ func (e *exam) checkCollection(ctx context.Context, place dynamic.Place) error {
 	if err := whole.reportError(whole.checkOrphans(ctx, c)); err != nil {
 		return err
 	}
+	figures := figuresOf(ctx, c.Store)
 	err = c.ForEachPartition(ctx, func(st *store.Store) error {
 		partition := subject{exam: e, place: place, name: st.Name.String()}
 		e.Step(partition.name)
-		return partition.reportError(partition.checkStore(ctx, st))
+		return partition.reportError(partition.checkStore(ctx, st, figures))
 	})
 	return whole.reportError(err)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"sync"
 
 	"github.com/shardgen/shardgen/internal/engine/blob"
 	"github.com/shardgen/shardgen/internal/format/kind"
@@ -12,8 +13,20 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
+// figures gives what a collection's partitions hold. What needs a scan of the keyspace is found for all of
+// them at once.
+type figures struct {
+	stats   func(*store.Store) (store.Stats, error)
+	orphans func() (map[string]int, error) // of a blob, by partition
+}
+
+func figuresOf(ctx context.Context, whole *store.Store) figures {
+	countOrphans := func() (map[string]int, error) { return blob.New(whole).CountOrphans(ctx) }
+	return figures{stats: whole.StatsOfEach(ctx), orphans: sync.OnceValues(countOrphans)}
+}
+
 // checkStore looks at one collection without partitions, or at one partition.
-func (s subject) checkStore(ctx context.Context, st *store.Store) error {
+func (s subject) checkStore(ctx context.Context, st *store.Store, f figures) error {
 	v, err := st.Refresh(ctx)
 	if err != nil || v.Absent() {
 		return err
@@ -21,7 +34,7 @@ func (s subject) checkStore(ctx context.Context, st *store.Store) error {
 	if err := s.checkMoves(ctx, st, v); err != nil {
 		return err
 	}
-	stats, err := st.Stats(ctx)
+	stats, err := f.stats(st)
 	if err != nil {
 		return err
 	}
@@ -43,14 +56,14 @@ func (s subject) checkStore(ctx context.Context, st *store.Store) error {
 			"read them with redis-cli HGETALL "+quote(st.AsideKey())+", write them again, then delete that key")
 	}
 	if traits.Value == kind.Bytes {
-		return s.checkChunks(ctx, st, v)
+		return s.checkChunks(st, f)
 	}
 	return nil
 }
 
-func (s subject) checkChunks(ctx context.Context, st *store.Store, v *store.View) error {
-	orphans, err := blob.New(st).CountOrphans(ctx, v.Current)
-	if orphans > 0 {
+func (s subject) checkChunks(st *store.Store, f figures) error {
+	counts, err := f.orphans()
+	if orphans := counts[st.Name.Partition()]; orphans > 0 {
 		s.report("orphaned-chunks", fmt.Sprintf("%d chunks belong to no value", orphans), s.command("maintain"))
 	}
 	return err

@@ -18,22 +18,30 @@ func Drop(ctx context.Context, conn wire.Conn, place Place, progress func(keys i
 	if err != nil {
 		return 0, err
 	}
+	// A key that the scan repeats is deleted again, since a failover may have undone its deletion.
+	var seen wire.Seen
 	var unlinks []*wire.Command
+	var unseen int // among the keys of unlinks
 	flush := func() error {
-		err := client.Do(ctx, unlinks...)
-		for _, unlink := range unlinks {
-			dropped += unlink.Int()
+		if err := client.Do(ctx, unlinks...); err != nil {
+			return err
 		}
-		progress(len(unlinks))
+		dropped += int64(unseen)
+		progress(unseen)
 		unlinks = unlinks[:0]
-		return err
+		unseen = 0
+		return nil
 	}
 
 	name := keyspace.Collection(place.Namespace, place.Prefix)
 	var flushErr error
 	scanErr := client.Scan(ctx, name.Pattern(), func(key string) bool {
-		if _, _, _, ok := name.Split(key); ok && key != name.Manifest() {
-			unlinks = append(unlinks, wire.Plain("unlink", key))
+		if _, _, _, ok := name.Split(key); !ok || key == name.Manifest() {
+			return true
+		}
+		unlinks = append(unlinks, wire.Plain("unlink", key))
+		if seen.Add(key) {
+			unseen++
 		}
 		if len(unlinks) == deleteBatch {
 			flushErr = flush()
@@ -46,7 +54,8 @@ func Drop(ctx context.Context, conn wire.Conn, place Place, progress func(keys i
 	if err := flush(); err != nil {
 		return dropped, err
 	}
-	unlinks = append(unlinks, wire.Plain("unlink", name.Manifest()))
-	err = flush()
-	return dropped, err
+	last := wire.Plain("unlink", name.Manifest())
+	err = client.Do(ctx, last)
+	progress(1)
+	return dropped + last.Int(), err
 }

@@ -18,6 +18,7 @@ func (c *Collection) Strays(ctx context.Context, visit func(keys []string) error
 	// The manifest is read after the first key of a generation is seen, so it cannot be too old to know it.
 	stray := map[generation]bool{}
 	var keys []string
+	var seen wire.Seen
 	var failure error
 	err := c.Client.Scan(ctx, c.Name.Pattern(), func(key string) bool {
 		partition, tag, leaf, ok := c.Name.Split(key)
@@ -33,7 +34,7 @@ func (c *Collection) Strays(ctx context.Context, visit func(keys []string) error
 				failure = err
 			}
 		}
-		if stray[g] {
+		if stray[g] && seen.Add(key) {
 			keys = append(keys, key)
 		}
 		if len(keys) == deleteBatch {

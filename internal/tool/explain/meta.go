@@ -100,7 +100,9 @@ func (x *subject) explainIndex() error {
 	for pair := range slices.Chunk(x.content, 2) {
 		if pair[0] == "" { // the marker
 			total--
-			state = completeListing
+			if pair[1] == "0" {
+				state = completeListing
+			}
 		} else {
 			names = append(names, pair[0])
 		}
