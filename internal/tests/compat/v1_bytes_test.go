@@ -19,7 +19,23 @@ func TestV1IsWhatTodayWrites(t *testing.T) {
 	fillV1(t, srv)
 	today := takeDump(t, srv.Client())
 	today.saveIfAsked(t)
-	same(t, steady(t, today), steady(t, readDump(t, v1Store)))
+	same(t, steady(t, withoutGuards(today)), steady(t, withoutGuards(readDump(t, v1Store))))
+}
+
+// withoutGuards removes the one way in which two finished moves may differ. For an absent old shard, the
+// first release leaves a tombstone and empty successors, and today's leaves a guard and no successors.
+// Package linearize shows that the first release works beside both.
+func withoutGuards(d dump) dump {
+	finished := func(k key) bool {
+		return strings.HasPrefix(k.name, "migrated:accounts:") || strings.HasPrefix(k.name, "resharded:accounts:")
+	}
+	d.keys = slices.DeleteFunc(d.keys, func(k key) bool { return finished(k) && k.kind == "hash" && len(k.items) == 1 })
+	for i, k := range d.keys {
+		if finished(k) && k.kind == "list" && len(k.items) == 1 {
+			d.keys[i].kind = "string"
+		}
+	}
+	return d
 }
 
 var (
