@@ -11,6 +11,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -71,6 +72,9 @@ func listPartitions(ctx context.Context, s *server, prefix string, progress bar)
 	statsOf := c.StatsOfEach(ctx)
 	err = c.ForEachPartition(ctx, func(part *store.Store) error {
 		stats, err := statsOf(part)
+		if wire.Unavailable(err) {
+			return err
+		}
 		lines = append(lines, lineOf(dynamic.Place{Namespace: s.namespace, Prefix: prefix}, part, stats, err))
 		progress.add(1)
 		return ctx.Err()
@@ -88,11 +92,19 @@ func listCollections(ctx context.Context, s *server, progress bar) ([]listed, er
 		progress.label("counting " + shown(place.Prefix))
 		progress.add(1)
 		c, err := dynamic.Open(ctx, s.conn(), place.Prefix, store.Options{Namespace: place.Namespace, ReadOnly: true})
-		if err != nil {
-			lines = append(lines, listed{Namespace: place.Namespace, Prefix: place.Prefix, Error: err.Error()})
-		} else {
-			lines = append(lines, listing(ctx, place, c.Store))
+		line := listed{Namespace: place.Namespace, Prefix: place.Prefix}
+		if err == nil {
+			var stats store.Stats
+			stats, err = c.Stats(ctx)
+			line = lineOf(place, c.Store, stats, err)
 		}
+		if wire.Unavailable(err) {
+			return nil, err
+		}
+		if err != nil {
+			line.Error = err.Error()
+		}
+		lines = append(lines, line)
 	}
 	return lines, cmp.Or(err, ctx.Err())
 }
