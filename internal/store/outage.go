@@ -47,7 +47,7 @@ func (s *Store) attempt(ctx context.Context, access manifestAccess) (*View, erro
 		return nil, meanwhile.err
 	}
 	v, err := access(wire.WithoutRetries(ctx))
-	if wire.Outage(err) {
+	if wire.Unavailable(err) && ctx.Err() == nil {
 		s.outage.Store(&outage{err: err, at: time.Now()})
 	}
 	return v, err

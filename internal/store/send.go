@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -103,7 +104,8 @@ func (s *Store) sendPipeline(ctx context.Context, v *View, op *Op, batches []Bat
 		}
 	}
 	outage = s.Client.Do(ctx, commands...)
-	late := s.checkReplies(ctx, fresh) != nil
+	replied := slices.ContainsFunc(commands, func(command *wire.Command) bool { return command.Err == nil })
+	late := replied && s.checkReplies(ctx, fresh) != nil
 
 	for i, b := range batches {
 		command := commands[i]
