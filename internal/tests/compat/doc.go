@@ -25,9 +25,7 @@
 //     It learns them by compiling testdata/describe into both commands.
 //
 // The test compiles the whole release, so it runs only with SHARDGEN_SLOW_TESTS=1.
-// Without the release's commit, as in a shallow clone, the test is skipped. SHARDGEN_REQUIRE_HISTORY=1
-// makes it fail instead. The release's files are kept in shardgen-test, under [os.UserCacheDir], so that
-// later runs compile little. That folder can be deleted between runs.
+// It also needs git's history, as package internal/testkit/released describes.
 //
 // After a release, add its row to releases, in release_test.go.
 //

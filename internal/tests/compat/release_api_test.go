@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"golang.org/x/exp/apidiff"
+
+	"github.com/shardgen/shardgen/internal/testkit/gotest"
 )
 
 // An api is the packages that users can import, by path.
@@ -18,24 +20,24 @@ type api map[string]*types.Package
 
 func checkPackages(t *testing.T, released, today tree) {
 	public := []string{"./runtime/...", "./schema/...", "./templates/..."}
-	old := loadAPI(t, released.workspace, public...)
-	next := loadAPI(t, today.workspace, public...)
+	old := loadAPI(t, released.Workspace, public...)
+	next := loadAPI(t, today.Workspace, public...)
 	wantNone(t, "the API breaks callers", incompatibleChanges(old, next))
 }
 
 // loadAPI reads the compiler's export data for the packages that match, but for internal ones.
-func loadAPI(t *testing.T, w workspace, patterns ...string) api {
+func loadAPI(t *testing.T, w gotest.Workspace, patterns ...string) api {
 	t.Helper()
 	args := append([]string{"-export", "-f={{.ImportPath}} {{.Export}}"}, patterns...)
 	exportFiles := map[string]string{}
-	for line := range strings.Lines(string(got(w.run(t.Context(), "list", args...)).in(t))) {
+	for line := range strings.Lines(string(got(w.Run(t.Context(), "list", args...)).in(t))) {
 		path, file, _ := strings.Cut(strings.TrimSpace(line), " ")
 		if file != "" && !slices.Contains(strings.Split(path, "/"), "internal") {
 			exportFiles[path] = file
 		}
 	}
 	if len(exportFiles) == 0 {
-		t.Fatalf("no package in %s matches %q", w.dir, patterns)
+		t.Fatalf("no package in %s matches %q", w.Dir, patterns)
 	}
 
 	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) {

@@ -13,7 +13,7 @@ import (
 
 // A build is a release's program, compiled with one generator's output and one runtime.
 type build struct {
-	workspace
+	gotest.Workspace
 	name   string
 	binary string
 }
@@ -36,16 +36,16 @@ func checkApplication(t *testing.T, r release, released, today tree) {
 	builds := []build{asReleased, upgraded, regenerated}
 	var group errgroup.Group
 	for _, b := range builds {
-		group.Go(func() error { return b.build(t.Context(), b.binary, ".") })
+		group.Go(func() error { return b.Build(t.Context(), b.binary, ".") })
 	}
 	must(t, group.Wait())
 
 	t.Run("generated API", func(t *testing.T) {
 		t.Parallel()
-		api := loadAPI(t, regenerated.workspace, "./app")
-		wantNone(t, "regenerating breaks callers", incompatibleChanges(loadAPI(t, asReleased.workspace, "./app"), api))
+		api := loadAPI(t, regenerated.Workspace, "./app")
+		wantNone(t, "regenerating breaks callers", incompatibleChanges(loadAPI(t, asReleased.Workspace, "./app"), api))
 		// Additions are sought on one runtime, as the runtime's own types may gain fields and methods.
-		wantNone(t, "regenerating changes the API", allChanges(loadAPI(t, upgraded.workspace, "./app"), api))
+		wantNone(t, "regenerating changes the API", allChanges(loadAPI(t, upgraded.Workspace, "./app"), api))
 	})
 	t.Run("store", func(t *testing.T) {
 		t.Parallel()
@@ -62,7 +62,7 @@ func generate(t *testing.T, generator tree, schema string) string {
 		must(t, os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600))
 	}
 	shardgen := got(generator.shardgen()).in(t)
-	got(output(exec.CommandContext(t.Context(), shardgen, "generate", filepath.Join(folder, "app.yaml")))).in(t)
+	got(gotest.Output(exec.CommandContext(t.Context(), shardgen, "generate", filepath.Join(folder, "app.yaml")))).in(t)
 	return folder
 }
 
@@ -72,19 +72,19 @@ func generate(t *testing.T, generator tree, schema string) string {
 func newBuild(t *testing.T, name, program, generated string, runtime tree) build {
 	t.Helper()
 	module := gotest.New(t)
-	module.Write("go.mod", readFile(t, filepath.Join(runtime.dir, "go.mod")))
-	module.MustGo("mod", "edit", "-module="+gotest.Path, "-require="+product+"@v0.0.0", "-replace="+product+"="+runtime.dir)
+	module.Write("go.mod", readFile(t, filepath.Join(runtime.Dir, "go.mod")))
+	module.MustGo("mod", "edit", "-module="+gotest.Path, "-require="+product+"@v0.0.0", "-replace="+product+"="+runtime.Dir)
 
-	dir := cacheFolder(t, "application")
+	dir := gotest.CacheFolder(t, "application")
 	files := map[string]string{
 		filepath.Join(dir, "go.mod"): module.File("go.mod"),
-		filepath.Join(dir, "go.sum"): filepath.Join(runtime.dir, "go.sum"),
+		filepath.Join(dir, "go.sum"): filepath.Join(runtime.Dir, "go.sum"),
 	}
 	for to, from := range map[string]string{".": program, "app": generated} {
 		for _, file := range got(os.ReadDir(from)).in(t) {
 			files[filepath.Join(dir, to, file.Name())] = filepath.Join(from, file.Name())
 		}
 	}
-	flags := []string{runtime.inlining, withoutInlining(gotest.Path + "/..."), overlayFlag(t, files)}
-	return build{workspace{dir, flags}, name, module.File("program.exe")}
+	flags := []string{runtime.inlining, gotest.WithoutInlining(gotest.Path + "/..."), gotest.OverlayFlag(t, files)}
+	return build{gotest.Workspace{Dir: dir, Flags: flags}, name, module.File("program.exe")}
 }

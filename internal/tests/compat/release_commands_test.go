@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"slices"
 	"testing"
+
+	"github.com/shardgen/shardgen/internal/testkit/gotest"
 )
 
 // A commandLine has the flags of each command, such as "shardgen import". It is what testdata/describe prints.
@@ -35,7 +37,7 @@ func describeCommands(t *testing.T, source tree) commandLine {
 	cmd := exec.CommandContext(t.Context(), got(source.shardgen()).in(t))
 	cmd.Env = append(cmd.Environ(), "SHARDGEN_DESCRIBE=1")
 	var commands commandLine
-	must(t, json.Unmarshal(got(output(cmd)).in(t), &commands))
+	must(t, json.Unmarshal(got(gotest.Output(cmd)).in(t), &commands))
 	return commands
 }
 

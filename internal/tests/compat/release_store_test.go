@@ -12,6 +12,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/shardgen/shardgen/internal/testkit/gotest"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
 )
 
@@ -60,7 +61,7 @@ func checkSharedStore(t *testing.T, builds []build) {
 }
 
 func (b build) act(ctx context.Context, server *redistest.Server, action string, turn int) ([]byte, error) {
-	return output(exec.CommandContext(ctx, b.binary, server.Addr, action, strconv.Itoa(turn)))
+	return gotest.Output(exec.CommandContext(ctx, b.binary, server.Addr, action, strconv.Itoa(turn)))
 }
 
 // A manifest is read here with none of the runtime's code.

@@ -3,6 +3,7 @@ package compat
 import (
 	"testing"
 
+	"github.com/shardgen/shardgen/internal/testkit/released"
 	"github.com/shardgen/shardgen/internal/testkit/slow"
 )
 
@@ -16,7 +17,7 @@ type release struct {
 
 // releases gains a row with each release, and loses none.
 var releases = []release{
-	{commit: "38f1ceff0ccb2067fb446e7a53066a1cf013bc2b", cli: "internal/cli", schema: "testdata/v1/app", program: "testdata/program"},
+	{commit: released.First, cli: "internal/cli", schema: "testdata/v1/app", program: "testdata/program"},
 }
 
 // todaysCLI is the folder of this checkout's package that has rootCommand.
@@ -32,18 +33,18 @@ func TestReleasesStayCompatible(t *testing.T) {
 	for _, r := range releases {
 		t.Run(r.commit[:7], func(t *testing.T) {
 			t.Parallel()
-			released := releasedTree(t, r)
+			old := releasedTree(t, r)
 			t.Run("application", func(t *testing.T) {
 				t.Parallel()
-				checkApplication(t, r, released, today)
+				checkApplication(t, r, old, today)
 			})
 			t.Run("packages", func(t *testing.T) {
 				t.Parallel()
-				checkPackages(t, released, today)
+				checkPackages(t, old, today)
 			})
 			t.Run("commands", func(t *testing.T) {
 				t.Parallel()
-				checkCommands(t, released, today)
+				checkCommands(t, old, today)
 			})
 		})
 	}

@@ -59,7 +59,7 @@ func TestV1GeneratedTestsPass(t *testing.T) {
 	slow.Test(t)
 	t.Parallel()
 	const folder = "github.com/shardgen/shardgen/internal/tests/compat/testdata/v1/"
-	gotest.New(t).MustGo("test", "-vet=off", "-count=1", withoutInlining(folder+"..."), folder+"app", folder+"older")
+	gotest.New(t).MustGo("test", "-vet=off", "-count=1", gotest.WithoutInlining(folder+"..."), folder+"app", folder+"older")
 }
 
 func TestV1IsReadFromItsManifestsAlone(t *testing.T) {
