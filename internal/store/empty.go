@@ -23,21 +23,6 @@ func (s *Store) deleteEmpty(ctx context.Context, g *Generation, shards []uint64)
 	return kept, err
 }
 
-// withdrawIfLate deletes the shards that this client has just created, if it was held up for so long that
-// their generation has been replaced. The mover may have skipped those shards as absent, and would then
-// miss whatever was written to them.
-func (s *Store) withdrawIfLate(ctx context.Context, g *Generation, created []uint64) error {
-	if g.Ranged() || !s.traits.Reshards || len(created) == 0 {
-		return nil
-	}
-	v, err := s.View(ctx)
-	if err != nil || v.Current.Tag == g.Tag {
-		return err
-	}
-	_, err = s.deleteEmpty(ctx, g, created)
-	return err
-}
-
 // dropEmpty frees the empty shards of a store that is at rest.
 //
 // Where shards were pulled, an empty one still has a job: it stops a mover that was held up from creating

@@ -62,19 +62,14 @@ func (s *Store) create(ctx context.Context, g *Generation, shards []uint64, limi
 	if err := s.addToDirectory(ctx, g, shards); err != nil {
 		return err
 	}
-	replies, err := s.forEachShard(ctx, g, shards, func(i int, key string) *wire.Command {
+	_, err := s.forEachShard(ctx, g, shards, func(i int, key string) *wire.Command {
 		return createScript.On(key, g.Deadline, limit == aboveMaxmemory).AddTexts(fill(i))
 	})
 	if err != nil {
 		return err
 	}
-	var created []uint64
-	for i, reply := range replies {
-		if reply.Int() == 1 {
-			created = append(created, shards[i])
-		}
-	}
-	return s.withdrawIfLate(ctx, g, created)
+	// The replies do not tell which shards this client created, since a command whose reply is lost is sent again.
+	return s.withdrawIfLate(ctx, g, shards)
 }
 
 // createEmpty makes those of the shards that are absent, with nothing in them.
