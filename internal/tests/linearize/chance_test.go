@@ -10,35 +10,71 @@ import (
 
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
 	"github.com/shardgen/shardgen/internal/testkit/slow"
-	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 var movesFlag = flag.Int("moves", 0, "the least number of moves in TestChance, and in TestCluster (default 15, or 60 with the slow tests)")
 
-func wantMoves() int { return cmp.Or(*movesFlag, slow.Size(15, 60)) }
+// thorough reports whether more than the quick run is asked for.
+func thorough() bool { return slow.Enabled() || *movesFlag > 0 || *everyStep }
 
-// A run is short because each open-ended operation may double the work of checking it.
-const (
-	rounds      = 8
-	chanceGrace = 40 * time.Millisecond
-)
+func randomGroups() []group {
+	if !thorough() {
+		return []group{dense, sparse.ofMaps().reaching(skippingMoves)}
+	}
+	paths := []string{skippingMoves, freezingMoves, dropsInPlace, dropsByMove}
+	return []group{dense, sparse.reaching(paths...), mixedDense, mixedSparse.reaching(paths...)}
+}
+
+// wantsMore reports whether the rig's group needs another run. The dense group makes the wanted number of
+// moves, and in a thorough run each of the others makes half as many.
+func (r *rig) wantsMore() bool {
+	want := cmp.Or(*movesFlag, slow.Size(15, 60))
+	switch {
+	case r.sparse && !thorough():
+		want = 0
+	case r.sparse || r.mixed:
+		want /= 2
+	}
+	return r.totals.add("moves", 0) < want || r.fallsShort()
+}
+
+// fallsShort reports whether the rig's group has yet to reach one of its paths, and may go on trying.
+func (r *rig) fallsShort() bool {
+	const maxRuns = 30
+	return r.runs < maxRuns && len(r.totals.missing(r.paths)) > 0
+}
+
+const chanceGrace = 40 * time.Millisecond
+
+// rounds are few because each open-ended operation may double the work of checking a run.
+func (u *run) rounds() int {
+	if u.sparse && !thorough() {
+		return 4
+	}
+	return 8
+}
 
 func TestChance(t *testing.T) {
 	t.Parallel()
-	eachKind(t, func(t *testing.T, totals *totals, kind layout.Kind) {
-		r := serverRig(t, totals, redistest.NewProxy(t))
-		for r.runs == 0 || totals.add("moves", 0) < wantMoves() {
-			r.play(scenario{name: "chance", kind: kind, grace: chanceGrace}, (*run).storm)
+	eachVariant(t, randomGroups(), func(t *testing.T, v variant) {
+		r := serverRig(t, v, redistest.NewProxy(t))
+		for r.runs == 0 || r.wantsMore() {
+			r.play(scenario{name: "chance", grace: chanceGrace}, (*run).storm)
+			r.swapMovers()
 		}
 	})
 }
 
 func TestScans(t *testing.T) {
 	t.Parallel()
-	eachKind(t, func(t *testing.T, totals *totals, kind layout.Kind) {
-		r := serverRig(t, totals, redistest.NewProxy(t))
-		for range slow.Size(1, 2) {
-			r.play(scenario{name: "steady", kind: kind, grace: chanceGrace, steady: true}, (*run).storm)
+	groups := []group{dense}
+	if thorough() {
+		groups = append(groups, sparse.ofMaps().reaching(skippingMoves))
+	}
+	eachVariant(t, groups, func(t *testing.T, v variant) {
+		r := serverRig(t, v, redistest.NewProxy(t))
+		for r.runs < slow.Size[uint64](1, 2) || r.fallsShort() {
+			r.play(scenario{name: "steady", grace: chanceGrace, steady: true}, (*run).storm)
 		}
 	})
 }
@@ -51,7 +87,7 @@ func (u *run) storm() {
 		}
 		return u.nap(r, 3)
 	}, func() {
-		for i := 0; i < rounds && !u.t.Failed(); i++ {
+		for i := 0; i < u.rounds() && !u.t.Failed(); i++ {
 			u.round()
 			time.Sleep(time.Duration(u.rand.Int64N(int64(u.grace / 4))))
 		}
@@ -66,14 +102,21 @@ func (u *run) round() {
 		moves[i] = u.randomMove(u.rand)
 		u.deploy(moves[i])
 	}
+	if u.sparse && moves[0].order == maintain.order {
+		u.outwait() // Maintain drops pulled shards only after the sweep.
+	}
 	var movers sync.WaitGroup
+	commands, trips := 30, 12 // within which a mover meets its fate
+	if u.sparse {
+		commands, trips = 60, 40
+	}
 	for i, m := range moves {
 		fate := noTrap
 		switch u.rand.IntN(8) {
 		case 0, 1, 2:
-			fate = trap{kill: true, at: 1 + u.rand.IntN(30)}
+			fate = trap{kill: true, at: 1 + u.rand.IntN(commands)}
 		case 3:
-			fate = u.nap(u.rand, 12)
+			fate = u.nap(u.rand, trips)
 		}
 		movers.Go(func() { u.move(u.movers[i], m, fate) })
 	}
@@ -86,12 +129,7 @@ func (u *run) nap(r *rand.Rand, trips int) trap {
 	return pause(1+r.IntN(trips), r.IntN(2) == 0, func() { time.Sleep(3 * u.grace) })
 }
 
-func pause(at int, sent bool, meanwhile func()) trap {
-	if sent {
-		return trap{at: at, after: meanwhile}
-	}
-	return trap{at: at, before: meanwhile}
-}
+func pause(at int, sent bool, meanwhile func()) trap { return trap{at: at}.pausing(sent, meanwhile) }
 
 // dropReply cuts some connection soon, after the server has run a command of it.
 func (u *run) dropReply() {

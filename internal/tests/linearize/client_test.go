@@ -2,14 +2,11 @@ package linearize
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/shardgen/shardgen/runtime/shard"
 )
 
 // client is a process built for the last layout. One goroutine uses it at a time.
@@ -43,18 +40,10 @@ func (c *client) do(ctx context.Context, v verb, keys []uint64) {
 		c.history.note(key, e)
 	}
 	c.totals.add("calls", 1)
+	if c.tap.released != nil {
+		c.totals.add(releasedCalls, 1)
+	}
 	c.totals.add("unknown outcomes", len(unknown))
-}
-
-// inDoubt returns the keys whose outcome is unknown, and false if any simply failed.
-func inDoubt(keys []uint64, err error) ([]uint64, bool) {
-	if batch, ok := errors.AsType[*shard.BatchError[uint64]](err); ok {
-		return batch.Unknown, len(batch.Failed) == 0
-	}
-	if errors.Is(err, shard.ErrOutcomeUnknown) {
-		return keys, true
-	}
-	return nil, err == nil
 }
 
 func (c *client) pick(n int) []uint64 {
@@ -64,6 +53,13 @@ func (c *client) pick(n int) []uint64 {
 }
 
 func (c *client) readAll() { c.do(c.ctx, c.all, keys) }
+
+// empty removes some keys, one by one.
+func (c *client) empty(keys []uint64) {
+	for i := range keys {
+		c.do(c.ctx, c.drain, keys[i:i+1])
+	}
+}
 
 // checkLen is for a steady store.
 func (c *client) checkLen(ctx context.Context) {

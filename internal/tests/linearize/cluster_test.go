@@ -15,15 +15,29 @@ import (
 
 func TestCluster(t *testing.T) {
 	t.Parallel()
-	totals := newTotals(t)
+	groups := randomGroups()
+	for i, g := range groups {
+		groups[i] = g.reaching(migratedSlots)
+	}
+	eachGroup(t, groups, stormCluster)
+}
+
+const migratedSlots = "migrated slots"
+
+// stormCluster gives a group's kinds turns on one cluster.
+func stormCluster(t *testing.T, v variant) {
 	cluster := redistest.StartCluster(t)
-	r := newRig(t, totals, redistest.NewProxy(t), func() redis.UniversalClient { return cluster.Client() })
+	r := newRig(t, v, redistest.NewProxy(t), func() redis.UniversalClient { return cluster.Client() })
 	var nodes []*redis.Client
 	for _, master := range cluster.Masters() {
 		nodes = append(nodes, master.Client())
 	}
-	for i := 0; i < len(kinds) || totals.add("moves", 0) < wantMoves(); i++ {
-		s := scenario{name: "cluster", kind: kinds[i%len(kinds)], grace: 2 * chanceGrace, steady: i%5 == 4}
+	for i := 0; i < len(v.kinds) || r.wantsMore(); i++ {
+		r.kind = v.kinds[i%len(v.kinds)]
+		if i%3 > 0 { // So each kind meets each order of the movers.
+			r.swapMovers()
+		}
+		s := scenario{name: "cluster", grace: 2 * chanceGrace, steady: i%5 == 4}
 		r.play(s, func(u *run) {
 			var migrator sync.WaitGroup
 			busy, stop := context.WithCancel(u.ctx)
@@ -32,9 +46,6 @@ func TestCluster(t *testing.T) {
 			migrator.Go(func() { u.migrateSlots(busy, nodes) })
 			u.storm()
 		})
-	}
-	if totals.add("migrated slots", 0) == 0 {
-		t.Error("no slot migrated")
 	}
 }
 
@@ -45,7 +56,7 @@ func (u *run) migrateSlots(busy context.Context, nodes []*redis.Client) {
 		key, err := nodes[i].RandomKey(u.ctx).Result()
 		if err == nil {
 			err = migrateSlot(u.ctx, key, nodes[i], nodes[1], nodes[2-i])
-			u.totals.add("migrated slots", 1)
+			u.totals.add(migratedSlots, 1)
 		}
 		if err != nil && !errors.Is(err, redis.Nil) {
 			u.fail("migrating a slot", err)

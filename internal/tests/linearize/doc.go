@@ -14,7 +14,7 @@
 // remnants are allowed, and counted: keys that a process made again after sleeping through their sweep,
 // and the empty directory of a move that was killed before its announcement.
 //
-// The tests:
+// # Tests
 //
 //	TestChance        random moves, two at once, with kills, pauses and dropped replies
 //	TestCluster       the same on three masters whose slots migrate
@@ -22,14 +22,44 @@
 //	TestPausedMover   each move paused at each round trip, briefly and past the grace period
 //	TestPausedClient  each operation paused past the grace period, before sending and before its reply
 //	TestScans         All and Len while moves run and nothing is removed
+//	TestSchedules     particular interleavings around the shards that a mover skips or Maintain drops
 //
-// "Each" takes SHARDGEN_SLOW_TESTS=1. Without it, the tests try every seventh command or round trip.
+// # Groups
 //
-// The flags:
+// A test has a subtest for each group of stores and processes that it runs on:
 //
-//	go test ./internal/tests/linearize -v -run 'Chance|Cluster' -moves=1000
+//	dense         stores of a few shards, nearly all in use
+//	sparse        a map or a set with far more shards than keys, so that movers skip the absent shards,
+//	              and Maintain drops the empty ones
+//	mixed-dense   the same two, with half of the clients and movers built from the first release
+//	mixed-sparse
 //
-// goes on until each of the two has seen at least that many moves, and logs the totals.
+// Each group logs totals of what it did, such as the moves that skipped absent shards, and fails if it never
+// reached a path that it is meant to.
+//
+// A released process runs some of these files on the release's runtime, and puts each round trip to the
+// test, which kills and pauses it as it does the others. The same rules hold for its answers and errors. It
+// needs git's history, as package internal/testkit/released describes.
+//
+// # The limit of sparse moves
+//
+// A command that creates an old shard may be delayed past the mover's whole wait, and land before the views
+// of the move have expired. A write to that shard can then be lost. If the command is a pull's, and
+// Maintain is dropping the shard by a move, entries that were deleted can come back. The tests have grace
+// periods of milliseconds, so this may happen in any sparse run. They time every creation, and allow an
+// illegal history only for a key whose own shard was created in that window. The totals count such keys, and
+// the schedules named "limit" show how they come about.
+//
+// # Sizes and flags
+//
+// A quick run has no mixed group, and tries only a few of the commands or round trips. With
+// SHARDGEN_SLOW_TESTS=1 every group runs, the dense group tries each step, and the others every second or
+// third. With -steps every group tries each step, on each of its kinds.
+//
+//	go test ./internal/tests/linearize -v -run 'Chance|Cluster' -moves=1000 -timeout=1h
+//
+// goes on until, in each of the two tests, the dense group has seen at least that many moves, and each of
+// the other three groups half as many.
 //
 //	go test ./internal/tests/linearize -v -run Safeguards -safeguards
 //

@@ -11,8 +11,13 @@ const (
 	lastVersion = 6
 	countID     = 1
 
-	// leastCapacity holds every key in an array or a bitmap.
+	shardSize = 32
+
+	// leastCapacity holds every key in an array or a bitmap, and makes four shards.
 	leastCapacity = 128
+
+	// sparseCapacity makes so many shards that a mover skips the absent ones, even if every key has its own.
+	sparseCapacity = 128 * shardSize
 )
 
 // keys come in clumps, so that ranged stores have shared, lone and never opened shards.
@@ -49,10 +54,9 @@ func codec(version int) shard.Codec[int64] {
 func migrates(kind layout.Kind) bool { return kind == layout.Map || kind == layout.Array }
 func ranged(kind layout.Kind) bool   { return kind == layout.Array || kind == layout.Bitmap }
 
-// spec describes a collection of four shards to a program built for a version. Every second conversion
-// is written by hand.
-func spec(kind layout.Kind, version int) *layout.Collection {
-	c := &layout.Collection{Name: "Tallies", Prefix: "tallies", Capacity: leastCapacity, ShardSize: 32}
+// spec describes a collection to a program built for a version. Every second conversion is written by hand.
+func spec(kind layout.Kind, version int, capacity int64) *layout.Collection {
+	c := &layout.Collection{Name: "Tallies", Prefix: "tallies", Capacity: capacity, ShardSize: shardSize}
 	if !migrates(kind) {
 		c.Layout = &layout.Layout{Kind: kind, Version: 1, Key: "uint64"}
 		return c

@@ -5,94 +5,134 @@ import (
 	"errors"
 	"math/rand/v2"
 
-	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
 type move struct {
-	name     string
-	call     func(context.Context, *handle) error
-	clears   bool
-	migrates bool
+	name string
+	order
+	prepare func(*run) // gives the move its work; may be nil
 }
 
 var (
-	maintain = move{name: "Maintain", call: func(ctx context.Context, h *handle) error { return h.Maintain(ctx) }}
-	clearAll = move{name: "Clear", clears: true, call: func(ctx context.Context, h *handle) error { return h.Clear(ctx) }}
-	migrate  = move{name: "Migrate", migrates: true, call: func(ctx context.Context, h *handle) error { return h.migrate(ctx) }}
+	maintain = move{name: "Maintain", order: order{Method: "Maintain"}}
+	clearAll = move{name: "Clear", order: order{Method: "Clear"}}
+	migrate  = move{name: "Migrate", order: order{Method: "Migrate"}}
 
-	// In a ranged store these make shards whose bounds are not those of the first generation.
-	split = reshard("Reshard up", shard.Capacity(leastCapacity+32), shard.ShardSize(24))
-	merge = reshard("Reshard down", shard.Capacity(leastCapacity), shard.ShardSize(80))
+	dropInPlace = move{name: "Maintain in place", order: maintain.order, prepare: func(u *run) { u.users[0].empty(keys[:3]) }}
+	dropByMove  = move{name: "Maintain by a move", order: maintain.order, prepare: (*run).pullEmptyShards}
 
-	// shift leads to a geometry that none of the others has.
-	shift = reshard("Reshard again", shard.Capacity(leastCapacity+8), shard.ShardSize(16))
+	// In a sparse store, gather and then scatter create every shard.
+	gather  = reshard("Reshard to two shards", 2*shardSize, shardSize)
+	scatter = reshard("Reshard to many shards", sparseCapacity/2, shardSize)
 )
 
-func reshard(name string, options ...shard.MoveOption) move {
-	return move{name: name, call: func(ctx context.Context, h *handle) error { return h.Reshard(ctx, options...) }}
+func reshard(name string, capacity, size int64) move {
+	return move{name: name, order: order{Method: "Reshard", Capacity: capacity, ShardSize: size}}
 }
 
-func movesOf(kind layout.Kind) []move {
-	if migrates(kind) {
-		return []move{split, merge, clearAll, migrate}
+// split, in a ranged store, makes shards whose bounds are not those of the first generation. So does merge.
+func (v variant) split() move {
+	if v.sparse {
+		return reshard("Reshard up", 2*sparseCapacity, shardSize)
 	}
-	return []move{split, merge, clearAll}
+	return reshard("Reshard up", leastCapacity+32, 24)
 }
 
-// randomMove may give a hashed store too small a capacity, so that Maintain grows it.
+func (v variant) merge() move {
+	if v.sparse {
+		return reshard("Reshard down", sparseCapacity/2, shardSize)
+	}
+	return reshard("Reshard down", leastCapacity, 80)
+}
+
+// shift leads to a geometry that none of the others has.
+var shift = reshard("Reshard again", leastCapacity+8, 16)
+
+func (v variant) moves() []move {
+	moves := []move{v.split(), v.merge(), clearAll}
+	if migrates(v.kind) {
+		moves = append(moves, migrate)
+	}
+	if v.sparse {
+		moves = append(moves, dropInPlace, dropByMove)
+	}
+	return moves
+}
+
+// pullEmptyShards leaves many empty shards in a pulled generation, and the older generations due for the sweep.
+func (u *run) pullEmptyShards() {
+	u.move(u.movers[1], gather, noTrap)
+	u.move(u.movers[1], scatter, noTrap)
+	u.outwait()
+}
+
+// randomMove may give a hashed store too small a capacity, so that Maintain grows it. In a sparse store
+// it favours Clear and Maintain, since only those make a key's shard absent again.
 func (u *run) randomMove(r *rand.Rand) move {
 	switch n := r.IntN(10); {
-	case n == 0 && !u.steady:
+	case !u.steady && (n == 0 || n == 9 && u.sparse):
 		return clearAll
-	case n <= 2 && migrates(u.kind):
+	case n == 1 && migrates(u.kind), n == 2 && migrates(u.kind) && !u.sparse:
 		return migrate
-	case n == 3:
+	case n == 3, n <= 4 && u.sparse:
 		return maintain
 	}
-	capacity := 1 + r.Int64N(64)
-	size := int64(4)
-	if ranged(u.kind) {
-		capacity, size = leastCapacity+r.Int64N(100), 5+r.Int64N(70)
+	m := reshard("Reshard", 1+r.Int64N(64), 4)
+	switch {
+	case u.sparse:
+		m.Capacity = []int64{4, 64, 128, 256}[r.IntN(4)] * m.ShardSize
+	case ranged(u.kind):
+		m.Capacity, m.ShardSize = leastCapacity+r.Int64N(100), 5+r.Int64N(70)
 	}
-	options := []shard.MoveOption{shard.Capacity(capacity), shard.ShardSize(size)}
 	if r.IntN(2) == 0 { // A limit makes the mover take many small steps.
-		options = append(options, shard.RateLimit(4000))
+		m.Rate = 4000
 	}
-	return reshard("Reshard", options...)
+	return m
 }
 
-// deploy gives movers the next layout if m is a migration. No mover may be running.
+// deploy prepares for m, and gives movers the next layout if m is a migration. No mover may be running.
 func (u *run) deploy(m move) {
-	if m.migrates {
+	if m.prepare != nil {
+		m.prepare(u)
+	}
+	if m.order == migrate.order {
 		u.version = min(u.version+1, lastVersion)
 	}
 }
 
 // move runs m in a new process, and reports whether the trap sprang.
 func (u *run) move(tap *tap, m move, trap trap) (sprung bool) {
-	h, err := u.open(tap.rdb, u.version)
+	h, err := u.open(tap, u.version)
 	if err != nil {
 		u.fail("Open", err)
 		return false
 	}
+	if m.order == maintain.order {
+		defer u.watch.countDrops()()
+	}
+	if tap.released != nil {
+		u.totals.add(releasedMovers, 1)
+	}
+	trap.coarse = u.sparse
+	clears := m.order == clearAll.order
 	e := event{name: m.name, effect: erase}
 	e.from, e.to = u.timed(tap, func() {
-		sprung = tap.under(u.ctx, trap, func(ctx context.Context) { err = m.call(ctx, h) })
+		sprung = tap.under(u.ctx, trap, func(ctx context.Context) { err = h.move(ctx, m.order) })
 	})
 	e.unknown = sprung && trap.kill
 	switch {
 	case e.unknown:
 		u.kills.Add(1)
 		u.totals.add("killed movers", 1)
-	case m.clears && errors.Is(err, shard.ErrOutcomeUnknown) && e.to-e.from > u.grace:
+	case clears && errors.Is(err, shard.ErrOutcomeUnknown) && e.to-e.from > u.grace:
 		e.unknown = true
 	case err != nil:
 		u.fail(m.name, err)
 	case sprung:
 		u.totals.add("paused movers", 1)
 	}
-	if m.clears {
+	if clears {
 		u.totals.add("clears", 1)
 		for _, key := range keys {
 			u.history.note(key, e)

@@ -15,15 +15,13 @@ import (
 	"github.com/shardgen/shardgen/internal/format/keyspace"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
-	"github.com/shardgen/shardgen/runtime/layout"
-	"github.com/shardgen/shardgen/runtime/shard"
 )
 
 type scenario struct {
 	name   string
-	kind   layout.Kind
 	grace  time.Duration
 	steady bool // every key has an entry throughout, so Len is known
+	strict bool // the limit of sparse moves excuses nothing
 }
 
 // run is the life of one store.
@@ -34,6 +32,7 @@ type run struct {
 	rand    *rand.Rand // of the test's own goroutine
 	began   time.Time
 	history history
+	watch   *watch // nil unless the store is sparse
 	users   []*client
 	version int // that movers are built for
 
@@ -45,7 +44,7 @@ type run struct {
 // play makes a store in the first layout, lets script disturb it, and checks the outcome.
 func (r *rig) play(s scenario, script func(*run)) {
 	r.runs++
-	s.name = fmt.Sprintf("%s, %s (seed %d, run %d)", s.kind, s.name, *seed, r.runs)
+	s.name = fmt.Sprintf("%s, %s (seed %d, run %d)", r.kind, s.name, *seed, r.runs)
 	u := &run{
 		rig: r, scenario: s, ctx: r.t.Context(), rand: rand.New(rand.NewPCG(*seed, r.runs)), began: time.Now(),
 		history: history{byKey: map[uint64][]event{}}, version: 1,
@@ -53,18 +52,17 @@ func (r *rig) play(s scenario, script func(*run)) {
 	r.must(redistest.EachMaster(u.ctx, r.admin, func(ctx context.Context, master *redis.Client) error {
 		return master.FlushAll(ctx).Err()
 	}))
-	_, err := u.open(r.admin, 1)
+	if r.sparse {
+		u.watch = &watch{run: u, departures: map[string]*departure{}}
+	}
+	_, err := open(u.ctx, r.admin, u.program(1))
 	r.must(err)
 	for _, tap := range r.clients {
-		h, err := u.open(tap.rdb, lastVersion)
+		h, err := u.open(tap, lastVersion)
 		r.must(err)
 		u.users = append(u.users, &client{run: u, handle: h, tap: tap, rand: u.fork()})
 	}
-	if first := u.users[0]; s.steady {
-		first.do(u.ctx, first.fill, keys)
-	} else {
-		first.do(u.ctx, first.fill, keys[:2*len(keys)/3])
-	}
+	u.users[0].do(u.ctx, u.users[0].fill, u.firstKeys())
 	script(u)
 	u.finish()
 	if r.t.Failed() {
@@ -72,8 +70,32 @@ func (r *rig) play(s scenario, script func(*run)) {
 	}
 }
 
-func (u *run) open(rdb redis.UniversalClient, version int) (*handle, error) {
-	return open(u.ctx, rdb, u.kind, version, shard.WithGracePeriod(u.grace))
+// firstKeys returns the keys that have entries when the script begins.
+func (u *run) firstKeys() []uint64 {
+	switch {
+	case u.steady:
+		return keys
+	case u.sparse:
+		return keys[:len(keys)/2]
+	}
+	return keys[:2*len(keys)/3]
+}
+
+func (u *run) program(version int) program {
+	p := program{Kind: u.kind, Version: version, Capacity: leastCapacity, Grace: u.grace}
+	if u.sparse {
+		p.Capacity = sparseCapacity
+	}
+	return p
+}
+
+// open starts the program of a version in a tap's process.
+func (u *run) open(tap *tap, version int) (*handle, error) {
+	tap.watch.Store(u.watch)
+	if tap.released == nil {
+		return open(u.ctx, tap.rdb, u.program(version))
+	}
+	return tap.released.open(u.ctx, u.admin, u.program(version))
 }
 
 func (u *run) fork() *rand.Rand { return rand.New(rand.NewPCG(u.rand.Uint64(), 0)) }
@@ -114,10 +136,10 @@ func (u *run) manifest() (m store.Manifest) {
 	return m
 }
 
-// sweep finishes any move and deletes every old generation. Maintain may itself grow the store, which
-// leaves one more.
+// sweep finishes any move and deletes every old generation. Maintain may itself grow the store, or drop
+// its empty shards by a move, and each of those leaves one more.
 func (u *run) sweep(tap *tap) {
-	for range 4 {
+	for range 5 {
 		u.move(tap, maintain, noTrap)
 		if len(u.manifest().Retired) == 0 {
 			return
@@ -130,13 +152,14 @@ func (u *run) finish() {
 	u.users[0].readAll()
 	u.sweep(u.movers[0])
 	u.users[1].readAll()
-	u.history.check(u.t, u.name)
+	u.history.check(u.t, u.name, u.watch.excuses)
 	m := u.manifest()
 	stats, err := u.users[0].Stats(u.ctx)
 	if err != nil || stats.Moving || stats.SetAside > 0 || m.From != nil || len(m.Retired) > 0 {
 		u.t.Errorf("%s: the store is not at rest: %+v, %+v, %v", u.name, stats, m, err)
 	}
 	u.checkRemnants(m.Current.Tag)
+	u.watch.countLate()
 	u.totals.add("runs", 1)
 	u.totals.add("moves", int(m.Current.Number))
 	u.totals.add("migrations", len(m.Layouts)-1)

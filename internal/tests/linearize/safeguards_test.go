@@ -38,6 +38,10 @@ var goPatches = []patch{
 	{"store/freeze.go", "freezeScript.On(", `without("freeze", peekScript, freezeScript).On(`},
 	{"store/view.go", "time.Since(v.checked) < v.freshFor()", `without("freshness-before", true, time.Since(v.checked) < v.freshFor())`},
 	{"store/view.go", "time.Since(v.checked) < v.trustedFor() {", `without("freshness-after", true, time.Since(v.checked) < v.trustedFor()) {`},
+	{"store/sparse.go", "Add(m.view.oldViewsLast())", `Add(without("wait", 0, without("whole-wait", m.view.freshFor(), m.view.oldViewsLast())))`},
+	{"store/withdraw.go", "g.Ranged() ||", `without("withdrawal", true, g.Ranged()) ||`},
+	{"store/withdraw.go", "move == nil:", `without("withdrawal-by-freezing", true, move == nil):`},
+	{"store/empty.go", "g.Number == 0 || g.Cleared", `without("keeping-pulled-shards", true, g.Number == 0 || g.Cleared)`},
 }
 
 // A luaPatch replaces the one occurrence of some text in a Lua file, as the file is loaded.
@@ -75,11 +79,17 @@ func readPatchable(t *testing.T, path, old string) string {
 
 // finders names the test that must notice each absence.
 var finders = []struct{ without, test string }{
-	{"freeze", "TestPausedMover"},
-	{"marker", "TestKilledMover"},
-	{"freshness-before freshness-after", "TestPausedClient"},
-	{"freshness-after", "TestPausedClient"},
-	{"create-if-absent", "TestPausedMover"},
+	{"freeze", "TestPausedMover/dense/map"},
+	{"marker", "TestKilledMover/dense/map"},
+	{"freshness-before freshness-after", "TestPausedClient/dense/map"},
+	{"freshness-after", "TestPausedClient/dense/map"},
+	{"create-if-absent", "TestPausedMover/dense/map"},
+	{"wait", "TestSchedules/today/old-view-after-reshard"},
+	{"wait", "TestSchedules/today/old-view-after-clear"},
+	{"whole-wait", "TestSchedules/today/slow-writer"},
+	{"withdrawal", "TestSchedules/today/late-creator"},
+	{"withdrawal-by-freezing", "TestSchedules/today/two-late-pullers"},
+	{"keeping-pulled-shards", "TestSchedules/today/late-puller"},
 }
 
 // TestSafeguards always checks that the patches apply, and runs them only under its flag.
@@ -98,14 +108,16 @@ func TestSafeguards(t *testing.T) {
 			if found, out := finds(t, binary, f.without, f.test); !found {
 				t.Errorf("%s found no illegal history:\n%s", f.test, out)
 			}
-			finds(t, binary, f.without, "TestChance")
+			if strings.Contains(f.test, "/dense/") { // Chance seldom hits the narrow windows of the schedules.
+				finds(t, binary, f.without, "TestChance/dense/map")
+			}
 		})
 	}
 }
 
-// finds runs one test on a map, and logs the first illegal history that it reports.
+// finds runs one subtest, and logs the first illegal history that it reports.
 func finds(t *testing.T, binary, without, test string) (found bool, output string) {
-	cmd := exec.CommandContext(t.Context(), binary, "-test.v", "-test.timeout=2m", "-test.run", "^"+test+"$/^map$")
+	cmd := exec.CommandContext(t.Context(), binary, "-test.v", "-test.timeout=2m", "-test.run", "^"+strings.ReplaceAll(test, "/", "$/^")+"$")
 	cmd.Env = append(cmd.Environ(), "WITHOUT="+without)
 	out, err := cmd.CombinedOutput()
 	_, report, found := strings.Cut(string(out), illegal+": ")

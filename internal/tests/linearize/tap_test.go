@@ -2,40 +2,55 @@ package linearize
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/redis/go-redis/v9"
 )
 
-var errKilled = errors.New("the process was killed")
-
 // A trap springs once. A kill counts commands, and a pause counts round trips, from 1.
 type trap struct {
 	at            int
 	kill          bool
-	before, after func() // what happens while the process is paused
+	coarse        bool               // a kill counts a long pipeline as two halves
+	only          func(command) bool // if set, only the round trips with such a command count
+	before, after func()             // what happens while the process is paused
 }
 
-// tap is the connection of one process, with a hook that kills or pauses it.
+var noTrap trap
+
+// pausing returns t with a pause before the round trip, or once that has been sent.
+func (t trap) pausing(sent bool, meanwhile func()) trap {
+	if sent {
+		t.after = meanwhile
+	} else {
+		t.before = meanwhile
+	}
+	return t
+}
+
+// counts reports whether a round trip brings the trap nearer. One that asks if the manifest has changed
+// does not: the clock decides how many of those there are, so a sweep over n would skip steps.
+func (t trap) counts(trip []command) bool {
+	if t.only != nil {
+		return slices.ContainsFunc(trip, t.only)
+	}
+	return trip[0].Name != "getrange" || !trip[0].onManifest()
+}
+
+// tap is one process, whose [hook] kills or pauses it.
 type tap struct {
-	rdb     redis.UniversalClient
-	unlinks atomic.Int64 // by which it sweeps
+	rdb      redis.UniversalClient // its connection, if it runs today's code
+	released *process              // otherwise
+	watch    atomic.Pointer[watch]
+	unlinks  atomic.Int64 // by which it sweeps
 
 	mu     sync.Mutex // held during a pause, so that all of the process stands still
 	trap   trap
 	seen   int
 	sprung bool
 	cancel context.CancelFunc
-}
-
-func newTap(rdb redis.UniversalClient) *tap {
-	t := &tap{rdb: rdb}
-	rdb.AddHook(t)
-	return t
 }
 
 // under runs f with a trap set, and reports whether that sprang.
@@ -46,8 +61,6 @@ func (t *tap) under(ctx context.Context, trap trap, f func(context.Context)) boo
 	f(ctx)
 	return t.set(noTrap, nil)
 }
-
-var noTrap trap
 
 func (t *tap) set(trap trap, cancel context.CancelFunc) (sprung bool) {
 	t.mu.Lock()
@@ -60,83 +73,52 @@ func (t *tap) set(trap trap, cancel context.CancelFunc) (sprung bool) {
 	return sprung
 }
 
-func (t *tap) DialHook(next redis.DialHook) redis.DialHook { return next }
-
-func (t *tap) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
-	return func(ctx context.Context, cmd redis.Cmder) error {
-		return t.pass([]redis.Cmder{cmd}, func([]redis.Cmder) error { return next(ctx, cmd) })
-	}
-}
-
-func (t *tap) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
-	return func(ctx context.Context, cmds []redis.Cmder) error {
-		return t.pass(cmds, func(cmds []redis.Cmder) error { return next(ctx, cmds) })
-	}
-}
-
-// handshake reports whether go-redis sends a command on its own account.
-func handshake(name string) bool {
-	return slices.Contains([]string{"hello", "client", "command", "cluster", "asking"}, strings.ToLower(name))
-}
-
-// recheck reports whether a command asks if the manifest has changed. The clock decides how many of
-// these there are, so counting them would make a sweep over n skip steps.
-func recheck(cmd redis.Cmder) bool {
-	if cmd.Name() != "getrange" {
-		return false
-	}
-	key, _ := cmd.Args()[1].(string)
-	return strings.HasSuffix(key, ":manifest")
-}
-
-func (t *tap) pass(cmds []redis.Cmder, send func([]redis.Cmder) error) (err error) {
-	if len(cmds) == 0 || handshake(cmds[0].Name()) {
-		return send(cmds)
-	}
-	alive, after, cancel := t.admit(cmds)
-	if cmds[0].Name() == "unlink" {
+// admit is the tap's [hook].
+func (t *tap) admit(trip []command) (alive int, replied func()) {
+	alive, after, cancel := t.spring(trip)
+	if trip[0].Name == "unlink" {
 		t.unlinks.Add(1)
 	}
-	if alive > 0 {
-		err = send(cmds[:alive])
+	landed := t.watch.Load().sending(trip[:alive])
+	return alive, func() {
+		landed()
+		if after != nil {
+			t.mu.Lock()
+			defer t.mu.Unlock()
+			after()
+		}
+		if alive < len(trip) {
+			cancel() // It spares the dead process its retries.
+		}
 	}
-	if after != nil {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		after()
-	}
-	if alive == len(cmds) {
-		return err
-	}
-	for _, cmd := range cmds[alive:] {
-		cmd.SetErr(errKilled)
-	}
-	cancel() // It spares the dead process its retries.
-	return errKilled
 }
 
-// admit returns how many of the commands are sent, and a pause to make before their replies.
-func (t *tap) admit(cmds []redis.Cmder) (alive int, after func(), cancel context.CancelFunc) {
+// spring returns how many of the commands are sent, and a pause to make before their replies.
+func (t *tap) spring(trip []command) (alive int, after func(), cancel context.CancelFunc) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	switch {
 	case t.trap.kill && t.sprung:
 		return 0, nil, t.cancel
-	case t.trap.at == 0 || t.sprung || recheck(cmds[0]):
-		return len(cmds), nil, nil
+	case t.trap.at == 0 || t.sprung || !t.trap.counts(trip):
+		return len(trip), nil, nil
 	case t.trap.kill:
-		alive = min(len(cmds), t.trap.at-1-t.seen)
-		t.seen += alive
-		t.sprung = alive < len(cmds)
-		return alive, nil, t.cancel
+		steps := len(trip)
+		if t.trap.coarse {
+			steps = min(steps, 2)
+		}
+		taken := min(steps, t.trap.at-1-t.seen)
+		t.seen += taken
+		t.sprung = taken < steps
+		return len(trip) * taken / steps, nil, t.cancel
 	}
 	t.seen++
 	t.sprung = t.seen == t.trap.at
 	if !t.sprung {
-		return len(cmds), nil, nil
+		return len(trip), nil, nil
 	}
 	if t.trap.before != nil {
 		t.trap.before()
 	}
-	return len(cmds), t.trap.after, nil
+	return len(trip), t.trap.after, nil
 }

@@ -1,0 +1,52 @@
+package linearize
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// These are the counts by which a test shows that it reached what it is meant to.
+const (
+	skippingMoves  = "moves that skipped absent shards"
+	freezingMoves  = "moves that left empty shards frozen"
+	dropsInPlace   = "drops of empty shards in place"
+	dropsByMove    = "drops of empty shards by a move"
+	lateCreations  = "late creations"
+	releasedCalls  = "released calls"
+	releasedMovers = "released movers"
+)
+
+// totals counts what a test really did, and logs it at the end.
+type totals struct {
+	mu     sync.Mutex
+	counts map[string]int
+}
+
+func newTotals(t *testing.T) *totals {
+	totals := &totals{counts: map[string]int{}}
+	t.Cleanup(func() {
+		var parts []string
+		for _, name := range slices.Sorted(maps.Keys(totals.counts)) {
+			parts = append(parts, fmt.Sprintf("%s %d", name, totals.counts[name]))
+		}
+		t.Logf("seed %d: %s", *seed, strings.Join(parts, ", "))
+	})
+	return totals
+}
+
+// add returns the new count.
+func (t *totals) add(name string, n int) int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.counts[name] += n
+	return t.counts[name]
+}
+
+// missing returns those of some counts that are still 0.
+func (t *totals) missing(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return t.add(name, 0) > 0 })
+}
