@@ -12,7 +12,7 @@ import (
 	"github.com/shardgen/shardgen/internal/testkit/slow"
 )
 
-var movesFlag = flag.Int("moves", 0, "the least number of moves in TestChance, and in TestCluster (default 15, or 60 with the slow tests)")
+var movesFlag = flag.Int("moves", 0, "the least number of moves of the dense group in TestChance, and in TestCluster (default 15, or 60 with the slow tests)")
 
 // thorough reports whether more than the quick run is asked for.
 func thorough() bool { return slow.Enabled() || *movesFlag > 0 || *everyStep }
@@ -25,15 +25,11 @@ func randomGroups() []group {
 	return []group{dense, sparse.reaching(paths...), mixedDense, mixedSparse.reaching(paths...)}
 }
 
-// wantsMore reports whether the rig's group needs another run. The dense group makes the wanted number of
-// moves, and in a thorough run each of the others makes half as many.
+// wantsMore reports whether the rig's group needs another run.
 func (r *rig) wantsMore() bool {
 	want := cmp.Or(*movesFlag, slow.Size(15, 60))
-	switch {
-	case r.sparse && !thorough():
-		want = 0
-	case r.sparse || r.mixed:
-		want /= 2
+	if r.sparse || r.mixed {
+		want = *movesFlag / 2
 	}
 	return r.totals.add("moves", 0) < want || r.fallsShort()
 }

@@ -53,8 +53,8 @@
 // # Sizes and flags
 //
 // A quick run has no mixed group, and tries only a few of the commands or round trips. With
-// SHARDGEN_SLOW_TESTS=1 every group runs, the dense group tries each step, and the others every second or
-// third. With -steps every group tries each step, on each of its kinds.
+// SHARDGEN_SLOW_TESTS=1 every group runs, the dense group tries each step, and the others every fifth or
+// ninth. With -steps every group tries each step, on each of its kinds.
 //
 //	go test ./internal/tests/linearize -v -run 'Chance|Cluster' -moves=1000 -timeout=1h
 //

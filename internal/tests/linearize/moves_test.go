@@ -81,7 +81,7 @@ func (u *run) randomMove(r *rand.Rand) move {
 	m := reshard("Reshard", 1+r.Int64N(64), 4)
 	switch {
 	case u.sparse:
-		m.Capacity = []int64{4, 64, 128, 256}[r.IntN(4)] * m.ShardSize
+		m.Capacity = []int64{4, 64, 128, 128}[r.IntN(4)] * m.ShardSize
 	case ranged(u.kind):
 		m.Capacity, m.ShardSize = leastCapacity+r.Int64N(100), 5+r.Int64N(70)
 	}

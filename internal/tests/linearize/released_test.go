@@ -23,16 +23,27 @@ import (
 // sharedFiles are compiled into the released program too. They may use only each other, and the release's API.
 var sharedFiles = []string{"effects_test.go", "hook_test.go", "kinds_test.go", "layouts_test.go", "released_serve_test.go", "verbs_test.go"}
 
-// building lets the first build fill the cache for the others.
-var building sync.Mutex
+// built is the released program, which the first test that needs it builds for all.
+var built struct {
+	sync.Mutex
+	folder string // which TestMain removes
+	binary string
+}
 
-// releasedProgram builds [Serve] on the release's runtime, and returns its path. It skips the test in a quick run.
+// releasedProgram returns the path of [Serve], built on the release's runtime. It skips the test in a quick run.
 func releasedProgram(t *testing.T) string {
 	if !thorough() {
 		slow.Test(t)
 	}
-	building.Lock()
-	defer building.Unlock()
+	built.Lock()
+	defer built.Unlock()
+	if built.binary == "" {
+		built.binary = buildRelease(t)
+	}
+	return built.binary
+}
+
+func buildRelease(t *testing.T) string {
 	const pkg = "internal/tests/linearize"
 	source := released.Source(t, released.First)
 	files := map[string]string{filepath.Join(source, pkg, "main", "main.go"): "testdata/released/main.go"}
@@ -40,7 +51,7 @@ func releasedProgram(t *testing.T) string {
 		files[filepath.Join(source, pkg, strings.Replace(name, "_test", "", 1))] = name
 	}
 	w := gotest.Workspace{Dir: source, Flags: []string{gotest.WithoutInlining(released.Packages), gotest.OverlayFlag(t, files)}}
-	binary := filepath.Join(t.TempDir(), "released.exe")
+	binary := filepath.Join(built.folder, "released.exe")
 	if err := w.Build(t.Context(), binary, "./"+pkg+"/main"); err != nil {
 		t.Fatal(err)
 	}

@@ -3,6 +3,8 @@ package linearize
 import (
 	"context"
 	"flag"
+	"log"
+	"os"
 	"slices"
 	"sync"
 	"testing"
@@ -14,7 +16,15 @@ import (
 
 var seed = flag.Uint64("seed", 1, "the seed of the operations, moves and faults")
 
-func TestMain(m *testing.M) { redistest.MainParallel(m) }
+func TestMain(m *testing.M) {
+	folder, err := os.MkdirTemp("", "linearize-")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(folder)
+	built.folder = folder
+	redistest.MainParallel(m)
+}
 
 // rig is a server or a cluster, and the connections that one run after another uses.
 type rig struct {

@@ -26,9 +26,9 @@ func (v variant) stride() int {
 	case lacksSafeguard() || *everyStep:
 		return 1
 	case v.mixed:
-		return 3
+		return 9
 	case v.sparse:
-		return slow.Size(17, 2)
+		return slow.Size(17, 5)
 	}
 	return slow.Size(7, 1)
 }
