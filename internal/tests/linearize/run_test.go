@@ -86,6 +86,9 @@ func (u *run) program(version int) program {
 	if u.sparse {
 		p.Capacity = sparseCapacity
 	}
+	if u.sparse && u.grace > 2*chanceGrace {
+		p.Capacity *= 4 // A longer wait is worth a mover's while only if it saves more keys.
+	}
 	return p
 }
 

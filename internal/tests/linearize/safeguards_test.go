@@ -82,7 +82,7 @@ var finders = []struct{ without, test string }{
 	{"freeze", "TestPausedMover/dense/map"},
 	{"marker", "TestKilledMover/dense/map"},
 	{"freshness-before freshness-after", "TestPausedClient/dense/map"},
-	{"freshness-after", "TestPausedClient/dense/map"},
+	{"freshness-after", "TestSchedules/today/slow-writer"},
 	{"create-if-absent", "TestPausedMover/dense/map"},
 	{"wait", "TestSchedules/today/old-view-after-reshard"},
 	{"wait", "TestSchedules/today/old-view-after-clear"},

@@ -21,7 +21,7 @@ type schedule struct {
 const roomyGrace = 1600 * time.Millisecond
 
 var schedules = []schedule{
-	{name: "old-view-after-reshard", grace: roomyGrace, script: func(u *run) { u.readByOldView(u.split()) }},
+	{name: "old-view-after-reshard", grace: roomyGrace, script: func(u *run) { u.readByOldView(u.merge()) }},
 	{name: "old-view-after-clear", grace: roomyGrace, script: func(u *run) { u.readByOldView(clearAll) }},
 	{name: "slow-writer", grace: roomyGrace / 2, script: (*run).writeSlowly},
 	{name: "late-creator", grace: chanceGrace, script: func(u *run) { u.createLate(u.users[0]) }},
@@ -48,13 +48,20 @@ func TestSchedules(t *testing.T) {
 			}
 			tries := 1
 			if lacksSafeguard() {
-				tries = 8 // A busy machine may stretch a schedule until it is harmless.
+				tries = 30 // A busy machine may stretch a schedule until it is harmless.
 			}
 			for range tries {
-				r.play(scenario{name: s.name, grace: s.grace, strict: !s.limit}, s.script)
+				r.play(scenario{name: s.name, grace: s.grace, strict: !s.limit}, s.play)
 			}
 		})
 	})
+}
+
+func (s schedule) play(u *run) {
+	s.script(u)
+	if u.sparse && !u.watch.skipped.Load() {
+		u.t.Errorf("%s: no move skipped the absent shards", u.name)
+	}
 }
 
 // loadScripts teaches the server the release's scripts, so that a held command takes effect when it is sent.
@@ -88,7 +95,7 @@ func (u *run) readByOldView(m move) {
 func (u *run) writeSlowly() {
 	creator := u.users[0].holdFill(spareKeys, creates)
 	writer := u.users[1].holdFill(spareKeys, isScript)
-	u.move(u.movers[0], u.split(), noTrap)
+	u.move(u.movers[0], u.merge(), noTrap)
 	creator.send()
 	writer.finish()
 	u.users[2].getSpare()

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -18,6 +19,7 @@ import (
 // methods that a run or a tap calls do nothing on a nil watch.
 type watch struct {
 	*run
+	skipped atomic.Bool // some move skipped absent shards
 
 	mu         sync.Mutex
 	departures map[string]*departure // by tag
@@ -94,7 +96,10 @@ func (w *watch) noteManifest() {
 			continue
 		}
 		types := w.typesOf(d.from)
-		w.totals.add(skippingMoves, int(number(slices.Contains(types, "none"))))
+		if slices.Contains(types, "none") {
+			w.skipped.Store(true)
+			w.totals.add(skippingMoves, 1)
+		}
 		w.totals.add(freezingMoves, int(number(slices.Contains(types, "list"))))
 		w.totals.add(dropsByMove, int(number(d.forDrops)))
 	}
