@@ -21,7 +21,7 @@ func randomGroups() []group {
 	if !thorough() {
 		return []group{dense, sparse.ofMaps().reaching(skippingMoves)}
 	}
-	paths := []string{skippingMoves, freezingMoves, dropsInPlace, dropsByMove}
+	paths := []string{skippingMoves, wideSplits, dropsInPlace, dropsByMove}
 	return []group{dense, sparse.reaching(paths...), mixedDense, mixedSparse.reaching(paths...)}
 }
 
@@ -97,9 +97,6 @@ func (u *run) round() {
 	for i := range moves {
 		moves[i] = u.randomMove(u.rand)
 		u.deploy(moves[i])
-	}
-	if u.sparse && moves[0].order == maintain.order {
-		u.outwait() // Maintain drops pulled shards only after the sweep.
 	}
 	var movers sync.WaitGroup
 	commands, trips := 30, 12 // within which a mover meets its fate

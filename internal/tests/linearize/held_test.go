@@ -65,7 +65,8 @@ func (c *client) holdFill(keys []uint64, sort func(command) bool) *held {
 
 // These are the sorts of command at which a call is held.
 
-func creates(c command) bool   { return c.Creates }
-func isScript(c command) bool  { return strings.HasPrefix(c.Name, "eval") }
-func announces(c command) bool { return strings.Contains(c.Manifest, `"from":`) }
-func retires(c command) bool   { return strings.Contains(c.Manifest, `"retired":`) && !announces(c) }
+func creates(c command) bool        { return c.Creates }
+func createsEntries(c command) bool { return c.Entries }
+func isScript(c command) bool       { return strings.HasPrefix(c.Name, "eval") }
+func announces(c command) bool      { return strings.Contains(c.Manifest, `"from":`) }
+func retires(c command) bool        { return strings.Contains(c.Manifest, `"retired":`) && !announces(c) }

@@ -15,6 +15,7 @@ var errKilled = errors.New("the process was killed")
 type command struct {
 	Name, Key string
 	Creates   bool   // it is the script that creates a hashed shard
+	Entries   bool   // the hash that it creates has more than its marker
 	Manifest  string // the manifest that it offers, if it is the script that writes one
 }
 
@@ -26,6 +27,7 @@ func describeCommand(cmd redis.Cmder) command {
 	}
 	fill := textAt(args, 6)
 	c := command{Name: cmd.Name(), Key: textAt(args, 3), Creates: fill == "HSET" || fill == "SADD"}
+	c.Entries = fill == "HSET" && len(args) > 9
 	if c.onManifest() {
 		c.Manifest = textAt(args, 7)
 	}

@@ -3,6 +3,7 @@ package linearize
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 
 	"github.com/shardgen/shardgen/runtime/shard"
@@ -22,10 +23,22 @@ var (
 	dropInPlace = move{name: "Maintain in place", order: maintain.order, prepare: func(u *run) { u.users[0].empty(keys[:3]) }}
 	dropByMove  = move{name: "Maintain by a move", order: maintain.order, prepare: (*run).pullEmptyShards}
 
-	// In a sparse store, gather and then scatter create every shard.
-	gather  = reshard("Reshard to two shards", 2*shardSize, shardSize)
-	scatter = reshard("Reshard to many shards", sparseCapacity/2, shardSize)
+	gather = reshardTo(2)
+
+	// spread splits shards so few ways at a time that a mover creates all their successors, even the empty ones.
+	spread = []move{reshardTo(8), reshardTo(32), reshardTo(128)}
 )
+
+func reshardTo(shards int64) move {
+	return reshard(fmt.Sprintf("Reshard to %d shards", shards), shards*shardSize, shardSize)
+}
+
+// wideSplit splits shards so many ways that a mover creates only the successors that get entries.
+func wideSplit() move {
+	m := reshardTo(64)
+	m.prepare = func(u *run) { u.move(u.movers[1], gather, noTrap) }
+	return m
+}
 
 func reshard(name string, capacity, size int64) move {
 	return move{name: name, order: order{Method: "Reshard", Capacity: capacity, ShardSize: size}}
@@ -55,15 +68,16 @@ func (v variant) moves() []move {
 		moves = append(moves, migrate)
 	}
 	if v.sparse {
-		moves = append(moves, dropInPlace, dropByMove)
+		moves = append(moves, wideSplit(), dropInPlace, dropByMove)
 	}
 	return moves
 }
 
 // pullEmptyShards leaves many empty shards in a pulled generation, and the older generations due for the sweep.
 func (u *run) pullEmptyShards() {
-	u.move(u.movers[1], gather, noTrap)
-	u.move(u.movers[1], scatter, noTrap)
+	for _, m := range spread {
+		u.move(u.movers[1], m, noTrap)
+	}
 	u.outwait()
 }
 
@@ -75,6 +89,8 @@ func (u *run) randomMove(r *rand.Rand) move {
 		return clearAll
 	case n == 1 && migrates(u.kind), n == 2 && migrates(u.kind) && !u.sparse:
 		return migrate
+	case n == 2 && u.sparse:
+		return dropByMove
 	case n == 3, n <= 4 && u.sparse:
 		return maintain
 	}

@@ -144,9 +144,10 @@ func (u *run) pullLate() {
 
 // pullLateInDrop is pullLate while Maintain drops the empty shards by a move.
 func (u *run) pullLateInDrop() {
-	u.move(u.movers[0], gather, noTrap)
-	puller := u.holdMove(u.movers[1], stepByStep(scatter), creates)
-	u.move(u.movers[0], scatter, noTrap)
+	u.move(u.movers[0], spread[0], noTrap)
+	u.move(u.movers[0], spread[1], noTrap)
+	puller := u.holdMove(u.movers[1], stepByStep(spread[2]), createsEntries)
+	u.move(u.movers[0], spread[2], noTrap)
 	u.users[0].empty(keys)
 	u.outwait()
 	mover := u.holdMove(u.movers[0], maintain, func(c command) bool { return c.Name == "type" }) // its last look

@@ -35,7 +35,7 @@ func (v variant) stride() int {
 
 // moverGroups are for the tests that disturb each move at each step.
 func moverGroups() []group {
-	paths := []string{skippingMoves, dropsInPlace, dropsByMove}
+	paths := []string{skippingMoves, wideSplits, dropsInPlace, dropsByMove}
 	return []group{dense, sparse.ofMaps().reaching(paths...), mixedSparse.ofMaps().reaching(paths...)}
 }
 

@@ -12,7 +12,8 @@ import (
 // These are the counts by which a test shows that it reached what it is meant to.
 const (
 	skippingMoves  = "moves that skipped absent shards"
-	freezingMoves  = "moves that left empty shards frozen"
+	freezingMoves  = "moves that left shards frozen"
+	wideSplits     = "wide splits that left shards frozen"
 	dropsInPlace   = "drops of empty shards in place"
 	dropsByMove    = "drops of empty shards by a move"
 	lateCreations  = "late creations"

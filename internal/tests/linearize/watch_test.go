@@ -7,8 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
 	"github.com/shardgen/shardgen/internal/format/keyspace"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
@@ -28,10 +26,10 @@ type watch struct {
 
 // A departure is a move, as the generation that it leaves sees it. Its times are of the run.
 type departure struct {
-	from     *store.Generation
-	waited   time.Duration // the earliest that a mover may end its wait
-	retired  time.Duration // a time by which the move had ended, or 0
-	forDrops bool          // the move changes neither the layout nor the geometry
+	from    *store.Generation
+	waited  time.Duration     // the earliest that a mover may end its wait
+	retired time.Duration     // a time by which the move had ended, or 0
+	to      *store.Generation // once the move has been seen in the manifest
 }
 
 // A creation is a command that created a shard, unless that existed, at some time between two.
@@ -87,26 +85,18 @@ func (w *watch) noteOffer(text string) {
 	d.waited = min(d.waited, waited)
 }
 
-// noteManifest counts the moves that have just ended, by what they left of their old generations.
+// noteManifest notes the moves that have just begun or ended.
 func (w *watch) noteManifest() {
 	m := w.manifest()
 	for _, old := range m.Retired {
-		d := w.retire(old.Tag)
-		if d == nil {
-			continue
+		if d := w.retire(old.Tag); d != nil && d.to != nil {
+			w.countPaths(d.from, d.to)
 		}
-		types := w.typesOf(d.from)
-		if slices.Contains(types, "none") {
-			w.skipped.Store(true)
-			w.totals.add(skippingMoves, 1)
-		}
-		w.totals.add(freezingMoves, int(number(slices.Contains(types, "list"))))
-		w.totals.add(dropsByMove, int(number(d.forDrops)))
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if from, to := m.From, m.Current; from != nil && w.departures[from.Tag] != nil {
-		w.departures[from.Tag].forDrops = !to.Cleared && to.Layout == from.Layout && to.Bits == from.Bits
+	if m.From != nil && w.departures[m.From.Tag] != nil {
+		w.departures[m.From.Tag].to = m.Current
 	}
 }
 
@@ -120,39 +110,6 @@ func (w *watch) retire(tag string) *departure {
 	}
 	d.retired = time.Since(w.began)
 	return new(*d)
-}
-
-// typesOf returns the Redis type of each shard of a generation.
-func (w *watch) typesOf(g *store.Generation) (types []string) {
-	replies, err := w.admin.Pipelined(w.ctx, func(pipe redis.Pipeliner) error {
-		for shard := range g.Shards() {
-			pipe.Type(w.ctx, shardKey(g, shard))
-		}
-		return nil
-	})
-	if err != nil {
-		w.fail("looking at the shards", err)
-	}
-	for _, reply := range replies {
-		types = append(types, reply.(*redis.StatusCmd).Val())
-	}
-	return types
-}
-
-// countDrops returns a function to call after Maintain. Nothing else makes a current shard vanish.
-func (w *watch) countDrops() (after func()) {
-	if w == nil {
-		return func() {}
-	}
-	g := w.manifest().Current
-	before := w.typesOf(g)
-	return func() {
-		dropped := false
-		for shard, now := range w.typesOf(g) {
-			dropped = dropped || now == "none" && before[shard] != "none"
-		}
-		w.totals.add(dropsInPlace, int(number(dropped && w.manifest().Current.Tag == g.Tag)))
-	}
 }
 
 // late returns the creations of an old shard that may have landed after a mover's whole wait.
