@@ -150,10 +150,7 @@ func (s *Store) Partitions(ctx context.Context) ([][]Part, error) {
 // readIndex returns the members of the index that have not expired. They include indexComplete only if the
 // index was complete at every page.
 func (s *Store) readIndex(ctx context.Context) (map[string]bool, error) {
-	now, err := s.Now(ctx)
-	if err != nil {
-		return nil, err
-	}
+	clock := s.Clock(ctx)
 	live := map[string]bool{}
 	complete := true
 	var last []string // the member and the score that the page before ended with
@@ -166,7 +163,11 @@ func (s *Store) readIndex(ctx context.Context) (map[string]bool, error) {
 		texts := page.At(1).Texts()
 		for pair := range slices.Chunk(texts, 2) {
 			deadline, _ := strconv.ParseFloat(pair[1], 64)
-			if deadline == 0 || int64(deadline) > now {
+			expired, err := clock.Passed(int64(deadline))
+			if err != nil {
+				return nil, err
+			}
+			if !expired {
 				live[pair[0]] = true
 			}
 			last = pair

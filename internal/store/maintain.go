@@ -21,6 +21,7 @@ func (s *Store) Maintain(ctx context.Context, m Move) error {
 	if s.capabilities.Keys != nil {
 		return s.maintainOwnKeys(ctx)
 	}
+	m.limits = new(stockLimits)
 	return s.workInTurns(ctx, m, func(s *Store, m Move) error { return s.maintain(ctx, m) })
 }
 
@@ -82,7 +83,7 @@ func (s *Store) maintainShards(ctx context.Context, m Move) error {
 	if g.Bits == 0 {
 		return nil
 	}
-	found, err := s.compactAll(ctx, g)
+	found, err := s.compactAll(ctx, g, m.limits)
 	switch {
 	case err != nil || v.From != nil: // Another process has begun a move.
 		return err

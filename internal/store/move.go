@@ -20,6 +20,7 @@ type Move struct {
 
 	headroom     int64       // the bytes that must be free under maxmemory for a move to start
 	dropsEmptyOf string      // the tag of a generation whose empty shards are not moved
+	limits       *shardSize  // the largest shard that the servers may keep compact, as far as Maintain has learned
 	turn         *sync.Mutex // held while a partition works; see [Store.workInTurns]
 }
 

@@ -27,6 +27,8 @@ var (
 
 	createScript      = library.Script("create_shard")
 	compactScript     = library.Script("compact_shard")
+	measureScript     = library.ReadScript("measure_shard")
+	trySizeScript     = library.Script("try_size")
 	peekScript        = library.ReadScript("peek_shard")
 	freezeScript      = library.Script("freeze_shard")
 	buryScript        = library.Script("bury_shard")

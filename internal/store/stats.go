@@ -1,8 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"github.com/shardgen/shardgen/internal/wire"
 )
@@ -20,6 +22,9 @@ type Stats struct {
 	Partitions   int64
 	Moving       bool
 	SetAside     int64
+
+	BytesUnknown    bool
+	PromotedUnknown bool
 }
 
 // Stats visits every shard of every partition.
@@ -38,6 +43,11 @@ func (s *Store) Stats(ctx context.Context) (Stats, error) {
 		return Stats{}, err
 	}
 	return stats, nil
+}
+
+// KnownVersion is the version of the stored layout when the manifest was last read. It sends nothing.
+func (s *Store) KnownVersion() int {
+	return s.LayoutOf(cmp.Or(s.view.Load(), s.Root().view.Load()).Current).Version
 }
 
 func (s *Store) addStats(ctx context.Context, stats *Stats) error {
@@ -95,20 +105,37 @@ func (s *Store) inspectShards(ctx context.Context, g *Generation, stats *Stats) 
 	return s.Measure(ctx, stats, unmeasured)
 }
 
-// Measure adds the number, the memory and the encodings of some shards to stats.
+// Measure adds the number, the memory and the encodings of some shards to stats. A figure that the server
+// does not give for some shard becomes unknown, and is not asked for again.
 func (s *Store) Measure(ctx context.Context, stats *Stats, keys []string) error {
-	commands := make([]*wire.Command, 0, 2*len(keys))
+	var sizes, encodings []*wire.Command
 	for _, key := range keys {
-		commands = append(commands, wire.Plain("memory", "usage", key), wire.Plain("object", "encoding", key))
+		if !stats.BytesUnknown {
+			sizes = append(sizes, wire.Plain("memory", "usage", key))
+		}
+		if !stats.PromotedUnknown {
+			encodings = append(encodings, wire.Plain("object", "encoding", key))
+		}
 	}
-	err := s.Client.Do(ctx, commands...)
-	for i := 0; i < len(commands); i += 2 {
-		memory, encoding := commands[i], commands[i+1]
-		stats.Shards++
-		stats.Bytes += memory.Int()
+	if err := s.Client.DoOptional(ctx, slices.Concat(sizes, encodings)...); err != nil {
+		return err
+	}
+	stats.Shards += int64(len(keys))
+	for _, size := range sizes {
+		if size.Err != nil {
+			stats.Bytes, stats.BytesUnknown = 0, true
+			break
+		}
+		stats.Bytes += size.Int()
+	}
+	for _, encoding := range encodings {
+		if encoding.Err != nil {
+			stats.Promoted, stats.PromotedUnknown = 0, true
+			break
+		}
 		if encoding.Text() == promotedEncoding {
 			stats.Promoted++
 		}
 	}
-	return err
+	return nil
 }

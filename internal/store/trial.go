@@ -25,6 +25,11 @@ func (s *Store) trial(ctx context.Context, m Move, to target) error {
 	if err := s.Chain.Runnable(oldest.Layout, next.Layout); err != nil {
 		return err
 	}
+	if !v.Current.sameShards(&next) {
+		if err := s.CheckClock(ctx); err != nil {
+			return fmt.Errorf("no move of %s was started: %w", s.Name, err)
+		}
+	}
 	if next.Bits < v.Current.Bits {
 		entries, _, err := s.Sample(ctx, countedBits)
 		if err != nil {

@@ -101,6 +101,9 @@ func translate(err error) error {
 	if sentinel := codes[code]; sentinel != nil {
 		return fmt.Errorf("%w: %s", sentinel, cause)
 	}
+	if NoTime(err) {
+		return explainNoTime(err)
+	}
 	if OutOfMemory(err) {
 		return fmt.Errorf("the server is at its maxmemory; free some memory or raise the limit, then try again: %w", err)
 	}

@@ -31,4 +31,8 @@ type Stats struct {
 	Partitions   int64 // that exist; the other figures are their sum, their greatest, or true of any
 	Moving       bool  // a reshard, a migration or a clear is under way, or was left unfinished
 	SetAside     int64 // entries that a move could not take along
+
+	// A server may deny or lack the command that gives a figure. The figure is then 0, and its flag is set.
+	BytesUnknown    bool // there is no MEMORY USAGE
+	PromotedUnknown bool // there is no OBJECT ENCODING
 }

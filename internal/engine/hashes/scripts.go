@@ -4,6 +4,7 @@ import (
 	"embed"
 
 	"github.com/shardgen/shardgen/internal/engine/counter"
+	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
@@ -12,7 +13,7 @@ import (
 //go:embed lua
 var Lua embed.FS
 
-var library = wire.Library{Lua, counter.Lua}
+var library = wire.Library{Lua, counter.Lua, store.Lua}
 
 // Each file describes its script's arguments and reply.
 var (

@@ -90,7 +90,10 @@ func partitionOf[C interface{ In(...shard.Part) C }](c C, spec workloadSpec) C {
 
 func (spec workloadSpec) open(t *testing.T, rdb redis.UniversalClient, options ...shard.Option) workload {
 	t.Helper()
-	w, err := workloadOpeners[spec.Layout.Kind](t.Context(), rdb, spec, append(options, briefGrace))
+	if spec.Layout.Kind != layout.Blob { // A Put fails if it stalls for the grace period.
+		options = append(options, briefGrace)
+	}
+	w, err := workloadOpeners[spec.Layout.Kind](t.Context(), rdb, spec, options)
 	check(t, err)
 	return w
 }

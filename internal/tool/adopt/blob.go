@@ -34,11 +34,8 @@ func (j *Job) compareBlobs(ctx context.Context, c *dynamic.Collection, items []i
 			j.result.Verified++
 			continue
 		}
-		now, err := c.Now(ctx) // A comparison can take long enough for the source to expire.
-		if err != nil {
-			return err
-		}
-		if err := j.countUnlessExpired(it, outcome, now); err != nil {
+		clock := c.Clock(ctx) // A comparison can take long enough for the source to expire.
+		if err := j.countUnlessExpired(it, outcome, clock); err != nil {
 			return err
 		}
 	}

@@ -3,8 +3,6 @@ package adopt
 import (
 	"context"
 
-	"github.com/redis/go-redis/v9"
-
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
@@ -32,17 +30,9 @@ func (j *Job) addMemory(ctx context.Context, total *int64, names ...string) erro
 	for i, name := range names {
 		usages[i] = wire.Plain("memory", "usage", name, "samples", pageItems)
 	}
-	err := j.client.Do(ctx, usages...)
+	err := j.client.DoOptional(ctx, usages...)
 	for _, usage := range usages {
 		*total += usage.Int()
-	}
-	return unlessDenied(err)
-}
-
-// unlessDenied drops the error of a server that lacks or forbids a command.
-func unlessDenied(err error) error {
-	if redis.HasErrorPrefix(err, "NOPERM") || redis.HasErrorPrefix(err, "unknown") {
-		return nil
 	}
 	return err
 }

@@ -193,11 +193,11 @@ func (s singleKey) fieldDeadlines(ctx context.Context, items []item) error {
 	for i := range items {
 		deadlines.Add(items[i].element)
 	}
-	err := s.client.Do(ctx, deadlines)
+	err := s.client.DoOptional(ctx, deadlines)
 	for i := range items {
 		items[i].Deadline = max(0, deadlines.IntAt(i))
 	}
-	return unlessDenied(err)
+	return err
 }
 
 func (s singleKey) readList(ctx context.Context, visit visitor) error {

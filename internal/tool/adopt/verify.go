@@ -9,6 +9,7 @@ import (
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/kind"
+	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 )
 
@@ -28,7 +29,7 @@ func (j *Job) verify(ctx context.Context, c *dynamic.Collection, pass sourcePass
 	stats, err := c.Stats(ctx)
 	j.result.CollectionBytes = stats.Bytes
 	j.result.Entries = stats.Entries
-	return unlessDenied(err)
+	return err
 }
 
 // compareAll compares the entries as closely as the kind allows.
@@ -68,10 +69,11 @@ func (j *Job) countOutcome(it *item, err error) error {
 
 // countUnlessExpired is like countOutcome, but ignores a failure for a source that has expired since it
 // was read, because its copy has expired too.
-func (j *Job) countUnlessExpired(it *item, outcome error, now int64) error {
-	expired := it.Deadline != 0 && it.Deadline <= now
-	if outcome != nil && expired {
-		return nil
+func (j *Job) countUnlessExpired(it *item, outcome error, clock store.Clock) error {
+	if outcome != nil {
+		if expired, err := clock.Passed(it.Deadline); err != nil || expired {
+			return err
+		}
 	}
 	return j.countOutcome(it, outcome)
 }
@@ -82,10 +84,7 @@ func (j *Job) compareValues(ctx context.Context, c *dynamic.Collection, items []
 		keys[i] = items[i].Key
 	}
 	values, failures := c.Get(ctx, keys)
-	now, err := c.Now(ctx)
-	if err != nil {
-		return err
-	}
+	clock := c.Clock(ctx)
 	for i := range items {
 		var outcome error
 		switch {
@@ -96,7 +95,7 @@ func (j *Job) compareValues(ctx context.Context, c *dynamic.Collection, items []
 		case !bytes.Equal(values[i], items[i].Value):
 			outcome = errDiffers
 		}
-		if err := j.countUnlessExpired(&items[i], outcome, now); err != nil {
+		if err := j.countUnlessExpired(&items[i], outcome, clock); err != nil {
 			return err
 		}
 	}

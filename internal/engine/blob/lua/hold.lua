@@ -9,4 +9,4 @@ if not head then return refusal end
 if not isNew and redis.call('HEXISTS', key, id) == 0 then return false end
 head.hold(id)
 head.settle()
-return head.now
+return head.now()

@@ -5,7 +5,7 @@ local deadline = {}
 -- Returns an error reply if the deadline has passed by the server's clock, and otherwise nil.
 function deadline.check(at)
   if at == '0' then return nil end
-  local time = redis.call('TIME')
+  local time = require('server_time')()
   if time[1] * 1000 + time[2] / 1000 >= tonumber(at) then
     return redis.error_reply('EXPIRED its retention is over')
   end

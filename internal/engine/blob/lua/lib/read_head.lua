@@ -1,14 +1,20 @@
 -- Reads a blob's head. Returns a table of these members, or nil and an error reply:
 --
---   now          the server's time in Unix milliseconds
+--   now()        the server's time in Unix milliseconds, which is read when it is first needed
 --   current      the current version, or false if there is none or it has expired
 --   currentId    that version's id, or false
 --   isHeld(id)   whether a pending or replaced version is still protected
 return function(key)
-  local head = {now = require('now_millis')(), current = false, currentId = false}
+  local head = {current = false, currentId = false}
+
+  local now
+  function head.now()
+    now = now or require('now_millis')()
+    return now
+  end
 
   function head.isHeld(id)
-    return (tonumber(redis.call('HGET', key, id) or '0') or 0) > head.now
+    return (tonumber(redis.call('HGET', key, id) or '0') or 0) > head.now()
   end
 
   local version = redis.call('HGET', key, '')
@@ -16,7 +22,7 @@ return function(key)
   local id, deadline = string.match(version, '^(%w+) (%d+) ')
   if not id then return nil, redis.error_reply('CORRUPT ' .. key .. ' names no version') end
   deadline = tonumber(deadline)
-  if deadline == 0 or deadline > head.now then
+  if deadline == 0 or deadline > head.now() then
     head.current, head.currentId = version, id
   end
   return head

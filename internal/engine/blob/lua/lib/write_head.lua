@@ -12,9 +12,10 @@ return function(key, expiresAt, grace)
   if refusal then return nil, refusal end
   local head, damage = require('read_head')(key)
   if not head then return nil, damage end
+  local now = head.now()
 
   function head.hold(id)
-    redis.call('HSET', key, id, string.format('%.0f', head.now + grace))
+    redis.call('HSET', key, id, string.format('%.0f', now + grace))
   end
 
   -- Returns fields and values to look at, and the time until which the other fields may be needed. Of a
@@ -31,7 +32,7 @@ return function(key, expiresAt, grace)
       table.insert(sample, removed)
       table.insert(sample, '')
     end
-    return sample, head.now + grace
+    return sample, now + grace
   end
 
   -- Returns the time until which a field is needed. What is no number counts as long past.
@@ -44,7 +45,7 @@ return function(key, expiresAt, grace)
     local fields, latest = fieldsToCheck(removed)
     for i = 1, #fields, 2 do
       local time = fields[i] == removed and 0 or neededUntil(fields[i], fields[i + 1])
-      if time <= head.now then
+      if time <= now then
         redis.call('HDEL', key, fields[i])
       else
         latest = math.max(latest, time)

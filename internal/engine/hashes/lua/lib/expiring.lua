@@ -2,7 +2,7 @@
 -- Times are in ticks: hundredths of a second since 1970. A deadline is five big-endian bytes.
 return function(entries, key, ttlMillis, uuidKeys)
   local ttl = ttlMillis / 10
-  local time = redis.call('TIME')
+  local time = require('server_time')()
   local now = time[1] * 100 + time[2] / 10000
 
   local function encodeDeadline(ticks)
