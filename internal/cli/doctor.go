@@ -18,10 +18,10 @@ func doctorCommand() *cobra.Command {
 		Short: "Check collections and servers, and name the remedies",
 		Long: `Doctor looks for promoted shards, skew, collections past their capacity,
 unfinished moves, orphans, and server settings that lose data or memory. Each
-finding comes with the command that fixes it, and makes the exit status 1.
+finding comes with its remedy, and makes the exit status 1.
 
-It scans the keyspace and visits every shard, and changes nothing. Where CONFIG
-or INFO is denied it says what it could not check.`,
+It scans the keyspace and visits every shard, and changes nothing. Where CONFIG,
+INFO, MEMORY or OBJECT is denied it says what it could not check.`,
 		Example: `  shardgen doctor --url redis://localhost:6379
   shardgen doctor cities --json`,
 		Args: func(cmd *cobra.Command, args []string) error {
@@ -67,7 +67,7 @@ func printDoctorReport(w io.Writer, r *doctor.Report) {
 		if s.Capacity > 0 {
 			fill = fmt.Sprintf("%.0f%%", 100*float64(s.Entries)/float64(s.Capacity))
 		}
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\n", s.Name, grouped(s.Entries), fill, grouped(s.Shards), grouped(s.Largest), byteSize(s.Bytes))
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\n", s.Name, grouped(s.Entries), fill, grouped(s.Shards), grouped(s.Largest), ifKnown(s.Bytes, byteSize))
 	}
 	for _, f := range r.Findings {
 		fmt.Fprintf(w, "\n%s: %s\n%s  remedy: %s\n", f.Subject, f.Code, indented(f.Problem), printable(f.Remedy))

@@ -46,10 +46,13 @@ func printKeyFacts(w io.Writer, r *explain.Report) {
 	line("role", r.Role)
 	if r.Type != "none" {
 		line("type", r.Type)
-		line("encoding", r.Encoding)
+		line("encoding", cmp.Or(r.Encoding, unknownFigure))
 	}
-	if r.Bytes > 0 {
+	switch {
+	case r.Bytes > 0:
 		line("memory", byteSize(r.Bytes))
+	case r.Type != "none":
+		line("memory", unknownFigure)
 	}
 	if r.ExpiresIn > 0 {
 		line("expires", "in "+(time.Duration(r.ExpiresIn)*time.Millisecond).Round(time.Second).String())

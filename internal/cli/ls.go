@@ -15,16 +15,16 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// listed is one line of ls.
+// listed is one line of ls. A figure that is unknown is nil.
 type listed struct {
 	Namespace  string      `json:"namespace,omitempty"`
 	Prefix     string      `json:"prefix"`
 	Partition  string      `json:"partition,omitempty"`
 	Kind       layout.Kind `json:"kind,omitempty"`
 	Version    int         `json:"version,omitempty"`
-	Entries    int64       `json:"entries"`
-	Capacity   int64       `json:"capacity"`
-	Bytes      int64       `json:"bytes"`
+	Entries    *int64      `json:"entries"`
+	Capacity   *int64      `json:"capacity"`
+	Bytes      *int64      `json:"bytes"`
 	Partitions int64       `json:"partitions,omitempty"`
 	Moving     bool        `json:"moving,omitempty"`
 	Error      string      `json:"error,omitempty"`
@@ -115,15 +115,20 @@ func listing(ctx context.Context, place dynamic.Place, s *store.Store) listed {
 }
 
 func lineOf(place dynamic.Place, s *store.Store, stats store.Stats, err error) listed {
-	line := listed{
-		Namespace: place.Namespace, Prefix: place.Prefix, Partition: s.Name.Partition(), Kind: s.Spec.Layout.Kind,
-		Version: stats.Version, Entries: stats.Entries, Capacity: stats.Capacity, Bytes: stats.Bytes, Moving: stats.Moving,
+	line := listed{Namespace: place.Namespace, Prefix: place.Prefix, Partition: s.Name.Partition(), Kind: s.Spec.Layout.Kind}
+	if err != nil {
+		line.Error = err.Error()
+		return line
+	}
+	line.Version = stats.Version
+	line.Entries = &stats.Entries
+	line.Capacity = &stats.Capacity
+	line.Moving = stats.Moving
+	if !stats.BytesUnknown {
+		line.Bytes = &stats.Bytes
 	}
 	if s.Partitioned() {
 		line.Partitions = stats.Partitions
-	}
-	if err != nil {
-		line.Error = err.Error()
 	}
 	return line
 }
@@ -147,12 +152,18 @@ func printListing(w io.Writer, lines []listed) {
 		fmt.Fprintln(w, "Nothing is stored yet.")
 		return
 	}
-	fmt.Fprintln(w, "NAME\tKIND\tENTRIES\tCAPACITY\tMEMORY")
+	fmt.Fprintln(w, listingHeader)
 	for _, line := range lines {
 		if line.Error == "" {
-			fmt.Fprintf(w, "%s\t%s v%d\t%s\t%s\t%s\n", line.name(), line.Kind, line.Version, grouped(line.Entries), line.capacity(), line.memory())
+			line.print(w)
 		}
 	}
+}
+
+const listingHeader = "NAME\tKIND\tENTRIES\tCAPACITY\tMEMORY"
+
+func (l listed) print(w io.Writer) {
+	fmt.Fprintf(w, "%s\t%s v%d\t%s\t%s\t%s\n", l.name(), l.Kind, l.Version, ifKnown(l.Entries, grouped), l.capacity(), l.memory())
 }
 
 func (l listed) name() string {
@@ -166,14 +177,14 @@ func (l listed) name() string {
 }
 
 func (l listed) capacity() string {
-	if l.Capacity == 0 {
+	if l.Capacity != nil && *l.Capacity == 0 {
 		return "-"
 	}
-	return grouped(l.Capacity)
+	return ifKnown(l.Capacity, grouped)
 }
 
 func (l listed) memory() string {
-	text := byteSize(l.Bytes)
+	text := ifKnown(l.Bytes, byteSize)
 	if l.Partitions > 0 {
 		text += fmt.Sprintf(" (partitions: %d)", l.Partitions)
 	}

@@ -125,16 +125,23 @@ func runMove(ctx context.Context, s *server, c *dynamic.Collection, m store.Move
 	if err != nil {
 		return interrupted(ctx, err, "the data is usable; run the same command again to resume")
 	}
+	return showMoved(ctx, s, c, m)
+}
+
+// showMoved shows a collection after a move. The move has succeeded, so a failure to count is only a warning.
+func showMoved(ctx context.Context, s *server, c *dynamic.Collection, m store.Move) error {
 	line := listing(ctx, dynamic.Place{Namespace: s.namespace, Prefix: c.Spec.Prefix}, c.Store)
-	if line.Error != "" {
-		return showListing(s.report, []listed{line})
-	}
-	if m.Capacity > 0 && m.Capacity < line.Entries && line.Partitions == 0 {
+	switch {
+	case line.Error != "":
+		line.Version = c.KnownVersion()
+		s.cmd.PrintErrf("warning: %s succeeded, but counting the entries afterward failed: %s\n", s.cmd.Name(), printable(line.Error))
+	case m.Capacity > 0 && m.Capacity < *line.Entries && line.Partitions == 0:
 		s.cmd.PrintErrf("warning: %s entries are more than a capacity of %s.\nShards past their size take several times the memory.\n",
-			grouped(line.Entries), grouped(m.Capacity))
+			grouped(*line.Entries), grouped(m.Capacity))
 	}
 	return show(s.report, moveResult{line, m.DryRun}, func(w io.Writer) {
-		printListing(w, []listed{line})
+		fmt.Fprintln(w, listingHeader)
+		line.print(w)
 		if m.DryRun {
 			fmt.Fprintln(w, "It can be moved. Nothing was changed.")
 		}

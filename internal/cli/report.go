@@ -69,6 +69,17 @@ func byteSize(n int64) string {
 	return fmt.Sprintf("%.1f %ciB", size, " KMGTPE"[unit])
 }
 
+// unknownFigure stands for a figure that the server did not give.
+const unknownFigure = "unknown"
+
+// ifKnown formats a figure that is nil if it is unknown.
+func ifKnown(n *int64, format func(int64) string) string {
+	if n == nil {
+		return unknownFigure
+	}
+	return format(*n)
+}
+
 // interrupted replaces the error of work that Ctrl-C cut short with advice on how to continue.
 func interrupted(ctx context.Context, err error, resume string) error {
 	if err != nil && ctx.Err() != nil {

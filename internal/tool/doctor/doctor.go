@@ -35,7 +35,7 @@ type Summary struct {
 	Capacity int64  `json:"capacity"`
 	Shards   int64  `json:"shards"`
 	Largest  int64  `json:"largest_shard"`
-	Bytes    int64  `json:"bytes"`
+	Bytes    *int64 `json:"bytes"` // nil if unknown
 }
 
 // Finding is one fault.
@@ -61,8 +61,11 @@ type Scope struct {
 type exam struct {
 	Report
 	Scope
-	rdb      redis.UniversalClient
-	expiring bool // some collection has keys that expire
+	rdb redis.UniversalClient
+
+	// A volatile policy evicts only Redis keys that have an expiry.
+	expiringKeys    []subject // the collections that have such keys
+	expiringEntries []subject // those whose entries expire inside keys that do not
 }
 
 // Examine returns an error only if it cannot go on.
@@ -130,8 +133,11 @@ func (e *exam) checkCollection(ctx context.Context, place dynamic.Place) error {
 	if err != nil {
 		return whole.reportError(err)
 	}
-	if c.Spec.Retention > 0 || c.Spec.TTL > 0 && kind.Of(c.Kind).Expiry == kind.KeyExpiry {
-		e.expiring = true
+	switch {
+	case c.Spec.Retention > 0 || c.Spec.TTL > 0 && kind.Of(c.Kind).Expiry == kind.KeyExpiry:
+		e.expiringKeys = append(e.expiringKeys, whole)
+	case c.Spec.Layout.Expires:
+		e.expiringEntries = append(e.expiringEntries, whole)
 	}
 	if err := whole.reportError(whole.checkOrphans(ctx, c)); err != nil {
 		return err

@@ -86,6 +86,11 @@ func (w fixture) expect(codes ...string) *doctor.Report {
 	return report
 }
 
+func withTTL(spec *layout.Collection) {
+	spec.TTL = time.Hour
+	spec.Layout.Expires = true
+}
+
 var faults = map[string]func(w fixture){
 	"none": func(w fixture) {
 		w.load(w.open(layout.Map), 2000, nil)
@@ -167,6 +172,14 @@ var faults = map[string]func(w fixture){
 		w.open(layout.Blob, func(spec *layout.Collection) { spec.TTL = time.Hour })
 		w.expect("eviction")
 	},
+	"entries that expire and cannot be evicted": func(w fixture) {
+		w.load(w.open(layout.Map, withTTL), 10, nil)
+		w.expect()
+		w.configure("maxmemory-policy", "volatile-lru")
+		if f := w.expect("not-evictable").Findings[0]; f.Subject != "map" || !strings.Contains(f.Problem, "OOM") {
+			w.Errorf("finding = %+v", f)
+		}
+	},
 	"encoding limit": func(w fixture) {
 		w.configure("hash-max-listpack-entries", "128")
 		w.expect("encoding-limit")
@@ -194,5 +207,49 @@ func TestItSaysWhatItCouldNotCheck(t *testing.T) {
 		if !strings.Contains(unchecked, what) {
 			t.Errorf("%q is not among the unchecked:\n%s", what, unchecked)
 		}
+	}
+}
+
+func TestItsRemediesNeedNoConfig(t *testing.T) {
+	w := fixture{t, t.Context(), redistest.Start(t, "--maxmemory-policy", "volatile-lru").Client()}
+	w.load(w.open(layout.Map, withTTL), 10, nil)
+	w.open(layout.Blob, func(spec *layout.Collection) { spec.TTL = time.Hour })
+	w.ok(w.rdb.ConfigSet(w.ctx, "maxmemory", "100000").Err())
+	w.ok(w.rdb.Do(w.ctx, "acl", "setuser", "default", "-config").Err())
+	for _, f := range w.expect("eviction", "memory", "not-evictable").Findings {
+		if strings.Contains(f.Remedy, "CONFIG") || !strings.Contains(f.Remedy, "managed service") {
+			t.Errorf("the remedy of %s is %q", f.Code, f.Remedy)
+		}
+		if f.Code == "eviction" && !strings.Contains(f.Problem, "blob") {
+			t.Errorf("the problem is %q, which names no collection", f.Problem)
+		}
+	}
+}
+
+// TestAVolatilePolicyDoesWhatTheFindingsSay fills a server that evicts only keys with an expiry.
+func TestAVolatilePolicyDoesWhatTheFindingsSay(t *testing.T) {
+	w := fixture{t, t.Context(), redistest.Start(t, "--maxmemory-policy", "volatile-lru").Client()}
+	entries := w.open(layout.Map, withTTL)
+	blobs := w.open(layout.Blob, func(spec *layout.Collection) { spec.TTL = time.Hour })
+	w.load(entries, 10, nil)
+	w.load(blobs, 10, nil)
+	w.ok(w.rdb.ConfigSet(w.ctx, "maxmemory", "1").Err())
+	if err := entries.Put(w.ctx, []store.Entry{{Value: []byte{1}}})[0]; !wire.OutOfMemory(err) {
+		t.Errorf("a write to the map gave %v", err)
+	}
+	for c, want := range map[*dynamic.Collection]int64{entries: 10, blobs: 0} {
+		if stats, err := c.Stats(w.ctx); stats.Entries != want || err != nil {
+			t.Errorf("the %s has %d entries, %v, want %d", c.Kind, stats.Entries, err, want)
+		}
+	}
+}
+
+func TestItGoesOnWithoutTime(t *testing.T) {
+	w := fixture{t, t.Context(), redistest.Start(t).Client()}
+	w.load(w.open(layout.Map, withTTL), 10, nil)
+	w.load(w.open(layout.Set), 10, nil)
+	w.ok(w.rdb.Do(w.ctx, "acl", "setuser", "default", "-time").Err())
+	if report := w.expect("no-time"); len(report.Stores) != 1 || report.Stores[0].Name != "set" {
+		t.Errorf("report = %+v", report)
 	}
 }

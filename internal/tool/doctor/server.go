@@ -25,6 +25,21 @@ var limits = []struct {
 	{"set-max-intset-entries", 512},
 }
 
+// stockLimits lists those settings in words.
+func stockLimits() string {
+	settings := make([]string, len(limits))
+	for i, limit := range limits {
+		settings[i] = fmt.Sprint(limit.name, " ", limit.least)
+	}
+	return strings.Join(settings, ", ")
+}
+
+// A server is a master that findings are about.
+type server struct {
+	subject
+	hasConfig bool // it answers CONFIG
+}
+
 func (e *exam) checkServers(ctx context.Context) error {
 	masters, err := wire.Masters(ctx, e.rdb)
 	if err != nil {
@@ -49,10 +64,10 @@ func (e *exam) checkServer(ctx context.Context, master *redis.Client) error {
 		return err
 	}
 	memory := info["Memory"]
-	server := subject{exam: e, name: master.Options().Addr}
-	server.checkEncodingLimits(config)
-	server.checkEviction(cmp.Or(config["maxmemory-policy"], memory["maxmemory_policy"]))
-	server.checkMemory(memory)
+	s := server{subject{exam: e, name: master.Options().Addr}, len(config) > 0}
+	s.checkEncodingLimits(config)
+	s.checkEviction(cmp.Or(config["maxmemory-policy"], memory["maxmemory_policy"]))
+	s.checkMemory(memory)
 	return nil
 }
 
@@ -62,7 +77,7 @@ func refused(err error) bool {
 	return ok
 }
 
-func (s subject) checkEncodingLimits(config map[string]string) {
+func (s server) checkEncodingLimits(config map[string]string) {
 	for _, limit := range limits {
 		value, err := strconv.ParseInt(config[limit.name], 10, 64)
 		if err != nil {
@@ -71,22 +86,12 @@ func (s subject) checkEncodingLimits(config map[string]string) {
 		}
 		if value < limit.least {
 			s.report("encoding-limit", fmt.Sprintf("%s is %d, so shards will not stay compact", limit.name, value),
-				configSet(limit.name, strconv.FormatInt(limit.least, 10)))
+				s.change(limit.name, strconv.FormatInt(limit.least, 10)))
 		}
 	}
 }
 
-func (s subject) checkEviction(policy string) {
-	switch {
-	case policy == "":
-		s.skip("the eviction policy: neither CONFIG GET nor INFO is available")
-	case strings.HasPrefix(policy, "allkeys") || strings.HasPrefix(policy, "volatile") && s.expiring:
-		s.report("eviction", "maxmemory-policy is "+policy+", and a shard that is evicted reads as empty",
-			configSet("maxmemory-policy", "noeviction"))
-	}
-}
-
-func (s subject) checkMemory(info map[string]string) {
+func (s server) checkMemory(info map[string]string) {
 	used, err := strconv.ParseFloat(info["used_memory"], 64)
 	if err != nil {
 		s.skip("the memory in use: INFO is not available")
@@ -94,14 +99,24 @@ func (s subject) checkMemory(info map[string]string) {
 	}
 	limit, _ := strconv.ParseFloat(info["maxmemory"], 64) // 0, which is no limit, if it is missing
 	if limit > 0 && used > 0.9*limit {
+		needed := strconv.FormatFloat(1.5*used, 'f', 0, 64)
 		s.report("memory", fmt.Sprintf("%.0f%% of maxmemory is in use; at 100%% writes and moves fail", 100*used/limit),
-			configSet("maxmemory", strconv.FormatFloat(1.5*used, 'f', 0, 64)))
+			"choose a larger size of the managed service, or set maxmemory to "+needed+" in the server's configuration"+
+				s.orConfigSet("maxmemory", needed))
 	}
 }
 
-// configSet is the remedy of changing a server's setting.
-func configSet(name, value string) string {
-	return "run on that server: CONFIG SET " + name + " " + value
+// change is the remedy of changing a setting.
+func (s server) change(name, value string) string {
+	return "set " + name + " to " + value + " in the managed service's settings or the server's configuration" + s.orConfigSet(name, value)
+}
+
+// orConfigSet ends a remedy with the quicker way, where the server may allow that.
+func (s server) orConfigSet(name, value string) string {
+	if !s.hasConfig {
+		return ""
+	}
+	return "; or, where it is allowed, run: CONFIG SET " + name + " " + value
 }
 
 // skip notes once that something could not be checked.

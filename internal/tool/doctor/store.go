@@ -38,14 +38,7 @@ func (s subject) checkStore(ctx context.Context, st *store.Store, f figures) err
 	if err != nil {
 		return err
 	}
-	s.Stores = append(s.Stores, Summary{
-		Name:     s.name,
-		Entries:  stats.Entries,
-		Capacity: stats.Capacity,
-		Shards:   stats.Shards,
-		Largest:  stats.LargestShard,
-		Bytes:    stats.Bytes,
-	})
+	s.summarize(stats)
 	traits := kind.Of(st.Spec.Layout.Kind)
 	s.checkCapacity(st.Spec.Layout.Kind, stats)
 	if traits.Placement == kind.ByHash {
@@ -59,6 +52,16 @@ func (s subject) checkStore(ctx context.Context, st *store.Store, f figures) err
 		return s.checkChunks(st, f)
 	}
 	return nil
+}
+
+func (s subject) summarize(stats store.Stats) {
+	summary := Summary{Name: s.name, Entries: stats.Entries, Capacity: stats.Capacity, Shards: stats.Shards, Largest: stats.LargestShard}
+	if stats.BytesUnknown {
+		s.skip("the collections' memory: MEMORY USAGE is not available")
+	} else {
+		summary.Bytes = &stats.Bytes
+	}
+	s.Stores = append(s.Stores, summary)
 }
 
 func (s subject) checkChunks(st *store.Store, f figures) error {
@@ -108,9 +111,13 @@ func (s subject) checkCapacity(k layout.Kind, stats store.Stats) {
 }
 
 func (s subject) checkHashedShards(v *store.View, stats store.Stats) {
+	if stats.PromotedUnknown {
+		s.skip("for promoted shards: OBJECT ENCODING is not available")
+	}
 	if stats.Promoted > 0 {
-		s.report("promoted", fmt.Sprintf("%d of %d shards have left their compact encoding, and take several times the memory",
-			stats.Promoted, stats.Shards), s.command("maintain"))
+		s.report("promoted", fmt.Sprintf("%d of %d shards have left their compact encoding, and take several times the memory; "+
+			"if they stay so after the remedy, check that the server's settings have %s",
+			stats.Promoted, stats.Shards, stockLimits()), s.command("maintain"))
 	}
 	// Keys that spread by chance stay well within this bound, in any number of shards.
 	mean := float64(stats.Entries) / float64(v.Current.Shards())

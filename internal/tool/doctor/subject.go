@@ -9,6 +9,7 @@ import (
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keyspace"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/wire"
 )
 
 // A subject is what findings are about: a collection, one partition or a server.
@@ -22,7 +23,7 @@ func (s subject) report(code, problem, remedy string) {
 	s.Findings = append(s.Findings, Finding{Code: code, Subject: s.name, Problem: problem, Remedy: remedy})
 }
 
-// reportError makes a finding of an error that the data is to blame for, and returns any other error.
+// reportError makes a finding of an error that the data or the server's settings are to blame for, and returns any other error.
 func (s subject) reportError(err error) error {
 	switch {
 	case errors.Is(err, fault.ErrCorrupt):
@@ -31,6 +32,9 @@ func (s subject) reportError(err error) error {
 		s.report("layout", err.Error(), "upgrade shardgen, or use the application's own version of it")
 	case errors.Is(err, convert.ErrNeedsApplication):
 		s.report("unfinished-migration", "its entries are in a layout that only the application can convert", "call Migrate in the application")
+	case wire.NoTime(err):
+		s.report("no-time", "it needs the TIME command, which the server does not allow in scripts",
+			"add +time to the user's ACL, or use a server that has the command")
 	default:
 		return err
 	}

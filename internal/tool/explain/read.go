@@ -21,7 +21,9 @@ func (x *subject) readMetadata(ctx context.Context) error {
 	encoding := wire.Plain("object", "encoding", x.Key)
 	memory := wire.Plain("memory", "usage", x.Key)
 	// Only TYPE must succeed: a user who is denied the other three commands still gets the rest of the report.
-	_ = x.client.Do(ctx, redisType, ttl, encoding, memory)
+	if err := x.client.DoOptional(ctx, redisType, ttl, encoding, memory); err != nil {
+		return err
+	}
 	x.Type = redisType.Text()
 	x.ExpiresIn = max(0, ttl.Int())
 	x.Encoding = encoding.Text()

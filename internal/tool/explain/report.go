@@ -12,9 +12,9 @@ import (
 // Report is all that is known of one Redis key. Its JSON is the output of explain --json.
 type Report struct {
 	Key       string `json:"key"`
-	Type      string `json:"type"` // Redis's own; "none" for a key that does not exist
-	Encoding  string `json:"encoding,omitempty"`
-	Bytes     int64  `json:"bytes,omitempty"`
+	Type      string `json:"type"`               // Redis's own; "none" for a key that does not exist
+	Encoding  string `json:"encoding,omitempty"` // empty if unknown
+	Bytes     int64  `json:"bytes,omitempty"`    // 0 if unknown
 	ExpiresIn int64  `json:"expires_in_ms,omitempty"`
 
 	Ours       bool        `json:"ours"`
