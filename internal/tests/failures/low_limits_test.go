@@ -190,3 +190,20 @@ func TestMaintainCompactsAboveMaxmemory(t *testing.T) {
 	check(t, m.Maintain(t.Context()))
 	m.expectFit(t, evens)
 }
+
+func TestMaintainCompactsAShardWhoseSlotIsMigrating(t *testing.T) {
+	t.Parallel()
+	cluster := redistest.StartCluster(t, "--hash-max-listpack-entries", "0")
+	rdb := cluster.Client()
+	m := openMovable(t, rdb, movableSpec(layout.Map))
+	check(t, m.put(t.Context(), evens))
+	everywhere(t, rdb, "config", "set", "hash-max-listpack-entries", 512)
+	var nodes []*redis.Client
+	for _, master := range cluster.Masters() {
+		nodes = append(nodes, master.Client())
+	}
+	finish := moveKey(t, nodes, shardKeys(t, nodes[0], "map")[0])
+	check(t, m.Maintain(t.Context()))
+	finish()
+	m.expectFit(t, evens)
+}
