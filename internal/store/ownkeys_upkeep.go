@@ -21,6 +21,11 @@ type KeyUpkeep struct {
 
 // clearOwnKeys deletes the entries' first keys before their further ones, so that no entry is seen in part.
 func (s *Store) clearOwnKeys(ctx context.Context) error {
+	if s.capabilities.Keys.Tidy != nil { // Tidying needs the time, and comes after the first keys are gone.
+		if err := s.CheckClock(ctx); err != nil {
+			return err
+		}
+	}
 	revived := map[*Store]int64{}
 	return s.workOnKeys(ctx, func(scan *keyScan) error {
 		err := scan.run(ctx, func(b KeyBatch) error {

@@ -48,7 +48,9 @@ func TestTheManualsUsersCanDoTheirWork(t *testing.T) {
 			if spec.at != nil { // Finding the partitions then takes a scan.
 				deleteLike(t, rdb, spec.Prefix+"::meta:partitions")
 			}
-			r := spec.open(t, connectAsDocumented(t, rdb, "reader", spec.Prefix), shard.ReadOnly())
+			// A client of an unknown type takes further commands to scan.
+			reader := struct{ redis.UniversalClient }{connectAsDocumented(t, rdb, "reader", spec.Prefix)}
+			r := spec.open(t, reader, shard.ReadOnly())
 			check(t, r.read(ctx))
 			if stats, err := r.Stats(ctx); stats.Entries == 0 || stats.BytesUnknown || stats.PromotedUnknown || err != nil {
 				t.Errorf("the reader's Stats gave %+v, %v", stats, err)
