@@ -74,7 +74,7 @@ func mastersBehind(ctx context.Context, rdb redis.UniversalClient, keyPrefix str
 	}
 	ranges, err := rdb.ClusterSlots(ctx).Result()
 	if redis.HasErrorPrefix(err, "This instance has cluster support disabled") { // a cluster client over Sentinel
-		return []master{{pin: pinBy(rdb, keyPrefix), hasSpare: unknown}}, nil
+		return []master{{pin: pinByKey(rdb, keyPrefix), hasSpare: unknown}}, nil
 	}
 	if err != nil {
 		return nil, fmt.Errorf("list the masters: %w", err)
@@ -88,7 +88,7 @@ func mastersBehind(ctx context.Context, rdb redis.UniversalClient, keyPrefix str
 	}
 	var masters []master
 	for _, addr := range slices.Sorted(maps.Keys(lastSlots)) {
-		pin := pinBy(rdb, keyInSlot(keyPrefix, lastSlots[addr]))
+		pin := pinByKey(rdb, keyInSlot(keyPrefix, lastSlots[addr]))
 		masters = append(masters, master{name: addr, clustered: true, pin: pin, hasSpare: unknown})
 	}
 	return masters, nil
@@ -102,10 +102,23 @@ func pinBy(rdb redis.UniversalClient, keys ...string) func(context.Context, func
 			failure = use(connectionOf(tx))
 			return nil
 		}, keys...)
-		if len(keys) > 0 && rejected(err) {
-			return fmt.Errorf("a scan through a wrapped cluster client needs WATCH; allow it, or pass the *redis.ClusterClient itself: %w", err)
-		}
 		return cmp.Or(err, failure)
+	}
+}
+
+// pinByKey borrows a connection to a key's master.
+func pinByKey(rdb redis.UniversalClient, key string) func(context.Context, func(connection) error) error {
+	return func(ctx context.Context, use func(connection) error) error {
+		// A dead master makes go-redis reload the slots after an ordinary command, and not after Watch.
+		if err := rdb.Exists(redis.WithoutCache(ctx), key).Err(); err != nil && !answered(err) {
+			return err
+		}
+		err := pinBy(rdb, key)(ctx, use)
+		if redis.HasErrorPrefix(err, "NOPERM") {
+			return fmt.Errorf("a scan through a wrapped cluster client needs WATCH as well as SCAN; "+
+				"allow both, or pass the *redis.ClusterClient itself: %w", err)
+		}
+		return err
 	}
 }
 

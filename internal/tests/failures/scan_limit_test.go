@@ -2,6 +2,7 @@ package failures
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -26,7 +27,11 @@ func startBigServer(t *testing.T) bigServer {
 	server := redistest.Start(t, "--enable-debug-command", "yes")
 	admin := redis.NewClient(&redis.Options{Addr: server.Addr, ReadTimeout: -1})
 	t.Cleanup(func() { _ = admin.Close() })
-	check(t, admin.Do(t.Context(), "debug", "populate", slow.Size(4000, 3_000_000), "other").Err())
+	keys := 4000
+	if strings.Contains(admin.Info(t.Context(), "server").Val(), "valkey_version") {
+		keys *= 7 // The shortest page is one bucket, and Valkey's buckets have room for seven keys.
+	}
+	check(t, admin.Do(t.Context(), "debug", "populate", slow.Size(keys, 3_000_000), "other").Err())
 	return bigServer{server, admin}
 }
 
