@@ -24,6 +24,9 @@ const (
 	// maxSpareKeys, which take about 3 MB.
 	waitPerSpareKey = 2 * time.Millisecond
 	maxSpareKeys    = 15_000
+
+	// maxWaits stops programs that keep rewriting the manifest's settings from holding a move up for good.
+	maxWaits = 3
 )
 
 // oldViewsLast is how long after a move's announcement an absent old shard still needs a guard.
@@ -39,21 +42,44 @@ func (v *View) oldViewsLast() time.Duration {
 }
 
 // outwaitOldViews waits until absent shards can be skipped, if the store is sparse.
+//
+// If the manifest is written meanwhile, a failover may have lost the announcement for a time, in which
+// clients took old views afresh. So the wait then starts again, though not for ever.
 func (m *mover) outwaitOldViews(ctx context.Context) error {
 	sparse, err := m.sparse(ctx)
 	if err != nil || !sparse {
 		return err
 	}
-	wait := time.Until(m.view.firstSeen.Add(m.view.oldViewsLast()))
-	if wait > 0 {
-		m.options.report(Progress{Partition: m.store.Name.Partition(), Wait: wait})
-	}
-	if err := m.options.sleep(ctx, wait); err != nil {
-		return err
+	before := m.view
+	for range maxWaits {
+		after, err := m.waitFrom(ctx, before.firstSeen)
+		if err != nil {
+			return err
+		}
+		if after.Stamp == before.Stamp {
+			break
+		}
+		before = after
 	}
 	m.skipsAbsent = true
 	m.began = time.Now()
 	return nil
+}
+
+// waitFrom waits until the views from before a given time have expired, and returns the view after that.
+func (m *mover) waitFrom(ctx context.Context, announced time.Time) (*View, error) {
+	wait := time.Until(announced.Add(m.view.oldViewsLast()))
+	if wait > 0 {
+		m.options.report(Progress{Partition: m.store.Name.Partition(), Wait: wait})
+	}
+	if err := m.options.sleep(ctx, wait); err != nil {
+		return nil, err
+	}
+	v, err := m.store.Refresh(ctx)
+	if err == nil && !v.routesLike(m.view) {
+		return nil, errStale
+	}
+	return v, err
 }
 
 // sparse reports whether guards for the absent old shards would be too many.

@@ -15,7 +15,7 @@ var errStale = errors.New("the move is no longer under way")
 type View struct {
 	*Manifest
 	checked   time.Time // when the request that confirmed it was sent
-	firstSeen time.Time // when this client first had a view that routes like it
+	firstSeen time.Time // when this client first saw this revision of the manifest
 }
 
 // freshFor is how long a client may go on sending without checking the manifest: far less than the
@@ -140,7 +140,7 @@ func (s *Store) confirm(ctx context.Context, since time.Time) (*View, error) {
 
 func (s *Store) publish(m *Manifest, checked time.Time) *View {
 	v := &View{Manifest: m, checked: checked, firstSeen: time.Now()}
-	if last := s.view.Load(); last != nil && last.routesLike(v) {
+	if last := s.view.Load(); last != nil && last.Stamp == m.Stamp {
 		v.firstSeen = last.firstSeen
 	}
 	s.view.Store(v)

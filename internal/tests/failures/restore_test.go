@@ -125,6 +125,31 @@ func TestAMoverRepeatsAnAnnouncementThatLeftNoTrace(t *testing.T) {
 	}
 }
 
+func TestAMoverWaitsAgainAfterAnAnnouncementIsRepaired(t *testing.T) {
+	t.Parallel()
+	ctx := t.Context()
+	rdb := redistest.Start(t).Client()
+	m := openMovable(t, rdb, roomy(layout.Map), shard.WithGracePeriod(time.Second))
+	check(t, m.put(ctx, threeIDs[:1]))
+	rollBack := backUp(t, rdb, "*:manifest")
+	waits := 0
+	check(t, m.Reshard(ctx, shard.Capacity(200_000), shard.OnProgress(func(p shard.Progress) {
+		if p.Wait == 0 {
+			return
+		}
+		waits++
+		if waits == 1 {
+			writer := openMovable(t, rdb, roomy(layout.Map))
+			check(t, writer.put(ctx, threeIDs))
+			rollBack()
+			writer.expect(t, threeIDs)
+		}
+	})))
+	if stats := m.expect(t, threeIDs); waits != 2 || stats.Capacity != 200_000 || stats.Moving {
+		t.Errorf("%d waits left %+v", waits, stats)
+	}
+}
+
 // A restart takes far less than the second for which a view stays fresh.
 func TestARestartFromBeforeAReshardHidesNothing(t *testing.T) {
 	t.Parallel()
