@@ -5,14 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/wire"
 )
 
 func addRate(cmd *cobra.Command, m *store.Move) {
@@ -110,20 +111,24 @@ func runMove(ctx context.Context, s *server, c *dynamic.Collection, m store.Move
 	const steps = 1000
 	progress := s.progress("moving", steps+1) // The bar never fills, since another pass may follow.
 	m.Progress = func(p store.Progress) {
-		stage := "moving"
+		label := "moving " + p.Partition
 		switch {
 		case p.Trial:
-			stage = "checking"
+			label = "checking " + p.Partition
 		case p.Wait > 0:
-			stage = fmt.Sprintf("waiting %.0f s for clients to notice", math.Ceil(p.Wait.Seconds()))
+			label = "waiting until " + time.Now().Add(p.Wait).Format(time.TimeOnly) + " for other clients to notice"
 		}
-		progress.label(strings.TrimSpace(stage + " " + p.Partition))
+		progress.label(strings.TrimSpace(label))
 		progress.set(int64(p.Done * steps))
 	}
 	err := move(ctx, m)
 	progress.end()
+	const resume = "the data is usable; run the same command again to resume"
+	if wire.Unavailable(err) {
+		err = fmt.Errorf("%w; %s", err, resume)
+	}
 	if err != nil {
-		return interrupted(ctx, err, "the data is usable; run the same command again to resume")
+		return interrupted(ctx, err, resume)
 	}
 	return showMoved(ctx, s, c, m)
 }

@@ -14,7 +14,7 @@ func (s *Store) Clear(ctx context.Context) error {
 	if s.capabilities.Keys != nil {
 		return s.clearOwnKeys(ctx)
 	}
-	return s.workInTurns(ctx, Move{}, func(s *Store, m Move) error { return s.clear(ctx, m) })
+	return s.workInTurns(ctx, Move{}, func(ctx context.Context, s *Store, m Move) error { return s.clear(ctx, m) })
 }
 
 func (s *Store) clear(ctx context.Context, m Move) error {

@@ -2,8 +2,10 @@ package store
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/wire"
 )
 
 // A store grows only if the servers have headroomPerEntry bytes free under their maxmemory for each of its
@@ -22,7 +24,7 @@ func (s *Store) Maintain(ctx context.Context, m Move) error {
 		return s.maintainOwnKeys(ctx)
 	}
 	m.limits = new(stockLimits)
-	return s.workInTurns(ctx, m, func(s *Store, m Move) error { return s.maintain(ctx, m) })
+	return s.workInTurns(ctx, m, func(ctx context.Context, s *Store, m Move) error { return s.maintain(ctx, m) })
 }
 
 // maintain does the upkeep of one store. What frees memory comes first, since the rest may need it.
@@ -107,5 +109,8 @@ func (s *Store) grow(ctx context.Context, g *Generation, found census, m Move) e
 		}
 		return next
 	})
+	if wire.OutOfMemory(err) {
+		return fmt.Errorf("growing it for its %d entries needs at least %d KiB of free memory: %w", found.entries, m.headroom>>10, err)
+	}
 	return err
 }

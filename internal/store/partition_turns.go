@@ -24,14 +24,16 @@ const (
 // The partitions take turns: one works at a time, and passes the turn on while it waits in [Move.sleep].
 // So their waits overlap, and the server has the load of one move. A partition that fails does not stop
 // the others, unless a server is out of reach.
-func (s *Store) workInTurns(ctx context.Context, m Move, work func(*Store, Move) error) error {
+func (s *Store) workInTurns(ctx context.Context, m Move, work func(context.Context, *Store, Move) error) error {
 	if !s.Partitioned() {
-		return ignoreExpiry(work(s, m))
+		return ignoreExpiry(work(ctx, s, m))
 	}
 	partitions, err := s.Partitions(ctx)
 	if err != nil {
 		return err
 	}
+	ctx, stopOthers := context.WithCancel(ctx)
+	defer stopOthers()
 	m.turn = new(sync.Mutex)
 	var failures partitionFailures // guarded by the turn
 	var workers sync.WaitGroup
@@ -47,7 +49,10 @@ func (s *Store) workInTurns(ctx context.Context, m Move, work func(*Store, Move)
 			defer func() { <-slots }()
 			defer m.turn.Unlock()
 			partition := s.In(parts)
-			failures.add(ctx, partition, ignoreExpiry(work(partition, m)))
+			failures.add(ctx, partition, ignoreExpiry(work(ctx, partition, m)))
+			if failures.fatal != nil {
+				stopOthers() // Each would otherwise finish its wait, and then meet the outage in its turn.
+			}
 		})
 	}
 	workers.Wait()

@@ -74,7 +74,7 @@ func (s *Store) moveAll(ctx context.Context, m Move, to target) error {
 	if err != nil || m.DryRun {
 		return err
 	}
-	move := func(s *Store, m Move) error {
+	move := func(ctx context.Context, s *Store, m Move) error {
 		moved, err := s.moveTo(ctx, m, to)
 		if err != nil || !moved {
 			return err

@@ -74,7 +74,9 @@ func (s *Store) moveHasBegun(ctx context.Context, from, to *Generation) (bool, e
 	if err != nil || old.moved {
 		return old.moved, err
 	}
-	if to.Cleared && old.live { // Going on would delete entries that may have been restored.
+	// A live old shard, with none that has moved, may have been restored beside new shards that were left over.
+	// Going on would put those in its place.
+	if old.live {
 		return false, nil
 	}
 	next, err := s.findStates(ctx, to)

@@ -16,6 +16,7 @@ var library = wire.Library{Lua}
 // Each file describes its script's arguments and reply.
 var (
 	nowScript          = library.ReadScript("now")
+	freeMemoryScript   = library.ReadScript("free_memory")
 	swapManifestScript = library.Script("swap_manifest")
 	indexScript        = library.Script("index_partition")
 	indexPageScript    = library.ReadScript("index_page")

@@ -21,9 +21,10 @@ const (
 	spareKeysPerShard = 2
 
 	// A collection may also have one such key for each waitPerSpareKey that they save a mover, up to
-	// maxSpareKeys, which take about 3 MB.
-	waitPerSpareKey = 2 * time.Millisecond
-	maxSpareKeys    = 15_000
+	// maxSpareKeys, which take about 3 MB. They may take about an eighth of what is free under maxmemory.
+	waitPerSpareKey      = 2 * time.Millisecond
+	maxSpareKeys         = 15_000
+	freeBytesPerSpareKey = 8 * 200
 
 	// maxWaits stops programs that keep rewriting the manifest's settings from holding a move up for good.
 	maxWaits = 3
@@ -107,16 +108,17 @@ func (s *Store) tooManySpareKeys(ctx context.Context, spare, used uint64, wait t
 	if spare <= own {
 		return false, nil
 	}
-	shared := min(uint64(wait/waitPerSpareKey), maxSpareKeys)
-	if s.partition == nil {
-		return spare > own+shared, nil
-	}
 	members := wire.Plain("zcard", s.indexKey())
-	if err := s.Client.Do(ctx, members); err != nil {
+	free := freeMemoryScript.On(s.Name.Manifest())
+	if err := s.Client.Do(ctx, members, free); err != nil {
 		return false, err
 	}
-	partitions := uint64(max(1, members.Int()-1)) // One member is indexComplete.
-	return spare > own+shared/partitions, nil
+	shared := min(int64(wait/waitPerSpareKey), maxSpareKeys)
+	if !free.Nil() {
+		shared = min(shared, max(0, free.Int())/freeBytesPerSpareKey)
+	}
+	partitions := max(1, members.Int()-1) // One member is indexComplete.
+	return spare > own+uint64(shared/partitions), nil
 }
 
 // withoutAbsent drops the absent ones of some old shards, if the mover skips those.

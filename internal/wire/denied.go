@@ -30,6 +30,9 @@ func Denied(err error) bool {
 	return slices.ContainsFunc(denials, func(words string) bool { return strings.Contains(text, words) })
 }
 
+// KeyDenied reports whether the server does not let this user reach a command's key.
+func KeyDenied(err error) bool { return redis.HasErrorPrefix(err, "NOPERM") && !Denied(err) }
+
 // DoOptional is like [Client.Do] for commands that the caller can do without. One that is [Denied]
 // keeps its Err, and is no failure of the call.
 func (c *Client) DoOptional(ctx context.Context, commands ...*Command) error {

@@ -31,6 +31,22 @@ func TestARestoreUndoesAMigration(t *testing.T) {
 	})
 }
 
+func TestShardsLeftOverDoNotReplaceRestoredOnes(t *testing.T) {
+	t.Parallel()
+	eachMovable(t, routings, func(t *testing.T, rdb redis.UniversalClient, v1 movable) {
+		restoreShards := backUp(t, rdb, "*:"+generations(t, rdb, string(v1.kind))[0]+":*")
+		restoreManifest := backUp(t, rdb, "*:manifest")
+		v2 := openMovable(t, rdb, secondVersion(movableSpec(v1.kind)))
+		v2.migrate(t)
+		check(t, v2.remove(t.Context(), evens[0]))
+		restoreShards()
+		restoreManifest()
+
+		v2.expect(t, evens)
+		openMovable(t, rdb, movableSpec(v1.kind)).expect(t, evens)
+	})
+}
+
 func TestAWriteAfterARestoreDoesNotResumeAMigration(t *testing.T) {
 	t.Parallel()
 	rdb := redistest.Start(t).Client()

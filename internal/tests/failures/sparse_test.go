@@ -1,6 +1,7 @@
 package failures
 
 import (
+	"context"
 	"fmt"
 	"strconv"
 	"testing"
@@ -51,6 +52,28 @@ func TestClearingSmallTenantsStaysUnderMaxmemory(t *testing.T) {
 	if stats := m.expect(t, nil); stats.Moving {
 		t.Errorf("Clear left %+v", stats)
 	}
+}
+
+func TestGuardsTakeLittleOfANearlyFullServer(t *testing.T) {
+	t.Parallel()
+	const tenants = 2
+	server := redistest.Start(t)
+	rdb := server.Client()
+	m := openMovable(t, rdb, byTenant(roomy(layout.Map)), shard.WithGracePeriod(time.Hour))
+	m.fillTenants(t, tenants, threeIDs)
+	used, err := strconv.Atoi(redistest.Info(t, server.Addr, "Memory", "used_memory"))
+	check(t, err)
+	everywhere(t, rdb, "config", "set", "maxmemory", used+1<<20)
+
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	stopAtTheWait := shard.OnProgress(func(p shard.Progress) {
+		if p.Wait > 0 {
+			cancel()
+		}
+	})
+	wantError(t, "Reshard", m.Reshard(ctx, shard.Capacity(200_000), stopAtTheWait), context.Canceled)
+	expectFewKeys(t, rdb, tenants, "Reshard")
 }
 
 func TestMovesOfSmallTenantsWriteFewKeys(t *testing.T) {

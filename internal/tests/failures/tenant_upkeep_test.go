@@ -43,6 +43,30 @@ func TestTenantsShareTheWaitBeforeBurial(t *testing.T) {
 	}
 }
 
+func TestWaitingTenantsDoNotEachMeetAnOutage(t *testing.T) {
+	t.Parallel()
+	const tenants = 20
+	server := redistest.Start(t)
+	rdb := server.Client()
+	m := openMovable(t, rdb, byTenant(roomy(layout.Map)), shard.WithGracePeriod(4*time.Second), shard.WithRetryPeriod(0))
+	m.fillTenants(t, tenants, threeIDs[:1])
+	recorder := redistest.Record(rdb)
+	waiting := 0
+	err := m.Reshard(t.Context(), shard.Capacity(200_000), shard.OnProgress(func(p shard.Progress) {
+		if p.Wait == 0 {
+			return
+		}
+		waiting++
+		if waiting == tenants {
+			server.Stop()
+			recorder.Take()
+		}
+	}))
+	if sent := recorder.Take(); err == nil || len(sent) > 2 {
+		t.Errorf("Reshard gave %v after trying to send %q to the dead server", err, sent)
+	}
+}
+
 func TestADamagedTenantStopsNoOther(t *testing.T) {
 	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {

@@ -210,6 +210,17 @@ func TestItSaysWhatItCouldNotCheck(t *testing.T) {
 	}
 }
 
+func TestItGoesOnPastACollectionThatItMayNotRead(t *testing.T) {
+	w := fixture{t, t.Context(), redistest.Start(t).Client()}
+	w.load(w.open(layout.Map), 10, nil)
+	w.load(w.open(layout.Set), 10, nil)
+	w.ok(w.rdb.Do(w.ctx, "acl", "setuser", "default", "resetkeys", "~set:*").Err())
+	report := w.expect()
+	if len(report.Stores) != 1 || len(report.Unchecked) != 1 || !strings.HasPrefix(report.Unchecked[0], "map: ") {
+		t.Errorf("it examined %+v, and not %q", report.Stores, report.Unchecked)
+	}
+}
+
 func TestItsRemediesNeedNoConfig(t *testing.T) {
 	w := fixture{t, t.Context(), redistest.Start(t, "--maxmemory-policy", "volatile-lru").Client()}
 	w.load(w.open(layout.Map, withTTL), 10, nil)

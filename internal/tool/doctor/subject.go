@@ -35,6 +35,8 @@ func (s subject) reportError(err error) error {
 	case wire.NoTime(err):
 		s.report("no-time", "it needs the TIME command, which the server does not allow in scripts",
 			"add +time to the user's ACL, or use a server that has the command")
+	case wire.KeyDenied(err):
+		s.skip(s.name + ": this user may not read its keys")
 	default:
 		return err
 	}
