@@ -24,7 +24,7 @@ func TestNamespacesStayText(t *testing.T) {
 	n := slow.Size[uint64](10, 60)
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		for i, namespace := range awkward {
-			openStores(t, rdb, shard.WithNamespace(namespace)).fill(t, n, uint8(i+1))
+			openStores(t, rdb, shard.WithNamespace(namespace), briefGrace).fill(t, n, uint8(i+1))
 		}
 		for _, key := range keysLike(t, rdb, "*") {
 			if strings.ContainsAny(key, "{}*?[]\\\x00 ") {
@@ -35,7 +35,7 @@ func TestNamespacesStayText(t *testing.T) {
 		deleteLike(t, rdb, "*:manifest")
 		deleteLike(t, rdb, "*:dir")
 		for i, namespace := range awkward {
-			s := openStores(t, rdb, shard.WithNamespace(namespace))
+			s := openStores(t, rdb, shard.WithNamespace(namespace), briefGrace)
 			s.expect(t, n, uint8(i+1))
 			check(t, s.totals.Clear(t.Context()))
 			check(t, s.seats.Clear(t.Context()))
