@@ -41,7 +41,8 @@ func (s *Store) dropEmpty(ctx context.Context, v *View, found census, m Move) er
 	if err != nil || !worthIt {
 		return err
 	}
-	if _, err := s.announce(ctx, v, g.successor(), noHeadroomCheck); err != nil {
+	announced, err := s.announce(ctx, v, g.successor(), noHeadroomCheck)
+	if err != nil || announced == nil { // Another process's move may need memory.
 		return err
 	}
 	m.dropsEmptyOf = g.Tag

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -188,5 +189,46 @@ func TestMaintainDropsEmptyShards(t *testing.T) {
 				}
 			})
 		})
+	}
+}
+
+// Maintain drops empty shards even above maxmemory, which would be wrong for any other move.
+func TestDroppingEmptyShardsTakesOverNoOtherMove(t *testing.T) {
+	t.Parallel()
+	ctx := t.Context()
+	rdb := redistest.Start(t).Client()
+	m := openMovable(t, rdb, roomy(layout.Map), briefGrace)
+	check(t, m.Reshard(ctx, shard.Capacity(200_000)))
+	swept := func() bool {
+		check(t, m.Maintain(ctx))
+		return !strings.Contains(rdb.Get(ctx, "map::meta:manifest").Val(), "retired")
+	}
+	eventually(t, "the sweep", swept)
+	keys := ids(150, 1)
+	check(t, m.put(ctx, keys))
+	for _, id := range keys[3:] {
+		check(t, m.remove(ctx, id))
+	}
+
+	// Maintain counts the partitions just before it announces its move.
+	proxy := redistest.NewProxy(t)
+	maintainer := openMovable(t, proxy.Client(rdb), roomy(layout.Map))
+	counted := proxy.Hold(redistest.Named("ZCARD"))
+	maintained := make(chan error, 1)
+	go func() { maintained <- maintainer.Maintain(ctx) }()
+	select {
+	case <-counted.Applied():
+	case err := <-maintained:
+		t.Fatalf("Maintain ended with %v before it came to the empty shards", err)
+	}
+	abandoned, cancel := context.WithCancel(ctx)
+	defer cancel()
+	stop := shard.OnProgress(func(shard.Progress) { cancel() })
+	wantError(t, "Reshard", m.Reshard(abandoned, shard.Capacity(400_000), stop), context.Canceled)
+	counted.Release()
+
+	check(t, <-maintained)
+	if stats := m.expect(t, keys[:3]); !stats.Moving {
+		t.Errorf("Maintain finished the other move as its own: %+v", stats)
 	}
 }
