@@ -67,17 +67,6 @@ func (s *Store) addToDirectory(ctx context.Context, g *Generation, shards []uint
 	return nil
 }
 
-func (s *Store) explainFrozenDirectory(ctx context.Context, g *Generation) error {
-	v, err := s.Refresh(ctx)
-	switch {
-	case err != nil:
-		return err
-	case v.Current.Tag == g.Tag:
-		return Damaged(s.directoryKey(g), "is frozen although the manifest tells of no move")
-	}
-	return errStale
-}
-
 // listShards returns up to n shards of g that may exist: the first of those that hold any of a range.
 func (s *Store) listShards(ctx context.Context, g *Generation, over route.Range, n int) ([]uint64, error) {
 	if !g.Ranged() {

@@ -93,7 +93,3 @@ func (s *Store) burialDelay(ctx context.Context, v *View) time.Duration {
 	}
 	return min(2*time.Second, v.grace()/8)
 }
-
-func (s *Store) lostSuccessor(g *Generation, shard uint64) error {
-	return Damaged(s.Name.Shard(g.Tag, shard), "is missing although its entries were moved to it")
-}

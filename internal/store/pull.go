@@ -37,6 +37,9 @@ func (s *Store) pull(ctx context.Context, v *View, shards []uint64, limit memory
 		if err := s.bury(ctx, v, sorted); err != nil {
 			return err
 		}
+		if err := s.recheckView(ctx, v); err != nil { // as in buildAndCreate
+			return err
+		}
 		return s.createEmpty(ctx, v.Current, shards, limit)
 	}
 	old, err := s.freeze(ctx, v, sorted)
@@ -74,7 +77,8 @@ func (s *Store) buildAndCreate(ctx context.Context, v *View, shards []uint64, fr
 	if err != nil {
 		return 0, err
 	}
-	if err := s.checkView(ctx, v); err != nil {
+	// The sources may have been frozen on a new master that lacks the announcement, which this puts back.
+	if err := s.recheckView(ctx, v); err != nil {
 		return 0, err
 	}
 	if err := s.setAside(ctx, v, built.Misfits); err != nil {
@@ -101,11 +105,12 @@ func (s *Store) withoutPulled(ctx context.Context, v *View, shards []uint64, bur
 	if err != nil || len(present) == len(pulled) {
 		return rest, err
 	}
-	if err := s.recheckView(ctx, v); err != nil {
-		return nil, err
+	missing := pulled[slices.IndexFunc(pulled, func(shard uint64) bool { return !slices.Contains(present, shard) })]
+	lost, err := s.isLost(ctx, v, missing)
+	if err != nil || !lost { // The next round or pass pulls a shard that is only absent.
+		return rest, err
 	}
-	lost := slices.IndexFunc(pulled, func(shard uint64) bool { return !slices.Contains(present, shard) })
-	return nil, s.lostSuccessor(v.Current, pulled[lost])
+	return nil, s.lostSuccessor(v.Current, missing)
 }
 
 // successorsOf lists the new shards that take from some old ones, which are in the order of their positions.

@@ -22,12 +22,16 @@ func (s *Store) settleRead(ctx context.Context, v *View, op *Op, left leftovers)
 	if len(moved) == 0 && len(absent) == 0 {
 		return again, nil
 	}
-	// A move leaves no trace of a ranged shard that was never created, so only the manifest can tell.
-	check := s.recheckView
-	if len(moved) == 0 && !v.Current.Ranged() {
-		check = s.checkAbsence
+	switch {
+	case len(moved) > 0:
+		err = s.confirmWrongType(ctx, v, moved[0].Key)
+	case v.Current.Ranged():
+		// A move leaves no trace of a ranged shard that was never created, so only the manifest can tell.
+		err = s.recheckView(ctx, v)
+	default:
+		err = s.checkAbsence(ctx, v)
 	}
-	if err := check(ctx, v); err != nil {
+	if err != nil {
 		return slices.Concat(again, absent, moved), err
 	}
 	s.failMoved(op, moved)
@@ -104,8 +108,16 @@ func (s *Store) readDuringMove(ctx context.Context, v *View, op *Op, batches []B
 	// A tombstone says that the new shard exists by now.
 	batches, _ = s.group(op, v.Current, pulled)
 	left := s.send(ctx, v, op, batches)
+	again = slices.Concat(again, left.stale, left.moved)
+	if len(left.absent) == 0 {
+		return again, absent, nil
+	}
+	lost, err := s.isLost(ctx, v, left.absent[0].Shard)
+	if err != nil || !lost {
+		return append(again, left.absent...), absent, err
+	}
 	for _, b := range left.absent {
 		op.failAll(b.Items, s.lostSuccessor(b.Gen, b.Shard))
 	}
-	return slices.Concat(again, left.stale, left.moved), absent, nil
+	return again, absent, nil
 }

@@ -94,7 +94,3 @@ func (s *Store) failMoved(op *Op, moved []Batch) {
 		op.failAll(b.Items, s.wrongType(b.Gen, b.Key))
 	}
 }
-
-func (s *Store) wrongType(g *Generation, key string) error {
-	return Damaged(key, "is not a "+s.FormOf(g).Live)
-}

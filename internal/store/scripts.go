@@ -31,6 +31,7 @@ var (
 	measureScript     = library.ReadScript("measure_shard")
 	trySizeScript     = library.Script("try_size")
 	peekScript        = library.ReadScript("peek_shard")
+	nextTagScript     = library.ReadScript("next_tag")
 	freezeScript      = library.Script("freeze_shard")
 	buryScript        = library.Script("bury_shard")
 	buryFrozenScript  = library.Script("bury_frozen_shard")

@@ -145,9 +145,3 @@ func (s *Store) Writable() error {
 	}
 	return nil
 }
-
-// Damaged is the error for a key that does not hold what it should.
-func Damaged(key, how string) error {
-	return fmt.Errorf("%w: %s %s; something else wrote to it, so restore it from a backup or delete it",
-		fault.ErrCorrupt, key, how)
-}

@@ -99,7 +99,7 @@ func (s *Store) fetch(ctx context.Context, v *View, shards []uint64, next step) 
 	_ = s.Client.Do(ctx, commands...) // Each is looked at below.
 	for i, command := range commands {
 		if wire.WrongType(command.Err) {
-			if err := s.recheckView(ctx, v); err != nil {
+			if err := s.confirmWrongType(ctx, v, sections[i].Key); err != nil {
 				return nil, err
 			}
 			return nil, s.wrongType(v.Current, sections[i].Key)

@@ -23,7 +23,12 @@ func (s *Store) settleWrite(ctx context.Context, v *View, op *Op, left leftovers
 	if v.From != nil && len(left.moved) == 0 {
 		return s.writeDuringMove(ctx, v, op, left.absent)
 	}
-	if err := s.recheckView(ctx, v); err != nil {
+	if len(left.moved) > 0 {
+		err = s.confirmWrongType(ctx, v, left.moved[0].Key)
+	} else {
+		err = s.recheckView(ctx, v)
+	}
+	if err != nil {
 		return slices.Concat(left.absent, left.moved), err
 	}
 	s.failMoved(op, left.moved)
