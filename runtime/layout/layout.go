@@ -30,6 +30,10 @@ type Collection struct {
 	Capacity  int64 `json:"capacity,omitempty"`
 	ShardSize int64 `json:"shard_size,omitempty"` // entries a shard; 0 asks for the default
 
+	// Storage is how a new store of a Map or a Set keeps its shards; empty is [Hashes]. A store that exists
+	// keeps the storage that its manifest names.
+	Storage Storage `json:"-"`
+
 	Retention time.Duration `json:"retention,omitempty"` // counted from the end of a partition's time part
 	TTL       time.Duration `json:"ttl,omitempty"`       // of each entry of a Map, Blob or Object
 
@@ -37,6 +41,15 @@ type Collection struct {
 	MaxSize   int64 `json:"max_size,omitempty"`   // of a Blob, in bytes; 0 asks for the default
 	Keep      int64 `json:"keep,omitempty"`       // of a Ranking: how many of each end can be asked for
 }
+
+// Storage names a way to keep the shards of a Map, or of a Set whose keys are not integers.
+type Storage string
+
+// The storages, named as in a schema.
+const (
+	Hashes  Storage = "hashes"
+	Buckets Storage = "buckets"
+)
 
 // Earlier is a superseded layout, and the way from its records to those of the next.
 type Earlier struct {

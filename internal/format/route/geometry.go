@@ -22,6 +22,7 @@ type Geometry struct {
 	Capacity int64 `json:"capacity,omitempty"`
 	Bits     int   `json:"shard_bits,omitempty"`
 	Span     int64 `json:"shard_span,omitempty"`
+	Buckets  int   `json:"buckets,omitempty"` // of bucket shards: how many each has, a power of two
 	Hashes   int   `json:"hashes,omitempty"`  // of a Bloom filter, whose ids are its bits: how many an item sets
 	Segment  int64 `json:"segment,omitempty"` // of a list: the items in each segment
 }

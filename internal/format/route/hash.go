@@ -26,13 +26,16 @@ func flip(x uint64, i int) uint64 {
 }
 
 // hash returns the low bits of a key's routing hash. One more bit splits each shard in two.
-func hash(t keytype.Type, key keytype.Key, bits int) uint64 {
-	mask := uint64(1)<<bits - 1
+func hash(t keytype.Type, key keytype.Key, bits int) uint64 { return hashBits(t, key, 0, bits) }
+
+// hashBits returns a key's routing hash with only the bits from one up to, but not including, another.
+func hashBits(t keytype.Type, key keytype.Key, from, to int) uint64 {
+	mask := uint64(1)<<to - uint64(1)<<from
 	if !t.IsInteger() {
 		return xxhash.Sum64String(key.Text) & mask
 	}
 	shard := key.Int
-	for i := range bits {
+	for i := from; i < to; i++ {
 		shard ^= flip(key.Int, i) << (uint(i) & 63)
 	}
 	return shard & mask
