@@ -66,6 +66,7 @@ type Layout struct {
 	Kind      Kind    `json:"kind"`
 	Version   int     `json:"version"`
 	Key       KeyType `json:"key,omitempty"`
+	KeyParts  []Part  `json:"key_parts,omitempty"` // of a [Composite] key, in their stored order
 	Partition []Part  `json:"partition,omitempty"`
 	Value     Record  `json:"value,omitzero"`
 
@@ -95,12 +96,15 @@ const (
 	List    Kind = "list"
 )
 
-// KeyType is "uint8" to "uint64", "int8" to "int64", "string" or "uuid".
+// KeyType is "uint8" to "uint64", "int8" to "int64", "string", "uuid" or [Composite].
 type KeyType string
 
-// Part is one coordinate of a partition.
+// Composite is the type of a key that has 2 to 8 parts, each of another key type.
+const Composite KeyType = "composite"
+
+// Part is one coordinate of a partition, or one part of a composite key.
 type Part struct {
 	Name string   `json:"name"`
 	Was  []string `json:"was,omitempty"` // former names, oldest first
-	Type string   `json:"type"`          // "string", an integer key type, "hour", "day" or "month"
+	Type string   `json:"type"`          // "string" or an integer key type; in a partition also "hour", "day" or "month"; in a key also "uuid"
 }

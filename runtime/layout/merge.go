@@ -24,12 +24,11 @@ func Merge(stored, program *Layout) (merged *Layout, changed bool, err error) {
 	}
 	var m merger
 	out := *stored
-	out.Partition = slices.Clone(stored.Partition)
-	for i, theirs := range program.Partition {
-		part := &out.Partition[i]
-		if !m.name(&part.Name, &part.Was, theirs.Name, theirs.Was) {
-			return nil, false, conflict(fmt.Sprintf("partition part %d", i+1), part.Name, theirs.Name)
-		}
+	if err := m.parts(&out.KeyParts, program.KeyParts, "key"); err != nil {
+		return nil, false, err
+	}
+	if err := m.parts(&out.Partition, program.Partition, "partition"); err != nil {
+		return nil, false, err
 	}
 	mergeValue := m.fields
 	if stored.hasProperties() {
@@ -43,7 +42,7 @@ func Merge(stored, program *Layout) (merged *Layout, changed bool, err error) {
 
 // sameStructure also compares the numbers of parts and fields, since two fingerprints can collide.
 func sameStructure(a, b *Layout) bool {
-	if a.Fingerprint() != b.Fingerprint() || len(a.Partition) != len(b.Partition) {
+	if a.Fingerprint() != b.Fingerprint() || len(a.KeyParts) != len(b.KeyParts) || len(a.Partition) != len(b.Partition) {
 		return false
 	}
 	return a.hasProperties() || len(a.Value.Fields) == len(b.Value.Fields)
@@ -69,6 +68,18 @@ func (m *merger) name(name *string, was *[]string, theirs string, theirsWas []st
 		m.changed = true
 	}
 	return oursFollows || theirsFollows
+}
+
+// parts merges the parts of a key or of a partition, which is their owner.
+func (m *merger) parts(parts *[]Part, theirs []Part, owner string) error {
+	*parts = slices.Clone(*parts)
+	for i, their := range theirs {
+		part := &(*parts)[i]
+		if !m.name(&part.Name, &part.Was, their.Name, their.Was) {
+			return conflict(fmt.Sprintf("%s part %d", owner, i+1), part.Name, their.Name)
+		}
+	}
+	return nil
 }
 
 func (m *merger) fields(r, theirs *Record) error {

@@ -35,14 +35,37 @@ func (l *Layout) Validate() error {
 }
 
 func (l *Layout) validateKey(traits kind.Traits) error {
+	if l.Key != Composite && len(l.KeyParts) > 0 {
+		return errors.New("only a composite key has parts")
+	}
 	if traits.Key == kind.NoKey {
 		if l.Key != "" {
 			return fmt.Errorf("a %s has no key", l.Kind)
 		}
 		return nil
 	}
+	if l.Key == Composite {
+		return validateKeyParts(l.KeyParts)
+	}
 	if key, ok := keytype.Lookup(l.Key); !ok || key.Class == keytype.None {
 		return fmt.Errorf("unknown key type %q", l.Key)
+	}
+	return nil
+}
+
+func validateKeyParts(parts []Part) error {
+	if len(parts) < keytype.MinParts || len(parts) > keytype.MaxParts {
+		return fmt.Errorf("a composite key has %d to %d parts, not %d", keytype.MinParts, keytype.MaxParts, len(parts))
+	}
+	names := map[string]bool{}
+	for _, part := range parts {
+		switch key, _ := keytype.Lookup(part.Type); {
+		case key.Class == keytype.None:
+			return fmt.Errorf("key part %q has unknown type %q", part.Name, part.Type)
+		case part.Name == "" || names[part.Name]:
+			return fmt.Errorf("key part %q: each part needs a name of its own", part.Name)
+		}
+		names[part.Name] = true
 	}
 	return nil
 }
@@ -52,12 +75,13 @@ func (l *Layout) validateSettings(traits kind.Traits) error {
 	refusesFields := traits.Value == kind.Bytes || traits.Value == kind.Score
 	storesHashes := traits.Key == kind.Digest && traits.Placement == kind.ByHash
 	needsFixedWidth := traits.Value == kind.Record && traits.Placement == kind.ByRange
+	key, _ := keytype.Lookup(l.Key)
 	switch {
 	case l.Expires && traits.Expiry != kind.StoredDeadline:
 		return fmt.Errorf("the kind %s stores no deadline with its values", l.Kind)
 	case refusesFields && len(l.Value.Fields) > 0:
 		return fmt.Errorf("the kind %s has no fields", l.Kind)
-	case traits.Key == kind.DenseID && !keytype.Of(l.Key).IsInteger():
+	case traits.Key == kind.DenseID && !key.IsInteger():
 		return fmt.Errorf("the kind %s cannot have %s keys", l.Kind, l.Key)
 	case storesHashes && (l.HashBits < 16 || l.HashBits > 64):
 		return fmt.Errorf("a hash of %d bits is not from 16 to 64", l.HashBits)

@@ -63,7 +63,8 @@ func (a *Array[K, V]) Delete(ctx context.Context, id K) (bool, error) {
 func (a *Array[K, V]) MaxID(ctx context.Context) (_ K, err error) {
 	defer a.watch(ctx, "MaxID", 0).end(&err)
 	id, err := a.engine().Shards().MaxID(ctx)
-	return a.keys.restore(keytype.Key{Int: id}), a.fail(err)
+	key, _ := a.restore(keytype.Key{Int: id}) // Every integer is a key.
+	return key, a.fail(err)
 }
 
 // SetField writes one field as set leaves it in a zero record. Unless that is zero it also writes

@@ -28,10 +28,7 @@ func Conversion[From, To any](from Codec[From], to Codec[To], convert func(From)
 }
 
 // Keys tells a collection how to route its key type. It is for generated code.
-type Keys[K any] struct {
-	erase   func(K) keytype.Key
-	restore func(keytype.Key) K
-}
+type Keys[K any] keytype.Codec[K]
 
 type integer interface {
 	~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64
@@ -39,27 +36,29 @@ type integer interface {
 
 // IntKeys returns the [Keys] of an integer type.
 func IntKeys[K integer]() Keys[K] {
-	return Keys[K]{
-		erase:   func(key K) keytype.Key { return keytype.Key{Int: uint64(key)} },
-		restore: func(key keytype.Key) K { return K(key.Int) },
-	}
+	return Keys[K](keytype.NewCodec(
+		func(key K) keytype.Key { return keytype.Key{Int: uint64(key)} },
+		func(key keytype.Key) (K, error) { return K(key.Int), nil },
+	))
 }
 
 // TextKeys returns the [Keys] of a string type.
 func TextKeys[K ~string]() Keys[K] {
-	return Keys[K]{
-		erase:   func(key K) keytype.Key { return keytype.Key{Text: string(key)} },
-		restore: func(key keytype.Key) K { return K(key.Text) },
-	}
+	return Keys[K](keytype.NewCodec(
+		func(key K) keytype.Key { return keytype.Key{Text: string(key)} },
+		func(key keytype.Key) (K, error) { return K(key.Text), nil },
+	))
 }
 
 // UUIDKeys returns the [Keys] of a UUID type.
 func UUIDKeys[K ~[16]byte]() Keys[K] {
-	return Keys[K]{
-		erase:   func(key K) keytype.Key { return keytype.Key{Text: string(key[:])} },
-		restore: func(key keytype.Key) K { return K([]byte(key.Text)) },
-	}
+	return Keys[K](keytype.NewCodec(
+		func(key K) keytype.Key { return keytype.Key{Text: string(key[:])} },
+		func(key keytype.Key) (K, error) { return K([]byte(key.Text)), nil },
+	))
 }
+
+func (k Keys[K]) erase(key K) keytype.Key { return keytype.Codec[K](k).Erase(key) }
 
 func (k Keys[K]) eraseAll(keys []K) []keytype.Key {
 	erased := make([]keytype.Key, len(keys))

@@ -10,6 +10,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/shardgen/shardgen/internal/format/keytype"
+	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -54,7 +55,13 @@ func (c *collection[K]) failAt(key K, err error) error {
 }
 
 func (c *collection[K]) quote(key K) string {
-	return keytype.Of(c.store.Spec.Layout.Key).Quote(c.keys.erase(key))
+	return route.KeyTypeOf(c.store.Spec.Layout).Quote(c.keys.erase(key))
+}
+
+// restore gives a stored key its Go type.
+func (c *collection[K]) restore(stored keytype.Key) (K, error) {
+	key, err := keytype.Codec[K](c.keys).Restore(stored)
+	return key, c.fail(err)
 }
 
 func (c *collection[K]) newBatchError() *BatchError[K] {
@@ -131,7 +138,7 @@ type flagger func(context.Context, []keytype.Key) ([]bool, store.Failures)
 
 // typed gives a sequence of keys their Go type.
 func (c *collection[K]) typed(ctx context.Context, keys iter.Seq2[keytype.Key, error]) iter.Seq2[K, error] {
-	return decodeAll(ctx, c, keys, func(key keytype.Key) (K, error) { return c.keys.restore(key), nil })
+	return decodeAll(ctx, c, keys, c.restore)
 }
 
 // Clear deletes every entry, of every partition if this is the whole collection.

@@ -83,7 +83,10 @@ func (e *entries[K, V]) SetMany(ctx context.Context, entries iter.Seq2[K, V]) er
 // zero records. An entry that is present throughout appears exactly once. An error is yielded last.
 func (e *entries[K, V]) All(ctx context.Context) iter.Seq2[Entry[K, V], error] {
 	return decodeAll(ctx, &e.collection, e.stored.All(ctx), func(stored store.Entry) (Entry[K, V], error) {
-		key := e.keys.restore(stored.Key)
+		key, err := e.restore(stored.Key)
+		if err != nil {
+			return Entry[K, V]{}, err
+		}
 		value, err := e.codec.Decode(stored.Value)
 		return Entry[K, V]{Key: key, Value: value}, e.failAt(key, err)
 	})

@@ -85,7 +85,11 @@ func (r *Ranking[K]) first(ctx context.Context, operation string, end ranking.En
 	}
 	best := make([]Entry[K, int64], len(first))
 	for i, e := range first {
-		best[i] = Entry[K, int64]{Key: r.keys.restore(e.Key), Value: e.Score}
+		key, err := r.restore(e.Key)
+		if err != nil {
+			return nil, err
+		}
+		best[i] = Entry[K, int64]{Key: key, Value: e.Score}
 	}
 	return best, nil
 }

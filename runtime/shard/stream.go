@@ -104,7 +104,10 @@ func (w *chunkWriter[K]) send(ctx context.Context, c *chunk) {
 
 // settle reports a chunk's failures, and empties the chunk.
 func (w *chunkWriter[K]) settle(c *chunk) {
-	w.collection.noteAll(w.report, c.failures, func(item int) K { return w.collection.keys.restore(c.keys[item]) })
+	w.collection.noteAll(w.report, c.failures, func(item int) K {
+		key, _ := w.collection.restore(c.keys[item]) // The caller gave this key.
+		return key
+	})
 	for _, err := range c.failures {
 		if !errors.Is(err, ErrOutOfRange) && !errors.Is(err, ErrMigrationPending) {
 			w.outage = err

@@ -40,7 +40,7 @@ func (u Unique) All(context.Context) iter.Seq2[store.Entry, error] { return u.st
 
 func (u Unique) digestsOf(keys []keytype.Key) []keytype.Key {
 	l := u.store.Spec.Layout
-	keyType := keytype.Of(l.Key)
+	keyType := route.KeyTypeOf(l)
 	digests := make([]keytype.Key, len(keys))
 	for i, key := range keys {
 		digests[i].Int = uint64(int64(route.Digest(keyType, key)) >> (64 - l.HashBits))

@@ -70,7 +70,7 @@ func (c *Chain) add(l *layout.Layout, spec *layout.Collection) error {
 		}
 		c.steps = append(c.steps, s)
 	}
-	if l.Kind != spec.Layout.Kind || l.Key != spec.Layout.Key {
+	if l.Kind != spec.Layout.Kind || !sameKeyType(l, spec.Layout) {
 		return errors.New("it is of another kind or key type")
 	}
 	c.ids = append(c.ids, ID(l))

@@ -12,10 +12,16 @@ import (
 )
 
 // SameKeys reports whether two layouts have the same kind, key type and types of parts, as a migration needs.
-func SameKeys(a, b *layout.Layout) bool { return a.Kind == b.Kind && a.Key == b.Key && sameParts(a, b) }
+func SameKeys(a, b *layout.Layout) bool {
+	return a.Kind == b.Kind && sameKeyType(a, b) && sameTypes(a.Partition, b.Partition)
+}
 
-func sameParts(a, b *layout.Layout) bool {
-	return slices.EqualFunc(a.Partition, b.Partition, func(p, q layout.Part) bool { return p.Type == q.Type })
+func sameKeyType(a, b *layout.Layout) bool {
+	return a.Key == b.Key && sameTypes(a.KeyParts, b.KeyParts)
+}
+
+func sameTypes(a, b []layout.Part) bool {
+	return slices.EqualFunc(a, b, func(p, q layout.Part) bool { return p.Type == q.Type })
 }
 
 // Differences says, in a schema's words, why a store's layout has another [ID] than a program's.
@@ -25,9 +31,11 @@ func Differences(stored, own *layout.Layout) []string {
 	if len(d) > 0 {
 		return d
 	}
-	d.note("key", string(stored.Key), string(own.Key))
-	if !sameParts(stored, own) {
-		d.note("partition", partitionText(stored), partitionText(own))
+	if !sameKeyType(stored, own) {
+		d.note("key", KeyText(stored), KeyText(own))
+	}
+	if !sameTypes(stored.Partition, own.Partition) {
+		d.note("partition", partsText(stored.Partition), partsText(own.Partition))
 	}
 	d.note("ttl", ttlText(stored), ttlText(own))
 	d.note("bits", strconv.Itoa(stored.HashBits), strconv.Itoa(own.HashBits))
@@ -73,15 +81,18 @@ func ttlText(l *layout.Layout) string {
 	return ""
 }
 
-func partitionText(l *layout.Layout) string {
-	if len(l.Partition) == 0 {
+// KeyText writes a layout's key type in a schema's words, such as "uuid" or "{user: uint64, day: uint16}".
+func KeyText(l *layout.Layout) string { return cmp.Or(partsText(l.KeyParts), string(l.Key)) }
+
+func partsText(parts []layout.Part) string {
+	if len(parts) == 0 {
 		return ""
 	}
-	var parts []string
-	for _, part := range l.Partition {
-		parts = append(parts, part.Name+": "+part.Type)
+	var texts []string
+	for _, part := range parts {
+		texts = append(texts, part.Name+": "+part.Type)
 	}
-	return "{" + strings.Join(parts, ", ") + "}"
+	return "{" + strings.Join(texts, ", ") + "}"
 }
 
 // fieldText is empty if there is no such field.

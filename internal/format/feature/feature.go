@@ -13,7 +13,7 @@ import (
 
 // Known lists the features that this release can work with: each name that [Of] can give, and the name of
 // each shard form other than a kind's original one.
-var Known = []string{string(layout.Buckets)}
+var Known = []string{string(layout.Buckets), "key:" + string(layout.Composite)}
 
 // These are what the first release knew. They never grow.
 var (

@@ -19,7 +19,7 @@ func TestWhatTheFirstReleaseLackedIsAFeature(t *testing.T) {
 
 func TestTheFeaturesOfEveryKindAndKeyAreKnown(t *testing.T) {
 	for _, kindName := range kind.Names() {
-		for _, keyName := range keytype.Names() {
+		for _, keyName := range append(keytype.Names(), string(layout.Composite)) {
 			for _, name := range Of(&layout.Layout{Kind: layout.Kind(kindName), Key: layout.KeyType(keyName)}) {
 				if !slices.Contains(Known, name) {
 					t.Fatalf("add %q to Known", name)

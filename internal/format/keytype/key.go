@@ -17,8 +17,8 @@ const (
 	uuidBytes    = 16
 )
 
-// Key is an entry's key without its Go type: an integer sign-extended to 64 bits in Int, or a text or
-// the 16 bytes of a UUID in Text.
+// Key is an entry's key without its Go type: an integer sign-extended to 64 bits in Int, or in Text a
+// text, the 16 bytes of a UUID or the stored form of a composite key.
 type Key struct {
 	Int  uint64
 	Text string
@@ -33,7 +33,7 @@ func (k Key) Check() error {
 	return nil
 }
 
-// Compare orders two keys: integers by value, and all others by their bytes.
+// Compare orders two keys: integers by value, composite keys part by part, and all others by their bytes.
 func (t Type) Compare(a, b Key) int {
 	if t.IsInteger() {
 		return cmp.Compare(a.Int^t.signBit(), b.Int^t.signBit())

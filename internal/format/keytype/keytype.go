@@ -16,7 +16,7 @@ type Class int
 const (
 	None Class = iota // of a kind whose entries have no key
 	Integer
-	Text
+	Text // a string, or the stored form of a composite key
 	UUID
 )
 
@@ -25,6 +25,8 @@ type Type struct {
 	Class  Class
 	Bits   int  // of an integer; otherwise 0
 	Signed bool // of an integer
+
+	parts *[]Part // of a composite type; a pointer keeps Type small and comparable
 }
 
 // Int returns the type of signed integers of that width.
@@ -33,7 +35,8 @@ func Int(bits int) Type { return Type{Class: Integer, Bits: bits, Signed: true} 
 // Uint returns the type of unsigned integers of that width.
 func Uint(bits int) Type { return Type{Class: Integer, Bits: bits} }
 
-// byName holds each value of layout.KeyType. The empty name is that of a layout without a key.
+// byName holds each value of layout.KeyType except "composite", which needs its parts. The empty name is
+// that of a layout without a key.
 var byName = map[string]Type{
 	"":       {Class: None},
 	"string": {Class: Text},
@@ -54,8 +57,8 @@ func Lookup[Name ~string](name Name) (Type, bool) {
 	return t, ok
 }
 
-// Of returns a validated layout's key type. Any other name is a bug in the caller, and panics so
-// that it cannot pass for text.
+// Of returns the key type with a name that has been validated. Any other name is a bug in the caller, and
+// panics so that it cannot pass for text. For a layout's key, which may be composite, use route.KeyTypeOf.
 func Of[Name ~string](name Name) Type {
 	t, ok := Lookup(name)
 	if !ok {

@@ -24,6 +24,9 @@ func (t Type) Format(key Key) string {
 	case UUID:
 		return uuid.UUID([]byte(key.Text)).String()
 	case Text:
+		if t.IsComposite() {
+			return t.formatComposite(key)
+		}
 		return key.Text
 	case None:
 	}
@@ -37,10 +40,17 @@ func (t Type) Quote(key Key) string {
 		return t.Format(key)
 	case Text, None:
 	}
-	if len(key.Text) > quotedBytes {
-		return strconv.Quote(key.Text[:quotedBytes]) + "..."
+	if t.IsComposite() {
+		return t.quoteComposite(key)
 	}
-	return strconv.Quote(key.Text)
+	return quoteText(key.Text)
+}
+
+func quoteText(text string) string {
+	if len(text) > quotedBytes {
+		return strconv.Quote(text[:quotedBytes]) + "..."
+	}
+	return strconv.Quote(text)
 }
 
 // Parse undoes [Type.Format].
@@ -55,6 +65,9 @@ func (t Type) Parse(text string) (Key, error) {
 		}
 		return Key{Text: string(id[:])}, nil
 	case Text:
+		if t.IsComposite() {
+			return t.parseComposite(text)
+		}
 		key := Key{Text: text}
 		return key, key.Check()
 	case None:

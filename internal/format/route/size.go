@@ -38,7 +38,7 @@ func RoutedBy(l *layout.Layout) keytype.Type {
 	if traits.Key == kind.Digest && traits.Placement == kind.ByHash {
 		return keytype.Int(l.HashBits)
 	}
-	return keytype.Of(l.Key)
+	return KeyTypeOf(l)
 }
 
 // InIntsets reports whether a layout's hashed shards hold nothing but integer keys, which Redis keeps
