@@ -42,16 +42,21 @@ SOURCE is one of:
   'user.*.{field}'   a string for each field of an entry
   scores             one HASH, SET, ZSET, LIST or bitmap
 
+For a composite key, write a * for each part, as in 'cap:*:*', or the parts'
+names in any order, as in 'cap:{campaign}:{user}'.
+
 What does not fit is reported and left out, and the exit status is then 1.`,
 		Example: `  shardgen adopt objects --from 'object:*' --schema app.yaml --dry-run
   shardgen adopt objects --from 'object:*' --schema app.yaml
   shardgen adopt users --from 'user.*.{field}' --skip password
+  shardgen adopt caps --from impressions --key '{user}:{campaign}'
   shardgen adopt scores --from leaderboard --verify-only`,
 		Args:    takes("PREFIX"),
 		PreRunE: needs("from"),
 	}, func(ctx context.Context, s *server, args []string) error { return a.run(ctx, s, args[0]) })
 	flags := cmd.Flags()
 	flags.StringVar(&a.options.From, "from", "", "the `SOURCE`: a pattern, or one key")
+	flags.StringVar(&a.options.Key, "key", "", "the `PATTERN` of a composite key in one HASH, SET or ZSET")
 	flags.StringVar(&a.schema, "schema", "", "create the collection from this `SCHEMA`")
 	flags.StringSliceVar(&a.options.Skip, "skip", nil, "leave out these `FIELDS` of the source")
 	flags.Var(&a.options.Dates, "dates", "read 01/02/2026 as dmy or mdy")

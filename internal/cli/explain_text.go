@@ -72,7 +72,7 @@ func printEntries(w io.Writer, r *explain.Report) {
 	fmt.Fprintln(w)
 	rows := [][]string{strings.Fields(strings.ToUpper(strings.Join(r.Columns, " ")))}
 	for _, e := range r.Entries {
-		rows = append(rows, cells(e.Cells...))
+		rows = append(rows, cells(e))
 	}
 	if tableWidth(rows) <= terminalWidth {
 		printRows(w, rows)
@@ -110,7 +110,7 @@ func printPairs(w io.Writer, columns []string, rows [][]string) {
 
 // printBits shows how an entry is stored. It may cut the values short, since the entry was printed before.
 func printBits(w io.Writer, keyName string, e explain.Entry) {
-	lead := keyName + " " + cells(e.Cells[0])[0] + " is stored as "
+	lead := keyName + " " + cells(e)[0] + " is stored as "
 	fmt.Fprintf(w, "\n%s%s\n", lead, cmp.Or(shortened(e.Raw, terminalWidth-len(lead)), "a field for each property that is not zero"))
 	var rows [][]string
 	for _, f := range e.Fields {
@@ -143,8 +143,9 @@ func tableWidth(rows [][]string) (total int) {
 	return total - cellGap
 }
 
-func cells(texts ...string) (cells []string) {
-	for _, text := range texts {
+func cells(e explain.Entry) []string {
+	cells := []string{shortened(shownKey(e.KeyType, e.Cells[0]), widestCell)}
+	for _, text := range e.Cells[1:] {
 		cells = append(cells, shortened(shown(text), widestCell))
 	}
 	return cells

@@ -22,11 +22,12 @@ func getCommand() *cobra.Command {
 		Short: "Decode one entry",
 		Long: `Get prints the fields of one entry, or whether a key is a member. It writes a
 blob's bytes to standard output, or its size if that is a terminal. A list and
-an hll have no keys to look up.
+an hll have no keys to look up. A composite key is written as a row of CSV.
 
 The exit status is 1 if there is no such entry.`,
 		Example: `  shardgen get cities 3143244
   shardgen get visitors 42 --partition site=shop,day=2026-12-25
+  shardgen get caps 7,12
   shardgen get reports q4 > q4.pdf
   shardgen get balances --json -- -17`,
 		Args: takes("PREFIX", "KEY"),
@@ -74,7 +75,7 @@ func getEntry(ctx context.Context, r report, c *dynamic.Collection, key keytype.
 		return err
 	}
 	return show(r, json.RawMessage(object), func(w io.Writer) {
-		fmt.Fprintf(w, "key\t%s\n", shown(c.Key.Format(key)))
+		fmt.Fprintf(w, "key\t%s\n", shownKey(c.Key, c.Key.Format(key)))
 		for i, text := range texts {
 			fmt.Fprintf(w, "%s\t%s\n", shown(c.Record.Fields[i].Name), shown(text))
 		}
@@ -82,6 +83,14 @@ func getEntry(ctx context.Context, r report, c *dynamic.Collection, key keytype.
 			fmt.Fprintf(w, "member\t%s\n", membership(traits.Key))
 		}
 	})
+}
+
+// shownKey is [shown] for a key's text. It leaves the quotes of a composite key as a command takes them.
+func shownKey(keyType keytype.Type, text string) string {
+	if keyType.IsComposite() {
+		return shownSentence(text)
+	}
+	return shown(text)
 }
 
 // membership says how certain it is that a key which was found is a member.

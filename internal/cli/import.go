@@ -38,6 +38,7 @@ func importCommand() *cobra.Command {
 		Short: "Load a CSV or JSON Lines file into a collection",
 		Long: `Import writes one entry for each row of FILE, or of standard input for "-".
 Columns match fields by name, and the key's column is "key", "id" or --key.
+A composite key has a column for each part, by its name or as in --key a,b.
 An entry replaces the one with its key, and a list's items are appended.
 
 A file is checked first, and nothing is written if a row is bad. A pipe can be
@@ -64,7 +65,7 @@ read only once, so it is written up to its first bad row.`,
 	o := &im.options
 	flags.StringVar(&im.schema, "schema", "", "create the collection from this `SCHEMA` if it is new")
 	flags.BoolVar(&im.dryRun, "dry-run", false, "check the file, and write nothing")
-	flags.StringVar(&o.Key, "key", "", "the key's `COLUMN`")
+	flags.StringVar(&o.Key, "key", "", "the key's `COLUMN`, or one for each part: a,b")
 	flags.StringVar(&o.Value, "value", "", "the `COLUMN` of a value that is not a record")
 	flags.BoolVar(&o.IgnoreUnknown, "ignore-unknown", false, "leave out columns that match no field")
 	flags.BoolVar(&o.AllowMissing, "allow-missing", false, "store zero for a missing column or an empty cell")

@@ -26,7 +26,8 @@ var ErrWrongSource = errors.New("wrong source")
 
 // Options say what to adopt, and where to report.
 type Options struct {
-	From      string        // a key, or a pattern with one * and perhaps a {field}
+	From      string        // a Redis key, or a pattern with marks for the entry's key and perhaps a {field}
+	Key       string        // how the elements of one Redis key write a composite key, such as *:*; empty for 7,12
 	Namespace string        // of the collection
 	Skip      []string      // fields of the source that are not copied
 	Dates     tabular.Order // of day and month, where a date leaves that open
@@ -69,6 +70,7 @@ type Job struct {
 	name      keyspace.Name
 	entryType dynamic.EntryType
 	traits    kind.Traits
+	keys      keyFormat // of the source
 	records   *recordReader
 	source    source
 
@@ -87,7 +89,11 @@ func New(ctx context.Context, conn wire.Conn, spec *layout.Collection, o Options
 	if err != nil {
 		return nil, err
 	}
-	p, err := parsePattern(o.From)
+	p, err := parsePattern(o.From, entryType.Key)
+	if err != nil {
+		return nil, err
+	}
+	keys, err := p.keyFormat(o.Key, entryType.Key)
 	if err != nil {
 		return nil, err
 	}
@@ -98,11 +104,12 @@ func New(ctx context.Context, conn wire.Conn, spec *layout.Collection, o Options
 		name:      keyspace.Collection(o.Namespace, spec.Prefix),
 		entryType: entryType,
 		traits:    kind.Of(entryType.Kind),
+		keys:      keys,
 		records:   newRecordReader(entryType, o),
 		ids:       spec.Capacity,
 		spellings: spellings{},
 	}
-	if p.hasStar {
+	if p.hasKey {
 		j.source, err = j.newPatternSource(ctx, p)
 	} else {
 		j.source, err = j.newSingleKey(ctx, p.before)

@@ -32,7 +32,7 @@ func (j *Job) assignKeys(ctx context.Context, items []item) error {
 		if it.misfit != nil {
 			continue
 		}
-		if canonical := j.entryType.Key.Format(it.Key); canonical != it.keyText {
+		if canonical := j.keys.Format(it.Key); canonical != it.keyText {
 			probes[i] = j.source.probe(canonical)
 			commands = append(commands, probes[i]...)
 		}
@@ -53,7 +53,7 @@ func (j *Job) assignKeys(ctx context.Context, items []item) error {
 
 // assignKey sets an item's key. It refuses what a write would refuse, so that a dry run finds that too.
 func (j *Job) assignKey(it *item) error {
-	key, err := j.entryType.Key.Parse(it.keyText)
+	key, err := j.keys.Parse(it.keyText)
 	if err != nil {
 		return fmt.Errorf("the key is %w", err)
 	}
@@ -83,7 +83,7 @@ func (j *Job) checkValue(it *item) error {
 // claimKey gives a key to only one of its spellings: the canonical one if the probes found that in the
 // source, or else the first. It returns an error for an item with any other spelling.
 func (j *Job) claimKey(it *item, probes []*wire.Command) error {
-	canonical := j.entryType.Key.Format(it.Key)
+	canonical := j.keys.Format(it.Key)
 	owner, claimed := j.spellings[it.Key]
 	found := func(probe *wire.Command) bool { return probe.Int() > 0 || !probe.NilAt(0) }
 	switch {
@@ -97,5 +97,5 @@ func (j *Job) claimKey(it *item, probes []*wire.Command) error {
 		return nil
 	}
 	return fmt.Errorf("%q and %q are both the key %s, which goes to %[2]q; rename or delete one, or make the key a string",
-		it.keyText, owner, canonical)
+		it.keyText, owner, j.entryType.Key.Format(it.Key))
 }

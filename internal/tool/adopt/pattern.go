@@ -2,66 +2,67 @@ package adopt
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/shardgen/shardgen/internal/format/keytype"
 )
 
-const fieldMark = "{field}"
-
-// A pattern is literal text around a * for the entry's key, and perhaps a {field} for a property's name.
+// A pattern is literal text around the entry's key, and perhaps a {field} for a property's name.
 type pattern struct {
 	before, between, after string
 
-	hasStar    bool // without the *, before is a whole key
+	glob string    // the pattern as SCAN takes it
+	keys keyFormat // how the key is written
+
+	hasKey     bool // without a mark for the key, before is a whole Redis key
 	related    bool // the pattern has the {field}
-	fieldFirst bool // the {field} comes before the *
+	fieldFirst bool // the {field} comes before the key
 }
 
-// parsePattern takes all text literally, except for the two marks. A backslash escapes the next byte.
-func parsePattern(text string) (p pattern, err error) {
-	var literals [3]strings.Builder
-	marks := 0
-	for rest := text; rest != ""; {
-		switch {
-		case rest[0] == '*' && !p.hasStar:
-			p.hasStar = true
-			marks++
-			rest = rest[1:]
-		case strings.HasPrefix(rest, fieldMark) && !p.related:
-			p.related = true
-			p.fieldFirst = !p.hasStar
-			marks++
-			rest = rest[len(fieldMark):]
-		case rest[0] == '*' || strings.HasPrefix(rest, fieldMark):
-			return p, fmt.Errorf("%w: %q may have one * for the key and one {field} for a field's name, as in user.*.{field}", ErrWrongSource, text)
-		default:
-			if rest[0] == '\\' && len(rest) > 1 {
-				rest = rest[1:]
-			}
-			literals[marks].WriteByte(rest[0])
-			rest = rest[1:]
-		}
+// parsePattern reads a pattern in which the key is a *, or a composite key has a mark for each part.
+func parsePattern(text string, keyType keytype.Type) (p pattern, err error) {
+	t := parseTemplate(text, keyType)
+	p = pattern{before: t.literals[0], glob: t.glob(), keys: keyType}
+	if len(t.marks) == 0 {
+		return p, nil
 	}
-	p.before = literals[0].String()
-	p.after = literals[1].String()
-	if p.related {
-		p.between = literals[1].String()
-		p.after = literals[2].String()
-		if !p.hasStar || p.between == "" {
-			return p, fmt.Errorf("%w: %q needs a * for the key, and text between that and {field}, as in user.*.{field}", ErrWrongSource, text)
-		}
+	p.hasKey = true
+	p.after = t.literals[len(t.marks)]
+	from, to := 0, len(t.marks) // the key's marks
+	switch {
+	case t.marks[0] == fieldMark:
+		from++
+		p.between = t.literals[from]
+	case t.marks[to-1] == fieldMark:
+		to--
+		p.between = t.literals[to]
 	}
-	return p, nil
+	p.related = to-from < len(t.marks)
+	p.fieldFirst = from > 0
+	switch {
+	case to-from > 1 && !keyType.IsComposite() || to-from == 1 && t.marks[from] == fieldMark:
+		return p, fmt.Errorf("%w: %q may have one * for the key and one {field} for a field's name, as in user.*.{field}", ErrWrongSource, text)
+	case slices.Contains(t.marks[from:to], fieldMark):
+		return p, fmt.Errorf("%w: %q may have one {field}, before or after all the parts of the key", ErrWrongSource, text)
+	case from == to || p.related && p.between == "":
+		return p, fmt.Errorf("%w: %q needs a * for the key, and text between that and {field}, as in user.*.{field}", ErrWrongSource, text)
+	}
+	p.keys, err = newKeyFormat(t.inner(from, to), keyType, text)
+	return p, err
 }
 
-var globEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`)
-
-// glob is the pattern as SCAN takes it.
-func (p pattern) glob() string {
-	middle := "*"
-	if p.related {
-		middle += globEscaper.Replace(p.between) + "*"
+// keyFormat returns how the source writes keys. Given is the pattern of a single key's elements, or is empty.
+func (p pattern) keyFormat(given string, keyType keytype.Type) (keyFormat, error) {
+	switch {
+	case given == "":
+		return p.keys, nil
+	case !keyType.IsComposite():
+		return nil, fmt.Errorf("%w: --key is for a composite key; leave it out", ErrWrongSource)
+	case p.hasKey:
+		return nil, fmt.Errorf("%w: --key is for the elements of one Redis key; leave it out, and mark each part in --from", ErrWrongSource)
 	}
-	return globEscaper.Replace(p.before) + middle + globEscaper.Replace(p.after)
+	return newKeyFormat(parseTemplate(given, keyType), keyType, given)
 }
 
 // name undoes split.

@@ -230,8 +230,8 @@ func FuzzPattern(f *testing.F) {
 	f.Add("user.*.{field}", "a.b", "age")
 	f.Add(`{field}::\**`, ":", "x")
 	f.Fuzz(func(t *testing.T, text, key, field string) {
-		p, err := parsePattern(text)
-		if err != nil || !p.hasStar {
+		p, err := parsePattern(text, keytype.Of("string"))
+		if err != nil || !p.hasKey {
 			return
 		}
 		name := p.name(key, field)

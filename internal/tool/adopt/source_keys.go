@@ -17,7 +17,7 @@ type entryKeys struct {
 	pattern pattern
 }
 
-// newPatternSource returns the source for a pattern that has a *.
+// newPatternSource returns the source for a pattern that has a mark for the key.
 func (j *Job) newPatternSource(ctx context.Context, p pattern) (source, error) {
 	switch {
 	case j.appends():
@@ -26,7 +26,7 @@ func (j *Job) newPatternSource(ctx context.Context, p pattern) (source, error) {
 		return nil, j.wrongSource("related keys", "use an object, a map or an array")
 	}
 	found := false
-	err := j.client.Scan(ctx, p.glob(), func(name string) bool {
+	err := j.client.Scan(ctx, p.glob, func(name string) bool {
 		found = !j.owns(name)
 		return !found
 	})
@@ -63,7 +63,7 @@ func (j *Job) owns(name string) bool {
 func (k entryKeys) scan(ctx context.Context, visit func(names []string) error) (err error) {
 	var names []string
 	var seen wire.Seen
-	scanErr := k.client.Scan(ctx, k.pattern.glob(), func(name string) bool {
+	scanErr := k.client.Scan(ctx, k.pattern.glob, func(name string) bool {
 		if !k.owns(name) && seen.Add(name) {
 			names = append(names, name)
 		}

@@ -3,6 +3,7 @@ package dynamic
 import (
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/kind"
+	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/tool/fieldtext"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -17,11 +18,13 @@ type EntryType struct {
 	Record *layout.Record
 	Codec  *layout.Codec
 	Fields []fieldtext.Field // those of Record, each with its coder
+
+	partColumns []keytype.Part // of a composite key
 }
 
 // EntryTypeOf returns the entry type of a valid layout.
 func EntryTypeOf(l *layout.Layout) (t EntryType, err error) {
-	t = EntryType{Kind: l.Kind, Key: keytype.Of(l.Key)}
+	t = EntryType{Kind: l.Kind, Key: route.KeyTypeOf(l)}
 	switch kind.Of(l.Kind).Value {
 	case kind.Record, kind.Properties:
 		t.Record = &l.Value
@@ -30,6 +33,9 @@ func EntryTypeOf(l *layout.Layout) (t EntryType, err error) {
 	case kind.Flag:
 		t.Record = &layout.Record{Fields: []layout.Field{{ID: 1, Name: "value", Type: layout.Bool, Bits: 1}}}
 	case kind.NoValue, kind.Bytes:
+	}
+	t.partColumns = t.nameParts()
+	if t.Record == nil {
 		return t, nil
 	}
 	t.Codec, err = layout.NewCodec(t.Record)

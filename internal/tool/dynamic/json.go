@@ -25,7 +25,7 @@ func (t EntryType) Texts(value []byte) ([]string, error) {
 	return t.Codec.Format(values)
 }
 
-// AppendJSON appends an entry as one object on one line: "key", unless entries have no key, and then
+// AppendJSON appends an entry as one object on one line: its [EntryType.KeyColumns], and then
 // each field by name, in order. A field that is itself called key is written as "value.key".
 //
 // Numbers and bools are bare and exact, and a fixed array is a JSON array. An absent field is null,
@@ -33,14 +33,12 @@ func (t EntryType) Texts(value []byte) ([]string, error) {
 // else is a string as [layout.Codec.Format] has it, NaN and the infinities included.
 func (t EntryType) AppendJSON(dst []byte, e store.Entry) ([]byte, error) {
 	traits := kind.Of(t.Kind)
-	out := append(dst, '{')
-	if traits.Key != kind.NoKey {
-		out = appendName(out, "key")
-		out = t.appendKey(out, e.Key)
+	out, err := t.appendKey(append(dst, '{'), e.Key)
+	if err != nil {
+		return dst, err
 	}
 	switch traits.Value {
 	case kind.NoValue, kind.Record, kind.Properties, kind.Flag, kind.Score:
-		var err error
 		out, err = t.appendFields(out, traits, e.Value)
 		if err != nil {
 			return dst, err
@@ -54,14 +52,22 @@ func (t EntryType) AppendJSON(dst []byte, e store.Entry) ([]byte, error) {
 	return append(out, '}'), nil
 }
 
-func (t EntryType) appendKey(dst []byte, key keytype.Key) []byte {
-	text := t.Key.Format(key)
-	switch t.Key.Class {
-	case keytype.Integer:
-		return append(dst, text...)
-	case keytype.Text, keytype.UUID, keytype.None:
+// appendKey appends a member for each column of the key.
+func (t EntryType) appendKey(dst []byte, key keytype.Key) ([]byte, error) {
+	values, err := t.SplitKey(make([]keytype.Key, 0, keytype.MaxParts), key)
+	if err != nil {
+		return nil, err
 	}
-	return fieldtext.AppendJSONString(dst, text)
+	for i, column := range t.KeyColumns() {
+		dst = appendName(dst, column.Name)
+		text := column.Type.Format(values[i])
+		if column.Type.IsInteger() {
+			dst = append(dst, text...)
+		} else {
+			dst = fieldtext.AppendJSONString(dst, text)
+		}
+	}
+	return dst, nil
 }
 
 // appendFields appends a member for each field of the record, if the entry type has a record.

@@ -27,6 +27,9 @@ func (x *subject) addRecord(t dynamic.EntryType, e store.Entry) error {
 // addEntry counts an entry of type t, and lists it if the limit allows. Stored is the value as Redis
 // holds it.
 func (x *subject) addEntry(t dynamic.EntryType, e store.Entry, stored []byte) error {
+	if err := t.Key.CheckStored(e.Key); err != nil {
+		return err
+	}
 	texts, err := t.Texts(e.Value) // Past the limit too, since any entry may be the damaged one.
 	if err != nil {
 		return fmt.Errorf("the entry %s: %w", t.Key.Quote(e.Key), err)
@@ -35,7 +38,7 @@ func (x *subject) addEntry(t dynamic.EntryType, e store.Entry, stored []byte) er
 	if len(x.Entries) >= x.limit {
 		return nil
 	}
-	entry := Entry{Raw: hex.EncodeToString(stored), Cells: append([]string{t.Key.Format(e.Key)}, texts...)}
+	entry := Entry{Raw: hex.EncodeToString(stored), KeyType: t.Key, Cells: append([]string{t.Key.Format(e.Key)}, texts...)}
 	entry.JSON, err = t.AppendJSON(nil, e)
 	if err != nil {
 		return err

@@ -71,7 +71,7 @@ func describeGeneration(g *store.Generation) string {
 func (x *subject) noteLayout(l *layout.Layout) {
 	words := []string{convert.ID(l)}
 	if l.Key != "" {
-		words = append(words, "key "+string(l.Key))
+		words = append(words, "key "+convert.KeyText(l))
 	}
 	for _, part := range l.Partition {
 		words = append(words, "by "+part.Name+" ("+part.Type+")")

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -47,8 +48,9 @@ type Entry struct {
 	Raw     string          `json:"raw,omitempty"` // the stored record, in hex
 	Expires time.Time       `json:"expires,omitzero"`
 
-	Cells  []string `json:"-"`
-	Fields []Field  `json:"-"` // nil where what is stored is not a record
+	KeyType keytype.Type `json:"-"`
+	Cells   []string     `json:"-"` // the key's text first
+	Fields  []Field      `json:"-"` // nil where what is stored is not a record
 }
 
 // Field is a field's value, and what is stored for it.

@@ -54,6 +54,11 @@ func (s *subject) typicalProfile(entries typicalEntries) (p *profile, assumed []
 		fillWithIDs(madeUp, entries.count)
 		assumed = append(assumed, "ids that count up from 0")
 	case keytype.Text:
+		if key := s.entryType.Key; key.IsComposite() {
+			fillWithComposites(madeUp, key, entries.count)
+			assumed = append(assumed, "key parts that are ids below the number of entries, or texts of 16 bytes")
+			break
+		}
 		fillWithTexts(madeUp)
 		assumed = append(assumed, "keys of 16 bytes")
 	case keytype.UUID:

@@ -14,13 +14,13 @@ import (
 
 // Match is how a table's columns were paired with an entry's parts.
 type Match struct {
-	Key     string   `json:"key_column,omitempty"`
+	Key     string   `json:"key_column,omitempty"`   // several are joined by commas
 	Value   string   `json:"value_column,omitempty"` // of a bare value
 	Ignored []string `json:"ignored_columns,omitempty"`
 	Missing []string `json:"missing_fields,omitempty"`
 
-	key    int   // the key's column, or -1 if entries have no key
-	fields []int // each field's column, or -1
+	keys   []keyColumn // one for the whole key, one for each of its parts, or none if entries have no key
+	fields []int       // each field's column, or -1
 }
 
 // bytesValue stands for the one field that a value of plain bytes has in a file.
@@ -42,20 +42,9 @@ func IsBare(entryType dynamic.EntryType) bool {
 	return kind.Of(entryType.Kind).Value == kind.Bytes || entryType.Record != nil && entryType.Record.Name == ""
 }
 
-// keyNames returns the names that the key's column may have, the best first.
-func keyNames(entryType dynamic.EntryType, o Options) []string {
-	switch {
-	case kind.Of(entryType.Kind).Key == kind.NoKey:
-		return nil
-	case o.Key != "":
-		return []string{o.Key}
-	}
-	return []string{"key", "id"}
-}
-
 // likelyColumns returns the names by which to recognize the header.
 func likelyColumns(entryType dynamic.EntryType, o Options) []string {
-	names := keyNames(entryType, o)
+	names := likelyKeyNames(entryType, o)
 	if o.Value != "" {
 		return append(names, o.Value)
 	}
@@ -85,7 +74,7 @@ func matchColumns(t *tabular.Table, entryType dynamic.EntryType, o Options) (m M
 			return m, err
 		}
 	}
-	if err := m.findKey(t, keyNames(entryType, o), fields); err != nil {
+	if err := m.findKey(t, entryType, o); err != nil {
 		return m, err
 	}
 	if IsBare(entryType) {
@@ -94,7 +83,7 @@ func matchColumns(t *tabular.Table, entryType dynamic.EntryType, o Options) (m M
 		}
 	}
 	for i, column := range t.Columns {
-		if i != m.key && !slices.Contains(m.fields, i) {
+		if !m.isKey(i) && !slices.Contains(m.fields, i) {
 			m.Ignored = append(m.Ignored, column)
 		}
 	}
@@ -113,35 +102,12 @@ func matchColumns(t *tabular.Table, entryType dynamic.EntryType, o Options) (m M
 	return m, m.mismatch(t, needed, o)
 }
 
-// findKey lets one column be both the key and a field, unless that field is called key and there is
-// also a column called id.
-func (m *Match) findKey(t *tabular.Table, names []string, fields []layout.Field) (err error) {
-	m.key, err = findFirst(t, names)
-	if err != nil || names == nil {
-		return err
-	}
-	if m.key < 0 {
-		return t.Errorf("no column is called %s: name the key's column with --key; there are %s", strings.Join(names, " or "), quoted(t.Columns))
-	}
-	if i := slices.Index(m.fields, m.key); i >= 0 && fields[i].Name == "key" {
-		other, err := findFirst(t, names[1:])
-		if err != nil {
-			return err
-		}
-		if other >= 0 {
-			m.key = other
-		}
-	}
-	m.Key = t.Columns[m.key]
-	return nil
-}
-
 // findValue takes a bare value from the column with the given name. With no name, it takes the column
 // named after the value's field, or else the only column other than the key's.
 func (m *Match) findValue(t *tabular.Table, name string) (err error) {
 	var others []int
 	for i := range t.Columns {
-		if i != m.key {
+		if !m.isKey(i) {
 			others = append(others, i)
 		}
 	}
@@ -152,7 +118,7 @@ func (m *Match) findValue(t *tabular.Table, name string) (err error) {
 		if *column < 0 {
 			return t.Errorf("no column is called %s, as --value has it; there are %s", name, quoted(t.Columns))
 		}
-	case *column >= 0 && *column != m.key:
+	case *column >= 0 && !m.isKey(*column):
 	case len(others) > 1:
 		return t.Errorf("several columns could hold the value: name one with --value; there are %s", quoted(t.Columns))
 	case len(others) == 1:

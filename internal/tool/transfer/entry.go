@@ -3,47 +3,14 @@ package transfer
 import (
 	"encoding/base64"
 	"encoding/binary"
-	"errors"
 	"fmt"
 
 	"github.com/shardgen/shardgen/internal/engine/ranking"
 	"github.com/shardgen/shardgen/internal/format/fault"
-	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/tool/fieldtext"
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 )
-
-func (r *Reader) readKey(cell tabular.Member) (keytype.Key, error) {
-	text, err := r.keyText(cell)
-	if err != nil {
-		return keytype.Key{}, err
-	}
-	key, err := r.entryType.Key.Parse(text)
-	if err != nil {
-		return key, err
-	}
-	if capacity := r.options.Capacity; r.traits.Key == kind.DenseID && capacity > 0 && key.Int >= uint64(capacity) {
-		return key, fmt.Errorf("%s is %w: the ids are 0 to %d; raise the capacity", text, fault.ErrOutOfRange, capacity-1)
-	}
-	return key, nil
-}
-
-// keyText rewrites a key's cell as the text that [keytype.Type.Parse] reads.
-func (r *Reader) keyText(cell tabular.Member) (string, error) {
-	switch {
-	case cell.Text == "" && cell.Kind != tabular.String:
-		return "", errors.New("the row has no key")
-	case cell.Kind == tabular.Array || cell.Kind == tabular.Object:
-		return "", fmt.Errorf("%.60q is not a key: write a number or a string", cell.Text)
-	}
-	switch r.entryType.Key.Class {
-	case keytype.Integer:
-		return r.options.Spelling.For(cell).Whole(cell.Text)
-	case keytype.Text, keytype.UUID, keytype.None:
-	}
-	return cell.Text, nil
-}
 
 // readValue returns the entry's value for the cells in r.values.
 func (r *Reader) readValue() ([]byte, error) {

@@ -37,16 +37,17 @@ func ExportJSON(w io.Writer, entryType dynamic.EntryType, entries iter.Seq2[stor
 }
 
 type exporter struct {
-	entryType dynamic.EntryType
-	traits    kind.Traits
-	out       *bufio.Writer
-	records   *csv.Writer // shares the buffer of out
-	cells     []string    // reused for each row
+	entryType  dynamic.EntryType
+	traits     kind.Traits
+	keyColumns []keytype.Part
+	out        *bufio.Writer
+	records    *csv.Writer // shares the buffer of out
+	cells      []string    // reused for each row
 }
 
 func newExporter(w io.Writer, entryType dynamic.EntryType) *exporter {
 	out := bufio.NewWriterSize(w, exportBuffer)
-	return &exporter{entryType: entryType, traits: kind.Of(entryType.Kind), out: out, records: csv.NewWriter(out)}
+	return &exporter{entryType: entryType, traits: kind.Of(entryType.Kind), keyColumns: entryType.KeyColumns(), out: out, records: csv.NewWriter(out)}
 }
 
 func (x *exporter) hasKey() bool { return x.traits.Key != kind.NoKey }
@@ -76,8 +77,8 @@ func (x *exporter) withKey(key keytype.Key, err error) error {
 }
 
 func (x *exporter) header() (names []string) {
-	if x.hasKey() {
-		names = append(names, "key")
+	for _, column := range x.keyColumns {
+		names = append(names, tabular.Guard(column.Name))
 	}
 	for _, f := range fieldsOf(x.entryType) {
 		name := f.Name
@@ -91,7 +92,9 @@ func (x *exporter) header() (names []string) {
 
 func (x *exporter) writeRow(e store.Entry) error {
 	x.cells = x.cells[:0]
-	x.addKey(e.Key)
+	if err := x.addKey(e.Key); err != nil {
+		return err
+	}
 	if err := x.addValue(e.Value); err != nil {
 		return err
 	}
@@ -101,14 +104,19 @@ func (x *exporter) writeRow(e store.Entry) error {
 	return x.records.Write(x.cells)
 }
 
-func (x *exporter) addKey(key keytype.Key) {
-	switch keyType := x.entryType.Key; keyType.Class {
-	case keytype.Integer:
-		x.cells = append(x.cells, keyType.Format(key))
-	case keytype.Text, keytype.UUID:
-		x.cells = append(x.cells, tabular.GuardPresent(keyType.Format(key)))
-	case keytype.None:
+func (x *exporter) addKey(key keytype.Key) error {
+	values, err := x.entryType.SplitKey(make([]keytype.Key, 0, keytype.MaxParts), key)
+	if err != nil {
+		return err
 	}
+	for i, column := range x.keyColumns {
+		cell := column.Type.Format(values[i])
+		if !column.Type.IsInteger() {
+			cell = tabular.GuardPresent(cell)
+		}
+		x.cells = append(x.cells, cell)
+	}
+	return nil
 }
 
 func (x *exporter) addValue(value []byte) error {
@@ -171,12 +179,7 @@ func (x *exporter) writeObject(e store.Entry) error {
 }
 
 func (x *exporter) keyFitsJSON(key keytype.Key) bool {
-	switch x.entryType.Key.Class {
-	case keytype.Text:
-		return utf8.ValidString(key.Text)
-	case keytype.Integer, keytype.UUID, keytype.None:
-	}
-	return true
+	return utf8.ValidString(x.entryType.Key.Format(key))
 }
 
 func (x *exporter) valueFitsJSON(value []byte) bool {

@@ -122,8 +122,10 @@ func (r *Reader) rowError(err error) error {
 func (r *Reader) learn(row tabular.Row) {
 	spelling := &r.options.Spelling
 	isCSV := row.Kinds == nil
-	if r.key >= 0 && r.entryType.Key.IsInteger() && isCSV {
-		spelling.LearnNumber(row.Cells[r.key])
+	for _, column := range r.keys {
+		if column.keyType.IsInteger() && isCSV {
+			spelling.LearnNumber(row.Cells[column.index])
+		}
 	}
 	for i, f := range r.entryType.Fields {
 		column := r.fields[i]
@@ -147,10 +149,10 @@ func (r *Reader) cell(row tabular.Row, column int) tabular.Member {
 }
 
 func (r *Reader) entry(row tabular.Row) (e store.Entry, err error) {
-	if r.key >= 0 {
-		e.Key, err = r.readKey(r.cell(row, r.key))
+	if r.keys != nil {
+		e.Key, err = r.readKey(row)
 		if err != nil {
-			return e, &FieldError{r.Key, err}
+			return e, err
 		}
 	}
 	for i, column := range r.fields {

@@ -17,7 +17,7 @@ import (
 // Options say how values are matched and read. Errors name them as the flags --key, --value,
 // --ignore-unknown and --allow-missing.
 type Options struct {
-	Key   string // the key's column, if it is not "key" or "id"
+	Key   string // the key's column, if it is not "key" or "id"; or a composite key's columns, as a row of CSV
 	Value string // a bare value's column, if there are several that it could be
 
 	IgnoreUnknown bool // skip names that no field has

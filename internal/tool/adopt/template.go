@@ -1,0 +1,72 @@
+package adopt
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/shardgen/shardgen/internal/format/keytype"
+)
+
+// The marks that any pattern may have. For a composite key, each part's name in braces is a mark too.
+const (
+	starMark  = "*"
+	fieldMark = "{field}"
+)
+
+func partMark(name string) string { return "{" + name + "}" }
+
+// A template is marks, with literal text before, between and after them.
+type template struct {
+	marks    []string
+	literals []string // one more than marks
+}
+
+// parseTemplate takes all text literally, except for the marks. A backslash escapes the next byte.
+func parseTemplate(text string, keyType keytype.Type) (t template) {
+	known := []string{starMark, fieldMark}
+	for _, name := range keyType.PartNames() {
+		known = append(known, partMark(name))
+	}
+	var literal []byte
+	for rest := text; rest != ""; {
+		if i := slices.IndexFunc(known, func(mark string) bool { return strings.HasPrefix(rest, mark) }); i >= 0 {
+			t.marks = append(t.marks, known[i])
+			t.literals = append(t.literals, string(literal))
+			literal = nil
+			rest = rest[len(known[i]):]
+			continue
+		}
+		if rest[0] == '\\' && len(rest) > 1 {
+			rest = rest[1:]
+		}
+		literal = append(literal, rest[0])
+		rest = rest[1:]
+	}
+	t.literals = append(t.literals, string(literal))
+	return t
+}
+
+// inner returns the marks from one up to, but not including, another, with only the text between them.
+func (t template) inner(from, to int) template {
+	return template{marks: t.marks[from:to], literals: slices.Concat([]string{""}, t.literals[from+1:to], []string{""})}
+}
+
+// fill puts a text in the place of each mark.
+func (t template) fill(texts []string) string {
+	filled := t.literals[0]
+	for i, text := range texts {
+		filled += text + t.literals[i+1]
+	}
+	return filled
+}
+
+var globEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`)
+
+// glob is the template as SCAN takes it.
+func (t template) glob() string {
+	escaped := make([]string, len(t.literals))
+	for i, literal := range t.literals {
+		escaped[i] = globEscaper.Replace(literal)
+	}
+	return strings.Join(escaped, "*")
+}
