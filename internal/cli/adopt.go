@@ -56,7 +56,7 @@ What does not fit is reported and left out, and the exit status is then 1.`,
 	}, func(ctx context.Context, s *server, args []string) error { return a.run(ctx, s, args[0]) })
 	flags := cmd.Flags()
 	flags.StringVar(&a.options.From, "from", "", "the `SOURCE`: a pattern, or one key")
-	flags.StringVar(&a.options.Key, "key", "", "the `PATTERN` of a composite key in one HASH, SET or ZSET")
+	flags.StringVar(&a.options.Key, "key", "", "the `PATTERN` of composite keys in a HASH, SET or ZSET")
 	flags.StringVar(&a.schema, "schema", "", "create the collection from this `SCHEMA`")
 	flags.StringSliceVar(&a.options.Skip, "skip", nil, "leave out these `FIELDS` of the source")
 	flags.Var(&a.options.Dates, "dates", "read 01/02/2026 as dmy or mdy")
