@@ -21,6 +21,9 @@ const (
 	leastMeanEntries = 16
 )
 
+// canBePromoted reports whether a live shard can lose its compact encoding.
+func (f *Form) canBePromoted() bool { return f.Live == RedisHash || f.Live == RedisSet }
+
 // countedShard is a shard's key, its Redis type while it is live, and the number of its entries.
 type countedShard struct {
 	key, liveType string
@@ -54,7 +57,9 @@ func (s *Store) compactAll(ctx context.Context, g *Generation, limits *shardSize
 		} else if section.Gen.Tag == g.Tag {
 			found.empty = append(found.empty, section.Shard)
 		}
-		pending = append(pending, countedShard{key: section.Key, liveType: s.FormOf(section.Gen).Live, entries: n})
+		if form := s.FormOf(section.Gen); form.canBePromoted() {
+			pending = append(pending, countedShard{key: section.Key, liveType: form.Live, entries: n})
+		}
 		if len(pending) < maxStep {
 			return nil
 		}

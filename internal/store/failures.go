@@ -45,6 +45,15 @@ func NotSent(cause error) error {
 // found the server unavailable, the items that have not begun fail without being run.
 func RunEach(items []int, run func(item int) error) Failures {
 	const atOnce = 16
+	return runAtOnce(items, atOnce, run)
+}
+
+// RunSteps is like [RunEach] for n steps, of which few should run at a time.
+func RunSteps(n, atOnce int, run func(step int) error) Failures {
+	return runAtOnce(allItems(n), atOnce, run)
+}
+
+func runAtOnce(items []int, atOnce int, run func(item int) error) Failures {
 	var mu sync.Mutex
 	var group errgroup.Group
 	group.SetLimit(atOnce)

@@ -15,6 +15,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/shardgen/shardgen/internal/engine/hashes"
+	"github.com/shardgen/shardgen/internal/engine/keyed"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
@@ -35,7 +36,7 @@ const (
 type twoForms struct{ store *store.Store }
 
 func (e twoForms) Capabilities() store.Capabilities {
-	return store.Capabilities{Forms: []store.Form{hashes.NewTable(e.store).Form(), listsForm}}
+	return store.Capabilities{Forms: []store.Form{hashes.New(e.store, 0).Form(), listsForm}}
 }
 
 // listsForm keeps a marker and then each key and its record in a LIST, so it freezes into a HASH.
@@ -116,7 +117,7 @@ func everyEntry() (keys []keytype.Key, records [][]byte) {
 func fill(t *testing.T, s *store.Store) {
 	t.Helper()
 	keys, records := everyEntry()
-	for _, err := range hashes.NewTable(s).Put(t.Context(), keys, records) {
+	for _, err := range keyed.NewTable(s).Put(t.Context(), keys, records) {
 		t.Fatal(err)
 	}
 }

@@ -1,10 +1,13 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
+	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/wire"
+	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 // The Redis types, as the TYPE command names them.
@@ -28,6 +31,11 @@ type Form struct {
 	// Live, Frozen and Buried are the Redis types of a shard in each state, and must all differ. A frozen
 	// shard is a LIST or a HASH, and a tombstone is a STRING or a SET.
 	Live, Frozen, Buried string
+
+	// Plan sizes the shards for a capacity. If it is nil, [route.Plan] does.
+	Plan func(l *layout.Layout, capacity, shardSize int64) route.Geometry
+	// MaxRecord, unless it is 0, is the longest record that a move may bring to shards of this form.
+	MaxRecord int64
 
 	// Fetch reads a whole shard.
 	Fetch func(key string) *wire.Command
@@ -91,5 +99,19 @@ func (s *Store) findForm(name string) (string, error) {
 			return s.storedFormName(i), nil
 		}
 	}
-	return "", fmt.Errorf("a %s cannot be kept in %s: %w", s.Spec.Layout.Kind, name, errors.ErrUnsupported)
+	if len(s.capabilities.Forms) < 2 {
+		return "", fmt.Errorf("this %s cannot be kept in %s, since only a map, or a set whose keys are not integers, has a storage: %w",
+			s.Spec.Layout.Kind, name, errors.ErrUnsupported)
+	}
+	return "", fmt.Errorf("a %s cannot be kept in %s, only in %s or %s: %w",
+		s.Spec.Layout.Kind, name, s.capabilities.Forms[0].Name, s.capabilities.Forms[1].Name, errors.ErrUnsupported)
+}
+
+// plan returns the geometry for a capacity, of a generation whose layout and form are set.
+func (s *Store) plan(g *Generation, capacity, shardSize int64) route.Geometry {
+	plan := route.Plan
+	if form := s.FormOf(g); form != nil && form.Plan != nil {
+		plan = form.Plan
+	}
+	return plan(s.LayoutOf(g), capacity, cmp.Or(shardSize, s.Spec.ShardSize))
 }

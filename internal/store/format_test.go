@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/redis/go-redis/v9"
 
-	"github.com/shardgen/shardgen/internal/engine/hashes"
+	"github.com/shardgen/shardgen/internal/engine/keyed"
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
@@ -170,7 +170,7 @@ func TestAManifestFromALaterReleaseIsRefused(t *testing.T) {
 				for operation, err := range map[string]error{
 					"Open":     openErr,
 					"Len":      lenErr,
-					"Put":      hashes.NewTable(running).Put(ctx, keys, records)[0],
+					"Put":      keyed.NewTable(running).Put(ctx, keys, records)[0],
 					"Reshard":  running.Reshard(ctx, store.Move{Capacity: 4 * population}),
 					"Maintain": running.Maintain(ctx, store.Move{}),
 					"Clear":    running.Clear(ctx),

@@ -44,7 +44,7 @@ func firstTag(g *Generation) string {
 	}
 	text := fmt.Sprintf("%s %d %d %d", g.Layout, g.Bits, g.Span, bound)
 	if g.Form != "" {
-		text += " " + g.Form
+		text += fmt.Sprintf(" %s %d", g.Form, g.Buckets)
 	}
 	sum := sha256.Sum256([]byte(text))
 	return strings.ToLower(base32.StdEncoding.EncodeToString(sum[:])[:tagLength])
@@ -67,7 +67,7 @@ func (g *Generation) successor() Generation {
 
 // sameShards reports whether a store could pass from g to other without moving anything.
 func (g *Generation) sameShards(other *Generation) bool {
-	if g.Layout != other.Layout || g.Form != other.Form || g.Bits != other.Bits {
+	if g.Layout != other.Layout || g.Form != other.Form || g.Bits != other.Bits || g.Buckets != other.Buckets {
 		return false
 	}
 	return !other.Ranged() || g.Geometry == other.Geometry
@@ -80,6 +80,7 @@ func (g *Generation) validate() error {
 	case g.Bits < 0 || g.Bits > route.MaxBits,
 		g.Span < 0 || g.Span > 1<<32,
 		g.Ranged() && g.Capacity < 1,
+		g.Buckets < 0 || g.Buckets > route.MaxBuckets || g.Buckets&(g.Buckets-1) != 0,
 		g.Segment < 0,
 		g.Hashes < 0 || g.Hashes > route.MaxHashes:
 		return fmt.Errorf("generation %s has an impossible geometry", g.Tag)

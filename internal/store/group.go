@@ -1,5 +1,13 @@
 package store
 
+import "github.com/shardgen/shardgen/internal/format/keytype"
+
+// GroupByShard returns one batch, without its key, for each shard of g that some items go to. It returns apart
+// the items that g has no place for.
+func (s *Store) GroupByShard(g *Generation, keys []keytype.Key, items []int) (batches []Batch, unplaced []int) {
+	return s.groupScattered(&Op{Keys: keys, Limit: len(items)}, g, items)
+}
+
 // group routes items to batches. It returns apart the items that g has no place for.
 func (s *Store) group(op *Op, g *Generation, items []int) (batches []Batch, unplaced []int) {
 	if len(items) == 1 {
@@ -80,8 +88,9 @@ func (s *Store) groupScattered(op *Op, g *Generation, items []int) (batches []Ba
 
 // appendBatches appends the items of one shard, in as many batches as the limit calls for.
 func appendBatches(batches []Batch, op *Op, g *Generation, shard uint64, items []int) []Batch {
+	limit := op.limit(g)
 	for len(items) > 0 {
-		n := min(len(items), op.Limit)
+		n := min(len(items), limit)
 		batches = append(batches, Batch{Gen: g, Shard: shard, Items: items[:n:n]})
 		items = items[n:]
 	}

@@ -99,7 +99,7 @@ func (s *Store) maintainShards(ctx context.Context, m Move) error {
 func (s *Store) grow(ctx context.Context, g *Generation, found census, m Move) error {
 	next := g.successor()
 	if found.entries > g.Capacity {
-		next.Geometry = s.plan(g.Layout, 2*found.entries, schemaShardSize)
+		next.Geometry = s.plan(g, 2*found.entries, schemaShardSize)
 	}
 	next.Bits = min(max(next.Bits, g.Bits+found.splits), route.MaxBitsFor(s.KeyType))
 	m.headroom = min(headroomPerEntry*found.entries, maxHeadroom)

@@ -13,7 +13,7 @@ import (
 type Move struct {
 	Capacity  int64
 	ShardSize int64
-	Form      string // the name of the [Form] that Reshard moves to; empty to keep the store's
+	Form      string // the name of the [Form] to move to; empty to keep the store's
 	Rate      int64  // entries a second
 	DryRun    bool
 	Progress  func(Progress)

@@ -14,6 +14,9 @@ var ErrAbsent = errors.New("the shard is absent")
 // ErrOtherLayout is the failure of an [Op] that was made for a layout which the store does not have.
 var ErrOtherLayout = errors.New("the store has another layout")
 
+// ErrOtherGeneration is the failure of an [Op] that was made for a generation which is moving or has been replaced.
+var ErrOtherGeneration = errors.New("the store has another generation")
+
 // Op is a read or a write of some keys. Its callbacks may run concurrently for different batches.
 // Each item's result is delivered at most once; an item of an absent shard gets none.
 //
@@ -23,6 +26,8 @@ type Op struct {
 	Keys  []keytype.Key
 	Items []int // which of Keys; nil for all. A write holds each key once.
 	Limit int   // the most items in one command
+	// LimitIn, if set, gives the limit for each generation.
+	LimitIn func(*Generation) int
 
 	Command func(Batch) *wire.Command
 	// Reply takes the results out of a command that succeeded. For a write it may be nil. It is not
@@ -34,6 +39,8 @@ type Op struct {
 	Creates bool
 	// Layout, if set, is the one that a write's records are in.
 	Layout string
+	// Tag, if set, is that of the only generation that the op may reach, and only while no move is under way.
+	Tag string
 
 	write    bool
 	mu       sync.Mutex
@@ -93,6 +100,13 @@ func (op *Op) items() []int {
 		return onlyItem
 	}
 	return allItems(len(op.Keys))
+}
+
+func (op *Op) limit(g *Generation) int {
+	if op.LimitIn != nil {
+		return op.LimitIn(g)
+	}
+	return op.Limit
 }
 
 func allItems(n int) []int {

@@ -51,7 +51,7 @@ func (s *Store) reconcile(ctx context.Context, request syncRequest, stored *Mani
 // draft returns the manifest of a new store, whose first generation has a pattern's layout and form.
 func (s *Store) draft(pattern *Generation, capacity int64) *Manifest {
 	first := &Generation{Layout: pattern.Layout, Form: pattern.Form}
-	first.Geometry = s.plan(first.Layout, capacity, schemaShardSize)
+	first.Geometry = s.plan(first, capacity, schemaShardSize)
 	first.Tag = firstTag(first)
 	m := &Manifest{Store: randomText(16), Current: first}
 	m.require(s.featuresOf(first))
@@ -61,7 +61,15 @@ func (s *Store) draft(pattern *Generation, capacity int64) *Manifest {
 // newCollection returns the first manifest of a collection, unless Redis has shards that it would not
 // account for.
 func (s *Store) newCollection(ctx context.Context) (*Manifest, error) {
-	m := s.draft(&Generation{Layout: s.LayoutID}, s.Spec.Capacity)
+	pattern := &Generation{Layout: s.LayoutID}
+	if s.Spec.Storage != "" {
+		form, err := s.findForm(string(s.Spec.Storage))
+		if err != nil {
+			return nil, err
+		}
+		pattern.Form = form
+	}
+	m := s.draft(pattern, s.Spec.Capacity)
 	m.Grace = s.options.Grace
 	m.Layouts = []*layout.Layout{s.Spec.Layout}
 
@@ -97,6 +105,8 @@ func (s *Store) checkGenerations(m *Manifest) error {
 			return Damaged(s.Name.Manifest(), "has the geometry of another kind")
 		case g.Form != "" && s.FormOf(g) == nil:
 			return Damaged(s.Name.Manifest(), "has the form of another kind")
+		case (g.Buckets > 0) != (g.Form == string(layout.Buckets)):
+			return Damaged(s.Name.Manifest(), "has the geometry of another form")
 		case s.partition == nil && m.layoutIndex(g.Layout) < 0:
 			return Damaged(s.Name.Manifest(), "does not describe its own layout")
 		}

@@ -21,20 +21,19 @@ const (
 
 // Reshard moves every partition to shards sized for another capacity, or of another form. Partitions
 // that begin later get at least that capacity.
-func (s *Store) Reshard(ctx context.Context, m Move) (err error) {
-	m.Capacity = cmp.Or(m.Capacity, s.Spec.Capacity)
-	var form string
-	if m.Form != "" {
-		form, err = s.findForm(m.Form)
-		if err != nil {
-			return err
-		}
+func (s *Store) Reshard(ctx context.Context, m Move) error {
+	// A change of form alone must not undo what Maintain or an earlier Reshard has grown.
+	keepsCapacity := m.Form != "" && m.Capacity == 0
+	if !keepsCapacity {
+		m.Capacity = cmp.Or(m.Capacity, s.Spec.Capacity)
 	}
 	return s.moveAll(ctx, m, func(g *Generation) Generation {
-		next := Generation{Layout: g.Layout, Geometry: s.plan(g.Layout, m.Capacity, m.ShardSize), Form: g.Form}
-		if m.Form != "" {
-			next.Form = form
+		next := Generation{Layout: g.Layout, Form: s.formAfter(g, m)}
+		capacity := m.Capacity
+		if keepsCapacity {
+			capacity = max(g.Capacity, s.Spec.Capacity)
 		}
+		next.Geometry = s.plan(&next, capacity, m.ShardSize)
 		return next
 	})
 }
@@ -50,19 +49,26 @@ func (s *Store) Migrate(ctx context.Context, m Move) error {
 // migration is the target of a move to a layout. It never leads back to an older layout.
 func (s *Store) migration(layoutID string, m Move) target {
 	return func(g *Generation) Generation {
-		if m.Capacity == 0 && !s.Chain.Before(g.Layout, layoutID) {
+		next := Generation{Layout: layoutID, Form: s.formAfter(g, m)}
+		sameSize := m.Capacity == 0 && next.Form == g.Form
+		if sameSize && !s.Chain.Before(g.Layout, layoutID) {
 			return *g
 		}
-		geometry := s.plan(layoutID, cmp.Or(m.Capacity, g.Capacity), m.ShardSize)
-		if m.Capacity == 0 {
-			geometry.Bits = max(geometry.Bits, g.Bits)
+		next.Geometry = s.plan(&next, cmp.Or(m.Capacity, g.Capacity), m.ShardSize)
+		if sameSize {
+			next.Bits = max(next.Bits, g.Bits)
 		}
-		return Generation{Layout: layoutID, Geometry: geometry, Form: g.Form}
+		return next
 	}
 }
 
-func (s *Store) plan(layoutID string, capacity, shardSize int64) route.Geometry {
-	return route.Plan(s.Chain.Layout(layoutID), capacity, cmp.Or(shardSize, s.Spec.ShardSize))
+// formAfter is the form that a move gives a generation's successor.
+func (s *Store) formAfter(g *Generation, m Move) string {
+	if m.Form == "" {
+		return g.Form
+	}
+	form, _ := s.findForm(m.Form) // checkMove has refused any other.
+	return form
 }
 
 // moveAll brings every partition to a target. Nothing is announced unless the trial passes for all.
@@ -70,7 +76,11 @@ func (s *Store) moveAll(ctx context.Context, m Move, to target) error {
 	if err := s.checkMove(m); err != nil {
 		return err
 	}
-	err := s.ForEachPartition(ctx, func(s *Store) error { return s.trial(ctx, m, to) })
+	err := s.checkPattern(ctx, to)
+	if err != nil {
+		return err
+	}
+	err = s.ForEachPartition(ctx, func(s *Store) error { return s.trial(ctx, m, to) })
 	if err != nil || m.DryRun {
 		return err
 	}
@@ -102,6 +112,11 @@ func (s *Store) moveAll(ctx context.Context, m Move, to target) error {
 func (s *Store) checkMove(m Move) error {
 	if !s.traits.Reshards {
 		return fmt.Errorf("a %s cannot be moved; use a new prefix: %w", s.Spec.Layout.Kind, errors.ErrUnsupported)
+	}
+	if m.Form != "" {
+		if _, err := s.findForm(m.Form); err != nil {
+			return err
+		}
 	}
 	maxCapacity := int64(maxHashCapacity)
 	if route.Plan(s.Spec.Layout, 1, m.ShardSize).Ranged() {

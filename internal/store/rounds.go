@@ -57,6 +57,8 @@ func (s *Store) viewForRound(ctx context.Context, op *Op, round int) (*View, err
 		return nil, errUnsettled
 	case op.Layout != "" && op.Layout != v.Current.Layout:
 		return nil, ErrOtherLayout
+	case op.Tag != "" && (op.Tag != v.Current.Tag || v.From != nil):
+		return nil, ErrOtherGeneration
 	}
 	return v, nil
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
@@ -25,6 +26,17 @@ func (s *Section) Partial() bool { return s.Range != s.Gen.Range(s.Shard) }
 // Contains reports whether a key of the section's shard belongs to the section.
 func (s *Section) Contains(t keytype.Type, key keytype.Key) bool {
 	return !s.Partial() || s.Range.Contains(s.Gen.Position(t, key))
+}
+
+// Live drops from the entries of the section's shard those that have expired or lie outside the section.
+func (s *Section) Live(t keytype.Type, all []Entry) []Entry {
+	if !s.Partial() && s.Now == 0 {
+		return all
+	}
+	return slices.DeleteFunc(all, func(e Entry) bool {
+		expired := e.Deadline != 0 && e.Deadline <= s.Now
+		return expired || !s.Contains(t, e.Key)
+	})
 }
 
 // newSection returns the section of a whole shard, without its content.

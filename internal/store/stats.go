@@ -6,7 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/wire"
+	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 // Stats is documented as shard.Stats.
@@ -23,6 +25,8 @@ type Stats struct {
 	Moving       bool
 	SetAside     int64
 
+	Storage layout.Storage
+
 	BytesUnknown    bool
 	PromotedUnknown bool
 }
@@ -33,7 +37,7 @@ func (s *Store) Stats(ctx context.Context) (Stats, error) {
 	if err != nil {
 		return Stats{}, err
 	}
-	stats := Stats{Version: s.LayoutOf(v.Current).Version}
+	stats := Stats{Version: s.LayoutOf(v.Current).Version, Storage: s.StorageOf(v.Current)}
 	if s.capabilities.Keys != nil {
 		err = s.inspectOwnKeys(ctx, &stats)
 	} else {
@@ -43,6 +47,14 @@ func (s *Store) Stats(ctx context.Context) (Stats, error) {
 		return Stats{}, err
 	}
 	return stats, nil
+}
+
+// StorageOf returns a generation's storage, or none for a collection that has no choice of one.
+func (s *Store) StorageOf(g *Generation) layout.Storage {
+	if !route.HasStorage(s.Spec.Layout) {
+		return ""
+	}
+	return layout.Storage(s.FormOf(g).Name)
 }
 
 // KnownVersion is the version of the stored layout when the manifest was last read. It sends nothing.
@@ -59,6 +71,9 @@ func (s *Store) addStats(ctx context.Context, stats *Stats) error {
 		stats.Partitions++
 	}
 	stats.Version = min(stats.Version, s.LayoutOf(v.Current).Version)
+	if s.StorageOf(v.Current) == layout.Hashes {
+		stats.Storage = layout.Hashes
+	}
 	stats.Moving = stats.Moving || v.From != nil
 	switch {
 	case s.capabilities.Inspect == nil:
@@ -71,6 +86,10 @@ func (s *Store) addStats(ctx context.Context, stats *Stats) error {
 
 // inspectShards adds the figures of a store of numbered shards.
 func (s *Store) inspectShards(ctx context.Context, g *Generation, stats *Stats) error {
+	measure := s.Measure
+	if g.Buckets > 0 {
+		measure = s.measureBuckets
+	}
 	var unmeasured []string
 	var largest int64
 	entries, err := s.countEach(ctx, everywhere, func(section *Section, n int64) error {
@@ -79,7 +98,7 @@ func (s *Store) inspectShards(ctx context.Context, g *Generation, stats *Stats) 
 		if len(unmeasured) < maxStep {
 			return nil
 		}
-		err := s.Measure(ctx, stats, unmeasured)
+		err := measure(ctx, stats, unmeasured)
 		unmeasured = nil
 		return err
 	})
@@ -102,7 +121,7 @@ func (s *Store) inspectShards(ctx context.Context, g *Generation, stats *Stats) 
 	stats.Entries += entries
 	stats.Capacity += min(capacity, math.MaxInt64-stats.Capacity)
 	stats.OverCapacity = stats.OverCapacity || capacity > 0 && entries > capacity
-	return s.Measure(ctx, stats, unmeasured)
+	return measure(ctx, stats, unmeasured)
 }
 
 // Measure adds the number, the memory and the encodings of some shards to stats. A figure that the server
@@ -117,10 +136,27 @@ func (s *Store) Measure(ctx context.Context, stats *Stats, keys []string) error 
 			encodings = append(encodings, wire.Plain("object", "encoding", key))
 		}
 	}
+	stats.Shards += int64(len(keys))
+	return s.addMeasures(ctx, stats, sizes, encodings)
+}
+
+// measureBuckets is like [Store.Measure] for bucket shards. They are never promoted, and their few parts
+// differ too much in size for a sample.
+func (s *Store) measureBuckets(ctx context.Context, stats *Stats, keys []string) error {
+	var sizes []*wire.Command
+	for _, key := range keys {
+		if !stats.BytesUnknown {
+			sizes = append(sizes, wire.Plain("memory", "usage", key, "samples", 0))
+		}
+	}
+	stats.Shards += int64(len(keys))
+	return s.addMeasures(ctx, stats, sizes, nil)
+}
+
+func (s *Store) addMeasures(ctx context.Context, stats *Stats, sizes, encodings []*wire.Command) error {
 	if err := s.Client.DoOptional(ctx, slices.Concat(sizes, encodings)...); err != nil {
 		return err
 	}
-	stats.Shards += int64(len(keys))
 	for _, size := range sizes {
 		if size.Err != nil {
 			stats.Bytes, stats.BytesUnknown = 0, true

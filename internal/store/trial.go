@@ -26,6 +26,9 @@ func (s *Store) trial(ctx context.Context, m Move, to target) error {
 		return err
 	}
 	if !v.Current.sameShards(&next) {
+		if err := s.checkRecordsFit(v.Current, &next); err != nil {
+			return err
+		}
 		if err := s.CheckClock(ctx); err != nil {
 			return fmt.Errorf("no move of %s was started: %w", s.Name, err)
 		}
@@ -45,6 +48,31 @@ func (s *Store) trial(ctx context.Context, m Move, to target) error {
 		over.Lo = next.All().Hi // With nothing to convert, only ids past the new capacity can be misfits.
 	}
 	return s.buildOnTrial(ctx, m, &next, over)
+}
+
+// checkPattern is the trial of a partitioned collection's pattern, which matters even if there is no partition.
+func (s *Store) checkPattern(ctx context.Context, to target) error {
+	if !s.Partitioned() {
+		return nil
+	}
+	v, err := s.Refresh(ctx)
+	if err != nil {
+		return err
+	}
+	next := to(v.Current)
+	return s.checkRecordsFit(v.Current, &next)
+}
+
+// checkRecordsFit refuses a move that would bring records to a form that is not made for their length.
+func (s *Store) checkRecordsFit(from, to *Generation) error {
+	form := s.FormOf(to)
+	longest := route.LongestRecord(s.LayoutOf(to))
+	unchanged := from.Form == to.Form && from.Layout == to.Layout
+	if unchanged || form.MaxRecord == 0 || longest <= form.MaxRecord {
+		return nil
+	}
+	return fmt.Errorf("%w: a value of %s may take %d bytes, and %s hold at most %d; keep the store in buckets, "+
+		"or move it there first with shardgen reshard --storage buckets", fault.ErrOutOfRange, s.Name, longest, form.Name, form.MaxRecord)
 }
 
 // buildOnTrial builds the new shards of a range in memory, and fails at the first misfit.

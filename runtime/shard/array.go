@@ -51,7 +51,7 @@ func (a *Array[K, V]) GetMany(ctx context.Context, ids []K) (_ []V, err error) {
 // Update stores and returns what change makes of an id's record. It calls change again when another
 // writer gets in between. An error from change leaves the record alone.
 func (a *Array[K, V]) Update(ctx context.Context, id K, change func(*V) error) (V, error) {
-	return a.update(ctx, id, change, startFromZero)
+	return a.update(ctx, "Update", id, change, startFromZero)
 }
 
 // Delete zeroes a record and reports whether it was not zero. It creates no shard.

@@ -2,16 +2,17 @@ package shard
 
 import (
 	"context"
-	"fmt"
-	"time"
+	"errors"
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/shardgen/shardgen/internal/engine/counter"
 	"github.com/shardgen/shardgen/internal/engine/records"
+	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// Map keeps values by key in small HASHes. It is for generated code.
+// Map keeps values by key in buckets or in small HASHes. It is for generated code.
 type Map[K comparable, V any] struct {
 	table[K, V]
 }
@@ -24,13 +25,13 @@ func OpenMap[K comparable, V any](ctx context.Context, rdb redis.UniversalClient
 }
 
 func newMap[K comparable, V any](c collection[K], codec Codec[V]) *Map[K, V] {
-	return &Map[K, V]{newTable(c, codec, records.NewMap(c.store).Table())}
+	return &Map[K, V]{newTable(c, codec, store.EngineOf[records.Map](c.store).Table())}
 }
 
 // In returns a partition.
 func (m *Map[K, V]) In(parts ...Part) *Map[K, V] { return newMap(m.in(parts), m.codec) }
 
-func (m *Map[K, V]) engine() records.Map { return records.NewMap(m.store) }
+func (m *Map[K, V]) engine() records.Map { return store.EngineOf[records.Map](m.store) }
 
 // Get returns a key's value, or [ErrNotFound].
 func (m *Map[K, V]) Get(ctx context.Context, key K) (V, error) {
@@ -55,25 +56,6 @@ func (m *Map[K, V]) GetMany(ctx context.Context, keys []K) (_ map[K]V, err error
 	return byKey, err
 }
 
-// SetFor stores a value that expires after ttl, in place of the collection's.
-func (m *Map[K, V]) SetFor(ctx context.Context, key K, value V, ttl time.Duration) (err error) {
-	defer m.watch(ctx, "SetFor", 1).end(&err)
-	switch {
-	case !m.store.Spec.Layout.Expires:
-		return m.failAt(key, fmt.Errorf("%w: entries expire only where the schema has ttl", ErrOutOfRange))
-	case ttl <= 0:
-		return m.failAt(key, fmt.Errorf("%w: the time to live is %v, and must be positive; Delete removes an entry now", ErrOutOfRange, ttl))
-	}
-	v, err := m.store.View(ctx)
-	if err == nil && !m.store.LayoutOf(v.Current).Expires {
-		err = fmt.Errorf("%w: the store still has a layout without deadlines; run Migrate first", ErrMigrationPending)
-	}
-	if err != nil {
-		return m.failAt(key, err)
-	}
-	return m.put(ctx, m.engine().WithTTL(ttl).Table(), key, value)
-}
-
 // SetIfAbsent stores a value unless the key has one, and reports whether it did.
 func (m *Map[K, V]) SetIfAbsent(ctx context.Context, key K, value V) (_ bool, err error) {
 	defer m.watch(ctx, "SetIfAbsent", 1).end(&err)
@@ -85,18 +67,52 @@ func (m *Map[K, V]) SetIfAbsent(ctx context.Context, key K, value V) (_ bool, er
 	return stored, m.failAt(key, err)
 }
 
+// Replace stores a value only if the key has one, and reports whether it did.
+func (m *Map[K, V]) Replace(ctx context.Context, key K, value V) (_ bool, err error) {
+	defer m.watch(ctx, "Replace", 1).end(&err)
+	record, err := m.codec.encode(value)
+	if err != nil {
+		return false, m.failAt(key, err)
+	}
+	replaced, err := m.engine().Replace(ctx, m.keys.erase(key), record)
+	return replaced, m.failAt(key, err)
+}
+
 // Update stores and returns what change makes of a key's value, or gives [ErrNotFound]. It calls
 // change again when another writer gets in between. An error from change leaves the value alone.
 // Concurrent calls for one key take turns, in the order in which they were made.
 func (m *Map[K, V]) Update(ctx context.Context, key K, change func(*V) error) (V, error) {
-	return m.update(ctx, key, change, failNotFound)
+	return m.update(ctx, "Update", key, change, failNotFound)
 }
+
+// Upsert is like [Map.Update], but starts from the zero value if the key has no value.
+func (m *Map[K, V]) Upsert(ctx context.Context, key K, change func(*V) error) (V, error) {
+	return m.update(ctx, "Upsert", key, change, startFromZero)
+}
+
+// bareValueID is the ID of the only field of a value that is no record.
+const bareValueID = 1
 
 // Incr adds to an integer value, which starts at zero, and returns the sum. A sum that does not fit
 // is [ErrOutOfRange].
 func (m *Map[K, V]) Incr(ctx context.Context, key K, delta int64) (V, error) {
-	const bareValueID = 1
 	return m.incr(ctx, key, bareValueID, delta)
+}
+
+// IncrUpTo is like [Map.Incr], but adds only if the sum is at most limit. It returns the value as it then
+// stands, and whether it added.
+func (m *Map[K, V]) IncrUpTo(ctx context.Context, key K, delta, limit int64) (value V, added bool, err error) {
+	defer m.watch(ctx, "IncrUpTo", 1).end(&err)
+	step, err := counter.UpTo(m.store.Spec.Layout.Value.Field(bareValueID), delta, limit)
+	if err != nil {
+		return value, false, m.failAt(key, err)
+	}
+	record, err := m.records.Add(ctx, m.keys.erase(key), step)
+	added = err == nil
+	if added || errors.Is(err, counter.ErrAtLimit) {
+		value, err = m.codec.Decode(record)
+	}
+	return value, added, m.failAt(key, err)
 }
 
 // Delete removes an entry and reports whether there was one.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 // MoveOption changes how Reshard, Migrate or Maintain runs.
@@ -19,6 +20,21 @@ func Capacity(entries int64) MoveOption {
 // ShardSize takes the place of the schema's shard_size. Maintain ignores it.
 func ShardSize(entries int64) MoveOption {
 	return func(m *store.Move) { m.ShardSize = orInvalid(entries) }
+}
+
+// The storages of a map, or of a set whose keys are not integers.
+const (
+	Buckets = layout.Buckets // the smaller, and the only one for values over 16 KiB
+	Hashes  = layout.Hashes  // quicker in batches, for a small collection of small records
+)
+
+// Storage makes Reshard or Migrate move the data to [Buckets] or to [Hashes]. Without it they keep the store's
+// storage. With it and no [Capacity], Reshard takes the larger of the store's capacity and the schema's.
+// Maintain ignores it.
+//
+// Once a store has been moved to buckets, programs built with a shardgen that lacks them cannot open it.
+func Storage(storage layout.Storage) MoveOption {
+	return func(m *store.Move) { m.Form = string(storage) }
 }
 
 // RateLimit moves at most so many entries a second, in steps small enough that other clients hardly wait.

@@ -10,7 +10,7 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// Set keeps keys exactly: integers in intsets, and others in small HASHes. It is for generated code.
+// Set keeps keys exactly: integers in intsets, and others in buckets or small HASHes. It is for generated code.
 type Set[K any] struct{ members[K] }
 
 // OpenSet checks the store against spec, and creates it if it is new.

@@ -27,8 +27,8 @@ const (
 )
 
 // update runs change on a key's value, and stores the result. It returns an error of change as it is.
-func (t *table[K, V]) update(ctx context.Context, key K, change func(*V) error, missing whenMissing) (_ V, err error) {
-	defer t.watch(ctx, "Update", 1).end(&err)
+func (t *table[K, V]) update(ctx context.Context, operation string, key K, change func(*V) error, missing whenMissing) (_ V, err error) {
+	defer t.watch(ctx, operation, 1).end(&err)
 	var value, zero V
 	var changeErr error
 	err = t.records.Modify(ctx, t.keys.erase(key), func(old []byte) (record []byte, err error) {

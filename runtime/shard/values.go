@@ -1,5 +1,7 @@
 package shard
 
+import "github.com/shardgen/shardgen/runtime/layout"
+
 // Entry is a key and its value.
 type Entry[K, V any] struct {
 	Key   K
@@ -31,6 +33,9 @@ type Stats struct {
 	Partitions   int64 // that exist; the other figures are their sum, their greatest, or true of any
 	Moving       bool  // a reshard, a migration or a clear is under way, or was left unfinished
 	SetAside     int64 // entries that a move could not take along
+
+	// Storage is that of a map, or of a set whose keys are not integers. Where partitions differ it is [Hashes].
+	Storage layout.Storage
 
 	// A server may deny or lack the command that gives a figure. The figure is then 0, and its flag is set.
 	BytesUnknown    bool // there is no MEMORY USAGE

@@ -12,7 +12,7 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// Lua holds the module add_to_field, which applies a [Step].
+// Lua holds the modules add_to_field and apply_step, which apply a [Step].
 //
 //go:embed lua
 var Lua embed.FS
@@ -22,6 +22,9 @@ type Step struct {
 	field  *layout.Field
 	delta  int64
 	amount uint64 // the magnitude of delta
+
+	limited      bool
+	leastRefused uint64 // counted from the least value of the field
 }
 
 // New refuses a field that is not a single integer, and a delta that overflows it from any value.
@@ -39,12 +42,10 @@ func New(field *layout.Field, delta int64) (Step, error) {
 	return s, nil
 }
 
-// Args appends the five arguments that add_to_field takes after a text. The record will start skip
-// bytes into that text.
+// Args appends the arguments that add_to_field, or for a step with a limit apply_step, takes after a text.
+// The record will start skip bytes into that text.
 func (s Step) Args(command *wire.Command, skip int) *wire.Command {
 	lead := s.field.Offset % 8
-	amount := make([]byte, (lead+s.field.Bits+7)/8)
-	layout.PutBits(amount, lead, s.field.Bits, s.amount)
 	sign := 1
 	if s.delta < 0 {
 		sign = -1
@@ -54,16 +55,36 @@ func (s Step) Args(command *wire.Command, skip int) *wire.Command {
 	if s.field.Type == layout.Int {
 		bias = top / 2
 	}
-	return command.Add(skip+s.field.Offset/8, amount, sign, top, bias)
+	command.Add(skip+s.field.Offset/8, s.linedUp(s.amount), sign, top, bias)
+	if s.limited {
+		command.Add(s.linedUp(s.leastRefused))
+	}
+	return command
 }
 
-// Apply does in the client what add_to_field does on the server.
-func (s Step) Apply(record []byte) error {
-	var bias uint64
+// linedUp returns an amount as bytes that line up with the field's.
+func (s Step) linedUp(amount uint64) []byte {
+	lead := s.field.Offset % 8
+	bytes := make([]byte, (lead+s.field.Bits+7)/8)
+	layout.PutBits(bytes, lead, s.field.Bits, amount)
+	return bytes
+}
+
+// bias is how far zero lies above the least value of the field.
+func (s Step) bias() uint64 {
 	if s.field.Type == layout.Int {
-		bias = 1 << (s.field.Bits - 1)
+		return 1 << (s.field.Bits - 1)
 	}
+	return 0
+}
+
+// Apply does in the client what apply_step does on the server.
+func (s Step) Apply(record []byte) error {
+	bias := s.bias()
 	n := layout.GetBits(record, s.field.Offset, s.field.Bits) ^ bias
+	if s.limited && n >= s.leastRefused {
+		return ErrAtLimit
+	}
 	last := uint64(1)<<s.field.Bits - 1
 	if s.delta < 0 && s.amount > n || s.delta > 0 && s.amount > last-n {
 		return s.overflow()
@@ -72,13 +93,18 @@ func (s Step) Apply(record []byte) error {
 	return nil
 }
 
-// Result reads a script's reply: a list of one text that ends in the new record, or 0 for overflow.
+// Result reads the reply that apply_step describes, whose text ends in the record. With [ErrAtLimit] it returns
+// the record as it stands.
 func (s Step) Result(reply *wire.Command, size int) ([]byte, error) {
 	text, ok := reply.TextAt(0)
 	if !ok {
 		return nil, s.overflow()
 	}
-	return wire.Bytes(text[len(text)-size:]), nil
+	record := wire.Bytes(text[len(text)-size:])
+	if reply.Len() > 1 {
+		return record, ErrAtLimit
+	}
+	return record, nil
 }
 
 func (s Step) overflow() error {

@@ -10,7 +10,6 @@ import (
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
-	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 // Each error completes a sentence about the shard.
@@ -74,7 +73,7 @@ func (d decoder) entry(field, value string) (store.Entry, error) {
 		if len(value) < route.DeadlineBytes {
 			return store.Entry{}, errNoDeadline
 		}
-		deadline = tick * int64(layout.GetBits(wire.Bytes(value), 0, 8*route.DeadlineBytes))
+		deadline = route.ParseDeadline(wire.Bytes(value))
 		value = value[route.DeadlineBytes:]
 	}
 	key, record, ok := d.keyAndRecord(field, value)

@@ -5,60 +5,57 @@ import (
 	"strconv"
 
 	"github.com/shardgen/shardgen/internal/format/keytype"
+	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
+	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 // Form describes hash shards to the store.
-func (t Table) Form() store.Form {
+func (s Shards) Form() store.Form {
 	return store.Form{
-		Name: "hashes", Live: store.RedisHash, Frozen: store.RedisList, Buried: store.RedisString,
+		Name: string(layout.Hashes), Live: store.RedisHash, Frozen: store.RedisList, Buried: store.RedisString,
+		MaxRecord:     route.MaxHashRecord,
 		Fetch:         func(key string) *wire.Command { return wire.Plain("hgetall", key) },
 		Empty:         func(*store.Generation, uint64) []string { return emptyShard() },
 		DeleteIfEmpty: func(key string) *wire.Command { return deleteIfEmptyScript.On(key) },
-		Purge:         func(g *store.Generation, key string) *wire.Command { return t.call(purgeScript, g, key) },
-		CountOnServer: t.countOnServer,
-		CountInClient: t.countInClient,
-		Decode:        t.decode,
-		NewBuilder:    t.newBuilder,
+		Purge:         func(g *store.Generation, key string) *wire.Command { return s.call(purgeScript, g, key) },
+		CountOnServer: s.countOnServer,
+		CountInClient: s.countInClient,
+		Decode:        s.decode,
+		NewBuilder:    s.newBuilder,
 	}
 }
 
 func emptyShard() []string { return []string{"HSET", marker, "0"} }
 
 // countOnServer gives nil where entries expire, since each must then be looked at.
-func (t Table) countOnServer(section *store.Section) *wire.Command {
-	if t.expires(section.Gen) {
+func (s Shards) countOnServer(section *store.Section) *wire.Command {
+	if s.expires(section.Gen) {
 		return nil
 	}
 	return countScript.On(section.Key)
 }
 
-func (t Table) countInClient(section *store.Section) (int64, error) {
-	all, err := t.entriesOf(section)
+func (s Shards) countInClient(section *store.Section) (int64, error) {
+	all, err := s.Entries(section)
 	return int64(len(all)), err
 }
 
-func (t Table) decode(section *store.Section, yield func(store.Entry) bool) error {
-	all, err := t.entriesOf(section)
+func (s Shards) decode(section *store.Section, yield func(store.Entry) bool) error {
+	all, err := s.Entries(section)
 	slices.Values(all)(yield)
 	return err
 }
 
-// entriesOf returns the live entries of a section.
-func (t Table) entriesOf(section *store.Section) ([]store.Entry, error) {
-	d := decoder{keyType: t.store.KeyType, bits: section.Gen.Bits, shard: section.Shard, expires: t.expires(section.Gen)}
+// Entries returns the live entries of a section.
+func (s Shards) Entries(section *store.Section) ([]store.Entry, error) {
+	d := decoder{keyType: s.store.KeyType, bits: section.Gen.Bits, shard: section.Shard, expires: s.expires(section.Gen)}
 	all, err := d.entries(section.Content)
 	if err != nil {
 		return nil, store.Damaged(section.Key, err.Error())
 	}
-	if section.Partial() || section.Now != 0 {
-		all = slices.DeleteFunc(all, func(e store.Entry) bool {
-			expired := e.Deadline != 0 && e.Deadline <= section.Now
-			return expired || !section.Contains(t.store.KeyType, e.Key)
-		})
-	}
-	return all, nil
+	return section.Live(s.store.KeyType, all), nil
 }
 
 type builder struct {
@@ -70,8 +67,8 @@ type builder struct {
 	pieces  int
 }
 
-func (t Table) newBuilder(g *store.Generation, _ uint64) store.Builder {
-	return &builder{keyType: t.store.KeyType, bits: g.Bits, expires: t.expires(g), command: emptyShard()}
+func (s Shards) newBuilder(g *store.Generation, _ uint64) store.Builder {
+	return &builder{keyType: s.store.KeyType, bits: g.Bits, expires: s.expires(g), command: emptyShard()}
 }
 
 func (b *builder) Add(e store.Entry) {

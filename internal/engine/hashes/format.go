@@ -25,14 +25,10 @@ import (
 
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
-	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 const (
 	marker = ""
-
-	// tick is the unit of a deadline, in milliseconds.
-	tick = 10
 
 	// longestText leaves room in a field for its first byte and the longest piece prefix, "+9999:".
 	longestText = route.FieldBytes - 7
@@ -86,8 +82,7 @@ func valueOf(key keytype.Key, record []byte) []byte {
 
 // withDeadline puts a deadline, in Unix milliseconds, in front of a value.
 func withDeadline(deadline int64, value []byte) []byte {
-	head := make([]byte, route.DeadlineBytes, route.DeadlineBytes+len(value))
-	layout.PutBits(head, 0, 8*route.DeadlineBytes, uint64((deadline+tick-1)/tick))
+	head := route.AppendDeadline(make([]byte, 0, route.DeadlineBytes+len(value)), deadline)
 	return append(head, value...)
 }
 

@@ -84,7 +84,7 @@ func FuzzEntryComesBackWholeOrNotAtAll(f *testing.F) {
 		shard, _ := generation.Shard(typ, key)
 		head, deadline := "", int64(0)
 		if expires {
-			head, deadline = "\x00\x00\x00\x01\x00", 256*tick
+			head, deadline = "\x00\x00\x00\x01\x00", 2560
 		}
 		fields := content(typ, key, head, record)
 		if slices.ContainsFunc(fields, func(s string) bool { return len(s) > route.FieldBytes }) {

@@ -32,17 +32,17 @@ func ParseNumber(record []byte) (int64, error) {
 
 // AddNumber adds to a record that is a number, which starts as zero. It reports false,
 // and changes nothing, if the sum's magnitude would pass limit, which is at most 2^53.
-func (t Table) AddNumber(ctx context.Context, key keytype.Key, delta, limit int64) (sum int64, fits bool, err error) {
+func (s Shards) AddNumber(ctx context.Context, key keytype.Key, delta, limit int64) (sum int64, fits bool, err error) {
 	if delta < -2*limit || delta > 2*limit {
-		return 0, false, t.store.Writable()
+		return 0, false, s.store.Writable()
 	}
 	least := max(-limit, -limit-delta)
 	greatest := min(limit, limit-delta)
-	failures := t.store.Write(ctx, &store.Op{
+	failures := s.store.Write(ctx, &store.Op{
 		Keys: []keytype.Key{key}, Creates: true,
 		Command: func(b store.Batch) *wire.Command {
 			prefix := valueOf(key, []byte{})
-			return addNumberScript.On(b.Key, t.field(b, key), prefix, least, greatest, delta/2, delta-delta/2)
+			return addNumberScript.On(b.Key, s.field(b, key), prefix, least, greatest, delta/2, delta-delta/2)
 		},
 		Reply: func(_ store.Batch, reply *wire.Command) error {
 			sum = reply.IntAt(0)

@@ -18,6 +18,7 @@ var library = wire.Library{Lua, counter.Lua, store.Lua}
 // Each file describes its script's arguments and reply.
 var (
 	getScript       = library.ReadScript("get")
+	timeLeftScript  = library.ReadScript("time_left")
 	countScript     = library.ReadScript("count")
 	putScript       = library.Script("put")
 	putShortScript  = library.Script("put_short")
@@ -25,6 +26,7 @@ var (
 	deleteScript    = library.Script("delete")
 	addScript       = library.Script("add")
 	addNumberScript = library.Script("add_number")
+	touchScript     = library.Script("touch")
 	purgeScript     = library.Script("purge")
 
 	deleteIfEmptyScript = library.Script("delete_if_empty")

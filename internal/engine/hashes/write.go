@@ -1,7 +1,6 @@
 package hashes
 
 import (
-	"context"
 	"slices"
 
 	"github.com/shardgen/shardgen/internal/engine/counter"
@@ -11,87 +10,69 @@ import (
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
-// The third argument of the script put says where the values' deadlines come from.
-const (
-	deadlinesFromTTL = "0"
-	ownDeadlines     = "1"
-)
+// WriteLimit is the most entries that one command writes, given their mean size in bytes. It keeps the
+// fields near [batchLimit].
+func (Shards) WriteLimit(meanSize int) int {
+	return max(1, batchLimit/(meanSize/route.FieldBytes+1))
+}
 
-// Put stores records. Of a key that repeats, the last one counts.
-func (t Table) Put(ctx context.Context, keys []keytype.Key, records [][]byte) store.Failures {
+// Put starts a write of the records of a batch's keys.
+func (s Shards) Put(b store.Batch, put *store.Put) *wire.Command {
 	isLong := func(item int) bool {
-		return len(records[item]) >= route.FieldBytes || len(keys[item].Text) > longestText
+		return len(put.Records[item]) >= route.FieldBytes || len(put.Keys[item].Text) > longestText
 	}
-	return t.store.Write(ctx, &store.Op{
-		Keys: keys, Items: route.LastOfEach(keys), Limit: limitFor(keys, records), Creates: true, Layout: t.store.LayoutID,
-		Command: func(b store.Batch) *wire.Command {
-			var command *wire.Command
-			if t.expires(b.Gen) || slices.ContainsFunc(b.Items, isLong) {
-				command = t.call(putScript, b.Gen, b.Key).Add(deadlinesFromTTL)
-			} else {
-				command = putShortScript.On(b.Key)
-			}
-			command.Grow(2 * len(b.Items))
-			for _, item := range b.Items {
-				command.Add(t.field(b, keys[item]), valueOf(keys[item], records[item]))
-			}
-			return command
-		},
-	})
-}
-
-// limitFor keeps the fields that one command writes near [batchLimit] when the records are long.
-func limitFor(keys []keytype.Key, records [][]byte) int {
-	fields := 0
-	for i, record := range records {
-		fields += (len(keys[i].Text)+len(record))/route.FieldBytes + 1
+	ownDeadlines := put.Deadlines != nil
+	var command *wire.Command
+	if put.Only != store.Always || s.expires(b.Gen) || slices.ContainsFunc(b.Items, isLong) {
+		command = s.call(putScript, b.Gen, b.Key).Add(string(put.Only), ownDeadlines)
+	} else {
+		command = putShortScript.On(b.Key)
 	}
-	return max(1, batchLimit*len(records)/max(1, fields))
+	command.Grow(2 * len(b.Items))
+	for _, item := range b.Items {
+		value := valueOf(put.Keys[item], put.Records[item])
+		if ownDeadlines {
+			value = withDeadline(put.Deadlines[item], value)
+		}
+		command.Add(s.field(b, put.Keys[item]), value)
+	}
+	return command
 }
 
-// Swap stores each new record if its key still has the old one, and reports for each key whether it did.
-// Of a key that repeats, only the first is tried.
-func (t Table) Swap(ctx context.Context, keys []keytype.Key, swap store.Swap) ([]bool, store.Failures) {
-	swapped := make([]bool, len(keys))
-	return swapped, t.store.Write(ctx, &store.Op{
-		Keys: keys, Items: route.FirstOfEach(keys), Limit: limitFor(keys, swap.To), Layout: swap.Layout,
-		Creates: true, Reply: store.Flags(swapped),
-		Command: func(b store.Batch) *wire.Command {
-			command := t.call(swapScript, b.Gen, b.Key).Add(swap.Renew).Grow(4 * len(b.Items))
-			for _, item := range b.Items {
-				key := keys[item]
-				from, to := swap.From[item], swap.To[item]
-				shouldExist := from != nil
-				command.Add(t.field(b, key), shouldExist, valueOf(key, from), valueOf(key, to))
-			}
-			return command
-		},
-	})
+// Swap starts a compare-and-set of the records of a batch's keys.
+func (s Shards) Swap(b store.Batch, keys []keytype.Key, swap store.Swap) *wire.Command {
+	command := s.call(swapScript, b.Gen, b.Key).Add(swap.Renew).Grow(4 * len(b.Items))
+	for _, item := range b.Items {
+		key := keys[item]
+		from, to := swap.From[item], swap.To[item]
+		shouldExist := from != nil
+		command.Add(s.field(b, key), shouldExist, valueOf(key, from), valueOf(key, to))
+	}
+	return command
 }
 
-// Delete removes entries, and reports for each key whether it removed one.
-func (t Table) Delete(ctx context.Context, keys []keytype.Key) ([]bool, store.Failures) {
-	deleted := make([]bool, len(keys))
-	return deleted, t.store.Write(ctx, &store.Op{
-		Keys: keys, Items: route.FirstOfEach(keys), Limit: batchLimit, Reply: store.Flags(deleted),
-		Command: func(b store.Batch) *wire.Command { return t.addFields(t.call(deleteScript, b.Gen, b.Key), b, keys) },
-	})
+// Delete starts a removal of a batch's keys.
+func (s Shards) Delete(b store.Batch, keys []keytype.Key) *wire.Command {
+	return s.addFields(s.call(deleteScript, b.Gen, b.Key), b, keys)
 }
 
-// Add increments a field of a fixed-width record, which starts as zero, and returns the record.
-func (t Table) Add(ctx context.Context, key keytype.Key, step counter.Step) (record []byte, err error) {
-	size := t.store.Spec.Layout.Value.Size()
+// Add starts an increment in a fixed-width record.
+func (s Shards) Add(b store.Batch, key keytype.Key, step counter.Step) *wire.Command {
+	size := s.store.LayoutOf(b.Gen).Value.Size()
 	zero := valueOf(key, make([]byte, size))
-	failures := t.store.Write(ctx, &store.Op{
-		Keys: []keytype.Key{key}, Creates: true, Layout: t.store.LayoutID,
-		Command: func(b store.Batch) *wire.Command {
-			command := t.call(addScript, b.Gen, b.Key).Add(t.field(b, key), zero)
-			return step.Args(command, len(zero)-size)
-		},
-		Reply: func(_ store.Batch, reply *wire.Command) (err error) {
-			record, err = step.Result(reply, size)
-			return err
-		},
-	})
-	return record, failures[0]
+	command := s.call(addScript, b.Gen, b.Key).Add(s.field(b, key), zero)
+	return step.Args(command, len(zero)-size)
 }
+
+// Touch starts a renewal of an entry's deadline.
+func (s Shards) Touch(b store.Batch, key keytype.Key) *wire.Command {
+	return s.call(touchScript, b.Gen, b.Key).Add(s.field(b, key))
+}
+
+// RecordIn returns the record of a value that a script has replied with.
+func (Shards) RecordIn(_ *store.Generation, key keytype.Key, value string) ([]byte, error) {
+	return recordOf(key, value)
+}
+
+// Refusal returns nil, since the scripts of hash shards refuse no single item.
+func (Shards) Refusal(store.Batch, keytype.Key, byte) error { return nil }

@@ -10,8 +10,10 @@ import (
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
-// Form describes intset shards to the store.
-func (t table) Form() store.Form {
+// Forms describes intset shards to the store.
+func (t table) Forms() []store.Form { return []store.Form{t.form()} }
+
+func (t table) form() store.Form {
 	return store.Form{
 		Name: "intsets", Live: store.RedisSet, Frozen: store.RedisList, Buried: store.RedisString,
 		Fetch:         func(key string) *wire.Command { return wire.Plain("smembers", key) },

@@ -4,7 +4,7 @@ import (
 	"context"
 	"iter"
 
-	"github.com/shardgen/shardgen/internal/engine/hashes"
+	"github.com/shardgen/shardgen/internal/engine/keyed"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
@@ -12,14 +12,14 @@ import (
 
 // Members is the keys of a set, in shards of some form.
 type Members interface {
-	Form() store.Form
+	Forms() []store.Form
 	Has(context.Context, []keytype.Key) ([]bool, store.Failures)
 	Insert(context.Context, []keytype.Key) ([]bool, store.Failures)
 	Delete(context.Context, []keytype.Key) ([]bool, store.Failures)
 	Keys(context.Context) iter.Seq2[keytype.Key, error]
 }
 
-// Set is the engine of a set. It keeps integers in intsets, and other keys in hashes.
+// Set is the engine of a set. It keeps integers in intsets, and other keys in hashes or buckets.
 type Set struct{ members Members }
 
 // NewSet returns the engine of a store.
@@ -27,12 +27,12 @@ func NewSet(s *store.Store) Set {
 	if route.InIntsets(s.Spec.Layout) {
 		return Set{table{s}}
 	}
-	return Set{hashes.NewTable(s)}
+	return Set{keyed.NewTable(s)}
 }
 
-// Capabilities declares the one form that suits the set's keys.
+// Capabilities declares the forms that suit the set's keys.
 func (s Set) Capabilities() store.Capabilities {
-	return store.Capabilities{Forms: []store.Form{s.members.Form()}}
+	return store.Capabilities{Forms: s.members.Forms()}
 }
 
 // Members returns the set's keys.

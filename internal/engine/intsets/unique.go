@@ -20,7 +20,7 @@ func NewUnique(s *store.Store) Unique { return Unique{store: s, digests: table{s
 
 // Capabilities declares intset shards.
 func (u Unique) Capabilities() store.Capabilities {
-	return store.Capabilities{Forms: []store.Form{u.digests.Form()}}
+	return store.Capabilities{Forms: u.digests.Forms()}
 }
 
 // Get returns an empty value for each key whose digest was added.

@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"github.com/shardgen/shardgen/internal/engine/hashes"
+	"github.com/shardgen/shardgen/internal/engine/keyed"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 )
@@ -14,15 +15,15 @@ import (
 // Engine reads and writes a ranking.
 type Engine struct {
 	store  *store.Store
-	shards hashes.Table
+	shards *keyed.Table
 }
 
 // New returns the engine of a store.
-func New(s *store.Store) Engine { return Engine{store: s, shards: hashes.NewTable(s)} }
+func New(s *store.Store) Engine { return Engine{store: s, shards: keyed.NewTable(s)} }
 
 // Capabilities declares hash shards, and the care that the ends need.
 func (e Engine) Capabilities() store.Capabilities {
-	return store.Capabilities{Forms: []store.Form{e.shards.Form()}, Init: e.initEnds, Clear: e.clear, Maintain: e.maintain}
+	return store.Capabilities{Forms: []store.Form{hashes.New(e.store, 0).Form()}, Init: e.initEnds, Clear: e.clear, Maintain: e.maintain}
 }
 
 // Get returns each key's score, or nil.

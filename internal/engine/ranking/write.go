@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/shardgen/shardgen/internal/engine/hashes"
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
@@ -54,7 +55,7 @@ func (s Scores) Put(ctx context.Context, keys []keytype.Key, records [][]byte) s
 
 // Incr adds to a score, which starts at zero.
 func (e Engine) Incr(ctx context.Context, key keytype.Key, delta int64) (int64, error) {
-	score, fits, err := e.shards.AddNumber(ctx, key, delta, maxScore)
+	score, fits, err := hashes.New(e.store, 0).AddNumber(ctx, key, delta, maxScore)
 	switch {
 	case err != nil:
 		return 0, err

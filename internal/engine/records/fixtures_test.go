@@ -109,16 +109,23 @@ type site struct {
 	v1, v2 *layout.Collection
 }
 
-// eachKind runs a test for each kind on every real server.
+// eachKind runs a test for each kind and storage on every real server.
 func eachKind(t *testing.T, test func(*testing.T, site), kinds ...layout.Kind) {
 	t.Helper()
 	for _, kind := range kinds {
-		t.Run(string(kind), func(t *testing.T) {
-			redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-				v1, v2 := versions(kind)
-				test(t, site{t, rdb, v1, v2})
+		storages := []layout.Storage{""}
+		if kind == layout.Map {
+			storages = []layout.Storage{layout.Hashes, layout.Buckets}
+		}
+		for _, storage := range storages {
+			t.Run(strings.TrimSpace(fmt.Sprint(kind, " ", storage)), func(t *testing.T) {
+				redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
+					v1, v2 := versions(kind)
+					v1.Storage, v2.Storage = storage, storage
+					test(t, site{t, rdb, v1, v2})
+				})
 			})
-		})
+		}
 	}
 }
 

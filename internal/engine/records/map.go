@@ -2,10 +2,11 @@ package records
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"time"
 
-	"github.com/shardgen/shardgen/internal/engine/hashes"
+	"github.com/shardgen/shardgen/internal/engine/keyed"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 )
@@ -13,20 +14,20 @@ import (
 // Map is the engine of a map.
 type Map struct {
 	store  *store.Store
-	shards hashes.Table
+	shards *keyed.Table
 }
 
 // NewMap returns the engine of a store.
-func NewMap(s *store.Store) Map { return Map{store: s, shards: hashes.NewTable(s)} }
+func NewMap(s *store.Store) Map { return Map{store: s, shards: keyed.NewTable(s)} }
 
 // WithTTL returns an engine whose writes get another time to live than the collection's.
 func (m Map) WithTTL(ttl time.Duration) Map {
 	return Map{store: m.store, shards: m.shards.WithTTL(ttl)}
 }
 
-// Capabilities declares hash shards.
+// Capabilities declares both storages.
 func (m Map) Capabilities() store.Capabilities {
-	return store.Capabilities{Forms: []store.Form{m.shards.Form()}}
+	return store.Capabilities{Forms: m.shards.Forms()}
 }
 
 // Table returns the map's records.
@@ -62,4 +63,35 @@ func (m Map) Has(ctx context.Context, keys []keytype.Key) ([]bool, store.Failure
 // Delete removes entries, and reports for each key whether it removed one.
 func (m Map) Delete(ctx context.Context, keys []keytype.Key) ([]bool, store.Failures) {
 	return m.shards.Delete(ctx, keys)
+}
+
+var errNoRecord = errors.New("the key has no record")
+
+// Replace stores a record if its key has one, and reports whether it did.
+func (m Map) Replace(ctx context.Context, key keytype.Key, record []byte) (bool, error) {
+	replaced, err := m.shards.Replace(ctx, key, record)
+	if !errors.Is(err, store.ErrOtherLayout) {
+		return replaced, err
+	}
+	overwrite := modification{table: m.Table(), keys: []keytype.Key{key}, blind: true, change: func(_ int, stored []byte) ([]byte, error) {
+		if stored == nil {
+			return nil, errNoRecord
+		}
+		return record, nil
+	}}
+	err = overwrite.runInTurn(ctx, 0)
+	if errors.Is(err, errNoRecord) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Touch renews the deadline of a key's entry, and returns its record, or nil.
+func (m Map) Touch(ctx context.Context, key keytype.Key) ([]byte, error) {
+	return m.shards.Touch(ctx, key)
+}
+
+// TimeLeft returns how long a key's entry has to live, or 0 if there is no such entry.
+func (m Map) TimeLeft(ctx context.Context, key keytype.Key) (time.Duration, error) {
+	return m.shards.TimeLeft(ctx, key)
 }

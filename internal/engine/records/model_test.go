@@ -135,6 +135,21 @@ func (m *model) ofMap(c peopleMap, key uint32) {
 		n, err := c.Len(ctx)
 		must(t, err)
 		want(t, "Len", n, int64(len(m.people)))
+	case 4, 5:
+		replaced, err := c.Replace(ctx, key, next)
+		if !present {
+			must(t, err)
+		}
+		want(t, "Replace", replaced, present && m.wrote(key, next, err))
+	case 6:
+		got, err := c.Upsert(ctx, key, func(p *person) error {
+			want(t, "what Upsert sees", *p, m.people[key])
+			*p = next
+			return nil
+		})
+		if m.wrote(key, next, err) {
+			want(t, "Upsert", got, next)
+		}
 	default:
 		has, err := c.Has(ctx, key)
 		must(t, err)

@@ -15,7 +15,7 @@ type modification struct {
 	table  Table
 	keys   []keytype.Key
 	change func(item int, record []byte) ([]byte, error)
-	// A blind change ignores the old record. So it may replace a record that does not convert, and it
+	// A blind change asks only whether there is an old record. So it may replace a record that does not convert, and it
 	// renews a time to live.
 	blind bool
 
@@ -171,6 +171,7 @@ func (m *modification) load(ctx context.Context, items []int, layoutID string) (
 // replacement takes a stored record to the program's layout, changes it, and takes it back.
 func (m *modification) replacement(item int, stored []byte, layoutID string) (record []byte, err error) {
 	s := m.table.store
+	record = stored
 	if stored != nil && !m.blind {
 		record, err = s.Chain.Up(stored, layoutID, s.LayoutID)
 		if err != nil {

@@ -26,9 +26,6 @@ const (
 	// A list's segment is read or deleted in about a millisecond.
 	segmentItems = 4096
 	segmentBytes = 1 << 20
-
-	// DeadlineBytes is what an entry that expires stores beside its record.
-	DeadlineBytes = 5
 )
 
 // RoutedBy returns the type of the keys that a layout's shards hold. That is the application's key

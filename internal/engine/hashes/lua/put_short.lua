@@ -5,11 +5,14 @@ local pieces, refusal = require('read_marker')(key)
 if not pieces then return refusal end
 
 -- In a shard without pieces, no value that is replaced can leave any behind.
-if pieces == '0' then return redis.call('HSET', key, unpack(ARGV)) end
+if pieces == '0' then
+  redis.call('HSET', key, unpack(ARGV))
+  return '*'
+end
 
 local values = require('values')(key, pieces)
 for i = 1, #ARGV, 2 do
   local field, value = ARGV[i], ARGV[i + 1]
   values.put(field, value)
 end
-return 1
+return '*'

@@ -1,36 +1,22 @@
--- Adds what the module entries describes to the values of a shard whose entries expire, and also purge().
--- Times are in ticks: hundredths of a second since 1970. A deadline is five big-endian bytes.
+-- Adds what the module entries describes to the values of a shard whose entries expire, and also purge()
+-- and the module ticks. Times are in ticks.
 return function(entries, key, ttlMillis, uuidKeys)
   local ttl = ttlMillis / 10
-  local time = require('server_time')()
-  local now = time[1] * 100 + time[2] / 10000
-
-  local function encodeDeadline(ticks)
-    local bytes = ''
-    for _ = 1, 5 do
-      bytes = string.char(ticks % 256) .. bytes
-      ticks = math.floor(ticks / 256)
-    end
-    return bytes
-  end
-
-  -- Returns nil for a value that is too short.
-  local function deadlineOf(value)
-    local a, b, c, d, e = string.byte(value, 1, 5)
-    return e and (((a * 256 + b) * 256 + c) * 256 + d) * 256 + e
-  end
+  local ticks = require('ticks')()
+  local now = ticks.now
 
   -- Pieces and the purge time start with '+', which is byte 43. So may a UUID.
   local function isEntry(field)
     return field ~= '' and (string.byte(field) ~= 43 or uuidKeys and #field == 16)
   end
 
-  entries.newDeadline = encodeDeadline(math.ceil(now + ttl))
+  entries.ticks = ticks
+  entries.newDeadline = ticks.encode(math.ceil(now + ttl))
 
   function entries.load(field)
     local value = entries.get(field)
     if not value or value == 0 then return value, entries.newDeadline end
-    local deadline = deadlineOf(value)
+    local deadline = ticks.decode(value, 1)
     if not deadline then return 0 end
     if deadline <= now then return false, entries.newDeadline end
     return string.sub(value, 6), string.sub(value, 1, 5)
@@ -43,7 +29,7 @@ return function(entries, key, ttlMillis, uuidKeys)
     for i = 1, #content, 2 do
       local field, value = content[i], content[i + 1]
       if isEntry(field) then
-        local deadline = deadlineOf(value) or earliest
+        local deadline = ticks.decode(value, 1) or earliest
         if deadline <= now then
           entries.remove(field)
         else

@@ -1,0 +1,15 @@
+-- Adds to an integer inside a fixed-width entry, which starts as zeroEntry. Replies as the module apply_step
+-- describes, or with an outcome.
+local index, storedKey, zeroEntry = ARGV[6], ARGV[7], ARGV[8]
+local firstOfStep = 9
+
+local shard, refusal = require('open_shard')(KEYS[1], ARGV)
+if not shard then return refusal end
+local old, deadline = shard.take(index, storedKey)
+if old == nil then return 'd' end
+
+local sum, reply = require('apply_step')(old or zeroEntry, unpack(ARGV, firstOfStep))
+if not sum then return reply end
+local outcome = shard.store(sum .. (deadline or shard.newDeadline))
+shard.close()
+return outcome == '1' and reply or outcome

@@ -1,0 +1,32 @@
+package buckets
+
+import (
+	"embed"
+
+	"github.com/shardgen/shardgen/internal/engine/counter"
+	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/internal/wire"
+)
+
+//go:embed lua
+var lua embed.FS
+
+var library = wire.Library{lua, counter.Lua, store.Lua}
+
+// Each file describes its script's arguments and reply.
+var (
+	getScript      = library.ReadScript("get")
+	timeLeftScript = library.ReadScript("time_left")
+	countScript    = library.ReadScript("count")
+
+	putScript    = library.Script("put")
+	swapScript   = library.Script("swap")
+	deleteScript = library.Script("delete")
+	addScript    = library.Script("add")
+	touchScript  = library.Script("touch")
+
+	markerScript        = library.Script("marker")
+	replaceShardScript  = library.Script("replace_shard")
+	purgeScript         = library.Script("purge")
+	deleteIfEmptyScript = library.Script("delete_if_empty")
+)

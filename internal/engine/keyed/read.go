@@ -1,0 +1,99 @@
+package keyed
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"sync"
+
+	"github.com/shardgen/shardgen/internal/format/keytype"
+	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/internal/wire"
+)
+
+// Load calls receive for each key that has a record.
+func (t *Table) Load(ctx context.Context, keys []keytype.Key, receive store.Receiver) store.Failures {
+	first := &read{table: t, receive: receive}
+	first.op.Keys = keys
+	failures := first.run(ctx)
+	if len(first.again) == 0 {
+		return failures
+	}
+	whole := *t
+	whole.hashes = t.hashes.ReadingWhole()
+	second := &read{table: &whole, receive: receive}
+	second.op.Keys = keys
+	second.op.Items = first.again
+	return failures.Join(second.run(ctx))
+}
+
+// read is one pass of a Load.
+type read struct {
+	table   *Table
+	receive store.Receiver
+	op      store.Op
+
+	mu    sync.Mutex
+	again []int // the items that need a second pass
+}
+
+func (r *read) run(ctx context.Context) store.Failures {
+	r.op.LimitIn = r.limit
+	r.op.Command = r.command
+	r.op.Reply = r.takeReply
+	r.op.Content = r.takeContent
+	return r.table.store.Read(ctx, &r.op)
+}
+
+func (r *read) limit(g *store.Generation) int { return r.table.storageOf(g).ReadLimit(g) }
+
+func (r *read) command(b store.Batch) *wire.Command {
+	return r.table.storageOf(b.Gen).Read(b, r.op.Keys)
+}
+
+func (r *read) takeReply(b store.Batch, reply *wire.Command) error {
+	again, err := r.table.storageOf(b.Gen).TakeRecords(b, &r.op, reply, r.receive)
+	if len(again) > 0 {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.again = append(r.again, again...)
+	}
+	return err
+}
+
+func (r *read) takeContent(b store.Batch, section *store.Section) error {
+	all, err := r.table.storageOf(section.Gen).Entries(section)
+	if err != nil {
+		return err
+	}
+	records := make(map[keytype.Key][]byte, len(all))
+	for _, e := range all {
+		records[e.Key] = e.Value
+	}
+	for _, item := range b.Items {
+		if record, ok := records[r.op.Keys[item]]; ok {
+			r.op.Deliver(r.receive, item, b.Gen, record)
+		}
+	}
+	return nil
+}
+
+// All yields every entry in the program's layout, in no useful order.
+func (t *Table) All(ctx context.Context) iter.Seq2[store.Entry, error] {
+	return store.Decoded(ctx, t.store, func(section *store.Section, yield func(store.Entry) bool) error {
+		all, err := t.storageOf(section.Gen).Entries(section)
+		if err != nil {
+			return err
+		}
+		for _, e := range all {
+			e.Value, err = t.store.Upgrade(section.Gen, e.Value)
+			if err != nil {
+				return fmt.Errorf("key %s: %w", t.store.KeyType.Quote(e.Key), err)
+			}
+			if !yield(e) {
+				break
+			}
+		}
+		return nil
+	})
+}
