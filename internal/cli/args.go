@@ -3,10 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 // wrongCall adds a command's usage to an error in its arguments or flags.
@@ -27,11 +30,11 @@ func takes(names ...string) cobra.PositionalArgs {
 	}
 }
 
-// needs refuses a call that lacks a flag, before any server is reached.
-func needs(flag string) func(*cobra.Command, []string) error {
+// needs refuses a call that has none of some flags, before any server is reached.
+func needs(flags ...string) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, _ []string) error {
-		if !cmd.Flags().Changed(flag) {
-			return wrongCall(cmd, fmt.Errorf("missing --%s", flag))
+		if !slices.ContainsFunc(flags, cmd.Flags().Changed) {
+			return wrongCall(cmd, fmt.Errorf("missing --%s", strings.Join(flags, " or --")))
 		}
 		return nil
 	}
@@ -50,5 +53,22 @@ func (c count) Set(text string) (err error) {
 	if err != nil || *c.value < 1 {
 		return errors.New("want a whole number above 0, such as 4_000_000")
 	}
+	return nil
+}
+
+// storageName is a flag for the name of a storage.
+type storageName struct{ value *string }
+
+var storageNames = []string{string(layout.Buckets), string(layout.Hashes)}
+
+func (s storageName) Type() string { return "NAME" }
+
+func (s storageName) String() string { return *s.value }
+
+func (s storageName) Set(text string) error {
+	if !slices.Contains(storageNames, text) {
+		return errors.New("want " + strings.Join(storageNames, " or "))
+	}
+	*s.value = text
 	return nil
 }

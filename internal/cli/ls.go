@@ -17,17 +17,18 @@ import (
 
 // listed is one line of ls. A figure that is unknown is nil.
 type listed struct {
-	Namespace  string      `json:"namespace,omitempty"`
-	Prefix     string      `json:"prefix"`
-	Partition  string      `json:"partition,omitempty"`
-	Kind       layout.Kind `json:"kind,omitempty"`
-	Version    int         `json:"version,omitempty"`
-	Entries    *int64      `json:"entries"`
-	Capacity   *int64      `json:"capacity"`
-	Bytes      *int64      `json:"bytes"`
-	Partitions int64       `json:"partitions,omitempty"`
-	Moving     bool        `json:"moving,omitempty"`
-	Error      string      `json:"error,omitempty"`
+	Namespace  string         `json:"namespace,omitempty"`
+	Prefix     string         `json:"prefix"`
+	Partition  string         `json:"partition,omitempty"`
+	Kind       layout.Kind    `json:"kind,omitempty"`
+	Version    int            `json:"version,omitempty"`
+	Storage    layout.Storage `json:"storage,omitempty"`
+	Entries    *int64         `json:"entries"`
+	Capacity   *int64         `json:"capacity"`
+	Bytes      *int64         `json:"bytes"`
+	Partitions int64          `json:"partitions,omitempty"`
+	Moving     bool           `json:"moving,omitempty"`
+	Error      string         `json:"error,omitempty"`
 }
 
 func lsCommand() *cobra.Command {
@@ -121,6 +122,7 @@ func lineOf(place dynamic.Place, s *store.Store, stats store.Stats, err error) l
 		return line
 	}
 	line.Version = stats.Version
+	line.Storage = stats.Storage
 	line.Entries = &stats.Entries
 	line.Capacity = &stats.Capacity
 	line.Moving = stats.Moving
@@ -160,10 +162,11 @@ func printListing(w io.Writer, lines []listed) {
 	}
 }
 
-const listingHeader = "NAME\tKIND\tENTRIES\tCAPACITY\tMEMORY"
+const listingHeader = "NAME\tKIND\tENTRIES\tCAPACITY\tSTORAGE\tMEMORY"
 
 func (l listed) print(w io.Writer) {
-	fmt.Fprintf(w, "%s\t%s v%d\t%s\t%s\t%s\n", l.name(), l.Kind, l.Version, ifKnown(l.Entries, grouped), l.capacity(), l.memory())
+	fmt.Fprintf(w, "%s\t%s v%d\t%s\t%s\t%s\t%s\n", l.name(), l.Kind, l.Version, ifKnown(l.Entries, grouped), l.capacity(),
+		cmp.Or(l.Storage, "-"), l.memory())
 }
 
 func (l listed) name() string {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,24 +15,35 @@ import (
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/internal/wire"
+	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 func addRate(cmd *cobra.Command, m *store.Move) {
 	cmd.Flags().Var(count{&m.Rate}, "rate", "move at most N entries a second")
 }
 
+func addStorage(cmd *cobra.Command, m *store.Move) {
+	cmd.Flags().Var(storageName{&m.Form}, "storage", "buckets or hashes, in place of the store's")
+	suggest(cmd, "storage", storageNames...)
+}
+
 func reshardCommand() *cobra.Command {
 	var m store.Move
 	cmd := onServer(&cobra.Command{
-		Use:   "reshard PREFIX --capacity N",
-		Short: "Move a collection to shards for another capacity",
+		Use:   "reshard PREFIX [--capacity N] [--storage NAME]",
+		Short: "Move a collection to another capacity or storage",
 		Long: `Reshard moves a map, array, set, unique or bitmap to shards sized for another
 capacity, while it is in use. It refuses a capacity that would cut off stored
-ids. If it is stopped, the data stays usable and running it again resumes.`,
+ids. If it is stopped, the data stays usable and running it again resumes.
+
+--storage moves a map, or a set whose keys are not integers, to buckets or to
+hashes. Without --capacity the store keeps its capacity. Upgrade every program
+first: one built with a shardgen that lacks buckets cannot use such a store.`,
 		Example: `  shardgen reshard cities --capacity 4_000_000
-  shardgen reshard cities --capacity 4_000_000 --rate 100_000`,
+  shardgen reshard cities --capacity 4_000_000 --rate 100_000
+  shardgen reshard cities --storage buckets`,
 		Args:    takes("PREFIX"),
-		PreRunE: needs("capacity"),
+		PreRunE: needs("capacity", "storage"),
 	}, func(ctx context.Context, s *server, args []string) error {
 		c, err := s.open(ctx, args[0], m.DryRun)
 		if err != nil {
@@ -42,6 +54,7 @@ ids. If it is stopped, the data stays usable and running it again resumes.`,
 	cmd.Flags().Var(count{&m.Capacity}, "capacity", "the entries, or the ids, to make room for")
 	cmd.Flags().Var(count{&m.ShardSize}, "shard-size", "the entries a shard, in place of the schema's")
 	cmd.Flags().BoolVar(&m.DryRun, "dry-run", false, "only check that the move can be made")
+	addStorage(cmd, &m)
 	addRate(cmd, &m)
 	return cmd
 }
@@ -57,7 +70,9 @@ It first converts every entry without writing, and stops if one fails.
 
 Deploy the new programs first: from the first write on, programs built for an
 older layout get errors, and there is no way back. A conversion that is written
-by hand needs the application: call its Migrate instead.`,
+by hand needs the application: call its Migrate instead.
+
+The store keeps its storage, whatever the schema names, unless --storage is set.`,
 		Example: `  shardgen migrate cities --schema geo/geo.yaml --dry-run
   shardgen migrate cities --schema geo/geo.yaml`,
 		Args:    takes("PREFIX"),
@@ -81,6 +96,7 @@ by hand needs the application: call its Migrate instead.`,
 	})
 	cmd.Flags().StringVar(&path, "schema", "", "the `SCHEMA` that has the new layout")
 	cmd.Flags().BoolVar(&m.DryRun, "dry-run", false, "only convert on trial")
+	addStorage(cmd, &m)
 	addRate(cmd, &m)
 	return cmd
 }
@@ -139,10 +155,14 @@ func showMoved(ctx context.Context, s *server, c *dynamic.Collection, m store.Mo
 	switch {
 	case line.Error != "":
 		line.Version = c.KnownVersion()
+		line.Storage = c.KnownStorage()
 		s.cmd.PrintErrf("warning: %s succeeded, but counting the entries afterward failed: %s\n", s.cmd.Name(), printable(line.Error))
 	case m.Capacity > 0 && m.Capacity < *line.Entries && line.Partitions == 0:
-		s.cmd.PrintErrf("warning: %s entries are more than a capacity of %s.\nShards past their size take several times the memory.\n",
-			grouped(*line.Entries), grouped(m.Capacity))
+		cost := "Shards past their size take several times the memory."
+		if cmp.Or(layout.Storage(m.Form), line.Storage) == layout.Buckets {
+			cost = "Buckets past their size make every read and write slower."
+		}
+		s.cmd.PrintErrf("warning: %s entries are more than a capacity of %s.\n%s\n", grouped(*line.Entries), grouped(m.Capacity), cost)
 	}
 	return show(s.report, moveResult{line, m.DryRun}, func(w io.Writer) {
 		fmt.Fprintln(w, listingHeader)

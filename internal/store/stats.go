@@ -62,6 +62,11 @@ func (s *Store) KnownVersion() int {
 	return s.LayoutOf(cmp.Or(s.view.Load(), s.Root().view.Load()).Current).Version
 }
 
+// KnownStorage is like [Store.KnownVersion] for the storage.
+func (s *Store) KnownStorage() layout.Storage {
+	return s.StorageOf(cmp.Or(s.view.Load(), s.Root().view.Load()).Current)
+}
+
 func (s *Store) addStats(ctx context.Context, stats *Stats) error {
 	v, err := s.Refresh(ctx)
 	if err != nil {
