@@ -62,12 +62,13 @@ func TestGuard3CompilerRefusesARuntimeThatDroppedTheCode(t *testing.T) {
 	// A later runtime is this one with the constant renamed, and something else that the code uses gone.
 	files, err := filepath.Glob(filepath.Join(gotest.Root(t), "runtime", "shard", "*.go"))
 	must(t, err)
-	later := strings.NewReplacer("SupportsGeneratedCodeV1", "SupportsGeneratedCodeV2", "func OpenMap[", "func OpenMap2[")
+	files = append(files, filepath.Join(gotest.Root(t), "runtime", "shardimpl", "doc.go"))
+	later := strings.NewReplacer("SupportsGeneratedCodeV2", "SupportsGeneratedCodeV3", "func OpenMap[", "func OpenMap2[")
 	overlay := make(map[string]string)
 	for _, path := range files {
 		source, err := os.ReadFile(path)
 		must(t, err)
-		name := "_later/" + filepath.Base(path)
+		name := "_later/" + filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path)
 		a.Write(name, later.Replace(string(source)))
 		overlay[path] = a.File(name)
 	}
@@ -76,7 +77,7 @@ func TestGuard3CompilerRefusesARuntimeThatDroppedTheCode(t *testing.T) {
 	a.Write("overlay.json", string(text))
 
 	wantMatch(t, a.refuses("build", "-overlay=overlay.json", "./people"),
-		`\A# example.com/app/people\n.*people_gen.go:\d+:\d+: undefined: shard.SupportsGeneratedCodeV1\n(?s:.*)undefined: shard.OpenMap`)
+		`\A# example.com/app/people\n.*people_gen.go:\d+:\d+: undefined: shardimpl.SupportsGeneratedCodeV2\n(?s:.*)undefined: shard.OpenMap`)
 }
 
 func TestGuard4OpenRefusesAnotherLayout(t *testing.T) {

@@ -25,6 +25,12 @@ func TestGeneratedTestsFailOnWrongCode(t *testing.T) {
 		{"r.store.Intersect(", "r.store.Union(", "TestActive_Repository"},
 		{"shard.Part{Text: site}", "shard.Part{}", "TestVisitors_Repository"},
 	})
+	checkFaults(t, "storage", []fault{
+		{"r.store.Replace(", "r.store.SetIfAbsent(", "TestPages_Repository"},
+		{"r.store.Upsert(", "r.store.Update(", "TestPages_Repository"},
+		{"r.store.GetAndTouch(", "r.store.Get(", "TestSessions_Repository"},
+		{"r.store.IncrUpTo(ctx, key, delta, limit)", "r.store.IncrUpTo(ctx, key, delta, limit+1)", "TestQuotas_Repository"},
+	})
 	checkFaults(t, "large", []fault{
 		{"r.store.SetFor(ctx, key, value, ttl)", "r.store.SetFor(ctx, key, value, 1e6*ttl)", "TestSessions_Repository"},
 		{"r.store.Put(ctx, key, src)", "r.store.Put(ctx, key, io.LimitReader(src, 1024))", "TestUploads_Repository"},

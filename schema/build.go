@@ -146,6 +146,7 @@ func (b builder) collection(d *collectionDecl) {
 	out.Spec = d.spec
 	out.Spec.Name = d.goName
 	out.Spec.Prefix = last.Prefix
+	out.Spec.Storage = d.locked.Storage
 	out.Spec.Layout = &current
 	out.Fingerprint = current.Fingerprint()
 	out.Samples = samplesOf(last)

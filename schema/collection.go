@@ -22,6 +22,7 @@ type collectionDecl struct {
 	key        *model.Key
 	value      *recordDecl // nil for a kind without values
 	parts      []*partDecl
+	storage    storageDecl
 	layout     layout.Layout     // the settings of its kind that are part of the layout
 	spec       layout.Collection // the settings that are not part of the layout
 
@@ -36,7 +37,7 @@ func (c *checker) readCollection(pair source.Pair) *collectionDecl {
 	if d.kind == "" {
 		return d
 	}
-	o := pair.Value.AdvisedObject(pair.Key, d.String(), map[string]string{"ttl": ttlAdvice}, collectionKeys(d.kind)...)
+	o := pair.Value.AdvisedObject(pair.Key, d.String(), settingAdvice, collectionKeys(d.kind)...)
 	d.was = readWas(o.Get("was"))
 	c.readVersions(d, o)
 	if prefix, ok := o.Get("prefix").Word("prefix"); ok {

@@ -24,6 +24,7 @@ func (c *comparison) compareNames() {
 	}
 	for _, p := range compareLists(c, "collection %s", c.old.Collections, c.next.Collections, exported) {
 		c.compareMethods(p.old, p.next)
+		c.compareStorageMethods(p.old, p.next)
 	}
 }
 

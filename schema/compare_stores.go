@@ -31,6 +31,7 @@ func (c *comparison) compareStores() {
 		switch {
 		case writers[prefix] != nil:
 			c.compareVersions(old, writers[prefix])
+			c.compareStorage(old, writers[prefix])
 		case named[old] != nil:
 			c.differ(model.BreaksData, "the prefix of "+name, source.Quote(prefix), source.Quote(named[old].Last().Prefix),
 				"the collection starts empty: copy its data with shardgen export and import, or keep the prefix")

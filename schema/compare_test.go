@@ -113,7 +113,10 @@ var comparisons = map[string]struct {
 	},
 	"ttl removed": {
 		change: edit{"version: 1, key: string, value: uint8", "version: 2, key: string, value: uint8", ", ttl: 15m", ""},
-		want:   []string{"breaks_callers the pin of Tries", "breaks_callers the method Tries.SetFor", "needs_move the layout of Tries"},
+		want: []string{
+			"breaks_callers the pin of Tries", "breaks_callers the method Tries.SetFor",
+			"breaks_callers the methods GetAndTouch and TTL of Tries", "needs_move the layout of Tries",
+		},
 	},
 
 	"a kind that does not migrate": {

@@ -267,6 +267,7 @@ records:
       e: bool
 collections:
   M: {kind: map, version: 1, key: ID, value: R, capacity: 1_000, ttl: 15m}
+  S: {kind: set, version: 1, key: uuid, capacity: 9, storage: hashes}
   B: {kind: bloom, version: 1, key: string, capacity: 9, error_rate: 1%, partition: {d: day}, retention: 3d}
 `
 	validate := editor(t)
@@ -280,6 +281,7 @@ collections:
 		{"count: 2", "max: 2"}, {"e: bool", "e: string"}, {"kind: map", "kind: zset"}, {"kind: map", "kind: array"},
 		{"version: 1", "version: 0"}, {"1_000", "1k"}, {"capacity: 1_000", "capcity: 1_000"}, {"value: R, ", ""},
 		{"15m", "15"}, {"1%", "5"}, {"{d: day}", "[day]"}, {"{d: day}", "{d: uuid}"}, {"partition: {d: day}, ", ""},
+		{"hashes", "lists"}, {"key: uuid", "key: int8"}, {"kind: set", "kind: unique"},
 	} {
 		text := strings.Replace(sound, edit[0], edit[1], 1)
 		if _, problems := newFolder(t).load(t, text); problems == "" || validate(text) == nil {

@@ -55,6 +55,7 @@ func (ev *evolution) collection(d *collectionDecl) {
 		return
 	}
 	next := &lock.Version{Prefix: prefix, Layout: ev.layoutOf(d)}
+	ev.chooseStorage(d, next)
 	switch {
 	case d.bad:
 	case len(d.locked.Versions) == 0 || d.version > d.locked.Last().Layout.Version:

@@ -1,16 +1,20 @@
 package schema
 
 const (
-	zsetAdvice  = "use ranking, which keeps every score and lists the highest and lowest; a sorted set itself does not shard, since a range would visit every shard"
-	ttlAdvice   = "only a map, a blob and an object expire entry by entry; to let this data expire, split it by time, as with `partition: {day: day}` and `retention: 35d`"
-	queueAdvice = "use list, or a Redis stream if items must be acknowledged"
+	zsetAdvice    = "use ranking, which keeps every score and lists the highest and lowest; a sorted set itself does not shard, since a range would visit every shard"
+	ttlAdvice     = "only a map, a blob and an object expire entry by entry; to let this data expire, split it by time, as with `partition: {day: day}` and `retention: 35d`"
+	storageAdvice = "only a map, and a set whose keys are not integers, can be on buckets or on hashes; remove it"
+	queueAdvice   = "use list, or a Redis stream if items must be acknowledged"
 )
+
+// settingAdvice is the advice for a setting that the collection's kind lacks.
+var settingAdvice = map[string]string{"ttl": ttlAdvice, "storage": storageAdvice}
 
 // kindAdvice is the advice for a schema that names a Redis type, or a kind by another name.
 var kindAdvice = map[string]string{
 	"zset":         zsetAdvice,
 	"sorted_set":   zsetAdvice,
-	"hash":         "use map, which spreads its entries over many small hashes, or object for the properties of one entity",
+	"hash":         "use map, which spreads its entries over many small Redis keys, or object for the properties of one entity",
 	"string":       "use array for fixed-width records under dense ids, map for other small values, or blob for large ones",
 	"sortedset":    zsetAdvice,
 	"leaderboard":  "use ranking",
@@ -18,7 +22,7 @@ var kindAdvice = map[string]string{
 	"deque":        queueAdvice,
 	"stack":        "use list",
 	"file":         "use blob",
-	"bytes":        "use blob for large values, or a map of bytes for those up to 16 KiB",
+	"bytes":        "use blob for large values, or a map of bytes for those up to 256 KiB",
 	"json":         "use object for properties that are read and written alone, or blob for whole documents",
 	"cache":        "use map, object or blob, with `ttl`",
 	"stream":       "a stream is already compact, so use it directly",

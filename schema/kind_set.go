@@ -1,12 +1,25 @@
 package schema
 
 import (
+	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/source"
 )
 
 var setKind = kindRow{
-	settings: []string{"capacity", "shard_size"},
-	read:     readHashed,
+	settings: []string{"capacity", "shard_size", "storage"},
+	read:     readSet,
+}
+
+func readSet(d *collectionDecl, o *source.Object) {
+	if d.key == nil || route.HasStorage(&layout.Layout{Kind: d.kind, Key: d.key.Type}) {
+		readStored(d, o)
+		return
+	}
+	readHashed(d, o)
+	if key := o.Key("storage"); key != nil {
+		key.Errorf("%s takes no storage: a set of integers is always kept in intsets; remove it", d)
+	}
 }
 
 var uniqueKind = kindRow{

@@ -9,9 +9,13 @@ import (
 
 // readHashed reads the size of a kind whose entries are spread over small hashes or intsets.
 func readHashed(d *collectionDecl, o *source.Object) {
-	whose := "a " + string(d.kind) + "'s "
-	d.spec.Capacity, _ = o.Need("capacity", "1_000_000").Int(whose+"capacity", 1, maxMapCapacity)
-	d.spec.ShardSize, _ = o.Get("shard_size").Int(whose+"shard_size", 1, maxMapShardSize)
+	readCapacity(d, o)
+	d.spec.ShardSize, _ = o.Get("shard_size").Int("a "+string(d.kind)+"'s shard_size", 1, maxMapShardSize)
+}
+
+// readCapacity is for a kind whose capacity only sizes its shards.
+func readCapacity(d *collectionDecl, o *source.Object) {
+	d.spec.Capacity, _ = o.Need("capacity", "1_000_000").Int("a "+string(d.kind)+"'s capacity", 1, maxMapCapacity)
 }
 
 func checkValueSize(d *collectionDecl, o *source.Object, what string) {

@@ -19,9 +19,9 @@ const (
 	maxFieldSize = 1 << 20
 	maxRecord    = 1 << 20
 
-	maxValue        = 16 << 10 // of a map, an object or a list
+	maxValue        = 16 << 10 // of an object or a list
 	maxMapCapacity  = 1 << 36
-	maxMapShardSize = 384
+	maxMapShardSize = 384 // except on buckets
 	maxArrayRecord  = 4096
 	maxArrayShard   = 1 << 20 // bytes
 

@@ -15,9 +15,8 @@ func wantFormat(t *testing.T, s *model.Schema, want model.Format) {
 	}
 }
 
-func TestANewLockHasFormat1(t *testing.T) {
-	schema, _ := format1(t)
-	s, problems := newFolder(t).generate(t, schema)
+func TestANewLockWithoutAStorageHasFormat1(t *testing.T) {
+	s, problems := newFolder(t).generate(t, "collections: {C: {kind: array, version: 1, key: uint8, value: bool, capacity: 9}}")
 	if s == nil {
 		t.Fatal(problems)
 	}

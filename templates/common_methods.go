@@ -17,10 +17,18 @@ func commonMethods(c *model.Collection, scope string) []method {
 		voidCall("Maintain", "makes one pass of upkeep over "+scope+". Any number of processes may call it at once.", moveParam()),
 	}
 	if traitsOf(c).Reshards {
-		methods = append(methods, voidCall("Reshard", "fits "+scope+" to the schema's capacity, or to [shard.Capacity], while it is in use.\n"+
-			"If it stops part way, the data stays usable and another call finishes the move.", moveParam()))
+		methods = append(methods, voidCall("Reshard", reshardDoc(c, scope), moveParam()))
 	}
 	return methods
+}
+
+func reshardDoc(c *model.Collection, scope string) string {
+	doc := "fits " + scope + " to the schema's capacity, or to [shard.Capacity], while it is in use.\n" +
+		"If it stops part way, the data stays usable and another call finishes the move."
+	if c.NamesStorage() {
+		doc += "\nThe storage changes only with an option such as shard.Storage(shard.Buckets)."
+	}
+	return doc
 }
 
 // collectionMethods adds to commonMethods what a single partition cannot do.

@@ -31,6 +31,37 @@ func mapMethods(c *model.Collection) []method {
 		methods = append(methods, call("Incr", "adds delta to the value of key, starting from zero, and returns the sum.\n"+overflowDoc,
 			value.typ, key, deltaParam()))
 	}
+	if c.NamesStorage() {
+		methods = append(methods, storageMethods(c)...)
+	}
+	return methods
+}
+
+// storageMethods are the methods that a map has only if its lock names a storage.
+func storageMethods(c *model.Collection) []method {
+	key := keyParam(c)
+	value := valueParam(c)
+	replaceDoc := "stores value only if key has one, and reports whether it did."
+	if c.Spec.Layout.Expires {
+		replaceDoc += " Like Set, it renews the deadline."
+	}
+	methods := []method{
+		call("Replace", replaceDoc, jen.Bool(), key, value),
+		call("Upsert", "is Update, except that it starts from the zero value if key has none.", value.typ, key, changeParam(c)),
+	}
+	if c.Spec.Layout.Expires {
+		methods = append(methods,
+			call("GetAndTouch", "returns the value of key, or [shard.ErrNotFound], and gives the entry the schema's ttl\n"+
+				"afresh. It never brings back an entry that was deleted or has expired.", value.typ, key),
+			call("TTL", "returns how long the entry of key has left to live, or [shard.ErrNotFound].", jen.Qual("time", "Duration"), key),
+		)
+	}
+	if c.Value.IsCounter {
+		incrUpTo := voidCall("IncrUpTo", "is Incr, except that it adds only if the sum is at most limit. It returns the value\n"+
+			"as it then stands, and whether it added.", key, deltaParam(), param{name: "limit", typ: jen.Int64()})
+		incrUpTo.results = []jen.Code{value.typ, jen.Bool(), jen.Error()}
+		methods = append(methods, incrUpTo)
+	}
 	return methods
 }
 
@@ -43,6 +74,23 @@ func mapChecks(c *model.Collection) []jen.Code {
 	}
 	if c.Value.IsCounter {
 		checks = append(checks, checkRepository(c, "CheckIncr", number(c.Value.Fields[0].Layout.ID), testedMethod("Incr")))
+	}
+	if c.NamesStorage() {
+		checks = append(checks, storageChecks(c)...)
+	}
+	return checks
+}
+
+func storageChecks(c *model.Collection) []jen.Code {
+	checks := []jen.Code{
+		checkRepository(c, "CheckReplace", testedMethod("Replace")),
+		checkRepository(c, "CheckUpsert", testedMethod("Upsert")),
+	}
+	if c.Spec.Layout.Expires {
+		checks = append(checks, checkRepository(c, "CheckGetAndTouch", testedMethod("GetAndTouch")))
+	}
+	if c.Value.IsCounter {
+		checks = append(checks, gentest("CheckIncrUpTo", jen.Id("r"), testedMethod("IncrUpTo")))
 	}
 	return checks
 }

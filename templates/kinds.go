@@ -17,7 +17,9 @@ type kindRow struct {
 	// gentest's check is "Check" and this name.
 	store   string
 	summary string // completes "Cities is ..."
-	methods func(*model.Collection) []method
+	// storageSummary takes the place of summary where the lock names a storage.
+	storageSummary string
+	methods        func(*model.Collection) []method
 	// combinations lists the methods that take several partitions. It is nil for a kind that has none.
 	combinations func(*model.Collection) []method
 	tests        kindTests
@@ -43,7 +45,8 @@ type kindTests struct {
 var kinds = map[layout.Kind]kindRow{
 	layout.Map: {
 		store: "Map", summary: "a map kept in small Redis hashes",
-		methods: mapMethods, tests: mapTests,
+		storageSummary: "a map whose entries are packed into shards, as buckets or as small Redis hashes",
+		methods:        mapMethods, tests: mapTests,
 	},
 	layout.Array: {
 		store: "Array", summary: "an array of fixed-width records packed into Redis strings",
@@ -51,7 +54,8 @@ var kinds = map[layout.Kind]kindRow{
 	},
 	layout.Set: {
 		store: "Set", summary: "an exact set kept in small Redis keys",
-		methods: setMethods, tests: setTests,
+		storageSummary: "an exact set whose members are packed into shards, as buckets or as small Redis hashes",
+		methods:        setMethods, tests: setTests,
 	},
 	layout.Unique: {
 		store: "Unique", summary: "a count of distinct keys, by a hash of each",
@@ -94,6 +98,14 @@ func kindOf(c *model.Collection) kindRow {
 		panic(fmt.Sprintf("templates: the kind %q has no row in the table of kinds", c.Spec.Layout.Kind))
 	}
 	return row
+}
+
+// summaryOf completes "Cities is ...".
+func summaryOf(c *model.Collection) string {
+	if c.NamesStorage() {
+		return kindOf(c).storageSummary
+	}
+	return kindOf(c).summary
 }
 
 func traitsOf(c *model.Collection) kind.Traits { return kind.Of(c.Spec.Layout.Kind) }

@@ -66,7 +66,7 @@ func labelVarsOf(s *model.Schema) labelVars {
 func (vars labelVars) collection(c *layout.Collection, earlier jen.Code) jen.Code {
 	return jen.Op("&").Add(inLayout("Collection")).Add(onePerLine(
 		textMember("Name", c.Name), textMember("Prefix", c.Prefix),
-		numberMember("Capacity", c.Capacity), numberMember("ShardSize", c.ShardSize),
+		numberMember("Capacity", c.Capacity), numberMember("ShardSize", c.ShardSize), textMember("Storage", string(c.Storage)),
 		numberMember("Retention", int64(c.Retention)), numberMember("TTL", int64(c.TTL)),
 		numberMember("ChunkSize", c.ChunkSize), numberMember("MaxSize", c.MaxSize), numberMember("Keep", c.Keep),
 		member("Layout", vars.layout(c.Layout)), earlier,

@@ -21,7 +21,7 @@ func emitPartitioned(f *jen.File, c *model.Collection) {
 	}
 	emitInterface(f, c.Interface, fmt.Sprintf("is [%s] for code that a mock may serve. It reaches partitions by Partition,\n"+
 		"because a mock cannot make what In returns.", c.Name), c.Name, mockable)
-	emitRepository(f, c, "split into partitions, each "+kindOf(c).summary)
+	emitRepository(f, c, "split into partitions, each "+summaryOf(c))
 	emitOpen(f, c)
 	emitMethods(f, c.Name, append(concrete, mockable...))
 	if combinations != nil {

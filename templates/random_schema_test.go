@@ -192,7 +192,7 @@ func (w *schemaWriter) element() string {
 
 func (w *schemaWriter) collection(kind, key, value string) {
 	if kind == "map" {
-		value += w.ttl()
+		value += w.ttl() + w.pick([]string{"", "", ", storage: hashes"})
 	}
 	w.keyed(kind, key, "value: "+value, fmt.Sprint("capacity: ", 3+w.IntN(100)))
 }

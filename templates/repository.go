@@ -27,7 +27,7 @@ func emitRepositories(f *jen.File, s *model.Schema) {
 func emitUnpartitioned(f *jen.File, c *model.Collection) {
 	methods := append(kindOf(c).methods(c), collectionMethods(c, "the collection")...)
 	emitInterface(f, c.Interface, mockDoc(c.Name), c.Name, methods)
-	emitRepository(f, c, kindOf(c).summary)
+	emitRepository(f, c, summaryOf(c))
 	emitOpen(f, c)
 	emitMethods(f, c.Name, methods)
 }

@@ -14,8 +14,8 @@ const (
 	// names shard.SupportsGeneratedCodeV1.
 	FormatOriginal Format = 1
 
-	// FormatExtended is for a schema that uses anything which the first release would refuse or misread.
-	// No schema needs it yet, and a lock of this format has the same content as one of [FormatOriginal].
+	// FormatExtended is for a schema that uses anything which the first release would refuse or misread,
+	// such as a collection whose storage the lock records.
 	// Its generated code may also use package shardimpl, and names shardimpl.SupportsGeneratedCodeV2.
 	FormatExtended Format = 2
 

@@ -70,6 +70,11 @@ type Collection struct {
 	Accessors []Accessor
 }
 
+// NamesStorage reports whether the lock records a storage for the collection. Only then does its code speak
+// of storage, and only then does a map have Replace, Upsert, GetAndTouch, TTL and IncrUpTo: a method added to
+// any other interface would break the fakes that were written for it.
+func (c *Collection) NamesStorage() bool { return c.Spec.Storage != "" }
+
 // Partition is how a collection is split. The kind's methods then belong to the type called Name.
 type Partition struct {
 	Name      string // VisitorsPartition

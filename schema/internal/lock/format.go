@@ -12,9 +12,12 @@ import (
 // the format in which it was read. [model.Format] describes each format.
 func (l *Lock) Format() model.Format { return max(l.formatRead, l.formatNeeded()) }
 
-// formatNeeded is the lowest format for every layout that the lock holds.
+// formatNeeded is the lowest format for every storage and layout that the lock holds.
 func (l *Lock) formatNeeded() model.Format {
 	for _, c := range l.Collections {
+		if c.Storage != "" {
+			return model.FormatExtended
+		}
 		for _, v := range c.Versions {
 			if len(feature.Of(v.Layout)) > 0 {
 				return model.FormatExtended

@@ -71,6 +71,9 @@ type Field struct {
 // Collection is the past and present of one collection.
 type Collection struct {
 	History
+	// Storage is that of new stores. It is empty where there is no choice, for a set on hashes, and for a
+	// map on hashes that has only the methods of the first release.
+	Storage  layout.Storage
 	Versions []*Version // oldest first; never empty
 }
 

@@ -37,6 +37,7 @@ func Parse(report *source.Report, f *source.File) *Lock {
 
 type reader struct {
 	report   source.Report
+	format   model.Format
 	enums    map[string]*Enum
 	records  map[string]bool
 	prefixes map[string]*Collection
@@ -55,6 +56,7 @@ func (r *reader) lock(root *source.Node) *Lock {
 		return nil
 	}
 	l := &Lock{formatRead: model.Format(o.number(required, "format", 1, int(model.NewestFormat)))}
+	r.format = l.formatRead
 	l.Package = o.text(required, "package")
 	l.Enums = entries(o.Get("enums"), r.enum)
 	l.Records = entries(o.Get("records"), r.record)

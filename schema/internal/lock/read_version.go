@@ -6,12 +6,14 @@ import (
 	"strconv"
 
 	"github.com/shardgen/shardgen/internal/format/kind"
+	"github.com/shardgen/shardgen/internal/format/route"
+	"github.com/shardgen/shardgen/internal/gen/model"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/source"
 )
 
 func (r *reader) collection(n *source.Node) *Collection {
-	o := object(n, "name", "was", "removed", "versions")
+	o := object(n, "name", "was", "removed", "storage", "versions")
 	c := &Collection{History: o.history()}
 	previous := 0
 	for _, item := range o.items(required, "versions") {
@@ -23,7 +25,22 @@ func (r *reader) collection(n *source.Node) *Collection {
 		previous = v.Layout.Version
 		c.Versions = append(c.Versions, v)
 	}
+	c.Storage = r.storage(o, c)
 	return c
+}
+
+func (r *reader) storage(o mapping, c *Collection) layout.Storage {
+	storage := layout.Storage(o.text(optional, "storage"))
+	switch n := o.Get("storage"); {
+	case n == nil || !r.intact():
+	case r.format < model.FormatExtended:
+		n.Errorf("format %d has no storage", r.format)
+	case storage != layout.Buckets && storage != layout.Hashes:
+		n.Errorf("unknown storage %s", source.Quote(string(storage)))
+	case !route.HasStorage(c.Last().Layout):
+		n.Errorf("this collection cannot have a storage")
+	}
+	return storage
 }
 
 func (r *reader) version(n *source.Node, previous int) *Version {

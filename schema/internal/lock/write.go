@@ -65,7 +65,7 @@ func (w *writer) record(r *Record) {
 }
 
 func (w *writer) collection(c *Collection) {
-	w.heading(settings{}.history(&c.History))
+	w.heading(settings{}.history(&c.History).text("storage", string(c.Storage)))
 	w.line("    versions:")
 	for _, v := range c.Versions {
 		w.version(v)
