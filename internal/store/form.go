@@ -45,9 +45,9 @@ type Form struct {
 	// DeleteIfEmpty deletes a shard that is live and holds no entry, and replies 1 if it did and otherwise
 	// 0. It is nil for ranged shards.
 	DeleteIfEmpty func(key string) *wire.Command
-	// Purge removes the expired entries of a live shard, even above maxmemory. It is nil if the form has no
-	// deadlines.
-	Purge func(g *Generation, key string) *wire.Command
+	// Purge removes the expired entries of a live shard, even above maxmemory. It starts from a cursor of 0, and
+	// replies with the cursor to go on from, or with 0 at the end. It is nil if the form has no deadlines.
+	Purge func(g *Generation, key string, cursor int64) *wire.Command
 
 	// CountOnServer counts a whole shard's entries. If it is nil or gives nil, CountInClient is used.
 	CountOnServer Probe

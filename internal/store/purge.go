@@ -28,7 +28,7 @@ func (s *Store) purgeShards(ctx context.Context, v *View, g *Generation, shards 
 	if err != nil {
 		return err
 	}
-	_, err = s.forEachShard(ctx, g, byType[form.Live], func(_ int, key string) *wire.Command { return form.Purge(g, key) })
+	err = s.purgeLive(ctx, g, byType[form.Live])
 	if err != nil && !wire.WrongType(err) { // A move drops the expired entries of the shards that it takes.
 		return err
 	}
@@ -36,6 +36,29 @@ func (s *Store) purgeShards(ctx context.Context, v *View, g *Generation, shards 
 		return nil
 	}
 	return s.purgeFrozen(ctx, v, byType[form.Frozen])
+}
+
+// purgeLive purges each of some shards, in as many commands as it takes.
+func (s *Store) purgeLive(ctx context.Context, g *Generation, shards []uint64) error {
+	cursors := make([]int64, len(shards))
+	for len(shards) > 0 {
+		replies, err := s.forEachShard(ctx, g, shards, func(i int, key string) *wire.Command {
+			return s.FormOf(g).Purge(g, key, cursors[i])
+		})
+		if err != nil {
+			return err
+		}
+		var unfinished []uint64
+		cursors = nil
+		for i, reply := range replies {
+			if reply.Int() > 0 {
+				unfinished = append(unfinished, shards[i])
+				cursors = append(cursors, reply.Int())
+			}
+		}
+		shards = unfinished
+	}
+	return nil
 }
 
 // purgeFrozen empties the frozen shards whose entries have all expired. A pull builds the same from such

@@ -11,8 +11,15 @@ import (
 	"github.com/shardgen/shardgen/internal/format/route"
 )
 
-// maxShardEntries is the most that a move puts in one shard: more would stall the server.
-const maxShardEntries = 100_000
+// mostEntries is the most that a move puts in a hashed generation. Larger shards would stall the server, and
+// longer buckets would soon refuse new keys.
+func mostEntries(g *Generation) int64 {
+	perShard := int64(100_000)
+	if g.Buckets > 0 {
+		perShard = min(perShard, int64(g.Buckets)*route.MaxBucketEntries*3/4)
+	}
+	return perShard << g.Bits
+}
 
 // trial finds what would stop a move, and changes nothing.
 func (s *Store) trial(ctx context.Context, m Move, to target) error {
@@ -33,15 +40,8 @@ func (s *Store) trial(ctx context.Context, m Move, to target) error {
 			return fmt.Errorf("no move of %s was started: %w", s.Name, err)
 		}
 	}
-	if next.Bits < v.Current.Bits {
-		entries, _, err := s.Sample(ctx, countedBits)
-		if err != nil {
-			return err
-		}
-		if entries>>next.Bits > maxShardEntries {
-			return fmt.Errorf("%w: %s holds about %d entries, far too many for a capacity of %d",
-				fault.ErrOutOfRange, s.Name, entries, next.Capacity)
-		}
+	if err := s.checkEntriesFit(ctx, v.Current, &next); err != nil {
+		return err
 	}
 	over := v.Current.All()
 	if next.Layout == v.Current.Layout {
@@ -61,6 +61,19 @@ func (s *Store) checkPattern(ctx context.Context, to target) error {
 	}
 	next := to(v.Current)
 	return s.checkRecordsFit(v.Current, &next)
+}
+
+// checkEntriesFit refuses a move to far fewer shards or buckets than the entries need.
+func (s *Store) checkEntriesFit(ctx context.Context, from, to *Generation) error {
+	if mostEntries(to) >= mostEntries(from) {
+		return nil
+	}
+	entries, _, err := s.Sample(ctx, countedBits)
+	if err != nil || entries <= mostEntries(to) {
+		return err
+	}
+	return fmt.Errorf("%w: %s holds about %d entries, far too many for a capacity of %d",
+		fault.ErrOutOfRange, s.Name, entries, to.Capacity)
 }
 
 // checkRecordsFit refuses a move that would bring records to a form that is not made for their length.

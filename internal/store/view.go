@@ -58,13 +58,18 @@ func (s *Store) refreshIfRanged(ctx context.Context) error {
 	return err
 }
 
-// HashedShards is the number of shards that keys were last seen to be spread over, or 0 if they are
-// routed by range or nothing has been seen. It is a hint, and sends nothing.
-func (s *Store) HashedShards() uint64 {
-	if v := s.view.Load(); v != nil && !v.Current.Ranged() {
-		return v.Current.Shards()
+// BulkSize is how many scattered entries a write should have, to give each shard enough for one command to be
+// worth while. It is 0 if keys are routed by range or nothing has been seen. It is a hint, and sends nothing.
+func (s *Store) BulkSize() uint64 {
+	const (
+		perShard  = 32
+		perBucket = 16 // A bulk write replaces the whole shard, so it should do that only a few times.
+	)
+	v := s.view.Load()
+	if v == nil || v.Current.Ranged() {
+		return 0
 	}
-	return 0
+	return v.Current.Shards() * uint64(max(perShard, perBucket*v.Current.Buckets))
 }
 
 // checkView returns [errStale] unless a fresh enough view routes like v.

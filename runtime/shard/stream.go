@@ -14,10 +14,9 @@ import (
 // A sequence is written in chunks, each large enough to give every shard several entries in one
 // command. The bounds keep the two that are held, with their bookkeeping, under about 100 MiB.
 const (
-	itemsPerShard = 32
-	minChunk      = 32 << 10
-	maxChunk      = 512 << 10
-	bytesPerItem  = 32
+	minChunk     = 32 << 10
+	maxChunk     = 512 << 10
+	bytesPerItem = 32
 
 	// maxFailures bounds the memory of a [BatchError].
 	maxFailures = 10_000
@@ -81,7 +80,7 @@ func (w *chunkWriter[K]) flush(ctx context.Context) {
 		return
 	}
 	w.filling, w.sent = w.sent, w.filling
-	w.limit = int(min(max(itemsPerShard*w.collection.store.HashedShards(), minChunk), maxChunk))
+	w.limit = int(min(max(w.collection.store.BulkSize(), minChunk), maxChunk))
 	w.sending.Go(func() { w.send(ctx, w.sent) })
 }
 

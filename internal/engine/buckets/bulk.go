@@ -23,8 +23,9 @@ import (
 const (
 	// LeastBulk is the fewest entries for which it pays to replace a shard.
 	LeastBulk = 16
-	// bulkBytesPerEntry is how many bytes of a shard cost as much to replace as one entry does by bucket.
-	bulkBytesPerEntry = 2 << 10
+	// bulkBytesPerEntry is how many bytes that a shard already holds cost as much to fetch and to send back as one
+	// entry costs by bucket.
+	bulkBytesPerEntry = 512
 	// maxBulkBytes keeps the replacement of a shard to about a millisecond.
 	maxBulkBytes = 256 << 10
 
@@ -86,8 +87,9 @@ func (s Shards) PutInBulk(ctx context.Context, g *store.Generation, put *store.P
 
 // pays reports whether to replace the shard, if it holds some entries already.
 func (shard *bulkShard) pays(count int) bool {
-	size := (count + len(shard.Items)) * shard.meanSize
-	return size <= min(len(shard.Items)*bulkBytesPerEntry, maxBulkBytes)
+	held := count * shard.meanSize
+	added := len(shard.Items) * shard.meanSize
+	return held <= len(shard.Items)*bulkBytesPerEntry && held+added <= maxBulkBytes
 }
 
 // step replaces some shards. It clears the Items of each shard that it has dealt with, and returns an error

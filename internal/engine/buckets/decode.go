@@ -76,25 +76,27 @@ func (f *Format) keySize(stored string) int {
 	return at + length
 }
 
-// parseLength reads a uvarint of up to three bytes, and returns it with its size. For any other bytes it
+// parseLength reads the shortest uvarint, of up to three bytes, and returns it with its size. For any other bytes it
 // returns a length that is more than they have.
 func parseLength(stored string) (length, size int) {
 	if stored != "" && stored[0] < 0x80 {
 		return int(stored[0]), 1
 	}
 	n, size := binary.Uvarint(wire.Bytes(stored[:min(len(stored), 3)]))
-	if size <= 0 {
+	if size <= 0 || stored[size-1] == 0 {
 		return len(stored) + 1, 0
 	}
 	return int(n), size
 }
 
-// find returns the entry of a stored key in a bucket, live or not.
-func (f *Format) find(index int, bucket string, storedKey []byte) (e storedEntry, found bool, err error) {
+// find returns the live entry of a key in its bucket.
+func (f *Format) find(bucket string, key keytype.Key, now int64) (e storedEntry, found bool, err error) {
+	index := f.bucketOf(key)
+	storedKey := f.appendKey(make([]byte, 0, 64), key)
 	entries, ok := entriesIn(index, bucket)
 	for ok && entries != "" {
 		e, ok = f.firstEntry(entries)
-		if ok && e.key == string(storedKey) {
+		if ok && e.key == string(storedKey) && f.isLive(e, now) {
 			return e, true, nil
 		}
 		entries = entries[len(e.whole):]
@@ -175,9 +177,10 @@ func (f Format) countIn(content []string) (int, error) {
 }
 
 func parseMarker(marker string) (count int, err error) {
+	const maxDigits = 9
 	digits, _, hasStamp := strings.Cut(marker, ":")
 	n, err := strconv.ParseUint(digits, 10, 31)
-	if err != nil || !hasStamp {
+	if err != nil || !hasStamp || len(digits) > maxDigits {
 		return 0, errNoMarker
 	}
 	return int(n), nil

@@ -18,7 +18,7 @@ func (s Shards) Form() store.Form {
 		Fetch:         fetch,
 		Empty:         func(g *store.Generation, shard uint64) []string { return s.newBuilder(g, shard).Command() },
 		DeleteIfEmpty: func(key string) *wire.Command { return deleteIfEmptyScript.On(key) },
-		Purge:         func(g *store.Generation, key string) *wire.Command { return s.call(purgeScript, g, key) },
+		Purge:         s.purge,
 		CountOnServer: s.countOnServer,
 		CountInClient: s.countInClient,
 		Decode:        s.decode,
@@ -27,6 +27,10 @@ func (s Shards) Form() store.Form {
 }
 
 func fetch(key string) *wire.Command { return wire.Plain("lrange", key, 0, -1) }
+
+func (s Shards) purge(g *store.Generation, key string, firstBucket int64) *wire.Command {
+	return s.call(purgeScript, g, key).Add(firstBucket)
+}
 
 // countOnServer gives nil where entries expire, since each must then be looked at.
 func (s Shards) countOnServer(section *store.Section) *wire.Command {

@@ -25,10 +25,9 @@ import (
 )
 
 const (
-	// MaxEntries and MaxBytes bound a bucket, and so the time that the server spends on one write. A write
-	// that would grow a bucket past either is refused.
-	MaxEntries = 2048
-	MaxBytes   = 8 << 20
+	// MaxEntries and MaxBytes bound a bucket. A write that would grow a bucket past either is refused.
+	MaxEntries = route.MaxBucketEntries
+	MaxBytes   = route.MaxBucketBytes
 
 	// CheckBytes is what a bucket that is not empty stores beside its entries.
 	CheckBytes = 2

@@ -12,7 +12,7 @@ import (
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
-// A write sends at most batchItems entries, or about batchBytes, in one command.
+// A script takes at most batchItems entries, or about batchBytes.
 const (
 	batchItems = 128
 	batchBytes = 128 << 10
@@ -127,7 +127,7 @@ func (s Shards) Refusal(b store.Batch, key keytype.Key, outcome byte) error {
 		return store.Damaged(b.Key, badBucket(s.format(b.Gen).bucketOf(key)).Error())
 	case outcomeFull:
 		return fmt.Errorf("%w: the key's bucket in %s is at its limit of %d entries or %d MiB; "+
-			"run Maintain, or Reshard to a larger capacity", fault.ErrOutOfRange, b.Key, MaxEntries, MaxBytes>>20)
+			"Reshard to a larger capacity, as Maintain does once the store is over its capacity", fault.ErrOutOfRange, b.Key, MaxEntries, MaxBytes>>20)
 	}
 	return nil
 }

@@ -19,7 +19,7 @@ func (s Shards) Form() store.Form {
 		Fetch:         func(key string) *wire.Command { return wire.Plain("hgetall", key) },
 		Empty:         func(*store.Generation, uint64) []string { return emptyShard() },
 		DeleteIfEmpty: func(key string) *wire.Command { return deleteIfEmptyScript.On(key) },
-		Purge:         func(g *store.Generation, key string) *wire.Command { return s.call(purgeScript, g, key) },
+		Purge:         func(g *store.Generation, key string, _ int64) *wire.Command { return s.call(purgeScript, g, key) },
 		CountOnServer: s.countOnServer,
 		CountInClient: s.countInClient,
 		Decode:        s.decode,

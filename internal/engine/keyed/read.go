@@ -16,15 +16,16 @@ func (t *Table) Load(ctx context.Context, keys []keytype.Key, receive store.Rece
 	first := &read{table: t, receive: receive}
 	first.op.Keys = keys
 	failures := first.run(ctx)
-	if len(first.again) == 0 {
-		return failures
+	for again := first.again; len(again) > 0; {
+		whole := *t
+		whole.hashes = t.hashes.ReadingWhole()
+		next := &read{table: &whole, receive: receive}
+		next.op.Keys = keys
+		next.op.Items = again
+		failures = failures.Join(next.run(ctx))
+		again = next.again
 	}
-	whole := *t
-	whole.hashes = t.hashes.ReadingWhole()
-	second := &read{table: &whole, receive: receive}
-	second.op.Keys = keys
-	second.op.Items = first.again
-	return failures.Join(second.run(ctx))
+	return failures
 }
 
 // read is one pass of a Load.
@@ -34,7 +35,7 @@ type read struct {
 	op      store.Op
 
 	mu    sync.Mutex
-	again []int // the items that need a second pass
+	again []int // the items that need another pass
 }
 
 func (r *read) run(ctx context.Context) store.Failures {

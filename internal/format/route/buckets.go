@@ -14,25 +14,33 @@ const (
 	MaxHashRecord   = 16 << 10
 	MaxBucketRecord = 256 << 10
 
+	// MaxBucketEntries and MaxBucketBytes bound a bucket, and so the time that the server spends on one write.
+	MaxBucketEntries = 2048
+	MaxBucketBytes   = 8 << 20
+
 	// MaxBuckets bounds [Geometry.Buckets].
 	MaxBuckets = 1024
-	// MaxBucketShardSize is the most entries a shard that a schema can ask for.
+	// MaxBucketShardSize is the most entries a shard that are planned for.
 	MaxBucketShardSize = 8192
 )
 
-// These size the buckets of a full store. Each is an upper bound, and a store gets over half of it.
+// These size the buckets and the shards of a full store. Each is an upper bound, and a store gets over half of it.
 const (
-	// A read fetches a whole bucket, and a write rebuilds one. Shorter buckets spend more on their headers.
-	bucketBytes   = 1024
+	// A read fetches a whole bucket, and a write rebuilds one. But each bucket costs about six bytes.
+	bucketBytes   = 512
 	bucketEntries = 64
 
-	// A script freezes or replaces a whole shard, which must take well under a millisecond or two.
+	// A script freezes or replaces a whole shard, and the server finds a bucket by counting. But each shard costs
+	// about 200 bytes.
 	shardBytes   = 128 << 10
-	shardBuckets = 64
+	shardBuckets = 128
 
-	// leastShardEntries keeps a shard's key cheap for values that are far shorter than their limit.
+	// leastShardEntries keeps a shard cheap for values that are far shorter than their limit.
 	leastShardEntries = 32
 	leastShardBuckets = 8
+
+	// overload is how many times its planned entries a bucket can take, even if all are the longest.
+	overload = 60
 )
 
 // HasStorage reports whether a layout's shards can be either hashes or buckets.
@@ -50,22 +58,36 @@ func PlanBuckets(l *layout.Layout, capacity, shardSize int64) Geometry {
 	entry := typicalEntry(l)
 	perBucket := min(max(bucketBytes/entry, 2), bucketEntries)
 	usual := max(leastShardEntries, min(shardBytes/entry, shardBuckets*perBucket))
-	fill := cmp.Or(shardSize, usual)
+	fill := min(cmp.Or(shardSize, usual), MaxBucketShardSize)
 
 	g := Geometry{Capacity: capacity, Bits: 1, Buckets: leastShardBuckets}
 	for g.Bits < MaxBitsFor(RoutedBy(l)) && fill<<g.Bits < capacity {
 		g.Bits++
 	}
-	for g.Buckets < shardBuckets && int64(g.Buckets)*perBucket<<g.Bits < capacity {
+	shardEntries := (capacity-1)>>g.Bits + 1
+	wanted := max((shardEntries-1)/perBucket+1, shardEntries*LongestRecord(l)/(MaxBucketBytes/overload))
+	for g.Buckets < shardBuckets && int64(g.Buckets) < wanted {
 		g.Buckets *= 2
 	}
 	return g
 }
 
-// typicalEntry is about the bytes that an entry takes in a bucket when its variable fields are a quarter full.
+// typicalEntry guesses the bytes that an entry takes in a bucket. A variable field with a limit of up to 255 bytes is
+// usually a name, and far shorter than that. One with a higher limit is taken to be half full.
 func typicalEntry(l *layout.Layout) int64 {
-	const typicalText = 16 // and the length of a UUID
-	n := size(&l.Value, 4)
+	const (
+		typicalText = 16 // and the length of a UUID
+		longestName = 255
+	)
+	n := int64(l.Value.Size())
+	for i := range l.Value.Fields {
+		switch f := &l.Value.Fields[i]; {
+		case f.Variable() && f.Max <= longestName:
+			n += 1 + f.Max/8
+		case f.Variable():
+			n += f.Max / 2
+		}
+	}
 	if key := RoutedBy(l); key.IsInteger() {
 		n += int64(key.Bits+15) / 16
 	} else {

@@ -5,11 +5,13 @@ local firstOfStep = 9
 
 local shard, refusal = require('open_shard')(KEYS[1], ARGV)
 if not shard then return refusal end
-local old, deadline = shard.take(index, storedKey)
-if old == nil then return 'd' end
+local found = shard.take(index, storedKey)
+if found == nil then return 'd' end
+local old, deadline = zeroEntry, shard.newDeadline
+if found then old, deadline = shard.taken() end
 
-local sum, reply = require('apply_step')(old or zeroEntry, unpack(ARGV, firstOfStep))
+local sum, reply = require('apply_step')(old, unpack(ARGV, firstOfStep))
 if not sum then return reply end
-local outcome = shard.store(sum .. (deadline or shard.newDeadline))
+local outcome = shard.store(sum .. deadline)
 shard.close()
 return outcome == '1' and reply or outcome

@@ -8,12 +8,12 @@ if not shard then return refusal end
 local outcomes = ''
 for i = firstEntry, #ARGV, 2 do
   local index, storedKey = ARGV[i], ARGV[i + 1]
-  local old = shard.take(index, storedKey)
-  if old == nil then
+  local found = shard.take(index, storedKey)
+  if found == nil then
     outcomes = outcomes .. 'd'
   else
     shard.tidy()
-    outcomes = outcomes .. (old and '1' or '0')
+    outcomes = outcomes .. (found and '1' or '0')
   end
   if shard.isSpent() then break end
 end

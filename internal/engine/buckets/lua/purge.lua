@@ -1,12 +1,15 @@
--- Removes the expired entries of a shard whose entries expire. It leaves a damaged bucket as it is. This works
--- above maxmemory.
-local buckets = tonumber(ARGV[1])
-local noKey = ''
+-- Removes the expired entries of a shard's buckets from some index on. Replies with the index to go on from, or
+-- with 0 if it came to the end. It leaves a damaged bucket as it is. This works above maxmemory.
+local buckets, firstIndex = tonumber(ARGV[1]), tonumber(ARGV[6])
+local noKey = false
 
 local shard, refusal = require('open_shard')(KEYS[1], ARGV)
 if not shard then return refusal end
-for index = 0, buckets - 1 do
+
+local index = firstIndex
+while index < buckets and not shard.isSpent() do
   if shard.take(index, noKey) ~= nil then shard.tidy() end
+  index = index + 1
 end
 shard.close()
-return 1
+return index < buckets and index or 0

@@ -10,10 +10,10 @@ local deadline = ownDeadlines and '' or shard.newDeadline
 local outcomes = ''
 for i = firstEntry, #ARGV, 3 do
   local index, storedKey, entry = ARGV[i], ARGV[i + 1], ARGV[i + 2]
-  local old = shard.take(index, storedKey)
-  if old == nil then
+  local found = shard.take(index, storedKey)
+  if found == nil then
     outcomes = outcomes .. 'd'
-  elseif only == (old and 'absent' or 'present') then
+  elseif only == (found and 'absent' or 'present') then
     outcomes = outcomes .. '0'
   else
     outcomes = outcomes .. shard.store(entry .. deadline)

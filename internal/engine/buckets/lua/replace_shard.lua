@@ -6,7 +6,7 @@ local firstElement = 3
 
 local count, marker = require('read_marker')(key, buckets)
 if not count then return marker end
-if marker ~= expected or redis.call('LLEN', key) ~= buckets + 1 then return '0' end
+if marker ~= expected then return '0' end
 require('call_in_chunks')('RPUSH', key, ARGV, firstElement)
 redis.call('LTRIM', key, buckets + 1, -1)
 return '1'

@@ -9,10 +9,12 @@ if not shard then return refusal end
 local outcomes = ''
 for i = firstEntry, #ARGV, 4 do
   local index, storedKey, expected, entry = ARGV[i], ARGV[i + 1], ARGV[i + 2], ARGV[i + 3]
-  local old, deadline = shard.take(index, storedKey)
-  if old == nil then
+  local found = shard.take(index, storedKey)
+  local old, deadline = '', nil
+  if found then old, deadline = shard.taken() end
+  if found == nil then
     outcomes = outcomes .. 'd'
-  elseif (old or '') ~= expected then
+  elseif old ~= expected then
     outcomes = outcomes .. '0'
   else
     outcomes = outcomes .. shard.store(entry .. (not renew and deadline or shard.newDeadline))

@@ -3,6 +3,8 @@ local index, storedKey = ARGV[6], ARGV[7]
 
 local shard, refusal = require('open_shard')(KEYS[1], ARGV)
 if not shard then return refusal end
-local entry, deadline = shard.take(index, storedKey)
-if entry == nil then return 'd' end
-return entry and shard.ticks.millisUntil(deadline) or 0
+local found = shard.take(index, storedKey)
+if found == nil then return 'd' end
+if not found then return 0 end
+local _, deadline = shard.taken()
+return shard.ticks.millisUntil(deadline)

@@ -5,10 +5,11 @@ local index, storedKey = ARGV[6], ARGV[7]
 
 local shard, refusal = require('open_shard')(key, ARGV)
 if not shard then return refusal end
-local entry = shard.take(index, storedKey)
-if entry == nil then return 'd' end
-if not entry then return '0' end
+local found = shard.take(index, storedKey)
+if found == nil then return 'd' end
+if not found then return '0' end
 
+local entry = shard.taken()
 require('ignore_maxmemory')(key)
 shard.store(entry .. shard.newDeadline)
 shard.close()

@@ -7,11 +7,11 @@
 return function(framing, recordSize)
   local byte = string.byte
 
-  -- Reads a uvarint of two or three bytes, and returns it with the position after it.
+  -- Reads a uvarint of two or three bytes whose last is not 0, and returns it with the position after it.
   local function longLength(bucket, at)
     local low, middle, high = byte(bucket, at, at + 2)
-    if middle and middle < 128 then return low - 128 + middle * 128, at + 2 end
-    if high and high < 128 then return low - 128 + (middle - 128) * 128 + high * 16384, at + 3 end
+    if middle and middle > 0 and middle < 128 then return low - 128 + middle * 128, at + 2 end
+    if high and middle >= 128 and high > 0 and high < 128 then return low - 128 + (middle - 128) * 128 + high * 16384, at + 3 end
     return #bucket, at
   end
 

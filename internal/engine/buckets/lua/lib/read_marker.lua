@@ -2,9 +2,10 @@
 -- no proper marker it returns nil and what the script should reply, which is nil for an absent shard and
 -- otherwise an error.
 return function(key, buckets)
-  local marker = redis.call('LINDEX', key, buckets)
-  local count = marker and string.match(marker, '^(%d+):')
-  if count then return tonumber(count), marker end
+  local maxDigits = 9
+  local last = redis.call('LRANGE', key, buckets, buckets + 1)
+  local count = #last == 1 and string.match(last[1], '^(%d+):')
+  if count and #count <= maxDigits then return tonumber(count), last[1] end
   if redis.call('EXISTS', key) == 0 then return nil, false end
   return nil, redis.error_reply('CORRUPT ' .. key .. ' has no proper marker')
 end
