@@ -66,7 +66,7 @@ func (s *Store) groupScattered(op *Op, g *Generation, items []int) (batches []Ba
 
 	// Give each shard its part of one list.
 	sorted := make([]int, len(items))
-	batches = make([]Batch, 0, len(counter.groups))
+	batches = make([]Batch, 0, len(counter.groups)+len(items)/max(1, op.limit(g)))
 	start := int32(0)
 	for i := range counter.groups {
 		group := &counter.groups[i]

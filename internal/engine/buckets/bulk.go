@@ -48,7 +48,7 @@ type bulkWrite struct {
 // bulkShard is a shard that is to be replaced.
 type bulkShard struct {
 	store.Batch
-	meanSize int      // of the new entries, in bytes
+	meanSize int      // of the write's entries, in bytes
 	content  []string // nil for a shard that is empty
 	marker   string
 }
@@ -60,9 +60,10 @@ func (s Shards) PutInBulk(ctx context.Context, g *store.Generation, put *store.P
 	w := &bulkWrite{Shards: s, put: put, gen: g, stored: stored, failures: store.Failures{}}
 	batches, unplaced := s.store.GroupByShard(g, put.Keys, items)
 	w.rest = unplaced
+	meanSize := put.MeanSize(items)
 	var shards []*bulkShard
 	for _, b := range batches {
-		shard := &bulkShard{Batch: b, meanSize: put.MeanSize(b.Items)}
+		shard := &bulkShard{Batch: b, meanSize: meanSize}
 		if len(b.Items) >= LeastBulk && shard.pays(0) {
 			shards = append(shards, shard)
 		} else {

@@ -25,14 +25,14 @@ type storedEntry struct {
 }
 
 // deadline is in Unix milliseconds, or 0 where entries do not expire.
-func (f Format) deadline(e storedEntry) int64 {
+func (f *Format) deadline(e storedEntry) int64 {
 	if !f.expires {
 		return 0
 	}
 	return route.ParseDeadline(wire.Bytes(e.whole[len(e.whole)-route.DeadlineBytes:]))
 }
 
-func (f Format) isLive(e storedEntry, now int64) bool { return !f.expires || f.deadline(e) > now }
+func (f *Format) isLive(e storedEntry, now int64) bool { return !f.expires || f.deadline(e) > now }
 
 // entriesIn returns a bucket without its check bytes, and false if those are wrong.
 func entriesIn(index int, bucket string) (string, bool) {
@@ -169,7 +169,7 @@ func (f Format) Decode(shard uint64, content []string) ([]store.Entry, error) {
 }
 
 // countIn returns the number of entries that a whole shard's marker gives.
-func (f Format) countIn(content []string) (int, error) {
+func (f *Format) countIn(content []string) (int, error) {
 	if len(content) != f.geometry.Buckets+1 {
 		return 0, errNoMarker
 	}

@@ -61,9 +61,9 @@ func (f Format) EntrySize(key keytype.Key, record []byte) int {
 	return len(f.appendEntry(nil, f.appendKey(nil, key), record)) + f.deadlineSize()
 }
 
-func (f Format) bucketOf(key keytype.Key) int { return f.geometry.Bucket(f.keyType, key) }
+func (f *Format) bucketOf(key keytype.Key) int { return f.geometry.Bucket(f.keyType, key) }
 
-func (f Format) deadlineSize() int {
+func (f *Format) deadlineSize() int {
 	if f.expires {
 		return route.DeadlineBytes
 	}
@@ -71,7 +71,7 @@ func (f Format) deadlineSize() int {
 }
 
 // appendKey appends a key as it is stored. No stored key starts with another.
-func (f Format) appendKey(dst []byte, key keytype.Key) []byte {
+func (f *Format) appendKey(dst []byte, key keytype.Key) []byte {
 	switch f.keyType.Class {
 	case keytype.Integer:
 		return appendInteger(dst, f.rest(key))
@@ -84,7 +84,7 @@ func (f Format) appendKey(dst []byte, key keytype.Key) []byte {
 }
 
 // rest is the bits of an integer key that are stored. A signed key has its sign in the lowest of them.
-func (f Format) rest(key keytype.Key) uint64 {
+func (f *Format) rest(key keytype.Key) uint64 {
 	rest := route.Rest(f.keyType, key.Int, f.geometry.BucketBits())
 	if f.keyType.Signed {
 		return rest<<1 ^ uint64(int64(rest)>>63)
@@ -93,7 +93,7 @@ func (f Format) rest(key keytype.Key) uint64 {
 }
 
 // appendEntry appends an entry without its deadline, given the key as it is stored.
-func (f Format) appendEntry(dst, storedKey, record []byte) []byte {
+func (f *Format) appendEntry(dst, storedKey, record []byte) []byte {
 	dst = slices.Grow(dst, binary.MaxVarintLen32+len(storedKey)+len(record)+route.DeadlineBytes)
 	if f.recordSize == variable {
 		dst = binary.AppendUvarint(dst, uint64(len(storedKey)+len(record)))

@@ -34,7 +34,7 @@ func (s Shards) call(script *wire.Script, g *store.Generation, key string) *wire
 }
 
 // framing tells a script how to find the length of an entry.
-func (f Format) framing() string {
+func (f *Format) framing() string {
 	switch {
 	case f.recordSize == variable:
 		return "length"

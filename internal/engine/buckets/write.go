@@ -124,7 +124,7 @@ const (
 func (s Shards) Refusal(b store.Batch, key keytype.Key, outcome byte) error {
 	switch outcome {
 	case outcomeDamaged:
-		return store.Damaged(b.Key, badBucket(s.format(b.Gen).bucketOf(key)).Error())
+		return store.Damaged(b.Key, badBucket(b.Gen.Bucket(s.store.KeyType, key)).Error())
 	case outcomeFull:
 		return fmt.Errorf("%w: the key's bucket in %s is at its limit of %d entries or %d MiB; "+
 			"Reshard to a larger capacity, as Maintain does once the store is over its capacity", fault.ErrOutOfRange, b.Key, MaxEntries, MaxBytes>>20)
