@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"encoding/binary"
 	"fmt"
 	"maps"
 	"slices"
@@ -84,7 +85,7 @@ func (c *column) textField(labelRoom *int) Field {
 
 // setMax sets the greatest length of a string.
 func (f *Field) setMax(length int) {
-	const lengthPrefix = 2
+	lengthPrefix := len(binary.AppendUvarint(nil, uint64(length)))
 	f.Settings = []string{fmt.Sprint("max: ", length)}
 	f.bytes = length + lengthPrefix
 }

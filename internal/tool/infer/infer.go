@@ -12,14 +12,15 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 	"github.com/shardgen/shardgen/internal/tool/transfer"
 )
 
-// The limits of a map's value, which a schema sets.
+// The limits of a new map's value, which is on buckets.
 const (
 	maxFields = 1000
-	maxValue  = 16 << 10
+	maxValue  = route.MaxBucketRecord
 )
 
 // A Guess is a collection that can hold a table.

@@ -53,7 +53,8 @@ func TestTypes(t *testing.T) {
 		"1931-05-01":                             "{type: time, unit: d, min: 1900-01-01}",
 		"0001-01-01":                             "{type: string, max: 20}",
 		"1500-01-01T00:00:00.000000001Z":         "{type: string, max: 60}",
-		strings.Repeat("x", 16_000) + "|a|b|c|d": "{type: string, max: 16000}",
+		strings.Repeat("x", 20_000) + "|a|b|c|d": "{type: string, max: 40000}",
+		strings.Repeat("x", 260_000) + "|a|b|c|d": "{type: string, max: 260000}",
 	} {
 		text := "id,v\n"
 		for i, cell := range strings.Split(cells, "|") {
@@ -126,7 +127,7 @@ func TestKeys(t *testing.T) {
 		{"a,b\nx,1\n", "c", `no such column as "c"`},
 		{"id,a b,A_B\n1,1,1\n", "", `f:1: the header names the column "a b" twice`},
 		{"id,n\n", "", "f:1: there are no rows"},
-		{"id,n\n1," + strings.Repeat("x", 17_000), "", `f:1: a row can take 17002 bytes, 17000 of them in column "n"`},
+		{"id,n\n1," + strings.Repeat("x", 270_000), "", `f:1: a row can take 270003 bytes, 270000 of them in column "n"`},
 	} {
 		g, err := guessOf(c.text, "f", c.key)
 		got := fmt.Sprint(err)

@@ -31,5 +31,6 @@ collections:
     key: UserID
     value: User
     capacity: 1_000_000 # sizes the shards; a map works past it
+    # storage: hashes # the default, buckets, takes less memory
     # ttl: 35d
     # partition: {tenant: string}
