@@ -78,7 +78,7 @@ func roundTrip(t *testing.T, path string, count int) {
 	check(t, err)
 	r := demo.Redis{Client: redistest.Start(t).Client(), Namespace: "test"}
 	check(t, loadCities(t.Context(), r, rows))
-	expectListpacks(t, r.Client)
+	expectBuckets(t, r.Client)
 
 	cities, err := geo.OpenCities(t.Context(), r.Client, geo.CitiesV1, shard.WithNamespace(r.Namespace))
 	check(t, err)
@@ -101,16 +101,17 @@ func roundTrip(t *testing.T, path string, count int) {
 	}
 }
 
-func expectListpacks(t *testing.T, rdb redis.UniversalClient) {
+// expectBuckets checks that the server holds bucket shards, which are lists, and no hash shard.
+func expectBuckets(t *testing.T, rdb redis.UniversalClient) {
 	t.Helper()
 	shards := 0
-	for key := range rdb.ScanType(t.Context(), 0, "*", 1000, "hash").Iterator().Vals(t.Context()) {
+	for key := range rdb.Scan(t.Context(), 0, "*", 1000).Iterator().Vals(t.Context()) {
 		if strings.Contains(key, ":meta:") {
 			continue
 		}
 		shards++
-		if encoding := rdb.ObjectEncoding(t.Context(), key); encoding.Val() != "listpack" {
-			t.Error(encoding)
+		if redisType := rdb.Type(t.Context(), key); redisType.Val() != "list" {
+			t.Error(redisType)
 		}
 	}
 	if shards == 0 {
@@ -126,7 +127,7 @@ func TestMemoryOfAllCities(t *testing.T) {
 		return float64(redistest.UsedMemory(t, r.Client, func() { check(t, load(t.Context(), r, rows)) })) / float64(len(rows))
 	}
 	sharded := perCity(loadPlaces)
-	expectListpacks(t, r.Client)
+	expectBuckets(t, r.Client)
 	plain := perCity(loadJSON(placeJSON))
 	t.Logf("bytes a city: %.2f, and %.2f in one HASH of JSON", sharded, plain)
 	// The records alone take 14.2 bytes, so a lower figure is a fault in measuring.

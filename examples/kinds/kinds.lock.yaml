@@ -1,5 +1,5 @@
 # Written by shardgen. It records what stored bits mean: commit it, and do not edit it.
-format: 1
+format: 2
 package: "kinds"
 
 records:
@@ -27,6 +27,7 @@ collections:
         partition:
           - {name: "day", type: "day"}
   - name: "Attempts"
+    storage: "buckets"
     versions:
       - version: 1
         fingerprint: "cd449536"
@@ -82,6 +83,7 @@ collections:
           - {bytes: "ff", values: ["255"]}
           - {bytes: "10", values: ["16"]}
   - name: "Products"
+    storage: "buckets"
     versions:
       - version: 1
         fingerprint: "3cc7c1a1"

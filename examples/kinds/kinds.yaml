@@ -12,9 +12,9 @@ records:
 
 collections:
   # Products holds the catalogue, by article number.
-  Products: {kind: map, version: 1, key: string, value: Product, capacity: 10_000}
+  Products: {kind: map, version: 1, key: string, value: Product, capacity: 10_000, storage: buckets}
   # Attempts counts each account's failed sign-ins for a quarter of an hour.
-  Attempts: {kind: map, version: 1, key: string, value: uint8, capacity: 10_000, ttl: 15m}
+  Attempts: {kind: map, version: 1, key: string, value: uint8, capacity: 10_000, ttl: 15m, storage: buckets}
   # Levels has a level for every player.
   Levels: {kind: array, version: 1, key: uint32, value: uint8, capacity: 1_000_000}
   # Subscribers holds the users who want the newsletter.

@@ -13,11 +13,12 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
+	"github.com/shardgen/shardgen/runtime/shardimpl"
 )
 
 // If this does not compile, the runtime does not support this file. Require the generator
 // and the runtime at one version, and run go generate.
-const _ bool = shard.SupportsGeneratedCodeV1
+const _ bool = shardimpl.SupportsGeneratedCodeV2
 
 // Product is a record stored in 3 bytes and its fields of variable length.
 type Product struct {
@@ -164,6 +165,8 @@ type ProductsRepository interface {
 	DeleteMany(ctx context.Context, keys []string) (int64, error)
 	Len(ctx context.Context) (int64, error)
 	All(ctx context.Context) iter.Seq2[shard.Entry[string, Product], error]
+	Replace(ctx context.Context, key string, value Product) (bool, error)
+	Upsert(ctx context.Context, key string, change func(*Product) error) (Product, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -175,7 +178,7 @@ var _ ProductsRepository = (*Products)(nil)
 
 // Products holds the catalogue, by article number.
 //
-// Products is a map kept in small Redis hashes.
+// Products is a map whose entries are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenProducts]. It is safe for concurrent use.
 type Products struct {
 	store *shard.Map[string, Product]
@@ -247,6 +250,16 @@ func (r *Products) All(ctx context.Context) iter.Seq2[shard.Entry[string, Produc
 	return r.store.All(ctx)
 }
 
+// Replace stores value only if key has one, and reports whether it did.
+func (r *Products) Replace(ctx context.Context, key string, value Product) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Products) Upsert(ctx context.Context, key string, change func(*Product) error) (Product, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
 // Clear deletes everything in the collection.
 func (r *Products) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
@@ -264,6 +277,7 @@ func (r *Products) Maintain(ctx context.Context, opts ...shard.MoveOption) error
 
 // Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *Products) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -293,6 +307,11 @@ type AttemptsRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[string, uint8], error]
 	SetFor(ctx context.Context, key string, value uint8, ttl time.Duration) error
 	Incr(ctx context.Context, key string, delta int64) (uint8, error)
+	Replace(ctx context.Context, key string, value uint8) (bool, error)
+	Upsert(ctx context.Context, key string, change func(*uint8) error) (uint8, error)
+	GetAndTouch(ctx context.Context, key string) (uint8, error)
+	TTL(ctx context.Context, key string) (time.Duration, error)
+	IncrUpTo(ctx context.Context, key string, delta int64, limit int64) (uint8, bool, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -304,7 +323,7 @@ var _ AttemptsRepository = (*Attempts)(nil)
 
 // Attempts counts each account's failed sign-ins for a quarter of an hour.
 //
-// Attempts is a map kept in small Redis hashes.
+// Attempts is a map whose entries are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenAttempts]. It is safe for concurrent use.
 type Attempts struct {
 	store *shard.Map[string, uint8]
@@ -387,6 +406,33 @@ func (r *Attempts) Incr(ctx context.Context, key string, delta int64) (uint8, er
 	return r.store.Incr(ctx, key, delta)
 }
 
+// Replace stores value only if key has one, and reports whether it did. Like Set, it renews the deadline.
+func (r *Attempts) Replace(ctx context.Context, key string, value uint8) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Attempts) Upsert(ctx context.Context, key string, change func(*uint8) error) (uint8, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
+// GetAndTouch returns the value of key, or [shard.ErrNotFound], and gives the entry the schema's ttl
+// afresh. It never brings back an entry that was deleted or has expired.
+func (r *Attempts) GetAndTouch(ctx context.Context, key string) (uint8, error) {
+	return r.store.GetAndTouch(ctx, key)
+}
+
+// TTL returns how long the entry of key has left to live, or [shard.ErrNotFound].
+func (r *Attempts) TTL(ctx context.Context, key string) (time.Duration, error) {
+	return r.store.TTL(ctx, key)
+}
+
+// IncrUpTo is Incr, except that it adds only if the sum is at most limit. It returns the value
+// as it then stands, and whether it added.
+func (r *Attempts) IncrUpTo(ctx context.Context, key string, delta int64, limit int64) (uint8, bool, error) {
+	return r.store.IncrUpTo(ctx, key, delta, limit)
+}
+
 // Clear deletes everything in the collection.
 func (r *Attempts) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
@@ -404,6 +450,7 @@ func (r *Attempts) Maintain(ctx context.Context, opts ...shard.MoveOption) error
 
 // Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *Attempts) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -1579,6 +1626,7 @@ var _Products_spec = &layout.Collection{
 	Name:     "Products",
 	Prefix:   "products",
 	Capacity: 10000,
+	Storage:  "buckets",
 	Layout: &layout.Layout{
 		Kind:    "map",
 		Version: 1,
@@ -1602,6 +1650,7 @@ var _Attempts_spec = &layout.Collection{
 	Name:     "Attempts",
 	Prefix:   "attempts",
 	Capacity: 10000,
+	Storage:  "buckets",
 	TTL:      900000000000,
 	Layout: &layout.Layout{
 		Kind:    "map",

@@ -63,6 +63,8 @@ func TestProducts_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckMap(t, r, _Product_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+	gentest.CheckReplace(t, r, _Product_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _Product_checked, r.Upsert)
 }
 
 func TestProducts_Reshard(t *testing.T) {
@@ -111,6 +113,10 @@ func TestAttempts_Repository(t *testing.T) {
 	gentest.CheckMap(t, r, _Attempts_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 	gentest.CheckSetFor(t, r, _Attempts_checked, r.SetFor)
 	gentest.CheckIncr(t, r, _Attempts_checked, 1, r.Incr)
+	gentest.CheckReplace(t, r, _Attempts_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _Attempts_checked, r.Upsert)
+	gentest.CheckGetAndTouch(t, r, _Attempts_checked, r.GetAndTouch)
+	gentest.CheckIncrUpTo(t, r, r.IncrUpTo)
 }
 
 func TestAttempts_Reshard(t *testing.T) {

@@ -1,5 +1,5 @@
 # Written by shardgen. It records what stored bits mean: commit it, and do not edit it.
-format: 1
+format: 2
 package: "geo"
 
 enums:
@@ -302,6 +302,7 @@ records:
 
 collections:
   - name: "Cities"
+    storage: "buckets"
     versions:
       - version: 1
         fingerprint: "718086d0"
@@ -322,6 +323,7 @@ collections:
           - {bytes: "fffffffffd12a880895440000f7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["255", "31", "33554431", "90", "180", "'zzzzzzzzzzzzzzz'", "'zzzzzzzzzzzzzzzzzzzz'"]}
           - {bytes: "33fcbe02203f92bc216ea0000c64796e636e6d766a65707663677a6878617973687063", values: ["51", "31", "19890312", "20.83166", "43.82016", "'dyncnmvjepvc'", "'gzhxayshpc'"]}
   - name: "Places"
+    storage: "buckets"
     versions:
       - version: 1
         fingerprint: "a21b4eb9"

@@ -42,9 +42,11 @@ collections:
     key: CityID
     value: City
     capacity: 140_000
+    storage: buckets
   Places:
     kind: map
     version: 1
     key: CityID
     value: Place
     capacity: 140_000
+    storage: buckets

@@ -10,11 +10,12 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
+	"github.com/shardgen/shardgen/runtime/shardimpl"
 )
 
 // If this does not compile, the runtime does not support this file. Require the generator
 // and the runtime at one version, and run go generate.
-const _ bool = shard.SupportsGeneratedCodeV1
+const _ bool = shardimpl.SupportsGeneratedCodeV2
 
 // A CityID is a GeoNames id.
 type CityID uint32
@@ -303,6 +304,8 @@ type CitiesRepository interface {
 	DeleteMany(ctx context.Context, keys []CityID) (int64, error)
 	Len(ctx context.Context) (int64, error)
 	All(ctx context.Context) iter.Seq2[shard.Entry[CityID, City], error]
+	Replace(ctx context.Context, key CityID, value City) (bool, error)
+	Upsert(ctx context.Context, key CityID, change func(*City) error) (City, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -312,7 +315,7 @@ type CitiesRepository interface {
 
 var _ CitiesRepository = (*Cities)(nil)
 
-// Cities is a map kept in small Redis hashes.
+// Cities is a map whose entries are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenCities]. It is safe for concurrent use.
 type Cities struct {
 	store *shard.Map[CityID, City]
@@ -384,6 +387,16 @@ func (r *Cities) All(ctx context.Context) iter.Seq2[shard.Entry[CityID, City], e
 	return r.store.All(ctx)
 }
 
+// Replace stores value only if key has one, and reports whether it did.
+func (r *Cities) Replace(ctx context.Context, key CityID, value City) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Cities) Upsert(ctx context.Context, key CityID, change func(*City) error) (City, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
 // Clear deletes everything in the collection.
 func (r *Cities) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
@@ -401,6 +414,7 @@ func (r *Cities) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
 
 // Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *Cities) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -428,6 +442,8 @@ type PlacesRepository interface {
 	DeleteMany(ctx context.Context, keys []CityID) (int64, error)
 	Len(ctx context.Context) (int64, error)
 	All(ctx context.Context) iter.Seq2[shard.Entry[CityID, Place], error]
+	Replace(ctx context.Context, key CityID, value Place) (bool, error)
+	Upsert(ctx context.Context, key CityID, change func(*Place) error) (Place, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -437,7 +453,7 @@ type PlacesRepository interface {
 
 var _ PlacesRepository = (*Places)(nil)
 
-// Places is a map kept in small Redis hashes.
+// Places is a map whose entries are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenPlaces]. It is safe for concurrent use.
 type Places struct {
 	store *shard.Map[CityID, Place]
@@ -509,6 +525,16 @@ func (r *Places) All(ctx context.Context) iter.Seq2[shard.Entry[CityID, Place], 
 	return r.store.All(ctx)
 }
 
+// Replace stores value only if key has one, and reports whether it did.
+func (r *Places) Replace(ctx context.Context, key CityID, value Place) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Places) Upsert(ctx context.Context, key CityID, change func(*Place) error) (Place, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
 // Clear deletes everything in the collection.
 func (r *Places) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
@@ -526,6 +552,7 @@ func (r *Places) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
 
 // Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *Places) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -546,6 +573,7 @@ var _Cities_spec = &layout.Collection{
 	Name:     "Cities",
 	Prefix:   "cities",
 	Capacity: 140000,
+	Storage:  "buckets",
 	Layout: &layout.Layout{
 		Kind:    "map",
 		Version: 1,
@@ -574,6 +602,7 @@ var _Places_spec = &layout.Collection{
 	Name:     "Places",
 	Prefix:   "places",
 	Capacity: 140000,
+	Storage:  "buckets",
 	Layout: &layout.Layout{
 		Kind:    "map",
 		Version: 1,

@@ -69,6 +69,8 @@ func TestCities_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckMap(t, r, _City_checked, 0, 1, 4294967295)
+	gentest.CheckReplace(t, r, _City_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _City_checked, r.Upsert)
 }
 
 func TestCities_Reshard(t *testing.T) {
@@ -97,6 +99,8 @@ func TestPlaces_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckMap(t, r, _Place_checked, 0, 1, 4294967295)
+	gentest.CheckReplace(t, r, _Place_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _Place_checked, r.Upsert)
 }
 
 func TestPlaces_Reshard(t *testing.T) {

@@ -1,5 +1,5 @@
 # Written by shardgen. It records what stored bits mean: commit it, and do not edit it.
-format: 1
+format: 2
 package: "traffic"
 
 collections:
@@ -13,6 +13,7 @@ collections:
         partition:
           - {name: "day", type: "day"}
   - name: "Exact"
+    storage: "buckets"
     versions:
       - version: 1
         fingerprint: "8b973af2"

@@ -10,6 +10,7 @@ collections:
     version: 1
     key: uuid
     capacity: 100_000
+    storage: buckets
     partition: {site: string, day: day}
     retention: 35d
   # Hashed keeps 40 bits of a hash of each id.

@@ -11,11 +11,12 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
+	"github.com/shardgen/shardgen/runtime/shardimpl"
 )
 
 // If this does not compile, the runtime does not support this file. Require the generator
 // and the runtime at one version, and run go generate.
-const _ bool = shard.SupportsGeneratedCodeV1
+const _ bool = shardimpl.SupportsGeneratedCodeV2
 
 // UserID is a type of key.
 type UserID uint32
@@ -39,7 +40,7 @@ var _ ExactRepository = (*Exact)(nil)
 
 // Exact remembers each visitor's id.
 //
-// Exact is split into partitions, each an exact set kept in small Redis keys.
+// Exact is split into partitions, each an exact set whose members are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenExact]. It is safe for concurrent use.
 type Exact struct {
 	store *shard.Set[uuid.UUID]
@@ -90,6 +91,7 @@ func (r *Exact) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
 
 // Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *Exact) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -180,6 +182,7 @@ func (r *ExactPartition) Maintain(ctx context.Context, opts ...shard.MoveOption)
 
 // Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *ExactPartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -651,6 +654,7 @@ var _Exact_spec = &layout.Collection{
 	Name:      "Exact",
 	Prefix:    "exact",
 	Capacity:  100000,
+	Storage:   "buckets",
 	Retention: 3024000000000000,
 	Layout: &layout.Layout{
 		Kind:    "set",

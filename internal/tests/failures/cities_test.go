@@ -51,10 +51,11 @@ func readAtlas(t *testing.T) atlas {
 	return rows
 }
 
+// openCities puts the cities on hashes, whose shards are promoted when they are too full.
 func openCities(t *testing.T, rdb redis.UniversalClient, capacity int) *geo.Cities {
 	t.Helper()
 	cities := open(t, rdb, geo.OpenCities, shard.WithGracePeriod(3*time.Second))
-	check(t, cities.Reshard(t.Context(), shard.Capacity(int64(capacity))))
+	check(t, cities.Reshard(t.Context(), shard.Capacity(int64(capacity)), shard.Storage(shard.Hashes)))
 	return cities
 }
 

@@ -1,5 +1,5 @@
 # Written by shardgen. It records what stored bits mean: commit it, and do not edit it.
-format: 1
+format: 2
 package: "accounts"
 
 records:
@@ -12,6 +12,7 @@ records:
 
 collections:
   - name: "Profiles"
+    storage: "buckets"
     versions:
       - version: 1
         fingerprint: "a0cba00f"

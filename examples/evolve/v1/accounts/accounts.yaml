@@ -16,3 +16,4 @@ collections:
     key: UserID
     value: Profile
     capacity: 2_000
+    storage: buckets

@@ -44,6 +44,8 @@ func TestProfiles_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckMap(t, r, _Profile_checked, 0, 1, 4294967295)
+	gentest.CheckReplace(t, r, _Profile_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _Profile_checked, r.Upsert)
 }
 
 func TestProfiles_Reshard(t *testing.T) {

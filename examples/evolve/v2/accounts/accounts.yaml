@@ -17,3 +17,4 @@ collections:
     key: UserID
     value: Profile
     capacity: 20_000
+    storage: buckets

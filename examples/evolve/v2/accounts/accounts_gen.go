@@ -10,11 +10,12 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
+	"github.com/shardgen/shardgen/runtime/shardimpl"
 )
 
 // If this does not compile, the runtime does not support this file. Require the generator
 // and the runtime at one version, and run go generate.
-const _ bool = shard.SupportsGeneratedCodeV1
+const _ bool = shardimpl.SupportsGeneratedCodeV2
 
 // UserID is a type of key.
 type UserID uint32
@@ -110,6 +111,8 @@ type ProfilesRepository interface {
 	DeleteMany(ctx context.Context, keys []UserID) (int64, error)
 	Len(ctx context.Context) (int64, error)
 	All(ctx context.Context) iter.Seq2[shard.Entry[UserID, Profile], error]
+	Replace(ctx context.Context, key UserID, value Profile) (bool, error)
+	Upsert(ctx context.Context, key UserID, change func(*Profile) error) (Profile, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -119,7 +122,7 @@ type ProfilesRepository interface {
 
 var _ ProfilesRepository = (*Profiles)(nil)
 
-// Profiles is a map kept in small Redis hashes.
+// Profiles is a map whose entries are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenProfiles]. It is safe for concurrent use.
 type Profiles struct {
 	store *shard.Map[UserID, Profile]
@@ -191,6 +194,16 @@ func (r *Profiles) All(ctx context.Context) iter.Seq2[shard.Entry[UserID, Profil
 	return r.store.All(ctx)
 }
 
+// Replace stores value only if key has one, and reports whether it did.
+func (r *Profiles) Replace(ctx context.Context, key UserID, value Profile) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Profiles) Upsert(ctx context.Context, key UserID, change func(*Profile) error) (Profile, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
 // Clear deletes everything in the collection.
 func (r *Profiles) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
@@ -208,6 +221,7 @@ func (r *Profiles) Maintain(ctx context.Context, opts ...shard.MoveOption) error
 
 // Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *Profiles) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -228,6 +242,7 @@ var _Profiles_spec = &layout.Collection{
 	Name:     "Profiles",
 	Prefix:   "profiles",
 	Capacity: 20000,
+	Storage:  "buckets",
 	Layout: &layout.Layout{
 		Kind:    "map",
 		Version: 2,
