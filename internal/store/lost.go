@@ -119,6 +119,6 @@ func (s *Store) manifestMissing(example string) error {
 		example = ", such as " + example + ","
 	}
 	return fmt.Errorf("%w: there are shards%s but no %s; a running writer puts it back, as does a backup or "+
-		"opening with the layout and capacity that the store began with; or delete the shards",
+		"opening with the layout, capacity and storage that the store began with; or delete the shards",
 		fault.ErrCorrupt, example, s.Name.Manifest())
 }
