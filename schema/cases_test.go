@@ -181,6 +181,9 @@ func fieldsSummary(l *layout.Layout) string {
 	if l.Expires {
 		text += " expires;"
 	}
+	for _, p := range l.KeyParts {
+		text += fmt.Sprintf(" key %s %s;", strings.Join(slices.Concat(p.Was, []string{p.Name}), ">"), p.Type)
+	}
 	for _, p := range l.Partition {
 		text += fmt.Sprintf(" by %s %s;", strings.Join(slices.Concat(p.Was, []string{p.Name}), ">"), p.Type)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema/internal/lock"
 )
@@ -19,8 +20,11 @@ func (n lockNames) changes(old, next *lock.Version) string {
 	}
 	differ("the prefix", fmt.Sprintf("%q", old.Prefix), fmt.Sprintf("%q", next.Prefix))
 	differ("the kind", string(old.Layout.Kind), string(next.Layout.Kind))
-	if was, is := old.Layout.Key, next.Layout.Key; was != "" && is != "" {
-		differ("the key", string(was), string(is))
+	switch was, is := old.Layout, next.Layout; {
+	case was.Key == is.Key:
+		all = append(all, partChanges("the key", was.KeyParts, is.KeyParts)...)
+	case was.Key != "" && is.Key != "":
+		differ("the key", convert.KeyText(was), convert.KeyText(is))
 	}
 	if was, is := old.Layout, next.Layout; was.Kind == is.Kind {
 		differ("ttl", presence(was.Expires), presence(is.Expires))
@@ -28,7 +32,7 @@ func (n lockNames) changes(old, next *lock.Version) string {
 		differ("the capacity", fmt.Sprint(was.Capacity), fmt.Sprint(is.Capacity))
 		differ("error_rate", fmt.Sprint(was.ErrorRate), fmt.Sprint(is.ErrorRate))
 	}
-	all = append(all, partitionChanges(old.Layout.Partition, next.Layout.Partition)...)
+	all = append(all, partChanges("the partition", old.Layout.Partition, next.Layout.Partition)...)
 	switch was, is := &old.Layout.Value, &next.Layout.Value; {
 	case hasProperties(old.Layout) && hasProperties(next.Layout) && was.Name == is.Name:
 		all = append(all, n.propertyChanges(was, is)...)
@@ -52,18 +56,23 @@ func presence(set bool) string {
 	return "absent"
 }
 
-// partitionChanges also compares names, since the fingerprint does not show two parts of one type
-// changing places.
-func partitionChanges(old, next []layout.Part) []string {
+// keepsParts allows for one rename of each part. It compares names, since the fingerprint does not show two
+// parts of one type changing places.
+func keepsParts(old, next []layout.Part) bool {
 	// A rename adds the old name to the history, and nothing else changes the history.
 	same := func(was, is layout.Part) bool {
 		kept := was.Name == is.Name && slices.Equal(was.Was, is.Was)
 		return was.Type == is.Type && (kept || slices.Equal(append(slices.Clone(was.Was), was.Name), is.Was))
 	}
-	if slices.EqualFunc(old, next, same) {
+	return slices.EqualFunc(old, next, same)
+}
+
+// partChanges compares the parts of their owner, which is a key or a partition.
+func partChanges(owner string, old, next []layout.Part) []string {
+	if keepsParts(old, next) {
 		return nil
 	}
-	change := fmt.Sprintf("the partition was %s and is now %s", describeParts(old), describeParts(next))
+	change := fmt.Sprintf("%s was %s and is now %s", owner, describeParts(old), describeParts(next))
 	for i, was := range old {
 		stays := func(is layout.Part) bool { return is.Name == was.Name || slices.Contains(is.Was, was.Name) }
 		if len(old) == len(next) && was.Type == next[i].Type && !slices.ContainsFunc(next, stays) {

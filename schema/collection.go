@@ -99,7 +99,7 @@ func (c *checker) readVersions(d *collectionDecl, o *source.Object) {
 func (c *checker) readKeyAndValue(d *collectionDecl, o *source.Object) {
 	traits := kind.Of(d.kind)
 	if traits.Key != kind.NoKey {
-		d.key = c.keyOf(o.Need("key", "uint64"))
+		d.key = c.keyOf(o.Need("key", "uint64"), "key")
 		d.bad = d.bad || d.key == nil
 	}
 	if traits.HasFields() {

@@ -137,7 +137,7 @@ func (c *comparison) compareMethods(old, next *lock.Collection) {
 	}
 	c.differ(model.BreaksCallers, "the methods of "+name, "those of the kind "+string(was.Kind), "those of the kind "+string(is.Kind), updateCallers)
 	if was.Key != "" && is.Key != "" {
-		c.differ(model.BreaksCallers, "the key type of "+name, string(was.Key), string(is.Key), updateCallers)
+		c.differ(model.BreaksCallers, "the key type of "+name, keyText(was), keyText(is), updateCallers)
 	}
 	if len(was.Value.Fields) > 0 && len(is.Value.Fields) > 0 {
 		c.differ(model.BreaksCallers, "the value type of "+name, c.was.valueType(&was.Value), c.is.valueType(&is.Value), updateCallers)
@@ -146,6 +146,14 @@ func (c *comparison) compareMethods(old, next *lock.Collection) {
 		c.differ(model.BreaksCallers, "the method "+name+".SetFor", "declared", "gone", "call Set, or put ttl back")
 	}
 	c.differ(model.BreaksCallers, "the parts of "+name+".In and "+name+"Key", partNames(was.Partition), partNames(is.Partition), updateCallers)
+}
+
+// keyText gives the parts of a composite key their Go names.
+func keyText(l *layout.Layout) string {
+	if l.Key == layout.Composite {
+		return partNames(l.KeyParts)
+	}
+	return string(l.Key)
 }
 
 func partNames(parts []layout.Part) string {

@@ -77,15 +77,22 @@ func (c *comparison) compareMeaning(subject string, old, next *lock.Version) {
 	case hasProperties(was):
 		c.compareProperties(subject, &was.Value, &is.Value)
 	}
-	for i, part := range was.Partition {
-		if now := is.Partition[i]; !namesAgree(&lock.History{Name: part.Name, Was: part.Was}, &lock.History{Name: now.Name, Was: now.Was}) {
-			c.differ(model.BreaksData, "the partition in "+subject, describeParts(was.Partition), describeParts(is.Partition), restoreLock)
-		}
-	}
+	c.compareParts("the key in "+subject, was.KeyParts, is.KeyParts)
+	c.compareParts("the partition in "+subject, was.Partition, is.Partition)
 	for _, f := range was.Value.Fields {
 		if now := is.Value.Field(f.ID); now != nil && f.Enum != nil && now.Enum != nil {
 			c.compareCodes(c.was.enumByID[f.Enum.Name], c.is.enumByID[now.Enum.Name])
 		}
+	}
+}
+
+// compareParts finds parts of one type that have changed places, which the fingerprint does not show.
+func (c *comparison) compareParts(subject string, was, is []layout.Part) {
+	agree := func(old, now layout.Part) bool {
+		return namesAgree(&lock.History{Name: old.Name, Was: old.Was}, &lock.History{Name: now.Name, Was: now.Was})
+	}
+	if !slices.EqualFunc(was, is, agree) {
+		c.differ(model.BreaksData, subject, describeParts(was), describeParts(is), restoreLock)
 	}
 }
 

@@ -44,6 +44,10 @@ func (e edit) of(t *testing.T, text string) string {
 }
 
 var (
+	pairs = edit{
+		"enums:", "  Pair: {fields: {from: uint32, to: uint32}}\nenums:",
+		"  Users:", "  Roads: {kind: set, version: 1, key: Pair, capacity: 10}\n  Users:",
+	}
 	citiesV2 = edit{"version: 1, key: CityID", "version: 2, key: CityID"}
 	widened  = append(edit{"people: uint25", "people: uint26"}, citiesV2...)
 )
@@ -132,6 +136,21 @@ var comparisons = map[string]struct {
 		want: []string{
 			citiesPin, "breaks_callers the key type of Cities: was uint32, now uint64",
 			"breaks_data the layout of Cities: was v1, now v2 (the key was uint32 and is now uint64); data does not migrate to another key type",
+		},
+	},
+	"a key's part renamed": {
+		before: pairs, change: edit{"to: uint32", "till: {type: uint32, was: to}"},
+		want: []string{"breaks_callers the key type of Roads: was {From: uint32, To: uint32}, now {From: uint32, Till: uint32}"},
+	},
+	"a key's part of a named type": {
+		before: pairs, change: edit{"to: uint32", "to: CityID"}, schemas: true,
+		want: []string{"breaks_callers the type of key Pair: was {From: uint32, To: uint32}, now {From: uint32, To: CityID}"},
+	},
+	"a key's parts swapped in a new lock": {
+		before: pairs, change: edit{"from: uint32, to: uint32", "to: uint32, from: uint32"}, restart: true,
+		want: []string{
+			"breaks_callers the key type of Roads",
+			"breaks_data the key in layout v1 of Roads: was {from: uint32, to: uint32}, now {to: uint32, from: uint32}",
 		},
 	},
 	"another prefix": {

@@ -18,7 +18,7 @@ func (c *comparison) compareUnlocked(old, next *model.Schema) {
 		if i := slices.IndexFunc(next.Keys, func(now *model.Key) bool { return now.Name == k.Name }); i < 0 {
 			c.differ(model.BreaksCallers, "key "+k.Name, "declared", "gone", updateCallers)
 		} else {
-			c.differ(model.BreaksCallers, "the type of key "+k.Name, string(k.Type), string(next.Keys[i].Type), updateCallers)
+			c.differ(model.BreaksCallers, "the type of key "+k.Name, declaredType(k), declaredType(next.Keys[i]), updateCallers)
 		}
 	}
 	for _, p := range sameName(old.Enums, next.Enums, func(e *model.Enum) string { return e.Name }) {
@@ -43,6 +43,18 @@ func (c *comparison) compareUnlocked(old, next *model.Schema) {
 			c.compareSettings(&p.old.Spec, &p.next.Spec)
 		}
 	}
+}
+
+// declaredType is what a named key is defined as.
+func declaredType(k *model.Key) string {
+	if k.Type != layout.Composite {
+		return string(k.Type)
+	}
+	var parts []layout.Part
+	for _, p := range k.Parts {
+		parts = append(parts, layout.Part{Name: p.Field, Type: cmp.Or(p.Key.Name, string(p.Key.Type))})
+	}
+	return describeParts(parts)
 }
 
 func sameName[E any](old, next []E, name func(E) string) (kept []pair[E]) {

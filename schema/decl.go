@@ -70,9 +70,7 @@ func (c *checker) read(root *source.Node) {
 		root.Errorf("the schema declares nothing; add a collection under `collections:`")
 	}
 	c.readPackage(o)
-	for _, pair := range keys {
-		c.keys.add(c.readKey(pair))
-	}
+	c.readKeys(keys)
 	c.readEnums(enums)
 	// Records are named first, so that a field can be told that its type is one.
 	for _, pair := range records {

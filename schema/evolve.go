@@ -72,7 +72,12 @@ func (ev *evolution) layoutOf(d *collectionDecl) *layout.Layout {
 	l := d.layout
 	l.Kind = d.kind
 	l.Version = d.version
-	l.Partition = ev.lockedParts(d)
+	last := &layout.Layout{}
+	if len(d.locked.Versions) > 0 {
+		last = d.locked.Last().Layout
+	}
+	l.Partition = ev.lockedParts(d, d.parts, last.Partition)
+	l.KeyParts = ev.lockedParts(d, ev.partsOfKey(d), last.KeyParts)
 	if d.key != nil {
 		l.Key = d.key.Type
 	}

@@ -12,7 +12,7 @@ import (
 func sameObject(old, next *lock.Version) bool {
 	was, is := old.Layout, next.Layout
 	return hasProperties(is) && old.Prefix == next.Prefix && was.Value.Name == is.Value.Name &&
-		was.Fingerprint() == is.Fingerprint() && partitionChanges(was.Partition, is.Partition) == nil
+		was.Fingerprint() == is.Fingerprint() && keepsParts(was.Partition, is.Partition) && keepsParts(was.KeyParts, is.KeyParts)
 }
 
 // propertyChanges looks only at the properties that stay, since each is stored alone under an id that

@@ -96,6 +96,8 @@ func (c *checker) reportUnknownType(f *fieldDecl, n *source.Node) {
 		n.Errorf("a record takes no settings; write `value: %s`", name)
 	case c.records.byName[name] != nil:
 		n.Errorf("%s is a record, and records do not nest; copy its fields here, or merge them with <<", quoted)
+	case c.keys.byName[name] != nil && c.keys.byName[name].out.Type == layout.Composite:
+		n.Errorf("%s is a composite key, which a field cannot have; use a field for each of its parts", quoted)
 	case c.keys.byName[name] != nil:
 		n.Errorf("%s is a key type, which a field cannot have; use the type that it stands for", quoted)
 	case strings.HasPrefix(name, "*"):

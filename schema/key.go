@@ -28,29 +28,59 @@ func sizedKeyHint(name string) string {
 type keyDecl struct {
 	decl
 	out *model.Key
+
+	// These are set for a composite key.
+	fields source.Pair
+	parts  []*partDecl
 }
 
-// readKey reads `Name: type` or `Name: {type: type, was: Old}`. Nothing stored depends on the name.
+func (c *checker) readKeys(pairs []source.Pair) {
+	for _, pair := range pairs {
+		c.keys.add(c.readKey(pair))
+	}
+	for _, k := range c.keys.all {
+		if k.fields.Value != nil {
+			c.readKeyParts(k)
+			c.lock.Raise(model.FormatExtended) // The key's code needs that runtime, even if no collection has the key.
+		}
+	}
+}
+
+// readKey reads `Name: type` or `Name: {type: type, was: Old}`. Nothing stored depends on the name. It
+// only notes the fields that a composite key has in place of a type.
 func (c *checker) readKey(pair source.Pair) *keyDecl {
 	k := &keyDecl{decl: c.declare("key", pair.Key)}
 	defer c.trackProblems(&k.decl)()
+	k.out = &model.Key{Name: k.goName, Doc: k.doc}
 	n := pair.Value
 	if n.Type == source.Mapping {
-		o := n.Object(pair.Key, k.String(), "type", "was")
-		n = o.Need("type", "uint64")
+		o := n.Object(pair.Key, k.String(), "type", "fields", "was")
 		k.was = readWas(o.Get("was"))
+		if o.Get("fields") != nil {
+			if o.Get("type") != nil {
+				o.Key("fields").Errorf("%s has both type and fields; keep one", k)
+			}
+			k.fields = source.Pair{Key: o.Key("fields"), Value: o.Get("fields")}
+			k.out.Type = layout.Composite
+			return k
+		}
+		n = o.Need("type", "uint64")
 	}
 	name, ok := n.Word("the type of " + k.String())
 	if ok && !slices.Contains(keyTypes, name) {
 		n.Errorf("%s is not a key type; %s", source.Quote(name), cmp.Or(sizedKeyHint(name), "use "+keyTypesInWords))
 	}
-	k.out = &model.Key{Name: k.goName, Doc: k.doc, Type: layout.KeyType(name)}
+	k.out.Type = layout.KeyType(name)
 	return k
 }
 
-// keyOf resolves a collection's key. It returns nil when the key has a problem.
-func (c *checker) keyOf(n *source.Node) *model.Key {
-	name, ok := n.Word("key")
+// keyOf resolves the key type of what is described. It returns nil when the key has a problem.
+func (c *checker) keyOf(n *source.Node, what string) *model.Key {
+	if hasFields(n) {
+		n.Errorf("a composite key needs a name; declare it under `keys:`, and write its name here")
+		return nil
+	}
+	name, ok := n.Word(what)
 	if !ok {
 		return nil
 	}

@@ -30,7 +30,7 @@ func checkIDs(d *collectionDecl, o *source.Object, what, instead string) {
 	if d.key == nil {
 		return
 	}
-	key := keytype.Of(d.key.Type)
+	key, _ := keytype.Lookup(d.key.Type) // A composite key is of no class here.
 	switch key.Class {
 	case keytype.Integer:
 		if d.spec.Capacity > key.IDs() {

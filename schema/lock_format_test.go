@@ -23,6 +23,17 @@ func TestANewLockWithoutAStorageHasFormat1(t *testing.T) {
 	wantFormat(t, s, 1)
 }
 
+func TestACompositeKeyNeedsFormat2(t *testing.T) {
+	const keys = "keys: {Pair: {fields: {a: uint8, b: uint8}}}\n"
+	for _, schema := range []string{keys, keys + "collections: {C: {kind: hll, version: 1, key: Pair}}"} {
+		s, problems := newFolder(t).generate(t, schema)
+		if s == nil {
+			t.Fatal(problems)
+		}
+		wantFormat(t, s, 2)
+	}
+}
+
 func TestALockKeepsItsFormat(t *testing.T) {
 	schema, released := format1(t)
 	for _, format := range []model.Format{1, 2} {

@@ -32,7 +32,7 @@ func claimTypes[D declared](pkg *scope, decls []D) {
 
 // nameMembers starts the model of each declaration, and claims every other Go name that the declaration needs.
 func (c *checker) nameMembers(pkg *scope) {
-	c.out.Keys = nameEach(pkg, c.keys.all, func(_ *scope, k *keyDecl) *model.Key { return k.out })
+	c.out.Keys = nameEach(pkg, c.keys.all, c.nameKey)
 	c.out.Enums = nameEach(pkg, c.enums.all, c.nameEnum)
 	c.out.Records = nameEach(pkg, c.records.all, c.nameRecord)
 	c.out.Collections = nameEach(pkg, c.collections.all, c.nameCollection)

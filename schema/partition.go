@@ -12,7 +12,7 @@ import (
 	"github.com/shardgen/shardgen/schema/internal/source"
 )
 
-// partDecl is one coordinate of a partition.
+// partDecl is one coordinate of a partition, or one part of a composite key.
 type partDecl struct {
 	decl
 	typ string     // as in layout.Part
@@ -98,8 +98,12 @@ func (c *checker) resolvePart(p *partDecl, n *source.Node) {
 
 // resolveKeyPart resolves a part whose type is a key type, plain or named.
 func (c *checker) resolveKeyPart(p *partDecl, n *source.Node) {
-	p.key = c.keyOf(n)
+	p.key = c.keyOf(n, "the type of "+p.String())
 	if p.key == nil {
+		return
+	}
+	if p.key.Type == layout.Composite {
+		n.Errorf("a part cannot be a composite key; give the partition a part for each field of %s", source.Quote(n.Text))
 		return
 	}
 	switch keytype.Of(p.key.Type).Class {
@@ -112,18 +116,16 @@ func (c *checker) resolveKeyPart(p *partDecl, n *source.Node) {
 	}
 }
 
-// lockedParts gives each part of d the history of the part with its name in the last locked version.
-func (c *checker) lockedParts(d *collectionDecl) []layout.Part {
+// lockedParts gives each part of d's partition, or of its key, the history of the locked part with its name.
+func (c *checker) lockedParts(d *collectionDecl, declared []*partDecl, locked []layout.Part) []layout.Part {
 	defer c.trackProblems(&d.decl)()
 	var entries []*lock.History
-	if len(d.locked.Versions) > 0 {
-		for _, old := range d.locked.Last().Layout.Partition {
-			entries = append(entries, &lock.History{Name: old.Name, Was: slices.Clone(old.Was)})
-		}
+	for _, old := range locked {
+		entries = append(entries, &lock.History{Name: old.Name, Was: slices.Clone(old.Was)})
 	}
-	found := match(&c.report, d.parts, entries)
+	found := match(&c.report, declared, entries)
 	var parts []layout.Part
-	for _, p := range d.parts {
+	for _, p := range declared {
 		h := found[&p.decl]
 		if h == nil {
 			h = &lock.History{}

@@ -21,7 +21,7 @@ func whyNoMigration(old, next *layout.Layout) string {
 	switch {
 	case old.Kind != next.Kind:
 		return "data does not migrate to another kind"
-	case old.Key != next.Key:
+	case old.Key != next.Key || !slices.EqualFunc(old.KeyParts, next.KeyParts, samePart):
 		return "data does not migrate to another key type"
 	case !slices.EqualFunc(old.Partition, next.Partition, samePart):
 		return "data does not migrate to another partition"

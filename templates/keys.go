@@ -7,10 +7,15 @@ import (
 
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/gen/model"
+	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 func emitKeys(f *jen.File, s *model.Schema) {
 	for _, k := range s.Keys {
+		if k.Type == layout.Composite {
+			emitCompositeKey(f, k)
+			continue
+		}
 		declare(f, docOr(k.Doc, k.Name+" is a type of key."), jen.Type().Id(k.Name).Add(underlyingKeyType(k)))
 		switch keytype.Of(k.Type).Class {
 		case keytype.UUID:
@@ -42,6 +47,9 @@ func underlyingKeyType(k *model.Key) *jen.Statement {
 
 // keyCodec is the runtime's shard.Keys for a key type.
 func keyCodec(k *model.Key) jen.Code {
+	if k.Type == layout.Composite {
+		return jen.Id(k.PartsVar).Dot("Keys").Call()
+	}
 	from := func(function string) jen.Code { return jen.Qual(shardPath, function).Types(keyType(k)).Call() }
 	switch keytype.Of(k.Type).Class {
 	case keytype.Integer:

@@ -23,6 +23,6 @@ var hllTests = kindTests{
 		return []jen.Code{jen.Return(callWithTestKey(c, "Add"))}
 	},
 	checkCombinations: func(c *model.Collection, args []jen.Code) jen.Code {
-		return gentest("CheckUnion", append(args, testKeys(c)[:2]...)...)
+		return gentest("CheckUnion", append(args, edgeKeys(c.Key)[:2]...)...)
 	},
 }

@@ -74,10 +74,6 @@ func (vars labelVars) collection(c *layout.Collection, earlier jen.Code) jen.Cod
 }
 
 func (vars labelVars) layout(l *layout.Layout) jen.Code {
-	var parts []jen.Code
-	for _, p := range l.Partition {
-		parts = append(parts, jen.Values(textMember("Name", p.Name), textsMember("Was", p.Was), textMember("Type", p.Type)))
-	}
 	var value, errorRate jen.Code
 	if len(l.Value.Fields) > 0 {
 		value = member("Value", vars.record(&l.Value))
@@ -87,9 +83,17 @@ func (vars labelVars) layout(l *layout.Layout) jen.Code {
 	}
 	return jen.Op("&").Add(inLayout("Layout")).Add(onePerLine(
 		textMember("Kind", string(l.Kind)), numberMember("Version", l.Version), textMember("Key", string(l.Key)),
-		listMember("Partition", "Part", parts), value, flagMember("Expires", l.Expires),
+		partsMember("KeyParts", l.KeyParts), partsMember("Partition", l.Partition), value, flagMember("Expires", l.Expires),
 		numberMember("HashBits", l.HashBits), numberMember("Capacity", l.Capacity), errorRate,
 	))
+}
+
+func partsMember(name string, parts []layout.Part) jen.Code {
+	var items []jen.Code
+	for _, p := range parts {
+		items = append(items, jen.Values(textMember("Name", p.Name), textsMember("Was", p.Was), textMember("Type", p.Type)))
+	}
+	return listMember(name, "Part", items)
 }
 
 func (vars labelVars) record(r *layout.Record) jen.Code {

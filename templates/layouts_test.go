@@ -31,6 +31,7 @@ func TestDescriptorsPrintEverySetting(t *testing.T) {
 			names = append(names, field.Name)
 		}
 	}
+	c.Layout.KeyParts = make([]layout.Part, 1)
 	c.Layout.Partition, c.Layout.Value.Fields = make([]layout.Part, 1), make([]layout.Field, 1)
 	earlier := earlierMember(&model.Collection{Steps: []*model.Step{{From: &model.Version{LayoutVar: "v1"}}}})
 	printed := fmt.Sprintf("%#v", jen.Var().Id("_").Op("=").Add(labelVars{}.collection(c, earlier)))

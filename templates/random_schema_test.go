@@ -9,10 +9,11 @@ import (
 var (
 	awkwardFields = strings.Fields(`type ctx err v dst src out b i ok w0 code data rest len func range layout shard time
 		math key value id user_id url x1 größe nil true error valid size offset string`)
-	awkwardParts   = strings.Fields(`r p a t ctx key store stores partitions in time shard type string uint64 nil day user_id größe`)
-	hopelessFields = strings.Fields(`marshal_binary _ 9lives`)
-	awkwardLabels  = strings.Fields(`NO ON NULL 007 01 1 A+ Curaçao N/A true 東京 a"b x\y */a #2 %d type Unknown yes 1e3 0x1F`)
-	awkwardTypes   = strings.Fields(`Time Context Error Reader Value Key Type Layout Shard Optional Codec Test Size Main
+	awkwardParts    = strings.Fields(`r p a t ctx key store stores partitions in time shard type string uint64 nil day user_id größe`)
+	awkwardKeyParts = strings.Fields(`k p key value id type int text format parts uuid user_id größe`)
+	hopelessFields  = strings.Fields(`marshal_binary _ 9lives`)
+	awkwardLabels   = strings.Fields(`NO ON NULL 007 01 1 A+ Curaçao N/A true 東京 a"b x\y */a #2 %d type Unknown yes 1e3 0x1F`)
+	awkwardTypes    = strings.Fields(`Time Context Error Reader Value Key Type Layout Shard Optional Codec Test Size Main
 		Item Order User Page Visit Score Zone Plan Tier Shop Event Cart Label Entry Stats Record Map Array UUID Ünit`)
 	awkwardComments = []string{
 		"go:build ignore", "+build ignore", "*/ /*", "go:generate false", "line x.go:1", "go:embed x", "export f",
@@ -42,6 +43,7 @@ func randomSchema(seed uint64) string {
 	for i, typ := range []string{w.pick(integerKeys), "uuid", "string"} {
 		w.line(1, "%s: %s", keys[i], typ)
 	}
+	composite := w.compositeKey(append([]string{"string", "uuid", keys[0], keys[1], keys[2]}, integerKeys...))
 	w.partTypes = append([]string{"string", "string", keys[0], keys[0], keys[2], keys[2]}, integerKeys...)
 	w.enums()
 
@@ -55,8 +57,8 @@ func randomSchema(seed uint64) string {
 	w.collection("map", keys[1], small)
 	w.collection("map", keys[2], variable)
 	w.collection("map", w.pick(integerKeys), w.fixedType())
-	w.collection("map", w.pick([]string{"string", "uuid"}), w.pick([]string{w.variableType(), w.fixedType()}))
-	anyKey := append([]string{"string", "uuid", keys[0], keys[1], keys[2]}, integerKeys...)
+	w.collection("map", w.pick([]string{"string", "uuid", composite}), w.pick([]string{w.variableType(), w.fixedType()}))
+	anyKey := append([]string{"string", "uuid", keys[0], keys[1], keys[2], composite, composite, composite, composite}, integerKeys...)
 	w.keyed("set", w.pick(anyKey), "capacity: 50_000_000")
 	w.keyed("unique", w.pick(anyKey), fmt.Sprintf("capacity: 1_000_000_000, bits: %d", 16+w.IntN(49)))
 	w.keyed("hll", w.pick(anyKey))
@@ -93,6 +95,17 @@ func (w *schemaWriter) some(from []string, n int) []string {
 func (w *schemaWriter) name() string {
 	name := w.names[0]
 	w.names = w.names[1:]
+	return name
+}
+
+// compositeKey declares a key whose parts have some of the types, and returns its name.
+func (w *schemaWriter) compositeKey(types []string) string {
+	name := w.name()
+	w.line(1, "%s:", name)
+	w.line(2, "fields:")
+	for _, part := range w.some(awkwardKeyParts, 2+w.IntN(7)) {
+		w.line(3, "%s: %s", part, w.pick(types))
+	}
 	return name
 }
 

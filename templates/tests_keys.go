@@ -9,12 +9,16 @@ import (
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/gen/model"
+	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 // testKeys lists distinct keys at the edges of what the collection takes. Integers ascend.
 func testKeys(c *model.Collection) []jen.Code {
 	if c.Key == nil {
 		return nil
+	}
+	if c.Key.Type == layout.Composite && traitsOf(c).Key == kind.Digest {
+		return edgeKeys(c.Key)[:1] // For some types of parts, the hashes of the others would collide with its own.
 	}
 	if traitsOf(c).Key != kind.DenseID {
 		return edgeKeys(c.Key)
@@ -26,9 +30,12 @@ func testKeys(c *model.Collection) []jen.Code {
 	return ids
 }
 
-// edgeKeys lists three distinct values of a key type. Their hashes collide in no unique, hll or Bloom
-// filter, however small, which the generated tests rely on.
+// edgeKeys lists three distinct values of a key type. Unless that is composite, their hashes collide in no
+// unique, hll or Bloom filter, however small, which the generated tests rely on.
 func edgeKeys(k *model.Key) []jen.Code {
+	if k.Type == layout.Composite {
+		return edgeComposites(k)
+	}
 	t := keytype.Of(k.Type)
 	switch t.Class {
 	case keytype.Integer:
@@ -40,6 +47,19 @@ func edgeKeys(k *model.Key) []jen.Code {
 	case keytype.None:
 	}
 	panic(unsupportedKey(k))
+}
+
+// edgeComposites gives each part each of its edge values once, and neighbouring parts different ones.
+func edgeComposites(k *model.Key) []jen.Code {
+	keys := make([]jen.Code, 3)
+	for n := range keys {
+		keys[n] = keyType(k).ValuesFunc(func(g *jen.Group) {
+			for i, p := range k.Parts {
+				g.Add(member(p.Field, edgeKeys(p.Key)[(i+n)%len(keys)]))
+			}
+		})
+	}
+	return keys
 }
 
 func edgeIntegers(t keytype.Type) []jen.Code {

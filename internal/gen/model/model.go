@@ -36,6 +36,17 @@ type Key struct {
 	Name string // of the Go type; empty when the key is the plain Go type itself
 	Doc  []string
 	Type layout.KeyType
+
+	// These are set for a composite key, which always has a Name.
+	Parts    []KeyPart // in their stored order
+	PartsVar string    // unexported, for the shardimpl.Composite
+}
+
+// KeyPart is one field of a composite key's struct.
+type KeyPart struct {
+	Field string
+	Doc   []string
+	Key   *Key // never composite
 }
 
 // Collection is one repository.
@@ -141,8 +152,8 @@ func (s *Step) Manual() bool { return s.Up != "" }
 
 // Helper returns an unexported package-level name, such as _Country_labels, that cannot clash with
 // a user's name or with another pair's. The owner is a Name from the model, and the role is made of
-// letters and digits. The model itself uses the roles spec, codec, append, decode, labels, codes
-// and layoutV<n>.
+// letters and digits. The model itself uses the roles spec, codec, append, decode, labels, codes,
+// parts and layoutV<n>.
 func Helper(owner, role string) string { return "_" + owner + "_" + role }
 
 // TestName returns the name of a test function, such as TestCities_RoundTrip, under the same terms.

@@ -7,3 +7,4 @@
 package failures
 
 //go:generate go tool shardgen generate failures.yaml
+//go:generate go tool shardgen generate composite.yaml

@@ -12,6 +12,9 @@ import (
 // the format in which it was read. [model.Format] describes each format.
 func (l *Lock) Format() model.Format { return max(l.formatRead, l.formatNeeded()) }
 
+// Raise makes l have at least that format, for a reason that its content does not show.
+func (l *Lock) Raise(format model.Format) { l.formatRead = max(l.formatRead, format) }
+
 // formatNeeded is the lowest format for every storage and layout that the lock holds.
 func (l *Lock) formatNeeded() model.Format {
 	for _, c := range l.Collections {

@@ -44,12 +44,13 @@ func (r *reader) storage(o mapping, c *Collection) layout.Storage {
 }
 
 func (r *reader) version(n *source.Node, previous int) *Version {
-	o := object(n, "version", "fingerprint", "prefix", "kind", "key", "record", "expires", "hash_bits", "capacity", "error_rate", "partition", "fields", "samples")
+	o := object(n, "version", "fingerprint", "prefix", "kind", "key", "key_parts", "record", "expires", "hash_bits", "capacity", "error_rate", "partition", "fields", "samples")
 	l := &layout.Layout{
-		Version: o.number(required, "version", previous+1, MaxVersion),
-		Kind:    layout.Kind(o.text(required, "kind")),
-		Key:     layout.KeyType(o.text(optional, "key")),
-		Value:   layout.Record{Name: o.text(optional, "record")},
+		Version:  o.number(required, "version", previous+1, MaxVersion),
+		Kind:     layout.Kind(o.text(required, "kind")),
+		Key:      layout.KeyType(o.text(optional, "key")),
+		KeyParts: readParts(o, "key_parts"),
+		Value:    layout.Record{Name: o.text(optional, "record")},
 	}
 	readSettings(o, l)
 	// An unknown kind is left to Validate.
@@ -91,11 +92,16 @@ func readSettings(o mapping, l *layout.Layout) {
 		}
 		l.ErrorRate = rate
 	}
-	for _, item := range o.items(optional, "partition") {
+	l.Partition = readParts(o, "partition")
+}
+
+func readParts(o mapping, name string) (parts []layout.Part) {
+	for _, item := range o.items(optional, name) {
 		part := object(item, "name", "was", "type")
 		h := part.history()
-		l.Partition = append(l.Partition, layout.Part{Name: h.Name, Was: h.Was, Type: part.text(required, "type")})
+		parts = append(parts, layout.Part{Name: h.Name, Was: h.Was, Type: part.text(required, "type")})
 	}
+	return parts
 }
 
 func (r *reader) field(n *source.Node) layout.Field {

@@ -79,12 +79,8 @@ func (w *writer) version(v *Version) {
 		flag("expires", l.Expires).number("hash_bits", int64(l.HashBits)).number("capacity", l.Capacity).
 		with(l.ErrorRate != 0, "error_rate", strconv.FormatFloat(l.ErrorRate, 'f', -1, 64))
 	w.line("      - %s", strings.Join(head, "\n        "))
-	if len(l.Partition) > 0 {
-		w.line("        partition:")
-	}
-	for _, p := range l.Partition {
-		w.line("          - %s", settings{}.history(&History{Name: p.Name, Was: p.Was}).text("type", p.Type))
-	}
+	w.parts("key_parts", l.KeyParts)
+	w.parts("partition", l.Partition)
 	if len(l.Value.Fields) == 0 {
 		return
 	}
@@ -99,6 +95,15 @@ func (w *writer) version(v *Version) {
 			texts[i] = valueText(&l.Value.Fields[i], value)
 		}
 		w.line(`          - {bytes: "%x", values: %s}`, s.Bytes, list(texts))
+	}
+}
+
+func (w *writer) parts(name string, parts []layout.Part) {
+	if len(parts) > 0 {
+		w.line("        %s:", name)
+	}
+	for _, p := range parts {
+		w.line("          - %s", settings{}.history(&History{Name: p.Name, Was: p.Was}).text("type", p.Type))
 	}
 }
 
