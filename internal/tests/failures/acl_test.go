@@ -73,7 +73,7 @@ func TestTheManualsUsersCanDoEveryUpkeep(t *testing.T) {
 			m.leaveHalfMoved(t)
 			openMovable(t, connectAsDocumented(t, rdb, "reader", spec.Prefix), spec.Collection, shard.ReadOnly()).expect(t, evens)
 			sweep(t, rdb, spec.Prefix, m)
-			if m.kind == layout.Map || m.kind == layout.Array {
+			if m.kind == layout.Map || m.kind == bucketMap || m.kind == layout.Array {
 				m = openMovable(t, writer, secondVersion(spec.Collection))
 				m.migrate(t)
 			}

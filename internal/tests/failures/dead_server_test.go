@@ -17,6 +17,7 @@ import (
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/internal/wire"
+	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
@@ -41,6 +42,7 @@ func callsOfEveryKind(t *testing.T, rdb redis.UniversalClient, options ...shard.
 	daily := open(t, rdb, OpenDaily, options...)
 	bloom, err := shard.OpenBloom(t.Context(), rdb, bloomSpec(1_000_000, 0.01), shard.IntKeys[uint64](), options...)
 	check(t, err)
+	buckets := openNumbers(t, rdb, numberSpec(layout.Buckets, 100*batchSize), options...)
 	keys := ids(batchSize, 7)
 	return calls{
 		"map Get":         func(ctx context.Context) error { return errOf(s.totals.Get(ctx, 1)) },
@@ -51,6 +53,9 @@ func callsOfEveryKind(t *testing.T, rdb redis.UniversalClient, options ...shard.
 		"map All":         func(ctx context.Context) error { return drain(s.totals.All(ctx)) },
 		"map Stats":       func(ctx context.Context) error { return errOf(s.totals.Stats(ctx)) },
 		"ttl SetMany":     func(ctx context.Context) error { return leases.SetMany(ctx, each(keys, uint32(1))) },
+		"buckets Get":     func(ctx context.Context) error { return errOf(buckets.Get(ctx, 1)) },
+		"buckets GetMany": func(ctx context.Context) error { return errOf(buckets.GetMany(ctx, keys)) },
+		"buckets SetMany": func(ctx context.Context) error { return buckets.SetMany(ctx, each(keys, int64(1))) },
 		"array Get":       func(ctx context.Context) error { return errOf(s.seats.Get(ctx, 1)) },
 		"array IncrField": func(ctx context.Context) error { return errOf(s.seats.IncrCount(ctx, 1, 1)) },
 		"array GetMany":   func(ctx context.Context) error { return errOf(s.seats.GetMany(ctx, keys)) },

@@ -72,7 +72,7 @@ func TestStatsSaysWhatTheServerDoesNotTell(t *testing.T) {
 					check(t, err)
 					if stats.Entries == 0 || stats.Shards == 0 || stats.BytesUnknown != (stats.Bytes == 0) ||
 						stats.BytesUnknown != slices.Contains(commands, "memory") ||
-						stats.PromotedUnknown != slices.Contains(commands, "object") {
+						stats.PromotedUnknown != (slices.Contains(commands, "object") && stats.Storage != shard.Buckets) {
 						t.Errorf("the %s has %+v", spec.Name, stats)
 					}
 				}

@@ -12,7 +12,6 @@ import (
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
 	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/internal/wire"
-	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
@@ -132,7 +131,7 @@ func surviveFailover(t *testing.T, f *redistest.Failover, kill func(movers []mov
 	defer clients.Wait()
 	defer stop()
 	var users, movers []movable
-	for _, kind := range []layout.Kind{layout.Map, layout.Array} {
+	for _, kind := range routings {
 		user := openMovable(t, f.Client(), movableSpec(kind))
 		check(t, user.put(ctx, evens))
 		users, movers = append(users, user), append(movers, openMovable(t, f.Client(), movableSpec(kind)))

@@ -32,7 +32,7 @@ func TestAMoveAtMaxmemoryWaitsForRoom(t *testing.T) {
 				m.expect(t, kept)
 				openMovable(t, rdb, movableSpec(m.kind), shard.ReadOnly()).expect(t, kept)
 				// An array or a bitmap frees nothing by a removal, which is a write like any other.
-				frees := m.kind == layout.Map || m.kind == layout.Set
+				frees := m.kind == layout.Map || m.kind == bucketMap || m.kind == layout.Set
 				if m.remove != nil && !frees {
 					wantText(t, "a removal", m.remove(ctx, 0), "raise the limit")
 				}

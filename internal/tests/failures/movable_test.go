@@ -11,11 +11,15 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
-var movableKinds = []layout.Kind{layout.Map, layout.Array, layout.Set, layout.Unique, layout.Bitmap}
+// bucketMap stands among the kinds for a map in buckets, where layout.Map is one in hashes.
+const bucketMap layout.Kind = "buckets"
+
+var movableKinds = []layout.Kind{layout.Map, bucketMap, layout.Array, layout.Set, layout.Unique, layout.Bitmap}
 
 var (
 	// evens is what the tests of moves store.
@@ -49,6 +53,11 @@ type movable struct {
 
 // movableSpec has about 64 shards, under the name of its kind.
 func movableSpec(kind layout.Kind) *layout.Collection {
+	if kind == bucketMap {
+		spec := movableSpec(layout.Map)
+		spec.Name, spec.Prefix, spec.Storage = string(kind), string(kind), layout.Buckets
+		return spec
+	}
 	l := &layout.Layout{Kind: kind, Version: 1, Key: "uint64"}
 	if kind == layout.Map || kind == layout.Array {
 		l.Value = _Totals_spec.Layout.Value
@@ -71,7 +80,10 @@ func tryMovable(ctx context.Context, rdb redis.UniversalClient, spec *layout.Col
 	switch spec.Layout.Kind { //nolint:exhaustive // Only movableKinds reshard, and any other is an error.
 	case layout.Map:
 		c, err := shard.OpenMap(ctx, rdb, spec, keys, _Totals_codec, options...)
-		return movableMap(c), err
+		if spec.Storage == layout.Buckets {
+			return movableMap(c, bucketMap), err
+		}
+		return movableMap(c, layout.Map), err
 	case layout.Array:
 		c, err := shard.OpenArray(ctx, rdb, spec, keys, _Totals_codec, options...)
 		return movableArray(c), err
@@ -111,9 +123,9 @@ func held(keys []uint64, record func(i int) int64) ([]bool, error) {
 	return found, nil
 }
 
-func movableMap(c *shard.Map[uint64, int64]) movable {
+func movableMap(c *shard.Map[uint64, int64], kind layout.Kind) movable {
 	return movable{
-		upkept: c, kind: layout.Map, in: func(at ...shard.Part) movable { return movableMap(c.In(at...)) },
+		upkept: c, kind: kind, in: func(at ...shard.Part) movable { return movableMap(c.In(at...), kind) },
 		put:    func(ctx context.Context, keys []uint64) error { return c.SetMany(ctx, recordsOf(keys)) },
 		remove: func(ctx context.Context, id uint64) error { return errOf(c.Delete(ctx, id)) },
 		has: func(ctx context.Context, keys []uint64) ([]bool, error) {
@@ -170,6 +182,9 @@ func eachMovable(t *testing.T, kinds []layout.Kind, test func(*testing.T, redis.
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 		for _, kind := range kinds {
 			t.Run(string(kind), func(t *testing.T) {
+				if _, cluster := rdb.(*redis.ClusterClient); cluster && kind == bucketMap {
+					slow.Test(t)
+				}
 				everywhere(t, rdb, "flushall")
 				m := openMovable(t, rdb, movableSpec(kind), briefGrace)
 				check(t, m.put(t.Context(), evens))

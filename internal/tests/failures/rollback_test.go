@@ -10,8 +10,8 @@ import (
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
-// One kind is routed by hash and one by range, which is all that the manifest knows of them.
-var routings = []layout.Kind{layout.Map, layout.Array}
+// The manifest knows only whether a kind is routed by hash or by range, and which form it has.
+var routings = []layout.Kind{layout.Map, bucketMap, layout.Array}
 
 // backUp returns a function that makes the matching keys what they are now.
 func backUp(t *testing.T, rdb redis.UniversalClient, pattern string) (restore func()) {

@@ -18,6 +18,8 @@ import (
 
 var threeIDs = []uint64{1, 2, 3}
 
+var hashedKinds = []layout.Kind{layout.Map, bucketMap, layout.Set, layout.Unique}
+
 // roomy returns a hashed collection of 1,024 shards.
 func roomy(kind layout.Kind) *layout.Collection {
 	spec := movableSpec(kind)
@@ -81,7 +83,7 @@ func TestMovesOfSmallTenantsWriteFewKeys(t *testing.T) {
 	t.Parallel()
 	tenants := slow.Size(2, 20)
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		for _, kind := range growingKinds {
+		for _, kind := range hashedKinds {
 			for name, move := range map[string]func(movable) error{
 				"growing":   func(m movable) error { return m.Reshard(t.Context(), shard.Capacity(200_000)) },
 				"shrinking": func(m movable) error { return m.Reshard(t.Context(), shard.Capacity(100)) },
@@ -102,7 +104,7 @@ func TestMovesOfSmallTenantsWriteFewKeys(t *testing.T) {
 func TestASmallStoreGrowsToAVastCapacityInFewKeys(t *testing.T) {
 	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		for _, kind := range growingKinds {
+		for _, kind := range hashedKinds {
 			everywhere(t, rdb, "flushall")
 			spec := movableSpec(kind)
 			spec.Capacity = 10
@@ -170,7 +172,7 @@ func TestMaintainDropsEmptyShards(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
 				ctx := t.Context()
-				for _, kind := range []layout.Kind{layout.Map, layout.Set} {
+				for _, kind := range []layout.Kind{layout.Map, bucketMap, layout.Set} {
 					everywhere(t, rdb, "flushall")
 					m := openMovable(t, rdb, roomy(kind), briefGrace)
 					history(t, m)

@@ -39,7 +39,7 @@ type workloadSpec struct {
 	at []shard.Part
 }
 
-// workloadSpecs describes a small collection of each kind, under the name of its kind and a suffix.
+// workloadSpecs describes a small collection of each kind and a bucketMap, under the name of its kind and a suffix.
 func workloadSpecs(suffix string) (specs []workloadSpec) {
 	number := _Totals_spec.Layout.Value
 	for _, l := range []layout.Layout{
@@ -57,7 +57,11 @@ func workloadSpecs(suffix string) (specs []workloadSpec) {
 			Name: name, Prefix: name, Layout: &l, Capacity: kindCapacity, ShardSize: 256, ChunkSize: 1024, Keep: 5,
 		}})
 	}
-	return specs
+	buckets := movableSpec(bucketMap)
+	buckets.Name += suffix
+	buckets.Prefix += suffix
+	buckets.ShardSize = kindCapacity / 2
+	return append(specs, workloadSpec{Collection: buckets})
 }
 
 // partitionedSpecs is like workloadSpecs, with partitions by site and day. The retention may be 0.
@@ -113,11 +117,22 @@ var workloadOpeners = map[layout.Kind]func(context.Context, redis.UniversalClien
 		all, err := shard.OpenMap(ctx, rdb, spec.Collection, idKeys, _Totals_codec, o...)
 		return workload{all, func(ctx context.Context) error {
 			c := partitionOf(all, spec)
-			return errors.Join(c.SetMany(ctx, each(someIDs, int64(1))), c.Set(ctx, 1, 1), errOf(c.SetIfAbsent(ctx, 2, 1)),
+			err := errors.Join(c.SetMany(ctx, each(someIDs, int64(1))), c.Set(ctx, 1, 1), errOf(c.SetIfAbsent(ctx, 2, 1)),
 				errOf(c.Incr(ctx, 1, 1)), errOf(c.Update(ctx, 0, increment)), errOf(c.Delete(ctx, 2)))
+			if spec.Storage == layout.Buckets { // These are enough to replace whole shards.
+				err = errors.Join(err, c.SetMany(ctx, each(ids(200, 1), int64(1))))
+			}
+			if spec.Layout.Expires {
+				err = errors.Join(err, errOf(c.GetAndTouch(ctx, 0)))
+			}
+			return err
 		}, func(ctx context.Context) error {
 			c := partitionOf(all, spec)
-			return errors.Join(errOf(c.Get(ctx, 0)), errOf(c.GetMany(ctx, someIDs)), errOf(c.Has(ctx, 0)), errOf(c.Len(ctx)), drain(c.All(ctx)))
+			err := errors.Join(errOf(c.Get(ctx, 0)), errOf(c.GetMany(ctx, someIDs)), errOf(c.Has(ctx, 0)), errOf(c.Len(ctx)), drain(c.All(ctx)))
+			if spec.Layout.Expires {
+				err = errors.Join(err, errOf(c.TTL(ctx, 0)))
+			}
+			return err
 		}}, err
 	},
 	layout.Array: func(ctx context.Context, rdb redis.UniversalClient, spec workloadSpec, o []shard.Option) (workload, error) {
