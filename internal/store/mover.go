@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	// stepEntries is about how many entries a mover without a rate limit takes at a time.
-	stepEntries = 8192
-	stepsAtOnce = 2
+	// A mover without a rate limit takes about stepEntries at a time, or fewer if they are long.
+	stepEntries    = 8192
+	moverStepBytes = 1 << 20
+	stepsAtOnce    = 2
 
 	// maxPasses stops a move whose work keeps being undone.
 	maxPasses = 8
@@ -30,11 +31,12 @@ type mover struct {
 
 	skipsAbsent bool // the old views have expired, so an absent old shard needs no guard
 
-	mu       sync.Mutex
-	entries  int64
-	perShard int64   // entries, in the last step
-	done     float64 // the greatest share reported
-	burials  []burial
+	mu         sync.Mutex
+	entries    int64
+	perShard   int64   // entries, in the last step
+	shardBytes int64   // in the last step
+	done       float64 // the greatest share reported
+	burials    []burial
 }
 
 func newMover(s *Store, v *View, options Move, limit memoryLimit) *mover {
@@ -109,7 +111,8 @@ func (m *mover) stepSize() int {
 	merged := 1 << max(0, from.Bits-to.Bits)
 	splits := int64(1) << max(0, to.Bits-from.Bits)
 	cost := max(m.perShard, splits, from.Span/8, 16)
-	return max(1, int(entries/cost)/merged) * merged
+	shards := min(entries/cost, moverStepBytes/max(m.shardBytes, 1))
+	return max(1, int(shards)/merged) * merged
 }
 
 // step moves some consecutive old shards, and reports the progress.
@@ -146,6 +149,7 @@ func (m *mover) moveShards(ctx context.Context, old []uint64) (entries int64, er
 	if err != nil {
 		return 0, err
 	}
+	m.noteBytes(frozen.sections)
 	successors, toBury, err := m.chooseSuccessors(old, frozen)
 	if err != nil {
 		return 0, err
@@ -156,6 +160,20 @@ func (m *mover) moveShards(ctx context.Context, old []uint64) (entries int64, er
 	}
 	m.scheduleBurial(ctx, toBury)
 	return entries, m.buryDue(ctx)
+}
+
+// noteBytes keeps the mean size of some old shards, by which later steps are sized.
+func (m *mover) noteBytes(sections []*Section) {
+	if len(sections) == 0 {
+		return
+	}
+	total := 0
+	for _, section := range sections {
+		total += approximateBytes(section)
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.shardBytes = int64(total / len(sections))
 }
 
 // related returns some old shards, which are in the order of their positions, and every other source of

@@ -69,11 +69,43 @@ func (s *Store) checkEntriesFit(ctx context.Context, from, to *Generation) error
 		return nil
 	}
 	entries, _, err := s.Sample(ctx, countedBits)
-	if err != nil || entries <= mostEntries(to) {
+	if err != nil {
 		return err
+	}
+	fits := entries <= mostEntries(to)
+	if fits && to.Buckets > 0 {
+		size, err := s.sampleEntrySize(ctx, entries)
+		if err != nil {
+			return err
+		}
+		fits = entries*size>>to.BucketBits() <= route.MaxBucketBytes/2
+	}
+	if fits {
+		return nil
 	}
 	return fmt.Errorf("%w: %s holds about %d entries, far too many for a capacity of %d",
 		fault.ErrOutOfRange, s.Name, entries, to.Capacity)
+}
+
+// sampleEntrySize returns the mean bytes of the first few of a store's entries, of which it has about so many.
+func (s *Store) sampleEntrySize(ctx context.Context, entries int64) (int64, error) {
+	const enough = 64
+	var seen, bytes int64
+	for section, err := range s.Walk(ctx) {
+		if err != nil {
+			return 0, err
+		}
+		n, err := s.count(section)
+		if err != nil {
+			return 0, err
+		}
+		seen += n
+		bytes += int64(approximateBytes(section))
+		if seen >= min(enough, entries) {
+			break
+		}
+	}
+	return bytes / max(seen, 1), nil
 }
 
 // checkRecordsFit refuses a move that would bring records to a form that is not made for their length.

@@ -1,9 +1,10 @@
 -- Adds to an integer inside a fixed-width entry, which starts as zeroEntry. Replies as the module apply_step
 -- describes, or with an outcome.
+local key = KEYS[1]
 local index, storedKey, zeroEntry = ARGV[6], ARGV[7], ARGV[8]
 local firstOfStep = 9
 
-local shard, refusal = require('open_shard')(KEYS[1], ARGV)
+local shard, refusal = require('open_shard')(key, ARGV)
 if not shard then return refusal end
 local found = shard.take(index, storedKey)
 if found == nil then return 'd' end

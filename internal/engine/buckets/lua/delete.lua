@@ -1,8 +1,9 @@
 -- Removes entries, and replies with the outcome of each that it came to: '1' if it was live. Each takes two
 -- arguments. This works above maxmemory.
+local key = KEYS[1]
 local firstEntry = 6
 
-local shard, refusal = require('open_shard')(KEYS[1], ARGV)
+local shard, refusal = require('open_shard')(key, ARGV)
 if not shard then return refusal end
 
 local outcomes = ''

@@ -1,9 +1,10 @@
 -- Removes the expired entries of a shard's buckets from some index on. Replies with the index to go on from, or
 -- with 0 if it came to the end. It leaves a damaged bucket as it is. This works above maxmemory.
+local key = KEYS[1]
 local buckets, firstIndex = tonumber(ARGV[1]), tonumber(ARGV[6])
 local noKey = false
 
-local shard, refusal = require('open_shard')(KEYS[1], ARGV)
+local shard, refusal = require('open_shard')(key, ARGV)
 if not shard then return refusal end
 
 local index = firstIndex

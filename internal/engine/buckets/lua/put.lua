@@ -1,9 +1,10 @@
 -- Stores entries, and replies with the outcome of each that it came to. Each takes three arguments. Where entries
 -- expire, they get the time to live unless they end in deadlines of their own.
+local key = KEYS[1]
 local only, ownDeadlines = ARGV[6], ARGV[7] == '1'
 local firstEntry = 8
 
-local shard, refusal = require('open_shard')(KEYS[1], ARGV)
+local shard, refusal = require('open_shard')(key, ARGV)
 if not shard then return refusal end
 
 local deadline = ownDeadlines and '' or shard.newDeadline

@@ -1,9 +1,10 @@
 -- Replaces each entry that is as expected, and replies with the outcome of each that it came to. An entry keeps
 -- its deadline unless renew is set. Each takes four arguments, and an empty expected entry stands for none.
+local key = KEYS[1]
 local renew = ARGV[6] == '1'
 local firstEntry = 7
 
-local shard, refusal = require('open_shard')(KEYS[1], ARGV)
+local shard, refusal = require('open_shard')(key, ARGV)
 if not shard then return refusal end
 
 local outcomes = ''
