@@ -6,6 +6,7 @@ import (
 	"html"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // The chart has no background, and its colours stand out from white and from near black alike.
@@ -33,7 +34,7 @@ func chart(outcomes []outcome) []byte {
 			y += lineHeight
 			colour := ink
 			length := max(1, int(barWidth*o.bytes[who]/longest))
-			if who == shardgen {
+			if strings.HasPrefix(who, shardgen) {
 				colour = accent
 			}
 			fill := fmt.Sprintf("fill=%q", colour)
@@ -43,8 +44,12 @@ func chart(outcomes []outcome) []byte {
 		}
 		y += lineHeight / 2
 	}
+	return document("Bytes of Redis memory an entry", y, &body)
+}
+
+func document(title string, height int, body *bytes.Buffer) []byte {
 	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d" role="img" font-family="sans-serif" font-size="14" fill="%s">
-<title>Bytes of Redis memory an entry</title>
+<title>%s</title>
 %s</svg>
-`, chartWidth, y, ink, &body)
+`, chartWidth, height, ink, title, body)
 }

@@ -2,12 +2,10 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
-	"strings"
 )
 
 // A suite is works on the same data. It starts servers and loads data only when
@@ -32,27 +30,37 @@ type outcome struct {
 }
 
 func compare(ctx context.Context, c config, out io.Writer) error {
-	suites := []*suite{mapSuite(c), arraySuite(c), setSuite(c), bloomSuite(c), codecSuite(c), generateSuite(c)}
-	picked := slices.DeleteFunc(slices.Clone(targets), func(t target) bool { return !c.only.MatchString(t.name) })
-	tabled := func(s *suite) bool { return len(s.contenders) > 0 && c.only.MatchString(s.tableName()) }
-	if len(picked) == 0 && !slices.ContainsFunc(suites, tabled) {
-		return fmt.Errorf("-only matches none of: %s", strings.Join(rowNames(suites), "; "))
-	}
-	if c.chart != "" && !slices.ContainsFunc(suites, func(s *suite) bool { return s.charted && tabled(s) }) {
-		return errors.New("-chart draws the tables of memory, and -only picks none: add |table to it")
+	s, err := selected(c)
+	if err != nil {
+		return err
 	}
 	if err := printSetting(ctx, c, out); err != nil {
 		return err
 	}
+	if err := printMemory(ctx, c, out, s.memory); err != nil {
+		return err
+	}
+	if err := printSpeed(ctx, c, out, s); err != nil {
+		return err
+	}
+	curves, err := printCurves(ctx, c, out, s.lengths)
+	if err != nil || c.curve == "" {
+		return err
+	}
+	return os.WriteFile(c.curve, curveChart(curves), 0o644)
+}
+
+// printSpeed runs the suites, and prints the speed targets and the suites' own tables.
+func printSpeed(ctx context.Context, c config, out io.Writer, picked selection) error {
 	var outcomes []outcome
-	for _, s := range suites {
-		o, err := s.measure(ctx, c, picked, tabled(s))
+	for _, s := range picked.suites {
+		o, err := s.measure(ctx, c, picked.speed, slices.Contains(picked.tables, s))
 		if err != nil {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
 		outcomes = append(outcomes, o)
 	}
-	printTargets(out, picked, outcomes)
+	printTargets(out, picked.speed, outcomes)
 	outcomes = slices.DeleteFunc(outcomes, func(o outcome) bool { return o.bytes == nil })
 	for _, o := range outcomes {
 		o.print(out)
@@ -61,18 +69,6 @@ func compare(ctx context.Context, c config, out io.Writer) error {
 		return nil
 	}
 	return os.WriteFile(c.chart, chart(outcomes), 0o644)
-}
-
-func rowNames(suites []*suite) (names []string) {
-	for _, t := range targets {
-		names = append(names, t.name)
-	}
-	for _, s := range suites {
-		if len(s.contenders) > 0 {
-			names = append(names, s.tableName())
-		}
-	}
-	return names
 }
 
 func (s *suite) measure(ctx context.Context, c config, picked []target, tabled bool) (o outcome, err error) {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/shardgen/shardgen/bench/data"
+	"github.com/shardgen/shardgen/internal/format/route"
 )
 
 // A dataset computes its entries as they are needed, so that any size fits in memory.
@@ -25,6 +26,16 @@ func (d dataset[V]) first(n int) iter.Seq2[uint32, V] {
 	return func(yield func(uint32, V) bool) {
 		for i := range n {
 			if id := d.id(i); !yield(id, d.value(id)) {
+				return
+			}
+		}
+	}
+}
+
+func (d dataset[V]) entries(ids []uint32) iter.Seq2[uint32, V] {
+	return func(yield func(uint32, V) bool) {
+		for _, id := range ids {
+			if !yield(id, d.value(id)) {
 				return
 			}
 		}
@@ -108,8 +119,52 @@ func cities(size int) dataset[data.City] {
 	})
 }
 
+func denseID(i int) uint32 { return uint32(i) }
+
+// counts has dense ids, each with a number of 24 bits that is not zero.
+func counts(size int) dataset[uint32] {
+	return pooled(size, denseID, func(r *rand.Rand) uint32 { return 1 + r.Uint32N(1<<24-1) })
+}
+
+// varyingFrom is the mean length from which the lengths of values vary.
+const varyingFrom = 100
+
+// texts makes datasets of random letters, whose lengths are spread evenly from half to one and a
+// half times that mean. Each value is cut from one text, so that making it costs next to nothing.
+func texts(mean int) func(size int) dataset[string] {
+	const starts = 1 << 16
+	shortest, lengths := mean, 1
+	if mean >= varyingFrom {
+		shortest, lengths = mean/2, mean+1
+	}
+	return func(size int) dataset[string] {
+		r := seeded()
+		letters := make([]byte, starts+shortest+lengths)
+		for i := range letters {
+			letters[i] = byte('a' + r.IntN(26))
+		}
+		source := string(letters)
+		value := func(id uint32) string {
+			start := route.Stream(4, int(id)) % starts
+			return source[start:][:shortest+int(route.Stream(5, int(id))%uint64(lengths))]
+		}
+		return dataset[string]{size: size, id: denseID, value: value, probe: func() uint32 { return uint32(r.IntN(size)) }}
+	}
+}
+
+// firstIDs is the set of the ids below size. Every probe is a member.
+func firstIDs(size int) dataset[bool] {
+	r := seeded()
+	return dataset[bool]{
+		size:  size,
+		id:    denseID,
+		value: func(id uint32) bool { return id < uint32(size) },
+		probe: func() uint32 { return uint32(r.IntN(size)) },
+	}
+}
+
 func locations(size int) dataset[data.Location] {
-	return pooled(size, func(i int) uint32 { return uint32(i) }, func(r *rand.Rand) data.Location {
+	return pooled(size, denseID, func(r *rand.Rand) data.Location {
 		s := randomState(r)
 		return data.Location{Country: s.Parent(), State: s}
 	})

@@ -82,7 +82,7 @@ func (f *field[V]) stop() {
 func (f *field[V]) empty(ctx context.Context, e *entrant[V]) error {
 	e.store = nil
 	if e.rdb != nil {
-		return e.rdb.FlushAll(ctx).Err()
+		return e.rdb.Do(ctx, "flushall", "sync").Err() // or Valkey would free the memory during the next work
 	}
 	addr, stop, err := redistest.Launch(cmp.Or(e.binary, f.config.server), f.serverArgs...)
 	if err != nil {
@@ -158,6 +158,10 @@ func (f *field[V]) loaded(ctx context.Context, who string) (store[V], error) {
 }
 
 func (f *field[V]) bytes(ctx context.Context, who string) (float64, error) {
+	e := f.entrant(who)
+	if e.bytes != 0 {
+		return e.bytes, nil
+	}
 	_, err := f.loaded(ctx, who)
-	return f.entrant(who).bytes, err
+	return e.bytes, err
 }

@@ -3,6 +3,7 @@ module github.com/shardgen/shardgen/bench
 go 1.26.0
 
 require (
+	github.com/google/uuid v1.6.0
 	github.com/redis/go-redis/v9 v9.24.0
 	github.com/tinylib/msgp v1.6.5
 	golang.org/x/sync v0.25.0
@@ -14,7 +15,6 @@ require (
 	github.com/alicebob/miniredis/v2 v2.40.0 // indirect
 	github.com/cespare/xxhash/v2 v2.3.0 // indirect
 	github.com/dave/jennifer v1.7.1 // indirect
-	github.com/google/uuid v1.6.0 // indirect
 	github.com/philhofer/fwd v1.2.0 // indirect
 	github.com/spf13/cobra v1.10.2 // indirect
 	golang.org/x/mod v0.43.0 // indirect

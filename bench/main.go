@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"regexp"
 	"runtime/pprof"
 	"syscall"
@@ -20,7 +21,10 @@ type config struct {
 	repeats         int
 	scale           float64
 	server, server8 string
-	profile, chart  string
+	extraServers    []string
+	cities          string // a file, or empty for synthetic ones
+	profile         string
+	chart, curve    string
 	tenfold         bool
 	progress        io.Writer
 }
@@ -69,8 +73,11 @@ func parse(args []string, progress io.Writer) (config, error) {
 	flags.Float64Var(&c.scale, "scale", 1, "a `factor` on every size, up to 10")
 	flags.StringVar(&c.server, "server", "redis-server", "the server's `binary`")
 	flags.StringVar(&c.server8, "redis8", "", "a `binary` of Redis 8.8 or later, to measure its arrays too")
+	extraServers := flags.String("extra-servers", os.Getenv("SHARDGEN_EXTRA_SERVERS"), "further `binaries` for the curve, listed as in PATH")
+	flags.StringVar(&c.cities, "cities", os.Getenv("SHARDGEN_CITIES"), "a CSV `file` of the cities for their memory target")
 	flags.StringVar(&c.profile, "cpuprofile", "", "write the client's CPU profile to this `file`")
 	flags.StringVar(&c.chart, "chart", "", "draw bytes an entry in this SVG `file`")
+	flags.StringVar(&c.curve, "curve", "", "draw memory by the size of a value in this SVG `file`")
 	flags.BoolVar(&c.tenfold, "tenfold", false, "compare shardgen with itself at ten times the size")
 	err := flags.Parse(args)
 	switch {
@@ -82,9 +89,10 @@ func parse(args []string, progress io.Writer) (config, error) {
 		return c, errors.New("-repeats must be at least 1")
 	case !(c.scale > 0 && c.scale <= 10):
 		return c, errors.New("-scale must be above 0 and at most 10")
-	case c.tenfold && c.chart != "":
-		return c, errors.New("-tenfold draws no chart: leave out -chart")
+	case c.tenfold && (c.chart != "" || c.curve != ""):
+		return c, errors.New("-tenfold draws no chart: leave out -chart and -curve")
 	}
+	c.extraServers = filepath.SplitList(*extraServers)
 	c.only, err = regexp.Compile("(?i)" + *only)
 	if err != nil {
 		return c, fmt.Errorf("-only: %w", err)

@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,26 +38,78 @@ func wantAll(t *testing.T, text string, parts ...string) {
 	}
 }
 
-func TestEveryRow(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "chart.svg")
-	out := tiny(t, "-chart", path)
-	for _, target := range targets {
-		wantAll(t, out, "| "+target.name+" | "+target.baseline+" | ")
-	}
-	wantAll(t, out, "\n| "+keyEach, "\n| "+oneHash, "\n| "+oneSet, "\n| "+oneKey, "\n| "+msgp)
+type drawing struct {
+	Bars  []struct{} `xml:"rect"`
+	Dots  []struct{} `xml:"circle"`
+	Lines []struct{} `xml:"polyline"`
+}
+
+func drawn(t *testing.T, path string) (shapes drawing) {
+	t.Helper()
 	svg, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	var drawn struct {
-		Bars []struct{} `xml:"rect"`
+	if err := xml.Unmarshal(svg, &shapes); err != nil {
+		t.Fatal(err)
 	}
-	if err := xml.Unmarshal(svg, &drawn); err != nil || len(drawn.Bars) != 12 {
-		t.Errorf("the chart has %d bars, want 12 (error: %v)", len(drawn.Bars), err)
+	return shapes
+}
+
+func TestEverySpeed(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "chart.svg")
+	names := []string{"table of [a-z]"} // the tables of text show nothing that their targets do not run
+	for _, target := range targets {
+		names = append(names, regexp.QuoteMeta(target.name))
+	}
+	out := tiny(t, "-chart", path, "-only", strings.Join(names, "|"))
+	for _, target := range targets {
+		wantAll(t, out, "| "+target.name+" | "+target.baseline+" | ")
+	}
+	wantAll(t, out, "\n| "+keyEach, "\n| "+oneHash, "\n| "+oneSet, "\n| "+oneKey, "\n| "+msgp)
+	if bars := len(drawn(t, path).Bars); bars != 13 {
+		t.Errorf("the chart has %d bars, want 13", bars)
+	}
+}
+
+func TestMemoryTargets(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "cities.csv")
+	if err := os.WriteFile(file, []byte("id,name,admin\n7,Oslo,12\n3,Bergen,46\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	out := tiny(t, "-only", "memory: (cities|a set)", "-cities", file)
+	wantAll(t, out, "\n| cities | 2 | ", " | 20.3 | **no** |", "\n| a set of UUIDs | 500 | ")
+}
+
+func TestCurve(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "curve.svg")
+	out := tiny(t, "-only", "curve: 16 KiB", "-curve", path, "-extra-servers", "redis-server")
+	if strings.Count(out, "\n| 16 KiB | 40 | ") != 2 {
+		t.Errorf("want a row for each of two servers:\n%s", out)
+	}
+	if shapes := drawn(t, path); len(shapes.Lines) != 2 || len(shapes.Dots) != 2 {
+		t.Errorf("the chart has %d lines and %d dots, want one of each for each server's buckets", len(shapes.Lines), len(shapes.Dots))
+	}
+}
+
+func TestLengthsOfTexts(t *testing.T) {
+	t.Parallel()
+	for mean, want := range map[int][2]int{50: {50, 50}, 100: {50, 150}} {
+		var lengths []int
+		for _, value := range texts(mean)(5000).first(5000) {
+			lengths = append(lengths, len(value))
+		}
+		if got := [2]int{slices.Min(lengths), slices.Max(lengths)}; got != want {
+			t.Errorf("with a mean of %d the lengths span %v, want %v", mean, got, want)
+		}
 	}
 }
 
 func TestRedisArrays(t *testing.T) {
+	t.Parallel()
 	for _, binary := range filepath.SplitList(os.Getenv("SHARDGEN_EXTRA_SERVERS")) {
 		version, _ := exec.Command(binary, "--version").Output() // a server that cannot say is not picked
 		if _, number, ok := strings.Cut(string(version), "Redis server v="); ok && number >= "8.8" {
@@ -67,19 +121,30 @@ func TestRedisArrays(t *testing.T) {
 }
 
 func TestOnly(t *testing.T) {
-	if out := tiny(t, "-only", "map get$"); strings.Count(out, "\n| ") != 2 {
+	t.Parallel()
+	if out := tiny(t, "-only", "hashes get$"); strings.Count(out, "\n| ") != 2 {
 		t.Errorf("want a header and one row:\n%s", out)
 	}
 }
 
 func TestTenfold(t *testing.T) {
-	wantAll(t, tiny(t, "-tenfold"), "At 2,000 | At 20,000", "At 20,000 | At 200,000", "| All |", "| CountBy |", "| Bytes |")
+	t.Parallel()
+	out := tiny(t, "-tenfold", "-only", "hashes|arrays")
+	wantAll(t, out, "At 2,000 | At 20,000", "At 20,000 | At 200,000", "| All |", "| CountBy |", "| Bytes |")
+}
+
+func TestTenfoldBuckets(t *testing.T) {
+	t.Parallel()
+	out := tiny(t, "-tenfold", "-only", "buckets: cities")
+	wantAll(t, out, "At 270 | At 2,700", "| Get |", "| Set |", "| Len |", "| Stats |", "| Maintain |", "| Reshard |", "| Bytes |")
 }
 
 func TestBadFlags(t *testing.T) {
+	t.Parallel()
 	for args, want := range map[string]string{
-		"-only nothing": "Map SetMany", "-only (": "-only", "-repeats 0": "-repeats", "-scale NaN": "-scale",
-		"-only codec -chart c.svg": "-chart", "-tenfold -only sets": "maps or arrays", "maps": "not a flag",
+		"-only nothing": "Hashes SetMany", "-only (": "-only", "-repeats 0": "-repeats", "-scale NaN": "-scale",
+		"-only codec -chart c.svg": "-chart", "-tenfold -only bloom": "buckets: cities", "maps": "not a flag",
+		"-only codec -curve c.svg": "-curve", "-cities absent.csv": "-cities",
 	} {
 		if err := run(t.Context(), strings.Fields(args), io.Discard, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error with %q", args, err, want)
@@ -92,9 +157,10 @@ type forgetful struct{ plain[data.City] }
 func (forgetful) Set(context.Context, uint32, data.City) error { return nil }
 
 func TestWrongAnswerFails(t *testing.T) {
+	t.Parallel()
 	redistest.Start(t).Stop()
 	open := func(ctx context.Context, rdb *redis.Client) (store[data.City], error) {
-		s, err := openKeyEach(ctx, rdb)
+		s, err := aKeyEach(cityJSON, cityKey)(ctx, rdb)
 		return forgetful{s.(plain[data.City])}, err
 	}
 	f := &field[data.City]{
@@ -108,6 +174,7 @@ func TestWrongAnswerFails(t *testing.T) {
 }
 
 func TestVerdicts(t *testing.T) {
+	t.Parallel()
 	times := timings{"a": {{10, 1}, {90, 1}, {20, 1}}, "b": {{50, 0}, {30, 0}}}
 	if ratio, _, holds := speed(2)(times, "a", "b"); ratio != "2.00" || !holds {
 		t.Errorf("medians of 20 and 40 gave %s, %v", ratio, holds)

@@ -20,12 +20,13 @@ func mapSuite(c config) *suite {
 	size := c.scaled(mapEntries)
 	large := size > 2*mapEntries
 	f := &field[data.City]{config: c, dataset: cities(size), entrants: []*entrant[data.City]{
-		{name: keyEach, open: openKeyEach},
+		{name: keyEach, open: aKeyEach(cityJSON, cityKey)},
 		{name: oneHash, open: jsonHashes(func(id uint32) (string, string) { return "cities", decimal(id) })},
 		{name: byHand, open: jsonHashes(func(id uint32) (string, string) { return "cities:" + decimal(id/1024), decimal(id) })},
 		{name: raw, open: rawMaps(large)},
-		{name: shardgen, open: generatedMaps(large)},
-		{name: autoPipelined, open: generatedMaps(large, shard.WithAutoPipeline()), guest: shardgen},
+		{name: onHashes, open: generatedMaps(large)},
+		{name: onBuckets, open: mapOf(data.OpenBucketCities, data.BucketCitiesV1, sameID)()},
+		{name: autoPipelined, open: generatedMaps(large, shard.WithAutoPipeline()), guest: onHashes},
 	}}
 	return f.suite("maps", "%d cities, each with a name, a region and a country",
 		f.setMany("SetMany", size), f.getMany("GetMany"), f.get(), f.set(), f.concurrentGet())
@@ -41,7 +42,7 @@ type cityRepository interface {
 
 type generatedMap struct{ cityRepository }
 
-// generatedMaps opens the collection that is sized for 1M entries, or the large one for 10M.
+// generatedMaps opens the collection on hashes that is sized for 1M entries, or the large one for 10M.
 func generatedMaps(large bool, opts ...shard.Option) opener[data.City] {
 	return func(ctx context.Context, rdb *redis.Client) (store[data.City], error) {
 		if large {
@@ -82,18 +83,6 @@ var cityBinary = codec[data.City]{
 	},
 }
 
-func openKeyEach(_ context.Context, rdb *redis.Client) (store[data.City], error) {
-	return plain[data.City]{
-		codec: cityJSON, rdb: rdb,
-		read: func(ctx context.Context, c redis.Cmdable, id uint32) *redis.StringCmd {
-			return c.Get(ctx, "city:"+decimal(id))
-		},
-		write: func(ctx context.Context, c redis.Cmdable, id uint32, value []byte) error {
-			return c.Set(ctx, "city:"+decimal(id), value, 0).Err()
-		},
-	}, nil
-}
-
 // A place says where in which HASH an id is.
 type place func(id uint32) (key, field string)
 
@@ -117,7 +106,7 @@ func jsonHashes(where place) opener[data.City] {
 	}
 }
 
-// rawMap has shardgen's routing and records, without its markers, scripts and
+// rawMap has the routing and records of shardgen's hashes, without its markers, scripts and
 // manifest. A batch takes one command a shard.
 type rawMap struct {
 	plain[data.City]

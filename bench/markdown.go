@@ -32,15 +32,24 @@ func verdict(holds bool) string {
 	return "**no**"
 }
 
+// serverName is such as "Redis 7.0.15".
+func serverName(ctx context.Context, binary string) (string, error) {
+	version, err := exec.CommandContext(ctx, binary, "--version").Output()
+	if err != nil {
+		return "", fmt.Errorf("asking %s its version: %w; -server, -redis8 and -extra-servers name the servers' binaries", binary, err)
+	}
+	name, _, _ := strings.Cut(strings.TrimSpace(string(version)), " sha=")
+	return strings.Replace(name, "server v=", "", 1), nil
+}
+
 func printSetting(ctx context.Context, c config, out io.Writer) error {
 	var servers []string
 	for _, binary := range slices.DeleteFunc([]string{c.server, c.server8}, func(s string) bool { return s == "" }) {
-		version, err := exec.CommandContext(ctx, binary, "--version").Output()
+		name, err := serverName(ctx, binary)
 		if err != nil {
-			return fmt.Errorf("asking %s its version: %w; -server and -redis8 name the servers' binaries", binary, err)
+			return err
 		}
-		name, _, _ := strings.Cut(strings.TrimSpace(string(version)), " sha=")
-		servers = append(servers, strings.Replace(name, "server v=", "", 1))
+		servers = append(servers, name)
 	}
 	fmt.Fprintf(out, "%s on loopback; go-redis %s; %s on %s/%s with %d cores.\n", strings.Join(servers, " and "),
 		redis.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())

@@ -18,6 +18,9 @@ const (
 	errorRate      = 0.01
 )
 
+// membersACall is the size of each AddMany of a load.
+const membersACall = 100_000
+
 func setSuite(c config) *suite {
 	f := &field[bool]{config: c, dataset: evenIDs(c.scaled(memberCapacity), 0), entrants: []*entrant[bool]{
 		{name: oneSet, open: func(_ context.Context, rdb *redis.Client) (store[bool], error) { return bigSet{rdb}, nil }},
@@ -49,7 +52,7 @@ type generatedMembers struct {
 }
 
 func (m generatedMembers) SetMany(ctx context.Context, entries iter.Seq2[uint32, bool]) error {
-	for ids := range chunks(entries, 100_000) {
+	for ids := range chunks(entries, membersACall) {
 		if _, err := m.repository.AddMany(ctx, ids); err != nil {
 			return err
 		}

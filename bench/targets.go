@@ -9,8 +9,11 @@ import (
 // The contenders.
 const (
 	shardgen      = "shardgen"
+	onBuckets     = "shardgen, buckets"
+	onHashes      = "shardgen, hashes"
 	autoPipelined = "shardgen with WithAutoPipeline"
 	keyEach       = "a key each, JSON"
+	plainKeys     = "a key each"
 	oneHash       = "one HASH, JSON"
 	oneSet        = "one SET"
 	oneKey        = "one key, a GETBIT a bit"
@@ -35,12 +38,20 @@ type target struct {
 type goal func(t timings, ours, baseline string) (ratio, want string, holds bool)
 
 var targets = []target{
-	{"Map Get", "maps", "Get", shardgen, raw, speed(0.9)},
+	{"Buckets Get, 20 bytes", "20-byte values", "Get", onBuckets, plainKeys, speed(0.85)},
+	{"Buckets Get, 300 bytes", "300-byte values", "Get", onBuckets, plainKeys, speed(0.85)},
+	{"Buckets Set, 20 bytes", "20-byte values", "Set", onBuckets, plainKeys, speed(0.65)},
+	{"Buckets Set, 300 bytes", "300-byte values", "Set", onBuckets, plainKeys, speed(0.65)},
+	{"Buckets SetMany, cities", "maps", "SetMany", onBuckets, byHand, speed(2.5)},
+	{"Buckets GetMany, cities", "maps", "GetMany", onBuckets, byHand, speed(1.4)},
+	{"Buckets GetMany, 300 bytes", "300-byte values", "GetMany", onBuckets, onHashes, speed(4)},
+	{"Buckets SetMany, 300 bytes", "300-byte values", "SetMany", onBuckets, onHashes, speed(2)},
+	{"Hashes Get", "maps", "Get", onHashes, raw, speed(0.9)},
 	{"Array Get", "arrays", "Get", shardgen, raw, speed(0.9)},
-	{"Map Set", "maps", "Set", shardgen, raw, speed(0.75)},
+	{"Hashes Set", "maps", "Set", onHashes, raw, speed(0.75)},
 	{"Array Set", "arrays", "Set", shardgen, raw, speed(0.75)},
-	{"Map SetMany", "maps", "SetMany", shardgen, byHand, speed(1.7)},
-	{"Map GetMany", "maps", "GetMany", shardgen, byHand, speed(2)},
+	{"Hashes SetMany", "maps", "SetMany", onHashes, byHand, speed(1.7)},
+	{"Hashes GetMany", "maps", "GetMany", onHashes, byHand, speed(2)},
 	{"Array GetMany", "arrays", "GetMany", shardgen, byHand, speed(2.2)},
 	{"Array SetMany", "arrays", "SetMany", shardgen, byHand, speed(20)},
 	{"Array CountBy", "arrays", "CountBy", shardgen, byHand, speed(15)},
@@ -82,7 +93,7 @@ func printTargets(out io.Writer, picked []target, outcomes []outcome) {
 	if len(picked) == 0 {
 		return
 	}
-	fmt.Fprint(out, "\n### Targets\n\nThe ratio is shardgen's speed over the baseline's.\n\n")
+	fmt.Fprint(out, "\n### Speed targets\n\nThe ratio is shardgen's speed over the baseline's.\n\n")
 	header(out, 2, "Work", "Baseline", "shardgen's time", "Baseline's time", "Ratio", "Target", "Holds")
 	for _, t := range picked {
 		times := outcomes[slices.IndexFunc(outcomes, func(o outcome) bool { return o.name == t.suite })].timings[t.work]

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"slices"
 	"time"
 
 	"github.com/shardgen/shardgen/runtime/shard"
@@ -30,9 +29,13 @@ func tenfold(ctx context.Context, c config, out io.Writer) error {
 		{mapRung(c, c.scaled(mapEntries), false), mapRung(c, 10*c.scaled(mapEntries), true)},
 		{arrayRung(c, c.scaled(tenfoldRecords)), arrayRung(c, 10*c.scaled(tenfoldRecords))},
 	}
-	ladders = slices.DeleteFunc(ladders, func(l [2]rung) bool { return !c.only.MatchString(l[0].name) })
-	if len(ladders) == 0 {
-		return errors.New("with -tenfold, -only must match maps or arrays")
+	for _, t := range memoryTargets(cities) {
+		ladders = append(ladders, t.ladder(c))
+	}
+	m := &matcher{only: c.only}
+	ladders = pick(m, ladders, func(l [2]rung) string { return l[0].name })
+	if err := m.check(); err != nil {
+		return err
 	}
 	if err := printSetting(ctx, c, out); err != nil {
 		return err
@@ -49,7 +52,7 @@ func tenfold(ctx context.Context, c config, out io.Writer) error {
 
 func mapRung(c config, size int, large bool) rung {
 	f, w := watchedField(c, cities(size), generatedMaps(large))
-	return newRung(f, w, "maps", f.all())
+	return newRung(f, w, "hashes: cities", f.all())
 }
 
 func arrayRung(c config, size int) rung {
@@ -57,8 +60,8 @@ func arrayRung(c config, size int) rung {
 	return newRung(f, w, "arrays", f.all(), countBy(f))
 }
 
-func newRung[V comparable](f *field[V], w *watch, name string, scans ...work) rung {
-	s := f.suite(name, "%d", append([]work{f.setMany("SetMany", f.size), f.getMany("GetMany")}, scans...)...)
+func newRung[V comparable](f *field[V], w *watch, name string, further ...work) rung {
+	s := f.suite(name, "%d", append([]work{f.setMany("SetMany", f.size), f.getMany("GetMany")}, further...)...)
 	f.weigh = true
 	return rung{s, w}
 }

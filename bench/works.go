@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"iter"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -84,34 +85,40 @@ func (f *field[V]) gets(name string, callers, rounds int) work {
 	})
 }
 
-// set overwrites entries with other values, and afterwards puts the dataset's back.
+// set overwrites entries one after another.
 func (f *field[V]) set() work {
+	return f.changes("Set", fleeting, callsEach, func(ctx context.Context, s store[V], entries iter.Seq2[uint32, V]) error {
+		one := s.(singles[V])
+		for id, value := range entries {
+			if err := one.Set(ctx, id, value); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// overwrite overwrites a batch of entries.
+func (f *field[V]) overwrite() work {
+	return f.changes("SetMany", brief, batchKeys, func(ctx context.Context, s store[V], entries iter.Seq2[uint32, V]) error {
+		return s.SetMany(ctx, entries)
+	})
+}
+
+// changes has write give n entries other values, and afterwards puts the dataset's back.
+func (f *field[V]) changes(name string, rounds, n int, write func(context.Context, store[V], iter.Seq2[uint32, V]) error) work {
 	changed := f.dataset
 	changed.value = func(id uint32) V { return f.value(^id) }
-	return f.onLoaded("Set", fleeting, func(ctx context.Context, s store[V]) (sample, error) {
-		one := s.(singles[V])
-		ids := f.probes(f.config.scaled(callsEach))
-		cost, err := timed(ctx, len(ids), func() error {
-			for _, id := range ids {
-				if err := one.Set(ctx, id, changed.value(id)); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+	return f.onLoaded(name, rounds, func(ctx context.Context, s store[V]) (sample, error) {
+		ids := f.probes(f.config.scaled(n))
+		cost, err := timed(ctx, len(ids), func() error { return write(ctx, s, changed.entries(ids)) })
 		if err == nil {
 			err = changed.readBack(ctx, s, ids)
 		}
 		if err != nil {
 			return cost, err
 		}
-		return cost, s.SetMany(ctx, func(yield func(uint32, V) bool) {
-			for _, id := range ids {
-				if !yield(id, f.value(id)) {
-					return
-				}
-			}
-		})
+		return cost, s.SetMany(ctx, f.entries(ids))
 	})
 }
 

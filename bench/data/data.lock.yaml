@@ -1,5 +1,5 @@
 # Written by shardgen. It records what stored bits mean: commit it, and do not edit it.
-format: 1
+format: 2
 package: "data"
 
 enums:
@@ -138,11 +138,46 @@ records:
       - {id: 5, name: "capital"}
 
 collections:
+  - name: "BucketCities"
+    storage: "buckets"
+    versions:
+      - version: 1
+        fingerprint: "0916fc58"
+        prefix: "bucket_cities"
+        kind: "map"
+        key: "uint32"
+        record: "City"
+        fields:
+          - {id: 1, name: "country", type: "enum", enum: "Country", bits: 8}
+          - {id: 2, name: "admin", type: "string", max: 20}
+          - {id: 3, name: "name", type: "string", max: 200}
+        samples:
+          - {bytes: "0100", values: ["1", "''", "''"]}
+          - {bytes: "ff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["255", "'zzzzzzzzzzzzzzzzzzzz'", "'zzzzzzzzzzzzzzzzzzzz'"]}
+          - {bytes: "33136b71696164796e636e6d766a6570766376677a", values: ["51", "'kqiadyncnmvjepvcvgz'", "''"]}
   - name: "Cities"
+    storage: "hashes"
     versions:
       - version: 1
         fingerprint: "0916fc58"
         prefix: "cities"
+        kind: "map"
+        key: "uint32"
+        record: "City"
+        fields:
+          - {id: 1, name: "country", type: "enum", enum: "Country", bits: 8}
+          - {id: 2, name: "admin", type: "string", max: 20}
+          - {id: 3, name: "name", type: "string", max: 200}
+        samples:
+          - {bytes: "0100", values: ["1", "''", "''"]}
+          - {bytes: "ff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["255", "'zzzzzzzzzzzzzzzzzzzz'", "'zzzzzzzzzzzzzzzzzzzz'"]}
+          - {bytes: "33136b71696164796e636e6d766a6570766376677a", values: ["51", "'kqiadyncnmvjepvcvgz'", "''"]}
+  - name: "HashPlaces"
+    storage: "hashes"
+    versions:
+      - version: 1
+        fingerprint: "0916fc58"
+        prefix: "hash_places"
         kind: "map"
         key: "uint32"
         record: "City"
@@ -176,6 +211,23 @@ collections:
         prefix: "members"
         kind: "set"
         key: "uint32"
+  - name: "Places"
+    storage: "buckets"
+    versions:
+      - version: 1
+        fingerprint: "0916fc58"
+        prefix: "places"
+        kind: "map"
+        key: "uint32"
+        record: "City"
+        fields:
+          - {id: 1, name: "country", type: "enum", enum: "Country", bits: 8}
+          - {id: 2, name: "admin", type: "string", max: 20}
+          - {id: 3, name: "name", type: "string", max: 200}
+        samples:
+          - {bytes: "0100", values: ["1", "''", "''"]}
+          - {bytes: "ff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["255", "'zzzzzzzzzzzzzzzzzzzz'", "'zzzzzzzzzzzzzzzzzzzz'"]}
+          - {bytes: "33136b71696164796e636e6d766a6570766376677a", values: ["51", "'kqiadyncnmvjepvcvgz'", "''"]}
   - name: "Seen"
     versions:
       - version: 1
@@ -185,7 +237,25 @@ collections:
         key: "uint32"
         capacity: 1000000
         error_rate: 0.01
+  - name: "TenfoldPlaces"
+    storage: "buckets"
+    versions:
+      - version: 1
+        fingerprint: "0916fc58"
+        prefix: "tenfold_places"
+        kind: "map"
+        key: "uint32"
+        record: "City"
+        fields:
+          - {id: 1, name: "country", type: "enum", enum: "Country", bits: 8}
+          - {id: 2, name: "admin", type: "string", max: 20}
+          - {id: 3, name: "name", type: "string", max: 200}
+        samples:
+          - {bytes: "0100", values: ["1", "''", "''"]}
+          - {bytes: "ff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["255", "'zzzzzzzzzzzzzzzzzzzz'", "'zzzzzzzzzzzzzzzzzzzz'"]}
+          - {bytes: "33136b71696164796e636e6d766a6570766376677a", values: ["51", "'kqiadyncnmvjepvcvgz'", "''"]}
   - name: "Towns"
+    storage: "hashes"
     versions:
       - version: 1
         fingerprint: "0916fc58"

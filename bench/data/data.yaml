@@ -36,8 +36,12 @@ records:
       capital: bool
 
 collections:
-  Cities: {kind: map, version: 1, key: uint32, value: City, capacity: 1_000_000}
-  Towns: {kind: map, version: 1, key: uint32, value: City, capacity: 10_000_000}
+  Cities: {kind: map, version: 1, key: uint32, value: City, capacity: 1_000_000, storage: hashes}
+  Towns: {kind: map, version: 1, key: uint32, value: City, capacity: 10_000_000, storage: hashes}
+  BucketCities: {kind: map, version: 1, key: uint32, value: City, capacity: 1_000_000}
+  Places: {kind: map, version: 1, key: uint32, value: City, capacity: 135_000}
+  HashPlaces: {kind: map, version: 1, key: uint32, value: City, capacity: 135_000, storage: hashes}
+  TenfoldPlaces: {kind: map, version: 1, key: uint32, value: City, capacity: 1_350_000}
   Locations: {kind: array, version: 1, key: uint32, value: Location, capacity: 1_000_000_000}
   Members: {kind: set, version: 1, key: uint32, capacity: 1_000_000}
   Seen: {kind: bloom, version: 1, key: uint32, capacity: 1_000_000, error_rate: 1%}

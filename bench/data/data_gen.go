@@ -11,11 +11,12 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
+	"github.com/shardgen/shardgen/runtime/shardimpl"
 )
 
 // If this does not compile, the runtime does not support this file. Require the generator
 // and the runtime at one version, and run go generate.
-const _ bool = shard.SupportsGeneratedCodeV1
+const _ bool = shardimpl.SupportsGeneratedCodeV2
 
 // Country is an enum stored in 8 bits. Its zero value means unknown.
 type Country uint8
@@ -420,6 +421,8 @@ type CitiesRepository interface {
 	DeleteMany(ctx context.Context, keys []uint32) (int64, error)
 	Len(ctx context.Context) (int64, error)
 	All(ctx context.Context) iter.Seq2[shard.Entry[uint32, City], error]
+	Replace(ctx context.Context, key uint32, value City) (bool, error)
+	Upsert(ctx context.Context, key uint32, change func(*City) error) (City, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -429,7 +432,7 @@ type CitiesRepository interface {
 
 var _ CitiesRepository = (*Cities)(nil)
 
-// Cities is a map kept in small Redis hashes.
+// Cities is a map whose entries are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenCities]. It is safe for concurrent use.
 type Cities struct {
 	store *shard.Map[uint32, City]
@@ -501,6 +504,16 @@ func (r *Cities) All(ctx context.Context) iter.Seq2[shard.Entry[uint32, City], e
 	return r.store.All(ctx)
 }
 
+// Replace stores value only if key has one, and reports whether it did.
+func (r *Cities) Replace(ctx context.Context, key uint32, value City) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Cities) Upsert(ctx context.Context, key uint32, change func(*City) error) (City, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
 // Clear deletes everything in the collection.
 func (r *Cities) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
@@ -518,6 +531,7 @@ func (r *Cities) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
 
 // Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *Cities) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -545,6 +559,8 @@ type TownsRepository interface {
 	DeleteMany(ctx context.Context, keys []uint32) (int64, error)
 	Len(ctx context.Context) (int64, error)
 	All(ctx context.Context) iter.Seq2[shard.Entry[uint32, City], error]
+	Replace(ctx context.Context, key uint32, value City) (bool, error)
+	Upsert(ctx context.Context, key uint32, change func(*City) error) (City, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -554,7 +570,7 @@ type TownsRepository interface {
 
 var _ TownsRepository = (*Towns)(nil)
 
-// Towns is a map kept in small Redis hashes.
+// Towns is a map whose entries are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenTowns]. It is safe for concurrent use.
 type Towns struct {
 	store *shard.Map[uint32, City]
@@ -626,6 +642,16 @@ func (r *Towns) All(ctx context.Context) iter.Seq2[shard.Entry[uint32, City], er
 	return r.store.All(ctx)
 }
 
+// Replace stores value only if key has one, and reports whether it did.
+func (r *Towns) Replace(ctx context.Context, key uint32, value City) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Towns) Upsert(ctx context.Context, key uint32, change func(*City) error) (City, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
 // Clear deletes everything in the collection.
 func (r *Towns) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
@@ -643,6 +669,7 @@ func (r *Towns) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
 
 // Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *Towns) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -650,6 +677,558 @@ func (r *Towns) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 // Migrate converts the collection to the layout of [TownsV1], after a trial that writes nothing.
 // From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
 func (r *Towns) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
+}
+
+// BucketCitiesV1 is the pin that [OpenBucketCities] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var BucketCitiesV1 struct{ BucketCitiesV1x0916fc58 struct{} }
+
+// BucketCitiesRepository has the methods of [BucketCities], so that a mock can stand in for it.
+type BucketCitiesRepository interface {
+	Get(ctx context.Context, key uint32) (City, error)
+	Set(ctx context.Context, key uint32, value City) error
+	SetIfAbsent(ctx context.Context, key uint32, value City) (bool, error)
+	Update(ctx context.Context, key uint32, change func(*City) error) (City, error)
+	Delete(ctx context.Context, key uint32) (bool, error)
+	Has(ctx context.Context, key uint32) (bool, error)
+	GetMany(ctx context.Context, keys []uint32) (map[uint32]City, error)
+	SetMany(ctx context.Context, entries iter.Seq2[uint32, City]) error
+	DeleteMany(ctx context.Context, keys []uint32) (int64, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[uint32, City], error]
+	Replace(ctx context.Context, key uint32, value City) (bool, error)
+	Upsert(ctx context.Context, key uint32, change func(*City) error) (City, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
+}
+
+var _ BucketCitiesRepository = (*BucketCities)(nil)
+
+// BucketCities is a map whose entries are packed into shards, as buckets or as small Redis hashes.
+// Get one from [OpenBucketCities]. It is safe for concurrent use.
+type BucketCities struct {
+	store *shard.Map[uint32, City]
+}
+
+// OpenBucketCities opens the collection, and creates it if it is new. Pass [BucketCitiesV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenBucketCities(ctx context.Context, rdb redis.UniversalClient, pin struct{ BucketCitiesV1x0916fc58 struct{} }, opts ...shard.Option) (*BucketCities, error) {
+	store, err := shard.OpenMap(ctx, rdb, _BucketCities_spec, shard.IntKeys[uint32](), _BucketCities_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &BucketCities{store: store}, nil
+}
+
+// Get returns the value of key, or [shard.ErrNotFound].
+func (r *BucketCities) Get(ctx context.Context, key uint32) (City, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores value under key.
+func (r *BucketCities) Set(ctx context.Context, key uint32, value City) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// SetIfAbsent stores value unless key has one, and reports whether it did.
+func (r *BucketCities) SetIfAbsent(ctx context.Context, key uint32, value City) (bool, error) {
+	return r.store.SetIfAbsent(ctx, key, value)
+}
+
+// Update applies change to the value of key atomically and returns the result, or
+// [shard.ErrNotFound]. It calls change again if another writer got there first.
+func (r *BucketCities) Update(ctx context.Context, key uint32, change func(*City) error) (City, error) {
+	return r.store.Update(ctx, key, change)
+}
+
+// Delete removes key and reports whether it was there.
+func (r *BucketCities) Delete(ctx context.Context, key uint32) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// Has reports whether key has a value.
+func (r *BucketCities) Has(ctx context.Context, key uint32) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// GetMany returns the values of those keys that have one.
+func (r *BucketCities) GetMany(ctx context.Context, keys []uint32) (map[uint32]City, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *BucketCities) SetMany(ctx context.Context, entries iter.Seq2[uint32, City]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// DeleteMany removes keys and returns how many were there.
+func (r *BucketCities) DeleteMany(ctx context.Context, keys []uint32) (int64, error) {
+	return r.store.DeleteMany(ctx, keys)
+}
+
+// Len returns the number of entries.
+func (r *BucketCities) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every entry, in no particular order. An error ends the sequence.
+func (r *BucketCities) All(ctx context.Context) iter.Seq2[shard.Entry[uint32, City], error] {
+	return r.store.All(ctx)
+}
+
+// Replace stores value only if key has one, and reports whether it did.
+func (r *BucketCities) Replace(ctx context.Context, key uint32, value City) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *BucketCities) Upsert(ctx context.Context, key uint32, change func(*City) error) (City, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
+// Clear deletes everything in the collection.
+func (r *BucketCities) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *BucketCities) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *BucketCities) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
+func (r *BucketCities) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [BucketCitiesV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *BucketCities) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
+}
+
+// PlacesV1 is the pin that [OpenPlaces] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var PlacesV1 struct{ PlacesV1x0916fc58 struct{} }
+
+// PlacesRepository has the methods of [Places], so that a mock can stand in for it.
+type PlacesRepository interface {
+	Get(ctx context.Context, key uint32) (City, error)
+	Set(ctx context.Context, key uint32, value City) error
+	SetIfAbsent(ctx context.Context, key uint32, value City) (bool, error)
+	Update(ctx context.Context, key uint32, change func(*City) error) (City, error)
+	Delete(ctx context.Context, key uint32) (bool, error)
+	Has(ctx context.Context, key uint32) (bool, error)
+	GetMany(ctx context.Context, keys []uint32) (map[uint32]City, error)
+	SetMany(ctx context.Context, entries iter.Seq2[uint32, City]) error
+	DeleteMany(ctx context.Context, keys []uint32) (int64, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[uint32, City], error]
+	Replace(ctx context.Context, key uint32, value City) (bool, error)
+	Upsert(ctx context.Context, key uint32, change func(*City) error) (City, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
+}
+
+var _ PlacesRepository = (*Places)(nil)
+
+// Places is a map whose entries are packed into shards, as buckets or as small Redis hashes.
+// Get one from [OpenPlaces]. It is safe for concurrent use.
+type Places struct {
+	store *shard.Map[uint32, City]
+}
+
+// OpenPlaces opens the collection, and creates it if it is new. Pass [PlacesV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenPlaces(ctx context.Context, rdb redis.UniversalClient, pin struct{ PlacesV1x0916fc58 struct{} }, opts ...shard.Option) (*Places, error) {
+	store, err := shard.OpenMap(ctx, rdb, _Places_spec, shard.IntKeys[uint32](), _Places_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Places{store: store}, nil
+}
+
+// Get returns the value of key, or [shard.ErrNotFound].
+func (r *Places) Get(ctx context.Context, key uint32) (City, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores value under key.
+func (r *Places) Set(ctx context.Context, key uint32, value City) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// SetIfAbsent stores value unless key has one, and reports whether it did.
+func (r *Places) SetIfAbsent(ctx context.Context, key uint32, value City) (bool, error) {
+	return r.store.SetIfAbsent(ctx, key, value)
+}
+
+// Update applies change to the value of key atomically and returns the result, or
+// [shard.ErrNotFound]. It calls change again if another writer got there first.
+func (r *Places) Update(ctx context.Context, key uint32, change func(*City) error) (City, error) {
+	return r.store.Update(ctx, key, change)
+}
+
+// Delete removes key and reports whether it was there.
+func (r *Places) Delete(ctx context.Context, key uint32) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// Has reports whether key has a value.
+func (r *Places) Has(ctx context.Context, key uint32) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// GetMany returns the values of those keys that have one.
+func (r *Places) GetMany(ctx context.Context, keys []uint32) (map[uint32]City, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *Places) SetMany(ctx context.Context, entries iter.Seq2[uint32, City]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// DeleteMany removes keys and returns how many were there.
+func (r *Places) DeleteMany(ctx context.Context, keys []uint32) (int64, error) {
+	return r.store.DeleteMany(ctx, keys)
+}
+
+// Len returns the number of entries.
+func (r *Places) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every entry, in no particular order. An error ends the sequence.
+func (r *Places) All(ctx context.Context) iter.Seq2[shard.Entry[uint32, City], error] {
+	return r.store.All(ctx)
+}
+
+// Replace stores value only if key has one, and reports whether it did.
+func (r *Places) Replace(ctx context.Context, key uint32, value City) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Places) Upsert(ctx context.Context, key uint32, change func(*City) error) (City, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
+// Clear deletes everything in the collection.
+func (r *Places) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Places) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Places) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
+func (r *Places) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [PlacesV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Places) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
+}
+
+// HashPlacesV1 is the pin that [OpenHashPlaces] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var HashPlacesV1 struct{ HashPlacesV1x0916fc58 struct{} }
+
+// HashPlacesRepository has the methods of [HashPlaces], so that a mock can stand in for it.
+type HashPlacesRepository interface {
+	Get(ctx context.Context, key uint32) (City, error)
+	Set(ctx context.Context, key uint32, value City) error
+	SetIfAbsent(ctx context.Context, key uint32, value City) (bool, error)
+	Update(ctx context.Context, key uint32, change func(*City) error) (City, error)
+	Delete(ctx context.Context, key uint32) (bool, error)
+	Has(ctx context.Context, key uint32) (bool, error)
+	GetMany(ctx context.Context, keys []uint32) (map[uint32]City, error)
+	SetMany(ctx context.Context, entries iter.Seq2[uint32, City]) error
+	DeleteMany(ctx context.Context, keys []uint32) (int64, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[uint32, City], error]
+	Replace(ctx context.Context, key uint32, value City) (bool, error)
+	Upsert(ctx context.Context, key uint32, change func(*City) error) (City, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
+}
+
+var _ HashPlacesRepository = (*HashPlaces)(nil)
+
+// HashPlaces is a map whose entries are packed into shards, as buckets or as small Redis hashes.
+// Get one from [OpenHashPlaces]. It is safe for concurrent use.
+type HashPlaces struct {
+	store *shard.Map[uint32, City]
+}
+
+// OpenHashPlaces opens the collection, and creates it if it is new. Pass [HashPlacesV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenHashPlaces(ctx context.Context, rdb redis.UniversalClient, pin struct{ HashPlacesV1x0916fc58 struct{} }, opts ...shard.Option) (*HashPlaces, error) {
+	store, err := shard.OpenMap(ctx, rdb, _HashPlaces_spec, shard.IntKeys[uint32](), _HashPlaces_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &HashPlaces{store: store}, nil
+}
+
+// Get returns the value of key, or [shard.ErrNotFound].
+func (r *HashPlaces) Get(ctx context.Context, key uint32) (City, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores value under key.
+func (r *HashPlaces) Set(ctx context.Context, key uint32, value City) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// SetIfAbsent stores value unless key has one, and reports whether it did.
+func (r *HashPlaces) SetIfAbsent(ctx context.Context, key uint32, value City) (bool, error) {
+	return r.store.SetIfAbsent(ctx, key, value)
+}
+
+// Update applies change to the value of key atomically and returns the result, or
+// [shard.ErrNotFound]. It calls change again if another writer got there first.
+func (r *HashPlaces) Update(ctx context.Context, key uint32, change func(*City) error) (City, error) {
+	return r.store.Update(ctx, key, change)
+}
+
+// Delete removes key and reports whether it was there.
+func (r *HashPlaces) Delete(ctx context.Context, key uint32) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// Has reports whether key has a value.
+func (r *HashPlaces) Has(ctx context.Context, key uint32) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// GetMany returns the values of those keys that have one.
+func (r *HashPlaces) GetMany(ctx context.Context, keys []uint32) (map[uint32]City, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *HashPlaces) SetMany(ctx context.Context, entries iter.Seq2[uint32, City]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// DeleteMany removes keys and returns how many were there.
+func (r *HashPlaces) DeleteMany(ctx context.Context, keys []uint32) (int64, error) {
+	return r.store.DeleteMany(ctx, keys)
+}
+
+// Len returns the number of entries.
+func (r *HashPlaces) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every entry, in no particular order. An error ends the sequence.
+func (r *HashPlaces) All(ctx context.Context) iter.Seq2[shard.Entry[uint32, City], error] {
+	return r.store.All(ctx)
+}
+
+// Replace stores value only if key has one, and reports whether it did.
+func (r *HashPlaces) Replace(ctx context.Context, key uint32, value City) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *HashPlaces) Upsert(ctx context.Context, key uint32, change func(*City) error) (City, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
+// Clear deletes everything in the collection.
+func (r *HashPlaces) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *HashPlaces) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *HashPlaces) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
+func (r *HashPlaces) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [HashPlacesV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *HashPlaces) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
+}
+
+// TenfoldPlacesV1 is the pin that [OpenTenfoldPlaces] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var TenfoldPlacesV1 struct{ TenfoldPlacesV1x0916fc58 struct{} }
+
+// TenfoldPlacesRepository has the methods of [TenfoldPlaces], so that a mock can stand in for it.
+type TenfoldPlacesRepository interface {
+	Get(ctx context.Context, key uint32) (City, error)
+	Set(ctx context.Context, key uint32, value City) error
+	SetIfAbsent(ctx context.Context, key uint32, value City) (bool, error)
+	Update(ctx context.Context, key uint32, change func(*City) error) (City, error)
+	Delete(ctx context.Context, key uint32) (bool, error)
+	Has(ctx context.Context, key uint32) (bool, error)
+	GetMany(ctx context.Context, keys []uint32) (map[uint32]City, error)
+	SetMany(ctx context.Context, entries iter.Seq2[uint32, City]) error
+	DeleteMany(ctx context.Context, keys []uint32) (int64, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[uint32, City], error]
+	Replace(ctx context.Context, key uint32, value City) (bool, error)
+	Upsert(ctx context.Context, key uint32, change func(*City) error) (City, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
+}
+
+var _ TenfoldPlacesRepository = (*TenfoldPlaces)(nil)
+
+// TenfoldPlaces is a map whose entries are packed into shards, as buckets or as small Redis hashes.
+// Get one from [OpenTenfoldPlaces]. It is safe for concurrent use.
+type TenfoldPlaces struct {
+	store *shard.Map[uint32, City]
+}
+
+// OpenTenfoldPlaces opens the collection, and creates it if it is new. Pass [TenfoldPlacesV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenTenfoldPlaces(ctx context.Context, rdb redis.UniversalClient, pin struct{ TenfoldPlacesV1x0916fc58 struct{} }, opts ...shard.Option) (*TenfoldPlaces, error) {
+	store, err := shard.OpenMap(ctx, rdb, _TenfoldPlaces_spec, shard.IntKeys[uint32](), _TenfoldPlaces_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &TenfoldPlaces{store: store}, nil
+}
+
+// Get returns the value of key, or [shard.ErrNotFound].
+func (r *TenfoldPlaces) Get(ctx context.Context, key uint32) (City, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores value under key.
+func (r *TenfoldPlaces) Set(ctx context.Context, key uint32, value City) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// SetIfAbsent stores value unless key has one, and reports whether it did.
+func (r *TenfoldPlaces) SetIfAbsent(ctx context.Context, key uint32, value City) (bool, error) {
+	return r.store.SetIfAbsent(ctx, key, value)
+}
+
+// Update applies change to the value of key atomically and returns the result, or
+// [shard.ErrNotFound]. It calls change again if another writer got there first.
+func (r *TenfoldPlaces) Update(ctx context.Context, key uint32, change func(*City) error) (City, error) {
+	return r.store.Update(ctx, key, change)
+}
+
+// Delete removes key and reports whether it was there.
+func (r *TenfoldPlaces) Delete(ctx context.Context, key uint32) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// Has reports whether key has a value.
+func (r *TenfoldPlaces) Has(ctx context.Context, key uint32) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// GetMany returns the values of those keys that have one.
+func (r *TenfoldPlaces) GetMany(ctx context.Context, keys []uint32) (map[uint32]City, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *TenfoldPlaces) SetMany(ctx context.Context, entries iter.Seq2[uint32, City]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// DeleteMany removes keys and returns how many were there.
+func (r *TenfoldPlaces) DeleteMany(ctx context.Context, keys []uint32) (int64, error) {
+	return r.store.DeleteMany(ctx, keys)
+}
+
+// Len returns the number of entries.
+func (r *TenfoldPlaces) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every entry, in no particular order. An error ends the sequence.
+func (r *TenfoldPlaces) All(ctx context.Context) iter.Seq2[shard.Entry[uint32, City], error] {
+	return r.store.All(ctx)
+}
+
+// Replace stores value only if key has one, and reports whether it did.
+func (r *TenfoldPlaces) Replace(ctx context.Context, key uint32, value City) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *TenfoldPlaces) Upsert(ctx context.Context, key uint32, change func(*City) error) (City, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
+// Clear deletes everything in the collection.
+func (r *TenfoldPlaces) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *TenfoldPlaces) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *TenfoldPlaces) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
+func (r *TenfoldPlaces) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [TenfoldPlacesV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *TenfoldPlaces) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Migrate(ctx, opts...)
 }
 
@@ -1000,6 +1579,7 @@ var _Cities_spec = &layout.Collection{
 	Name:     "Cities",
 	Prefix:   "cities",
 	Capacity: 1000000,
+	Storage:  "hashes",
 	Layout: &layout.Layout{
 		Kind:    "map",
 		Version: 1,
@@ -1024,6 +1604,7 @@ var _Towns_spec = &layout.Collection{
 	Name:     "Towns",
 	Prefix:   "towns",
 	Capacity: 10000000,
+	Storage:  "hashes",
 	Layout: &layout.Layout{
 		Kind:    "map",
 		Version: 1,
@@ -1037,6 +1618,106 @@ var _Towns_spec = &layout.Collection{
 }
 
 var _Towns_codec = shard.Codec[City]{Append: _City_append, Decode: _City_decode}
+
+// The identity of the stored layout of [BucketCities].
+const (
+	BucketCitiesLayoutVersion     = 1
+	BucketCitiesLayoutFingerprint = "0916fc58"
+)
+
+var _BucketCities_spec = &layout.Collection{
+	Name:     "BucketCities",
+	Prefix:   "bucket_cities",
+	Capacity: 1000000,
+	Storage:  "buckets",
+	Layout: &layout.Layout{
+		Kind:    "map",
+		Version: 1,
+		Key:     "uint32",
+		Value: layout.Record{Name: "City", Fields: []layout.Field{
+			{ID: 1, Name: "country", Type: "enum", Bits: 8, Enum: _Country_labels},
+			{ID: 2, Name: "admin", Type: "string", Max: 20},
+			{ID: 3, Name: "name", Type: "string", Max: 200},
+		}},
+	},
+}
+
+var _BucketCities_codec = shard.Codec[City]{Append: _City_append, Decode: _City_decode}
+
+// The identity of the stored layout of [Places].
+const (
+	PlacesLayoutVersion     = 1
+	PlacesLayoutFingerprint = "0916fc58"
+)
+
+var _Places_spec = &layout.Collection{
+	Name:     "Places",
+	Prefix:   "places",
+	Capacity: 135000,
+	Storage:  "buckets",
+	Layout: &layout.Layout{
+		Kind:    "map",
+		Version: 1,
+		Key:     "uint32",
+		Value: layout.Record{Name: "City", Fields: []layout.Field{
+			{ID: 1, Name: "country", Type: "enum", Bits: 8, Enum: _Country_labels},
+			{ID: 2, Name: "admin", Type: "string", Max: 20},
+			{ID: 3, Name: "name", Type: "string", Max: 200},
+		}},
+	},
+}
+
+var _Places_codec = shard.Codec[City]{Append: _City_append, Decode: _City_decode}
+
+// The identity of the stored layout of [HashPlaces].
+const (
+	HashPlacesLayoutVersion     = 1
+	HashPlacesLayoutFingerprint = "0916fc58"
+)
+
+var _HashPlaces_spec = &layout.Collection{
+	Name:     "HashPlaces",
+	Prefix:   "hash_places",
+	Capacity: 135000,
+	Storage:  "hashes",
+	Layout: &layout.Layout{
+		Kind:    "map",
+		Version: 1,
+		Key:     "uint32",
+		Value: layout.Record{Name: "City", Fields: []layout.Field{
+			{ID: 1, Name: "country", Type: "enum", Bits: 8, Enum: _Country_labels},
+			{ID: 2, Name: "admin", Type: "string", Max: 20},
+			{ID: 3, Name: "name", Type: "string", Max: 200},
+		}},
+	},
+}
+
+var _HashPlaces_codec = shard.Codec[City]{Append: _City_append, Decode: _City_decode}
+
+// The identity of the stored layout of [TenfoldPlaces].
+const (
+	TenfoldPlacesLayoutVersion     = 1
+	TenfoldPlacesLayoutFingerprint = "0916fc58"
+)
+
+var _TenfoldPlaces_spec = &layout.Collection{
+	Name:     "TenfoldPlaces",
+	Prefix:   "tenfold_places",
+	Capacity: 1350000,
+	Storage:  "buckets",
+	Layout: &layout.Layout{
+		Kind:    "map",
+		Version: 1,
+		Key:     "uint32",
+		Value: layout.Record{Name: "City", Fields: []layout.Field{
+			{ID: 1, Name: "country", Type: "enum", Bits: 8, Enum: _Country_labels},
+			{ID: 2, Name: "admin", Type: "string", Max: 20},
+			{ID: 3, Name: "name", Type: "string", Max: 200},
+		}},
+	},
+}
+
+var _TenfoldPlaces_codec = shard.Codec[City]{Append: _City_append, Decode: _City_decode}
 
 // The identity of the stored layout of [Locations].
 const (

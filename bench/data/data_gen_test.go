@@ -97,6 +97,8 @@ func TestCities_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckMap(t, r, _City_checked, 0, 1, 4294967295)
+	gentest.CheckReplace(t, r, _City_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _City_checked, r.Upsert)
 }
 
 func TestCities_Reshard(t *testing.T) {
@@ -125,11 +127,133 @@ func TestTowns_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckMap(t, r, _City_checked, 0, 1, 4294967295)
+	gentest.CheckReplace(t, r, _City_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _City_checked, r.Upsert)
 }
 
 func TestTowns_Reshard(t *testing.T) {
 	gentest.Shrink(t, &_Towns_spec)
 	p, err := OpenTowns(t.Context(), shardtest.New(t), TownsV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _City_checked.Full())
+	}, p.Get)
+}
+
+func TestBucketCities_LayoutV1(t *testing.T) {
+	_City_checked.CheckLayout(t, _BucketCities_spec.Layout, "0916fc58", []gentest.Sample{
+		{Hex: "0100", Fields: []string{"AU", "", ""}},
+		{Hex: "ff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", Fields: []string{"#255", "zzzzzzzzzzzzzzzzzzzz", "zzzzzzzzzzzzzzzzzzzz"}},
+		{Hex: "33136b71696164796e636e6d766a6570766376677a", Fields: []string{"#51", "kqiadyncnmvjepvcvgz", ""}},
+	})
+}
+
+func TestBucketCities_Repository(t *testing.T) {
+	gentest.Shrink(t, &_BucketCities_spec)
+	r, err := OpenBucketCities(t.Context(), shardtest.New(t), BucketCitiesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckMap(t, r, _City_checked, 0, 1, 4294967295)
+	gentest.CheckReplace(t, r, _City_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _City_checked, r.Upsert)
+}
+
+func TestBucketCities_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_BucketCities_spec)
+	p, err := OpenBucketCities(t.Context(), shardtest.New(t), BucketCitiesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _City_checked.Full())
+	}, p.Get)
+}
+
+func TestPlaces_LayoutV1(t *testing.T) {
+	_City_checked.CheckLayout(t, _Places_spec.Layout, "0916fc58", []gentest.Sample{
+		{Hex: "0100", Fields: []string{"AU", "", ""}},
+		{Hex: "ff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", Fields: []string{"#255", "zzzzzzzzzzzzzzzzzzzz", "zzzzzzzzzzzzzzzzzzzz"}},
+		{Hex: "33136b71696164796e636e6d766a6570766376677a", Fields: []string{"#51", "kqiadyncnmvjepvcvgz", ""}},
+	})
+}
+
+func TestPlaces_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Places_spec)
+	r, err := OpenPlaces(t.Context(), shardtest.New(t), PlacesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckMap(t, r, _City_checked, 0, 1, 4294967295)
+	gentest.CheckReplace(t, r, _City_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _City_checked, r.Upsert)
+}
+
+func TestPlaces_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Places_spec)
+	p, err := OpenPlaces(t.Context(), shardtest.New(t), PlacesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _City_checked.Full())
+	}, p.Get)
+}
+
+func TestHashPlaces_LayoutV1(t *testing.T) {
+	_City_checked.CheckLayout(t, _HashPlaces_spec.Layout, "0916fc58", []gentest.Sample{
+		{Hex: "0100", Fields: []string{"AU", "", ""}},
+		{Hex: "ff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", Fields: []string{"#255", "zzzzzzzzzzzzzzzzzzzz", "zzzzzzzzzzzzzzzzzzzz"}},
+		{Hex: "33136b71696164796e636e6d766a6570766376677a", Fields: []string{"#51", "kqiadyncnmvjepvcvgz", ""}},
+	})
+}
+
+func TestHashPlaces_Repository(t *testing.T) {
+	gentest.Shrink(t, &_HashPlaces_spec)
+	r, err := OpenHashPlaces(t.Context(), shardtest.New(t), HashPlacesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckMap(t, r, _City_checked, 0, 1, 4294967295)
+	gentest.CheckReplace(t, r, _City_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _City_checked, r.Upsert)
+}
+
+func TestHashPlaces_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_HashPlaces_spec)
+	p, err := OpenHashPlaces(t.Context(), shardtest.New(t), HashPlacesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _City_checked.Full())
+	}, p.Get)
+}
+
+func TestTenfoldPlaces_LayoutV1(t *testing.T) {
+	_City_checked.CheckLayout(t, _TenfoldPlaces_spec.Layout, "0916fc58", []gentest.Sample{
+		{Hex: "0100", Fields: []string{"AU", "", ""}},
+		{Hex: "ff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", Fields: []string{"#255", "zzzzzzzzzzzzzzzzzzzz", "zzzzzzzzzzzzzzzzzzzz"}},
+		{Hex: "33136b71696164796e636e6d766a6570766376677a", Fields: []string{"#51", "kqiadyncnmvjepvcvgz", ""}},
+	})
+}
+
+func TestTenfoldPlaces_Repository(t *testing.T) {
+	gentest.Shrink(t, &_TenfoldPlaces_spec)
+	r, err := OpenTenfoldPlaces(t.Context(), shardtest.New(t), TenfoldPlacesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckMap(t, r, _City_checked, 0, 1, 4294967295)
+	gentest.CheckReplace(t, r, _City_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _City_checked, r.Upsert)
+}
+
+func TestTenfoldPlaces_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_TenfoldPlaces_spec)
+	p, err := OpenTenfoldPlaces(t.Context(), shardtest.New(t), TenfoldPlacesV1)
 	if err != nil {
 		t.Fatal(err)
 	}

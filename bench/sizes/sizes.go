@@ -1,0 +1,3 @@
+package sizes
+
+//go:generate go tool shardgen generate sizes.yaml
