@@ -91,7 +91,7 @@ func (s *suite) measure(ctx context.Context, c config, picked []target, tabled b
 		}
 		slices.Sort(contenders)
 		fmt.Fprintf(c.progress, "%s: %s\n", s.name, w.name)
-		o.timings[w.name], err = w.interleave(ctx, c.repeats, slices.Compact(contenders))
+		o.timings[w.name], err = w.interleave(ctx, c, slices.Compact(contenders))
 		if err != nil {
 			return o, err
 		}

@@ -63,11 +63,17 @@ func (p panel) draw() {
 	p.line("buckets", accent, weights.buckets)
 	for _, at := range p.points {
 		share := at.buckets() / at.keyEach
-		label(p.svg, p.x(at.length)+4, p.y(share)+18, `text-anchor="middle" font-size="12" fill="`+accent+`"`, percent(share))
+		label(p.svg, p.x(at.length)+4, p.y(share)+18, `text-anchor="middle" font-size="11" fill="`+accent+`"`, percent(share))
 	}
 }
 
-func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
+// percent has a decimal place only where rounding could hide which side of 100% a share is on.
+func percent(share float64) string {
+	if share != 1 && math.Abs(share-1) < 0.015 {
+		return fmt.Sprintf("%.1f%%", 100*share)
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
+}
 
 func (p panel) axes() {
 	step := math.Ceil(p.highest/2) / 4
@@ -76,7 +82,7 @@ func (p panel) axes() {
 		label(p.svg, plotLeft-6, p.y(share)+4, `text-anchor="end" font-size="12"`, percent(share))
 	}
 	p.rule(1, `stroke-width="1.5" stroke-dasharray="6 4"`)
-	label(p.svg, plotLeft+6, p.y(1)-6, `font-size="14"`, "a key each")
+	label(p.svg, plotLeft+6, p.y(1)-6, `text-anchor="start"`, "a key each")
 	for _, at := range p.points {
 		label(p.svg, p.x(at.length), p.y(0)+18, `text-anchor="middle" font-size="12"`, strings.TrimSuffix(byteCount(at.length), " bytes"))
 	}

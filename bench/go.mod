@@ -41,4 +41,7 @@ tool (
 	google.golang.org/protobuf/cmd/protoc-gen-go
 )
 
+// Its generated tests repeat those of the folder data, for dozens of collections.
+ignore ./sizes
+
 replace github.com/shardgen/shardgen => ..

@@ -32,6 +32,9 @@ type config struct {
 // scaled is a size after -scale.
 func (c config) scaled(n int) int { return max(10, int(float64(n)*c.scale)) }
 
+// rounds is a number of rounds after -scale, which only lowers it.
+func (c config) rounds(n int) int { return max(1, int(float64(n)*min(c.scale, 1))) }
+
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx, os.Args[1:], os.Stdout, os.Stderr)

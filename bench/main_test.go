@@ -87,7 +87,7 @@ func TestCurve(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "curve.svg")
 	out := tiny(t, "-only", "curve: 16 KiB", "-curve", path, "-extra-servers", "redis-server")
-	if strings.Count(out, "\n| 16 KiB | 40 | ") != 2 {
+	if strings.Count(out, "\n| 16 KiB | 80 | ") != 2 {
 		t.Errorf("want a row for each of two servers:\n%s", out)
 	}
 	if shapes := drawn(t, path); len(shapes.Lines) != 2 || len(shapes.Dots) != 2 {

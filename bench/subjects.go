@@ -79,7 +79,7 @@ var textSubjects = map[int]subject[string]{
 	2 << 10:  text(2<<10, 50_000, byUUID(sizes.OpenText2K, sizes.Text2KV1), byUUID(sizes.OpenHashText2K, sizes.HashText2KV1), nil),
 	4 << 10:  text(4<<10, 20_000, byUUID(sizes.OpenText4K, sizes.Text4KV1), byUUID(sizes.OpenHashText4K, sizes.HashText4KV1), nil),
 	8 << 10:  text(8<<10, 20_000, byUUID(sizes.OpenText8K, sizes.Text8KV1), byUUID(sizes.OpenHashText8K, sizes.HashText8KV1), nil),
-	16 << 10: text(16<<10, 20_000, byUUID(sizes.OpenText16K, sizes.Text16KV1), nil, nil),
+	16 << 10: text(16<<10, 40_000, byUUID(sizes.OpenText16K, sizes.Text16KV1), nil, nil),
 }
 
 func text(length, capacity int, buckets, hashes, tenfold generated[string]) subject[string] {

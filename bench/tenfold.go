@@ -108,7 +108,7 @@ func climb(ctx context.Context, c config, out io.Writer, small, large rung) erro
 		w.attempt = func(ctx context.Context, size string) (sample, error) {
 			return rungs[size].works[i].attempt(withWatch(ctx, rungs[size].watch), shardgen)
 		}
-		t, err := w.interleave(ctx, c.repeats, []string{small.about, large.about})
+		t, err := w.interleave(ctx, c, []string{small.about, large.about})
 		if err != nil {
 			return err
 		}

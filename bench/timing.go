@@ -51,9 +51,9 @@ type timings map[string][]sample
 
 // interleave lets the contenders take turns, each round starting with the next,
 // so that a change in the machine's speed falls on all alike.
-func (w work) interleave(ctx context.Context, repeats int, contenders []string) (timings, error) {
+func (w work) interleave(ctx context.Context, c config, contenders []string) (timings, error) {
 	t := timings{}
-	for round := range repeats * w.rounds {
+	for round := range c.repeats * c.rounds(w.rounds) {
 		for i := range contenders {
 			who := contenders[(round+i)%len(contenders)]
 			s, err := w.attempt(pprof.WithLabels(ctx, pprof.Labels("work", w.name, "who", who)), who)

@@ -48,4 +48,4 @@ collections:
   Text8K: {kind: map, version: 1, key: uuid, value: {type: string, max: 12KiB}, capacity: 20_000}
   HashText8K: {kind: map, version: 1, key: uuid, value: {type: string, max: 12KiB}, capacity: 20_000, storage: hashes}
 
-  Text16K: {kind: map, version: 1, key: uuid, value: {type: string, max: 24KiB}, capacity: 20_000}
+  Text16K: {kind: map, version: 1, key: uuid, value: {type: string, max: 24KiB}, capacity: 40_000}

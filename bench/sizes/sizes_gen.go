@@ -5798,7 +5798,7 @@ const (
 var _Text16K_spec = &layout.Collection{
 	Name:     "Text16K",
 	Prefix:   "text16_k",
-	Capacity: 20000,
+	Capacity: 40000,
 	Storage:  "buckets",
 	Layout: &layout.Layout{
 		Kind:    "map",
