@@ -79,6 +79,9 @@ type keyedMap[K comparable, V any] struct {
 	key func(uint32) K
 }
 
+// The linter does not see by itself that a generic type needs its fetch.
+var _ store[string] = keyedMap[uint32, string]{}
+
 func mapOf[K comparable, V, P any, R mapRepository[K, V]](open openFunc[P, R], pin P, key func(uint32) K) generated[V] {
 	return func(opts ...shard.Option) opener[V] {
 		return func(ctx context.Context, rdb *redis.Client) (store[V], error) {
