@@ -168,7 +168,11 @@ func TestTheColumnsOfACompositeKey(t *testing.T) {
 		{"user_id,page,score\n7," + strings.Repeat("x", keytype.MaxText) + ",3\n", "", `f:2: column "user_id,page": out of range: the key has 65537 bytes`},
 	} {
 		got, err := firstKey(c.file, c.columns)
-		if err == nil && got != c.want || err != nil && !(strings.HasPrefix(c.want, "f:") && strings.HasPrefix(fmt.Sprint(err), c.want)) {
+		matches := err == nil && got == c.want
+		if strings.HasPrefix(c.want, "f:") {
+			matches = strings.HasPrefix(fmt.Sprint(err), c.want)
+		}
+		if !matches {
 			t.Errorf("%.60q with --key %q: got %.60q, %v; want %s", c.file, c.columns, got, err, c.want)
 		}
 	}
