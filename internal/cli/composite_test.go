@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 )
@@ -29,7 +30,7 @@ type pairServer struct {
 	schema string
 }
 
-func startPairServer(t testing.TB) pairServer {
+func startPairServer(t *testing.T) pairServer {
 	s := pairServer{Server: redistest.Start(t), schema: filepath.Join(t.TempDir(), "app.yaml")}
 	if err := os.WriteFile(s.schema, []byte(pairsSchema), 0o600); err != nil {
 		t.Fatal(err)
@@ -85,18 +86,22 @@ func TestCommandsNeverConfuseCompositeKeys(t *testing.T) {
 	startPairServer(t).checkPairs(t, slices.SortedFunc(maps.Keys(pairs), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }))
 }
 
-func FuzzCommandsNeverConfuseCompositeKeys(f *testing.F) {
-	f.Add("a,b", "c", "a", "b,c")
-	f.Add("\r\n", "", "\n", "")
-	s := startPairServer(f)
-	rdb := s.Client()
-	f.Fuzz(func(t *testing.T, a, b, otherA, otherB string) {
-		if len(a+b+otherA+otherB) > 1000 {
-			return
+// FuzzGetTakesTheKeyThatItPrints needs no server, so that it is quick.
+func FuzzGetTakesTheKeyThatItPrints(f *testing.F) {
+	f.Add("a,b", "c")
+	f.Add(`\"`, `","`)
+	f.Add("\r\n", "\xff")
+	text := keytype.Part{Type: keytype.Of("string")}
+	keyType := keytype.Composite([]keytype.Part{text, text})
+	f.Fuzz(func(t *testing.T, a, b string) {
+		key := keyType.Join([]keytype.Key{{Text: a}, {Text: b}})
+		printed := shownKey(keyType, keyType.Format(key))
+		argument := printed
+		if unquoted, err := strconv.Unquote(printed); err == nil && printed[0] == '"' {
+			argument = unquoted
 		}
-		if err := rdb.FlushAll(t.Context()).Err(); err != nil {
-			t.Fatal(err)
+		if got, err := keyType.Parse(argument); key.Check() == nil && (err != nil || got != key) {
+			t.Errorf("%q and %q are printed as %s, which is read as %s, %v", a, b, printed, keyType.Quote(got), err)
 		}
-		s.checkPairs(t, slices.Compact([][2]string{{a, b}, {otherA, otherB}}))
 	})
 }

@@ -156,7 +156,10 @@ func FuzzCompositeKeysAreNeverConfused(f *testing.F) {
 	f.Add("a,0,b", int16(0), "c", "a", int16(0), "b,0,c")
 	f.Add("a\x00\x80", int16(0), "", "a", int16(0), "\x00\x80")
 	f.Add("\x01\x01", int16(-1), `"`, "\x00", int16(-1), `"`)
-	rdb := redistest.Start(f).Client()
+	m, err := OpenSpotMap(f.Context(), redistest.Start(f).Client(), SpotMapV1)
+	if err != nil {
+		f.Fatal(err)
+	}
 	f.Fuzz(func(t *testing.T, aisle string, shelf int16, label, otherAisle string, otherShelf int16, otherLabel string) {
 		spots := slices.Compact([]Spot{{aisle, Shelf(shelf), label}, {otherAisle, Shelf(otherShelf), otherLabel}})
 		if len(aisle+label+otherAisle+otherLabel) > 1000 {
@@ -165,9 +168,8 @@ func FuzzCompositeKeysAreNeverConfused(f *testing.F) {
 		if len(spots) == 2 && spots[0].String() == spots[1].String() {
 			t.Errorf("%#v are both written as %s", spots, spots[0])
 		}
-		check(t, rdb.FlushAll(t.Context()).Err())
-		checkSpotMap(t, open(t, rdb, OpenSpotMap), spots)
-		checkOwnRedisKeys(t, open(t, rdb, OpenSpotBlobs), open(t, rdb, OpenSpotObjects), spots)
+		checkSpotMap(t, m, spots)
+		check(t, errOf(m.DeleteMany(t.Context(), spots)))
 	})
 }
 
