@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/shardgen/shardgen/internal/tool/plan"
+	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 const (
@@ -97,7 +98,7 @@ func collectionText(c plan.Collection) string {
 	}
 	if c.Sample != nil {
 		text += "\n" + indented(fmt.Sprintf("The sample's %s, in %s:",
-			counted(c.Sample.Entries, "entry", "entries"), counted(c.Sample.Shards, "key", "keys"))) + memoryTable(*c.Sample)
+			counted(c.Sample.Entries, "entry", "entries"), counted(c.Sample.Shards, "key", "keys"))) + memoryTable(*c.Sample, c.Storage)
 	}
 	title := "For " + counted(c.Planned.Entries, "entry", "entries")
 	if c.Capacity > 0 {
@@ -108,7 +109,7 @@ func collectionText(c plan.Collection) string {
 	} else if c.Sample != nil {
 		title += ", with entries like the sample's"
 	}
-	return text + "\n" + indented(title+":") + memoryTable(c.Planned) + planWarnings(c.Warnings)
+	return text + "\n" + indented(title+":") + memoryTable(c.Planned, c.Storage) + planWarnings(c.Warnings)
 }
 
 func partitionSentence(c plan.Collection) string {
@@ -116,14 +117,47 @@ func partitionSentence(c plan.Collection) string {
 	if c.Periods > 0 {
 		text += " Retention keeps up to " + grouped(c.Periods) + " periods at once."
 	}
+	if c.BreakEven > 1 {
+		text += " A partition of fewer than about " + grouped(c.BreakEven) + " entries takes more than plain keys would."
+	}
 	return text
 }
 
 // barOf draws a share from 0 to 1. Any share above 0 is visible.
 func barOf(share float64) string { return strings.Repeat("#", int(math.Ceil(share*planBarWidth))) }
 
-func memoryTable(e plan.Estimate) string {
-	rows := append([]plan.Plain{{Name: "shardgen", Bytes: e.Bytes}}, e.Plain...)
+// storedRows has a row for each storage, or one for a collection that has no choice.
+func storedRows(e plan.Estimate, chosen layout.Storage) (rows []plan.Plain) {
+	for _, stored := range e.Storages {
+		row := plan.Plain{Name: string(stored.Storage), Bytes: stored.Bytes}
+		if stored.Storage == chosen {
+			row.Name += " (schema)"
+		}
+		rows = append(rows, row)
+	}
+	if rows == nil {
+		return []plan.Plain{{Name: "shardgen", Bytes: e.Bytes}}
+	}
+	return rows
+}
+
+// otherWrites says what buckets take when they were not imported, where that differs by more than 5%.
+func otherWrites(e plan.Estimate) string {
+	var others []string
+	for _, other := range []plan.Plain{{Name: "single writes", Bytes: e.SingleWrites}, {Name: "a move", Bytes: e.Moved}} {
+		change := 100 * (float64(other.Bytes)/float64(e.Bytes) - 1)
+		if other.Bytes > 0 && math.Abs(change) > 5 {
+			others = append(others, fmt.Sprintf("%s (%+.0f%%) after %s", byteSize(other.Bytes), change, other.Name))
+		}
+	}
+	if others == nil {
+		return ""
+	}
+	return indented("That is after an import. The buckets take " + strings.Join(others, ", and ") + ".")
+}
+
+func memoryTable(e plan.Estimate, chosen layout.Storage) string {
+	rows := append(storedRows(e, chosen), e.Plain...)
 	most := slices.MaxFunc(rows, func(a, b plan.Plain) int { return cmp.Compare(a.Bytes, b.Bytes) }).Bytes
 	text := fmt.Sprintf("  %-16s %10s %11s %7s\n", "STORED AS", "MEMORY", "AN ENTRY", "TIMES")
 	for _, row := range rows {
@@ -137,5 +171,5 @@ func memoryTable(e plan.Estimate) string {
 		times := float64(row.Bytes) / float64(e.Bytes)
 		text += fmt.Sprintf("  %-16s %10s %11s %7.1f  %s\n", row.Name, byteSize(row.Bytes), entry, times, barOf(float64(row.Bytes)/float64(most)))
 	}
-	return text
+	return text + otherWrites(e)
 }

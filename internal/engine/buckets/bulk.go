@@ -64,7 +64,7 @@ func (s Shards) PutInBulk(ctx context.Context, g *store.Generation, put *store.P
 	var shards []*bulkShard
 	for _, b := range batches {
 		shard := &bulkShard{Batch: b, meanSize: meanSize}
-		if len(b.Items) >= LeastBulk && shard.pays(0) {
+		if shard.pays(0) {
 			shards = append(shards, shard)
 		} else {
 			w.rest = append(w.rest, b.Items...)
@@ -88,9 +88,14 @@ func (s Shards) PutInBulk(ctx context.Context, g *store.Generation, put *store.P
 
 // pays reports whether to replace the shard, if it holds some entries already.
 func (shard *bulkShard) pays(count int) bool {
-	held := count * shard.meanSize
-	added := len(shard.Items) * shard.meanSize
-	return held <= len(shard.Items)*bulkBytesPerEntry && held+added <= maxBulkBytes
+	return ReplacesShard(count, len(shard.Items), shard.meanSize)
+}
+
+// ReplacesShard reports whether a write of some items, of a mean size in bytes, replaces a shard that holds count entries.
+func ReplacesShard(count, items, meanSize int) bool {
+	held := count * meanSize
+	added := items * meanSize
+	return items >= LeastBulk && held <= items*bulkBytesPerEntry && held+added <= maxBulkBytes
 }
 
 // step replaces some shards. It clears the Items of each shard that it has dealt with, and returns an error

@@ -12,6 +12,9 @@ const (
 	// FieldBytes is the longest field or value that a stock server keeps in a listpack.
 	FieldBytes = 64
 
+	// CompactEntries is the most fields of a HASH, or members of a SET, that a stock server keeps compact.
+	CompactEntries = 512
+
 	// maxFill is the greatest mean number of fields a shard. The chance that one then passes a stock
 	// server's limit of 512 is below one in a billion.
 	maxFill = 384

@@ -1,14 +1,12 @@
 package plan
 
 import (
-	"math"
-
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 )
 
-// hashed is what the models of all kinds with hashed shards share.
+// hashed is what the models of all kinds share whose hashed shards are HASHes or SETs.
 type hashed struct {
 	*subject
 	form shardForm
@@ -27,6 +25,14 @@ type shardForm interface {
 
 	// expectedSize is that of a shard of n entries that follow a profile.
 	expectedSize(p *profile, n float64) shardSize
+}
+
+// newShardModel returns the part of a map's or a set's model that depends on its storage.
+func newShardModel(s *subject) shardModel {
+	if s.onBuckets() {
+		return newBucketed(s)
+	}
+	return newHashed(s)
 }
 
 func newHashed(s *subject) hashed {
@@ -52,16 +58,11 @@ func (m hashed) footprint(entries population) footprint {
 	return footprint{shards: m.spread(entries), shardName: m.shardName()}
 }
 
-// spread is what the entries are expected to take once they are hashed into the shards. The number in
-// a shard is Poisson, and each size is rounded up to its class before the mean is taken.
+// spread is what the entries are expected to take once they are hashed into the shards. Each size is
+// rounded up to its class before the mean is taken.
 func (m hashed) spread(entries population) (total shards) {
-	all := float64(m.geometry.Shards())
-	mean := entries.n / all
-	reach := 8*math.Sqrt(mean) + 20
-	for held := math.Floor(max(1, mean-reach)); held < mean+reach; held++ {
-		logFactorial, _ := math.Lgamma(held + 1)
-		times := all * math.Exp(held*math.Log(mean)-mean-logFactorial)
-		total.add(times, m.form.expectedSize(entries.profile, held))
+	for _, f := range entries.fills(m.geometry) {
+		total.add(f.shards, m.form.expectedSize(entries.profile, f.entries))
 	}
 	return total
 }
@@ -81,10 +82,4 @@ func (hashed) summary(s Sharding) string {
 	return english.Sprintf("Shards: %s. At capacity each has %.0f entries, in %.0f of its %d places.", s.counted(), s.Fill, s.Used, s.Limit)
 }
 
-func (m hashed) warnings(c *Collection, p *profile, sample *Sample) []string {
-	longRecords := m.longRecordsInSchema()
-	if sample != nil {
-		longRecords = longRecordsInSample(p)
-	}
-	return []string{longRecords, promotedShards(c, p), overCapacity(c, fullerShards)}
-}
+func (hashed) warnings(o *outcome) []string { return o.shardWarnings() }

@@ -14,6 +14,6 @@ func (m arrayModel) typical() (typicalEntries, error) { return m.typicalRecords(
 
 func (m arrayModel) rivals(entries population) []Plain { return m.recordRivals(entries) }
 
-func (m arrayModel) warnings(c *Collection, _ *profile, sample *Sample) []string {
-	return m.idWarnings(c, sample, layout.Map)
+func (m arrayModel) warnings(o *outcome) []string {
+	return append(m.idWarnings(o, layout.Map), newAdviser(o).savingWarning())
 }

@@ -24,6 +24,6 @@ func (m bitmapModel) rivals(entries population) []Plain {
 	return []Plain{m.inOneKey("one STRING", objectBytes+text(math.Ceil(ids/8))), m.inOneSet(entries)}
 }
 
-func (m bitmapModel) warnings(c *Collection, _ *profile, sample *Sample) []string {
-	return m.idWarnings(c, sample, layout.Set)
+func (m bitmapModel) warnings(o *outcome) []string {
+	return m.idWarnings(o, layout.Set)
 }

@@ -35,6 +35,6 @@ func (bloomModel) summary(s Sharding) string {
 	return english.Sprintf("Shards: %s of %d bits. A key sets %d of them.", s.counted(), s.Limit, s.Hashes)
 }
 
-func (bloomModel) warnings(c *Collection, _ *profile, _ *Sample) []string {
-	return []string{overCapacity(c, "the filter errs more often than its error_rate")}
+func (bloomModel) warnings(o *outcome) []string {
+	return []string{o.overCapacity("the filter errs more often than its error_rate")}
 }

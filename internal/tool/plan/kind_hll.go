@@ -23,4 +23,4 @@ func (hllModel) shards(population) Sharding { return Sharding{Shards: 1, Encodin
 
 func (hllModel) summary(Sharding) string { return "One HyperLogLog, which stops growing at 12 KiB." }
 
-func (hllModel) warnings(*Collection, *profile, *Sample) []string { return nil }
+func (hllModel) warnings(*outcome) []string { return nil }

@@ -51,7 +51,7 @@ func (listModel) summary(s Sharding) string {
 	return english.Sprintf("Segments of %.0f items each.", s.Fill)
 }
 
-func (listModel) warnings(*Collection, *profile, *Sample) []string { return nil }
+func (listModel) warnings(*outcome) []string { return nil }
 
 // keylessEntryType returns the type of entries that are a record alone, as a list's items are.
 func keylessEntryType(r *layout.Record) (dynamic.EntryType, error) {

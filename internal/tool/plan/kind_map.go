@@ -1,9 +1,12 @@
 package plan
 
-type mapModel struct{ hashed }
+type mapModel struct {
+	shardModel
+	subject *subject
+}
 
-func newMapModel(s *subject) model { return mapModel{newHashed(s)} }
+func newMapModel(s *subject) model { return mapModel{newShardModel(s), s} }
 
-func (m mapModel) typical() (typicalEntries, error) { return m.typicalRecords() }
+func (m mapModel) typical() (typicalEntries, error) { return m.subject.typicalRecords() }
 
-func (m mapModel) rivals(entries population) []Plain { return m.recordRivals(entries) }
+func (m mapModel) rivals(entries population) []Plain { return m.subject.recordRivals(entries) }

@@ -5,18 +5,25 @@ import "math"
 // uniqueModel is a set of the top bits of the keys' digests.
 type uniqueModel struct{ setModel }
 
-func newUniqueModel(s *subject) model { return uniqueModel{setModel{newHashed(s)}} }
+func newUniqueModel(s *subject) model { return uniqueModel{setModel{newHashed(s), s}} }
 
-func (m uniqueModel) warnings(c *Collection, p *profile, _ *Sample) []string {
-	return []string{promotedShards(c, p), m.collisions(), overCapacity(c, fullerShards)}
-}
+func (uniqueModel) warnings(o *outcome) []string { return append(o.shardWarnings(), collisions(o)) }
 
-func (m uniqueModel) collisions() string {
-	load := math.Ldexp(float64(m.Capacity), -m.routed.Bits)
-	lost := 1 + math.Expm1(-load)/load
-	if lost < 0.001 {
+func collisions(o *outcome) string {
+	const mostLost = 0.001
+	enough := o.routed.Bits
+	for uncounted(o.Capacity, enough) >= mostLost {
+		enough++
+	}
+	if enough == o.routed.Bits {
 		return ""
 	}
 	return english.Sprintf("At capacity, about %.1f%% of the keys would go uncounted, because they share their %d bits with another. "+
-		"Raise bits.", 100*lost, m.routed.Bits)
+		"Set bits: %d or more.", 100*uncounted(o.Capacity, o.routed.Bits), o.routed.Bits, enough)
+}
+
+// uncounted is the share of some keys whose digests are the same as an earlier key's in some bits.
+func uncounted(keys int64, bits int) float64 {
+	load := math.Ldexp(float64(keys), -bits)
+	return 1 + math.Expm1(-load)/load
 }

@@ -22,17 +22,22 @@ var models = map[layout.Kind]func(*subject) model{
 
 // A model is all that this package knows about one kind, applied to one collection.
 type model interface {
+	shardModel
+
 	// typical says what to assume of entries for want of a sample.
 	typical() (typicalEntries, error)
 
+	// rivals sizes the usual ways to keep the same entries without shardgen.
+	rivals(entries population) []Plain
+}
+
+// A shardModel is the part of a model that knows how entries are kept in Redis.
+type shardModel interface {
 	// weigh sets the measures of w that depend on how the kind stores an entry.
 	weigh(w *weight, e store.Entry) error
 
 	// footprint sizes the Redis keys that hold the entries, except for the manifest.
 	footprint(entries population) footprint
-
-	// rivals sizes the usual ways to keep the same entries without shardgen.
-	rivals(entries population) []Plain
 
 	// shards describes the shards that hold the planned entries.
 	shards(planned population) Sharding
@@ -40,9 +45,8 @@ type model interface {
 	// summary puts the result of shards in a sentence.
 	summary(s Sharding) string
 
-	// warnings says what will hurt, and the way out. An empty string in the result is ignored. The
-	// sample is nil if there is none.
-	warnings(c *Collection, p *profile, sample *Sample) []string
+	// warnings says what will hurt, and the way out. An empty string in the result is ignored.
+	warnings(o *outcome) []string
 }
 
 // A population is some number of entries whose weights follow a profile.
@@ -50,6 +54,9 @@ type population struct {
 	*profile
 	n      float64
 	sample *Sample // nil unless the entries are that sample's own, whose keys are known
+
+	// density is the share of a row of ids that are keys, or 0 for keys that fall at random.
+	density float64
 }
 
 // A footprint is the Redis keys that some entries take.
@@ -60,15 +67,22 @@ type footprint struct {
 }
 
 // shards is the shards that exist: their number, how many of them have left the compact encoding, and
-// the bytes of their values.
-type shards struct{ count, promoted, bytes float64 }
+// the bytes of their values, as in a shardSize.
+type shards struct{ count, promoted, bytes, singly, moved float64 }
 
 // add counts a number of shards that are each like shard.
 func (s *shards) add(times float64, shard shardSize) {
 	s.count += times
 	s.promoted += times * shard.promoted
 	s.bytes += times * shard.bytes
+	s.singly += times * shard.singly
+	s.moved += times * shard.moved
 }
 
 // A shardSize is the mean bytes of one shard's value, and the chance that the shard is promoted.
-type shardSize struct{ bytes, promoted float64 }
+type shardSize struct {
+	bytes, promoted float64
+
+	// Of a bucket shard, bytes is after an import. These are after single writes, and after a move.
+	singly, moved float64
+}

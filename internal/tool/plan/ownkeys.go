@@ -22,4 +22,4 @@ func (m ownKeys) keyCount(entries population) int64 { return whole(m.footprint(e
 
 func (m ownKeys) rivals(entries population) []Plain { return []Plain{m.inKeyEach(entries)} }
 
-func (ownKeys) warnings(*Collection, *profile, *Sample) []string { return nil }
+func (ownKeys) warnings(*outcome) []string { return nil }

@@ -7,7 +7,9 @@
 //
 // All that differs between kinds is behind the interface model, with one row for each kind in the table
 // models. A kind's model is built on the part that it shares with other kinds of the same placement:
-// hashed, ranged or ownKeys. The cost of each form of a hashed shard is a shardForm.
+// hashed, bucketed, ranged or ownKeys. The cost of a hashed shard that is a HASH or a SET is a shardForm.
+//
+// A warning gives only advice that clears it: the adviser plans again with the settings that it would name.
 package plan
 
 import (
@@ -17,6 +19,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -24,14 +27,18 @@ var english = message.NewPrinter(language.English)
 
 // Collection is the plan of one collection. Its figures are for one partition, if it has them.
 type Collection struct {
-	Name     string      `json:"name"`
-	Prefix   string      `json:"prefix"`
-	Kind     layout.Kind `json:"kind"`
-	Capacity int64       `json:"capacity,omitempty"`
+	Name     string         `json:"name"`
+	Prefix   string         `json:"prefix"`
+	Kind     layout.Kind    `json:"kind"`
+	Storage  layout.Storage `json:"storage,omitempty"` // the schema's, where there is a choice
+	Capacity int64          `json:"capacity,omitempty"`
 
 	// Partition names the parts. Periods is how many values of the time part retention keeps at once.
 	Partition []string `json:"partition,omitempty"`
 	Periods   int64    `json:"periods,omitempty"`
+
+	// BreakEven is about the fewest entries with which a partition takes less than plain keys, or 0.
+	BreakEven int64 `json:"break_even,omitempty"`
 
 	Sharding
 	Summary string `json:"-"` // the Sharding, in a sentence
@@ -58,6 +65,9 @@ type Sharding struct {
 	Limit int64   `json:"limit,omitempty"`
 
 	Hashes int `json:"hashes,omitempty"` // of a Bloom filter
+
+	Buckets     int   `json:"buckets,omitempty"`      // of each shard, on buckets
+	BucketBytes int64 `json:"bucket_bytes,omitempty"` // the mean
 }
 
 // counted returns words such as "1,024 listpacks".
@@ -70,56 +80,47 @@ func (s Sharding) counted() string {
 
 // Of plans a collection for entries like its sample's, or from its schema alone if the sample is nil.
 func Of(c *layout.Collection, sample *Sample) (Collection, error) {
-	s, err := newSubject(c)
-	if err != nil {
-		return Collection{}, err
-	}
-	planned, assumed, err := s.planned(sample)
+	o, err := newOutcome(c, sample)
 	if err != nil {
 		return Collection{}, err
 	}
 	plan := Collection{
-		Name:     s.Name,
-		Prefix:   s.Prefix,
-		Kind:     s.Layout.Kind,
-		Capacity: s.capacity(),
-		Periods:  s.periods(),
-		Sharding: s.model.shards(planned),
-		Planned:  s.estimate(planned),
-		Assumed:  assumed,
+		Name:     o.Name,
+		Prefix:   o.Prefix,
+		Kind:     o.Layout.Kind,
+		Storage:  o.storage(),
+		Capacity: o.capacity(),
+		Periods:  o.periods(),
+		Sharding: o.model.shards(o.entries),
+		Planned:  o.planned,
+		Assumed:  o.assumed,
+		Sample:   o.sampled,
 		Warnings: []string{},
 	}
-	for _, part := range s.Layout.Partition {
+	for _, part := range o.Layout.Partition {
 		plan.Partition = append(plan.Partition, part.Name)
+	}
+	if plan.Partition != nil && o.traits.Placement == kind.ByHash {
+		plan.BreakEven = o.breakEven()
 	}
 	plan.Fill = toTenths(plan.Fill)
 	plan.Used = toTenths(plan.Used)
-	plan.Summary = s.model.summary(plan.Sharding)
+	plan.Summary = o.model.summary(plan.Sharding)
 	if sample != nil {
-		estimate := s.estimate(population{profile: planned.profile, n: sample.entries(), sample: sample})
 		plan.Rows = sample.rows
-		plan.Sample = &estimate
 	}
-	for _, warning := range s.model.warnings(&plan, planned.profile, sample) {
+	for _, in := range o.storages() {
+		plan.Planned.addStorage(in.storage(), &in.planned)
+		if sample != nil {
+			plan.Sample.addStorage(in.storage(), in.sampled)
+		}
+	}
+	for _, warning := range o.model.warnings(o) {
 		if warning != "" {
 			plan.Warnings = append(plan.Warnings, warning)
 		}
 	}
 	return plan, nil
-}
-
-// planned returns the entries to plan for, and in words what was assumed of them. The sample may be nil.
-func (s *subject) planned(sample *Sample) (entries population, assumed []string, err error) {
-	typical, err := s.model.typical()
-	if err != nil {
-		return population{}, nil, err
-	}
-	n := float64(typical.count)
-	if sample != nil && len(sample.kept) > 0 { // A sample keeps nothing if every id was refused.
-		return population{profile: sample.profile(), n: n}, nil, nil
-	}
-	p, assumed, err := s.typicalProfile(typical)
-	return population{profile: p, n: n}, assumed, err
 }
 
 func toTenths(x float64) float64 { return math.Round(10*x) / 10 }

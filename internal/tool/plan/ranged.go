@@ -67,14 +67,13 @@ func (ranged) summary(s Sharding) string {
 }
 
 // idWarnings are the warnings about a sample's ids. The alternative is the kind that suits sparse ids.
-func (m ranged) idWarnings(c *Collection, sample *Sample, alternative layout.Kind) []string {
-	if sample == nil {
+func (m ranged) idWarnings(o *outcome, alternative layout.Kind) []string {
+	if o.sample == nil {
 		return nil
 	}
 	return []string{
-		overCapacity(c, fullerShards),
-		m.refusedIDs(&sample.ids, alternative),
-		m.sparseIDs(&sample.ids, c.Sample, alternative),
+		m.refusedIDs(&o.sample.ids, alternative),
+		m.sparseIDs(&o.sample.ids, o.sampled, alternative),
 	}
 }
 
@@ -82,8 +81,12 @@ func (m ranged) refusedIDs(ids *sampledIDs, alternative layout.Kind) string {
 	if ids.refused == 0 {
 		return ""
 	}
-	return english.Sprintf("Ids outside the capacity, such as %s, would be refused: %d of the sample's rows, which are left out here. "+
-		"Raise capacity, or use the kind %s.", m.routed.Format(keytype.Key{Int: ids.greatestRefused}), ids.refused, alternative)
+	advice := "Use the kind " + string(alternative) + "."
+	if ids.greatestRefused < uint64(m.routed.IDs()) { // No capacity takes a negative id.
+		advice = english.Sprintf("Set capacity: %s or more, or use the kind %s.", asInSchema(int64(ids.greatestRefused)+1), alternative)
+	}
+	return english.Sprintf("Ids outside the capacity, such as %s, would be refused: %d of the sample's rows, which are left out here. %s",
+		m.routed.Format(keytype.Key{Int: ids.greatestRefused}), ids.refused, advice)
 }
 
 // sparseIDs warns where the gaps between ids cost more than storing the ids would.

@@ -41,7 +41,7 @@ func (s *Sample) Read(ctx context.Context, source *transfer.Source) error {
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(ctx.Err(), s.add(entry)); err != nil {
+		if err := errors.Join(ctx.Err(), s.Add(entry)); err != nil {
 			return err
 		}
 	}

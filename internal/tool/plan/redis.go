@@ -4,14 +4,18 @@ import (
 	"math"
 	"math/bits"
 	"strconv"
+
+	"github.com/shardgen/shardgen/internal/format/route"
 )
 
 // This file is the model of Redis 7.0, on 64 bits, with jemalloc and stock settings. Sizes are in
 // bytes, and are floats because most are means.
 
 const (
-	compactEntries = 512 // the most that a HASH or a SET holds in its compact encoding
-	compactMembers = 128 // the same for a ZSET
+	compactEntries = route.CompactEntries // the most that a HASH or a SET holds in its compact encoding
+	compactMembers = 128                  // the same for a ZSET
+
+	longestNumber = 20 // the characters of an int64
 
 	objectBytes    = 16
 	dictBytes      = 64
@@ -52,7 +56,7 @@ func textOf[T string | []byte](s T) float64 { return text(float64(len(s))) }
 
 // integer reports whether Redis would store s as a number.
 func integer[T string | []byte](s T) (int64, bool) {
-	if len(s) == 0 || len(s) > 20 || s[0] != '-' && (s[0] < '0' || s[0] > '9') {
+	if len(s) == 0 || len(s) > longestNumber || s[0] != '-' && (s[0] < '0' || s[0] > '9') {
 		return 0, false
 	}
 	n, err := strconv.ParseInt(string(s), 10, 64)
@@ -93,11 +97,16 @@ func packed[T string | []byte](s T) float64 {
 		}
 		return 10
 	}
-	n := len(s) + 5
-	if len(s) < 1<<6 {
-		n = len(s) + 1
-	} else if len(s) < 1<<12 {
-		n = len(s) + 2
+	return packedText(len(s))
+}
+
+// packedText is an element of a listpack that is not a number.
+func packedText(length int) float64 {
+	n := length + 5
+	if length < 1<<6 {
+		n = length + 1
+	} else if length < 1<<12 {
+		n = length + 2
 	}
 	return float64(n + (bits.Len(uint(n))+6)/7) // and the length again, for walking backwards
 }
@@ -148,9 +157,12 @@ func zsetValue(n, packed, loose float64) float64 {
 	return objectBytes + skiplistBytes + dictBytes + hashTable(n) + n*(skiplistNodeBytes+loose)
 }
 
+// nodeValue is a node of a LIST, whose elements take packed bytes in all.
+func nodeValue(packed float64) float64 { return quicklistBytes + allocated(listpackBytes+packed) }
+
 // listValue is a LIST of n items, each of which takes packed bytes in a listpack.
 func listValue(n, packed float64) float64 {
-	node := func(items float64) float64 { return quicklistBytes + allocated(listpackBytes+items*packed) }
+	node := func(items float64) float64 { return nodeValue(items * packed) }
 	return objectBytes + quicklistBytes + inRuns(n, max(1, math.Floor((nodeLimit-2*listpackBytes)/packed)), node)
 }
 

@@ -1,10 +1,12 @@
 package plan
 
 import (
+	"bytes"
 	"maps"
 	"math"
-	"slices"
+	"strings"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
@@ -30,8 +32,12 @@ type Sample struct {
 type keptEntry struct {
 	weight
 	position uint32
-	shard    uint32 // where shards are hashed
-	rows     int64  // that had the key
+	row      int64 // the last that had the key, from 0
+	rows     int64 // that had the key
+
+	// Where shards are hashed, these let the entry be weighed with other settings.
+	key         keytype.Key
+	shortRecord []byte // nil if it is too long for Redis to take it for a number
 }
 
 // sampledIDs sums up all of a sample's ids, whether or not their entries are kept.
@@ -55,8 +61,8 @@ func NewSample(c *layout.Collection) (*Sample, error) {
 // Rows is the number of entries that were added.
 func (s *Sample) Rows() int64 { return s.rows }
 
-// add takes an entry of the collection's [dynamic.EntryType].
-func (s *Sample) add(e store.Entry) error {
+// Add takes an entry of the collection's [dynamic.EntryType].
+func (s *Sample) Add(e store.Entry) error {
 	s.rows++
 	c := s.subject
 	if c.traits.Key == kind.DenseID {
@@ -68,10 +74,9 @@ func (s *Sample) add(e store.Entry) error {
 	if c.traits.Key == kind.NoKey {
 		digest = route.Stream(uint64(s.rows), 0) // No row repeats another.
 	}
-	entry := keptEntry{position: uint32(digest >> 32), rows: 1}
+	entry := keptEntry{position: uint32(digest >> 32), row: s.rows - 1, rows: 1}
 	if c.traits.Placement == kind.ByHash {
 		entry.position = uint32(c.geometry.Position(c.routed, c.routedKey(e.Key)))
-		entry.shard = entry.position >> (route.MaxBits - c.geometry.Bits)
 	}
 	if !s.keeps(entry.position) {
 		return nil
@@ -83,6 +88,12 @@ func (s *Sample) add(e store.Entry) error {
 	entry.weight, err = c.weigh(e)
 	if err != nil {
 		return err
+	}
+	if c.traits.Placement == kind.ByHash {
+		entry.key = keytype.Key{Int: e.Key.Int, Text: strings.Clone(e.Key.Text)}
+		if len(e.Value) <= longestNumber {
+			entry.shortRecord = bytes.Clone(e.Value)
+		}
 	}
 	s.kept[digest] = &entry
 	if len(s.kept) > keptLimit {
@@ -127,30 +138,4 @@ func (s *Sample) entries() float64 {
 		return accepted
 	}
 	return min(accepted, math.Ldexp(float64(len(s.kept)), s.halvings))
-}
-
-func (s *Sample) profile() *profile {
-	p := new(profile)
-	for _, k := range s.kept {
-		p.add(&k.weight)
-	}
-	return p
-}
-
-// hashedShards adds up the shards that the sample's own keys fall in.
-func (s *Sample) hashedShards(form shardForm) (total shards) {
-	// Where less than a shard is kept, that part stands for the whole shard.
-	halvingsWithin := max(0, s.halvings-s.subject.geometry.Bits)
-	sums := map[uint32]*weight{}
-	for _, k := range s.kept {
-		if sums[k.shard] == nil {
-			sums[k.shard] = new(weight)
-		}
-		sums[k.shard].add(&k.weight, math.Ldexp(1, halvingsWithin))
-	}
-	times := math.Ldexp(1, s.halvings-halvingsWithin)
-	for _, shard := range slices.Sorted(maps.Keys(sums)) {
-		total.add(times, form.size(sums[shard]))
-	}
-	return total
 }

@@ -39,9 +39,13 @@ func newSubject(c *layout.Collection) (*subject, error) {
 		Collection: c,
 		traits:     kind.Of(c.Layout.Kind),
 		entryType:  entryType,
-		geometry:   route.Plan(c.Layout, c.Capacity, c.ShardSize),
 		routed:     route.RoutedBy(c.Layout),
 		stem:       keyspace.Collection("", c.Prefix).In(examplePartition(c.Layout)).Key("tagtag", ""),
+	}
+	if s.onBuckets() {
+		s.geometry = route.PlanBuckets(c.Layout, c.Capacity, c.ShardSize)
+	} else {
+		s.geometry = route.Plan(c.Layout, c.Capacity, c.ShardSize)
 	}
 	if s.hasNamedRecord() {
 		s.keyless, err = keylessEntryType(entryType.Record)

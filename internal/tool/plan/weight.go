@@ -12,11 +12,15 @@ type measure int
 const (
 	// With shardgen:
 	slots     measure = iota // the number of hash fields, set members or Redis keys that the entry takes
-	inCompact                // in a listpack; for an entry with keys of its own, their names and values
+	inCompact                // in a listpack or a bucket; for an entry with keys of its own, their names and values
 	inTable                  // in a promoted shard
 	over16                   // 1 if the entry needs an intset of more than 16 bits
 	over32                   // likewise
 	pieced                   // 1 if the entry is stored in pieces
+
+	// However it is stored:
+	keyBytes // of a key that is not an integer
+	recordBytes
 
 	// Without shardgen:
 	ownKey     // the name and the value of a STRING that holds only this entry
@@ -53,11 +57,13 @@ func (s *subject) weigh(e store.Entry) (weight, error) {
 		return weight{}, err
 	}
 	w := weight{
-		ownKey:     text(float64(len(s.Prefix)+len(":")+len(key))) + stringValue(value),
-		keyLoose:   textOf(key),
-		keyPacked:  packed(key),
-		textLoose:  textOf(value),
-		textPacked: packed(value),
+		keyBytes:    float64(len(e.Key.Text)),
+		recordBytes: float64(len(e.Value)),
+		ownKey:      text(float64(len(s.Prefix)+len(":")+len(key))) + stringValue(value),
+		keyLoose:    textOf(key),
+		keyPacked:   packed(key),
+		textLoose:   textOf(value),
+		textPacked:  packed(value),
 	}
 	err = s.model.weigh(&w, e)
 	return w, err
@@ -67,11 +73,13 @@ func (s *subject) weigh(e store.Entry) (weight, error) {
 type profile struct {
 	count        float64
 	sum, squares weight
+	sizes        []float64 // the measure inCompact of each entry, in no order
 }
 
 // add takes whole numbers, so the order of the entries does not change the sums.
 func (p *profile) add(w *weight) {
 	p.count++
+	p.sizes = append(p.sizes, w[inCompact])
 	for i, v := range w {
 		p.sum[i] += v
 		p.squares[i] += v * v

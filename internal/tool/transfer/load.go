@@ -19,6 +19,9 @@ const (
 	batchBytes   = 4 << 20
 )
 
+// BatchEntries is about how many entries Load writes at a time, if a key and its value take meanSize bytes.
+func BatchEntries(meanSize int) int { return min(batchEntries, 1+batchBytes/max(1, meanSize)) }
+
 // Load writes the rows from a line on, up to the first bad one. When ctx ends, Load finishes the batch
 // that it has sent, so that the result is exact.
 func Load(ctx context.Context, c *dynamic.Collection, r *Reader, fromLine int) (Result, error) {
