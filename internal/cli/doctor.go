@@ -16,12 +16,14 @@ func doctorCommand() *cobra.Command {
 	return onServer(&cobra.Command{
 		Use:   "doctor [PREFIX]",
 		Short: "Check collections and servers, and name the remedies",
-		Long: `Doctor looks for promoted shards, skew, collections past their capacity,
-unfinished moves, orphans, and server settings that lose data or memory. Each
-finding comes with its remedy, and makes the exit status 1.
+		Long: `Doctor looks for promoted shards, long buckets, skew, collections past their
+capacity, unfinished moves, orphans, and server settings that lose data or
+memory. Each finding comes with its remedy, and makes the exit status 1. A hint
+that buckets would save memory does not.
 
-It scans the keyspace and visits every shard, and changes nothing. Where CONFIG,
-INFO, MEMORY or OBJECT is denied it says what it could not check.`,
+It scans the keyspace, visits every shard and reads every bucket, and changes
+nothing. Where CONFIG, INFO, MEMORY or OBJECT is denied it says what it could
+not check.`,
 		Example: `  shardgen doctor --url redis://localhost:6379
   shardgen doctor cities --json`,
 		Args: func(cmd *cobra.Command, args []string) error {
@@ -71,6 +73,9 @@ func printDoctorReport(w io.Writer, r *doctor.Report) {
 	}
 	for _, f := range r.Findings {
 		fmt.Fprintf(w, "\n%s: %s\n%s  remedy: %s\n", f.Subject, f.Code, indented(f.Problem), printable(f.Remedy))
+	}
+	for _, f := range r.Hints {
+		fmt.Fprintf(w, "\n%s: %s (a hint)\n%s  remedy: %s\n", f.Subject, f.Code, indented(f.Problem), printable(f.Remedy))
 	}
 	for _, what := range r.Unchecked {
 		fmt.Fprintf(w, "\nCould not check %s.\n", what)

@@ -55,7 +55,10 @@ func TestUpkeepOfTenantsSharesItsScans(t *testing.T) {
 	})
 	expect("doctor", err, 4)
 	orphaned := 0
-	for _, finding := range report.Findings {
+	if len(report.Findings) != 1 {
+		t.Fatalf("doctor finds %+v", report.Findings)
+	}
+	for _, finding := range report.Findings[0].Partitions {
 		if finding.Problem == "1 chunks belong to no value" {
 			orphaned++
 		}

@@ -25,6 +25,7 @@ import (
 type Report struct {
 	Stores    []Summary `json:"stores"`
 	Findings  []Finding `json:"findings"`
+	Hints     []Finding `json:"hints"`     // what could be better, and is no fault
 	Unchecked []string  `json:"unchecked"` // each with the reason
 }
 
@@ -44,6 +45,9 @@ type Finding struct {
 	Subject string `json:"subject"` // a collection, a partition or a server
 	Problem string `json:"problem"`
 	Remedy  string `json:"remedy"`
+
+	// Partitions has the finding of each, if several partitions of a collection have the same fault.
+	Partitions []Finding `json:"partitions,omitempty"`
 }
 
 // Scope is what to examine.
@@ -66,6 +70,9 @@ type exam struct {
 	// A volatile policy evicts only Redis keys that have an expiry.
 	expiringKeys    []subject // the collections that have such keys
 	expiringEntries []subject // those whose entries expire inside keys that do not
+
+	// Whether any store is on buckets, and whether any needs the compact encoding of a HASH or a SET.
+	hasBuckets, needsCompact bool
 }
 
 // Examine returns an error only if it cannot go on.
@@ -74,7 +81,8 @@ func Examine(ctx context.Context, rdb redis.UniversalClient, scope Scope) (*Repo
 	if err != nil {
 		return nil, err
 	}
-	e := &exam{Scope: scope, rdb: rdb, Report: Report{Stores: []Summary{}, Findings: []Finding{}, Unchecked: []string{}}}
+	empty := Report{Stores: []Summary{}, Findings: []Finding{}, Hints: []Finding{}, Unchecked: []string{}}
+	e := &exam{Scope: scope, rdb: rdb, Report: empty}
 	places, err := e.places(ctx, client)
 	if err != nil {
 		return nil, err
@@ -142,11 +150,22 @@ func (e *exam) checkCollection(ctx context.Context, place dynamic.Place) error {
 	if err := whole.reportError(whole.checkOrphans(ctx, c)); err != nil {
 		return err
 	}
+	whole.noteStorage(kind.Of(c.Kind), c.KnownStorage())
+	return whole.reportError(whole.checkStores(ctx, c))
+}
+
+// checkStores looks at each partition of a collection, or at its only store.
+func (s subject) checkStores(ctx context.Context, c *dynamic.Collection) error {
+	earlier := len(s.Findings)
 	figures := figuresOf(ctx, c.Store)
-	err = c.ForEachPartition(ctx, func(st *store.Store) error {
-		partition := subject{exam: e, place: place, name: st.Name.String()}
-		e.Step(partition.name)
+	err := c.ForEachPartition(ctx, func(st *store.Store) error {
+		partition := subject{exam: s.exam, place: s.place, name: st.Name.String(), partition: partitionFlags(st)}
+		s.Step(partition.name)
 		return partition.reportError(partition.checkStore(ctx, st, figures))
 	})
-	return whole.reportError(err)
+	s.Findings = append(s.Findings[:earlier], mergeByCode(s.name, s.Findings[earlier:])...)
+	if err != nil || slices.ContainsFunc(s.Findings[earlier:], func(f Finding) bool { return f.Code == "damaged" }) {
+		return err
+	}
+	return s.hintAtBuckets(ctx, c, figures.largestOnHashes)
 }

@@ -36,6 +36,10 @@ func (w fixture) ok(err error) {
 }
 
 func (w fixture) open(kind layout.Kind, change ...func(*layout.Collection)) *dynamic.Collection {
+	return w.openWith(store.Options{Grace: grace}, kind, change...)
+}
+
+func (w fixture) openWith(o store.Options, kind layout.Kind, change ...func(*layout.Collection)) *dynamic.Collection {
 	spec := &layout.Collection{Name: "C", Prefix: string(kind), Capacity: 2000, Layout: &layout.Layout{Kind: kind, Version: 1, Key: "uint64"}}
 	if kind == layout.Map {
 		spec.Layout.Value.Fields = []layout.Field{{ID: 1, Name: "value", Type: layout.Uint, Bits: 8}}
@@ -43,7 +47,7 @@ func (w fixture) open(kind layout.Kind, change ...func(*layout.Collection)) *dyn
 	for _, f := range change {
 		f(spec)
 	}
-	c, err := dynamic.OpenSpec(w.ctx, wire.Wrap(w.rdb), spec, store.Options{Grace: grace})
+	c, err := dynamic.OpenSpec(w.ctx, wire.Wrap(w.rdb), spec, o)
 	w.ok(err)
 	return c
 }

@@ -11,8 +11,10 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/wire"
+	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 // limits are the stock settings that shards are sized for.
@@ -20,9 +22,9 @@ var limits = []struct {
 	name  string
 	least int64
 }{
-	{"hash-max-listpack-entries", 512},
+	{"hash-max-listpack-entries", route.CompactEntries},
 	{"hash-max-listpack-value", route.FieldBytes},
-	{"set-max-intset-entries", 512},
+	{"set-max-intset-entries", route.CompactEntries},
 }
 
 // stockLimits lists those settings in words.
@@ -77,7 +79,19 @@ func refused(err error) bool {
 	return ok
 }
 
+// noteStorage notes whether a store depends on the limits of the compact encodings.
+func (e *exam) noteStorage(traits kind.Traits, storage layout.Storage) {
+	if storage == layout.Buckets {
+		e.hasBuckets = true
+	} else if traits.Placement == kind.ByHash || traits.Placement == kind.OwnKey {
+		e.needsCompact = true
+	}
+}
+
 func (s server) checkEncodingLimits(config map[string]string) {
+	if s.hasBuckets && !s.needsCompact {
+		return
+	}
 	for _, limit := range limits {
 		value, err := strconv.ParseInt(config[limit.name], 10, 64)
 		if err != nil {

@@ -1,9 +1,9 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"sync"
 
 	"github.com/shardgen/shardgen/internal/engine/blob"
@@ -18,15 +18,17 @@ import (
 type figures struct {
 	stats   func(*store.Store) (store.Stats, error)
 	orphans func() (map[string]int, error) // of a blob, by partition
+
+	largestOnHashes measured // of the stores that have been examined
 }
 
-func figuresOf(ctx context.Context, whole *store.Store) figures {
+func figuresOf(ctx context.Context, whole *store.Store) *figures {
 	countOrphans := func() (map[string]int, error) { return blob.New(whole).CountOrphans(ctx) }
-	return figures{stats: whole.StatsOfEach(ctx), orphans: sync.OnceValues(countOrphans)}
+	return &figures{stats: whole.StatsOfEach(ctx), orphans: sync.OnceValues(countOrphans)}
 }
 
 // checkStore looks at one collection without partitions, or at one partition.
-func (s subject) checkStore(ctx context.Context, st *store.Store, f figures) error {
+func (s subject) checkStore(ctx context.Context, st *store.Store, f *figures) error {
 	v, err := st.Refresh(ctx)
 	if err != nil || v.Absent() {
 		return err
@@ -40,10 +42,19 @@ func (s subject) checkStore(ctx context.Context, st *store.Store, f figures) err
 	}
 	s.summarize(stats)
 	traits := kind.Of(st.Spec.Layout.Kind)
-	s.checkCapacity(st.Spec.Layout.Kind, stats)
-	if traits.Placement == kind.ByHash {
-		s.checkHashedShards(v, stats)
+	s.noteStorage(traits, stats.Storage)
+	settled := v.From == nil && v.Current.Layout == st.LayoutID
+	if stats.Storage == layout.Hashes && settled && stats.Bytes > f.largestOnHashes.stats.Bytes {
+		f.largestOnHashes = measured{st, stats}
 	}
+	var reshard string
+	if traits.Placement == kind.ByHash {
+		reshard, err = s.checkHashedShards(ctx, st, v, stats)
+		if err != nil {
+			return err
+		}
+	}
+	s.checkCapacity(st.Spec.Layout.Kind, stats, reshard)
 	if stats.SetAside > 0 {
 		s.report("set-aside", fmt.Sprintf("a move could not take along %d entries", stats.SetAside),
 			"read them with redis-cli HGETALL "+quote(st.AsideKey())+", write them again, then delete that key")
@@ -64,7 +75,7 @@ func (s subject) summarize(stats store.Stats) {
 	s.Stores = append(s.Stores, summary)
 }
 
-func (s subject) checkChunks(st *store.Store, f figures) error {
+func (s subject) checkChunks(st *store.Store, f *figures) error {
 	counts, err := f.orphans()
 	if orphans := counts[st.Name.Partition()]; orphans > 0 {
 		s.report("orphaned-chunks", fmt.Sprintf("%d chunks belong to no value", orphans), s.command("maintain"))
@@ -94,7 +105,8 @@ func (s subject) checkMoves(ctx context.Context, st *store.Store, v *store.View)
 	return err
 }
 
-func (s subject) checkCapacity(k layout.Kind, stats store.Stats) {
+// checkCapacity repeats the reshard that another finding advises, if there is one.
+func (s subject) checkCapacity(k layout.Kind, stats store.Stats, reshard string) {
 	if !stats.OverCapacity {
 		return
 	}
@@ -103,28 +115,14 @@ func (s subject) checkCapacity(k layout.Kind, stats store.Stats) {
 	if traits.Placement == kind.ByBlock && float64(stats.Entries) <= 1.05*float64(stats.Capacity) {
 		return
 	}
-	remedy := s.command("reshard", fmt.Sprintf("--capacity=%d", 2*stats.Entries))
-	if !traits.Reshards {
-		remedy = fmt.Sprintf("a %s cannot be resharded: fill a new collection with a capacity of %d", k, 2*stats.Entries)
+	remedy := s.reshard(2*stats.Entries, 0)
+	switch {
+	case !traits.Reshards:
+		remedy = cannotReshard(k, 2*stats.Entries)
+	case s.partition != nil: // One command grows every partition that needs it, and no other.
+		remedy = s.command("maintain")
 	}
-	s.report("over-capacity", fmt.Sprintf("it holds %d entries, and is sized for %d", stats.Entries, stats.Capacity), remedy)
-}
-
-func (s subject) checkHashedShards(v *store.View, stats store.Stats) {
-	if stats.PromotedUnknown {
-		s.skip("for promoted shards: OBJECT ENCODING is not available")
-	}
-	if stats.Promoted > 0 {
-		s.report("promoted", fmt.Sprintf("%d of %d shards have left their compact encoding, and take several times the memory; "+
-			"if they stay so after the remedy, check that the server's settings have %s",
-			stats.Promoted, stats.Shards, stockLimits()), s.command("maintain"))
-	}
-	// Keys that spread by chance stay well within this bound, in any number of shards.
-	mean := float64(stats.Entries) / float64(v.Current.Shards())
-	if v.From == nil && float64(stats.LargestShard) > mean+8*math.Sqrt(mean)+16 {
-		s.report("skew", fmt.Sprintf("the largest shard holds %d entries, and the mean is %.0f; were the keys chosen to collide, or shards lost?",
-			stats.LargestShard, mean), s.command("reshard", fmt.Sprintf("--capacity=%d", 4*max(stats.Capacity, stats.Entries))))
-	}
+	s.report("over-capacity", fmt.Sprintf("it holds %d entries, and is sized for %d", stats.Entries, stats.Capacity), cmp.Or(reshard, remedy))
 }
 
 func (s subject) checkOrphans(ctx context.Context, c *dynamic.Collection) error {

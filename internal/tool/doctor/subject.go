@@ -2,12 +2,9 @@ package doctor
 
 import (
 	"errors"
-	"slices"
-	"strings"
 
 	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/internal/format/fault"
-	"github.com/shardgen/shardgen/internal/format/keyspace"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/internal/wire"
 )
@@ -17,6 +14,8 @@ type subject struct {
 	*exam
 	place dynamic.Place // not set for a server
 	name  string
+
+	partition []string // the flags that pick it, for a partition
 }
 
 func (s subject) report(code, problem, remedy string) {
@@ -41,24 +40,4 @@ func (s subject) reportError(err error) error {
 		return err
 	}
 	return nil
-}
-
-// command writes a call of shardgen on the collection, fit for a shell.
-func (s subject) command(name string, flags ...string) string {
-	words := append([]string{"shardgen", name}, flags...)
-	if s.place.Namespace != "" {
-		words = append(words, "--namespace="+quote(s.place.Namespace))
-	}
-	if strings.HasPrefix(s.place.Prefix, "-") {
-		return strings.Join(append(words, "--", quote(s.place.Prefix)), " ")
-	}
-	return strings.Join(slices.Insert(words, 2, quote(s.place.Prefix)), " ")
-}
-
-// quote makes a word safe for a shell.
-func quote(word string) string {
-	if keyspace.Escape(word) == word {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
