@@ -35,9 +35,9 @@ func startRestricted(t *testing.T, unknown bool, commands ...string) restrictedS
 	s := restrictedServer{redistest.Start(t, renames...), t, filepath.Join(dir, "s.yaml")}
 	rows := filepath.Join(dir, "users.csv")
 	s.write(rows, "key,value\n1,10\n2,20\n3,30\n")
-	s.write(s.schema, "package: s\ncollections:\n  Users: {kind: map, version: 1, key: uint32, value: uint8, capacity: 2}\n")
+	s.write(s.schema, "package: s\ncollections:\n  Users: {kind: map, version: 1, key: uint32, value: uint8, capacity: 2, storage: hashes}\n")
 	s.run("import", "users", rows, "--schema", s.schema)
-	s.write(s.schema, "package: s\ncollections:\n  Users: {kind: map, version: 2, key: uint32, value: uint16, capacity: 2}\n")
+	s.write(s.schema, "package: s\ncollections:\n  Users: {kind: map, version: 2, key: uint32, value: uint16, capacity: 2, storage: hashes}\n")
 	var out strings.Builder
 	if code := Run([]string{"generate", s.schema}, nil, &out, &out); code != exitOK {
 		t.Fatal(&out)

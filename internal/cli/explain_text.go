@@ -43,6 +43,7 @@ func printKeyFacts(w io.Writer, r *explain.Report) {
 	} else if r.Generation != "" {
 		line("generation", fmt.Sprintf("%s (%s)", r.Generation, r.State))
 	}
+	line("storage", string(r.Storage))
 	line("role", r.Role)
 	if r.Type != "none" {
 		line("type", r.Type)
@@ -86,6 +87,7 @@ func printEntries(w io.Writer, r *explain.Report) {
 		if e.Raw != "" || e.Fields != nil {
 			printBits(w, r.Columns[0], e)
 		}
+		printPlace(w, r.Columns[0], e)
 	}
 }
 
@@ -121,6 +123,42 @@ func printBits(w io.Writer, keyName string, e explain.Entry) {
 		rows[i][3] = shortened(shown(f.Text), room)
 	}
 	printRows(w, rows)
+}
+
+// printPlace shows an entry's bytes in its bucket, and the commands that reach it.
+func printPlace(w io.Writer, keyName string, e explain.Entry) {
+	const labelWidth = len("  deadline  ")
+	part := func(name, text string) {
+		if text != "" {
+			fmt.Fprintf(w, "  %s\t%s\n", name, shortened(text, terminalWidth-labelWidth))
+		}
+	}
+	name := keyName + " " + cells(e)[0]
+	if b := e.Bucket; b != nil {
+		fmt.Fprintf(w, "\n%s is in bucket %d, as\n", name, b.Index)
+		part("length", b.Length)
+		part("key", b.Key)
+		part("record", b.Record)
+		part("deadline", b.Deadline)
+	}
+	if e.Read != "" {
+		fmt.Fprintf(w, "\n%s is read and written by\n%s%s", name, commandText(e.Read), commandText(e.Write))
+	}
+}
+
+// commandText breaks a command into indented lines, and cuts an argument that would not fit in one.
+func commandText(command string) string {
+	const indent = "    "
+	text, line := "", " "
+	for word := range strings.FieldsSeq(command) {
+		word = shortened(word, terminalWidth-len(indent))
+		if len(line)+1+len(word) > terminalWidth {
+			text += line + "\n"
+			line = indent[1:]
+		}
+		line += " " + word
+	}
+	return text + line + "\n"
 }
 
 func printRows(w io.Writer, rows [][]string) {

@@ -36,8 +36,8 @@ func (s subject) checkHashedShards(ctx context.Context, st *store.Store, v *stor
 	}
 	c := shardCheck{subject: s, store: st, gen: v.Current, stats: stats}
 	settled := v.From == nil
-	suspect := c.gen.Buckets > 0 || isSkewed(stats.LargestShard, stats.Entries, c.gen.Geometry)
-	if stats.Promoted == 0 && !(settled && suspect) {
+	suspect := settled && (c.gen.Buckets > 0 || isSkewed(stats.LargestShard, stats.Entries, c.gen.Geometry))
+	if stats.Promoted == 0 && !suspect {
 		return "", nil
 	}
 	c.survey, err = takeSurvey(ctx, st)

@@ -2,7 +2,7 @@
 //
 // The keys that outlive every generation are alike for all kinds. For a key of a generation, the table
 // explainers picks the code of its kind. A numbered shard is recognized and decoded by the form of its
-// generation, so a new form needs no code here.
+// generation, so a new form needs code here only for what more there is to say of it.
 package explain
 
 import (
@@ -41,11 +41,14 @@ type explainer func(ctx context.Context, x *subject) error
 // Key examines a key, and decodes at most limit of its entries. A key that is absent, foreign or
 // damaged is no error: the report has a Problem.
 func Key(ctx context.Context, conn wire.Conn, key string, limit int) (*Report, error) {
-	client, err := wire.NewReader(conn)
+	return explain(ctx, conn, &subject{Report: &Report{Key: key}, limit: limit})
+}
+
+func explain(ctx context.Context, conn wire.Conn, x *subject) (_ *Report, err error) {
+	x.client, err = wire.NewReader(conn)
 	if err != nil {
 		return nil, err
 	}
-	x := &subject{Report: &Report{Key: key}, limit: limit, client: client}
 	if err := x.readMetadata(ctx); err != nil {
 		return nil, err
 	}
@@ -102,6 +105,7 @@ func (x *subject) explainInGeneration(ctx context.Context, tag string) (err erro
 		return store.Damaged(x.collection.Name.Manifest(), "lacks the layout "+x.gen.Layout)
 	}
 	x.Version = l.Version
+	x.Storage = x.storageOf(x.gen)
 	x.entryType, err = dynamic.EntryTypeOf(l)
 	if err != nil {
 		return err
@@ -127,4 +131,12 @@ func findGeneration(m *store.Manifest, tag string) (g *store.Generation, state s
 		return &m.Retired[i].Generation, "retired"
 	}
 	return nil, "unknown"
+}
+
+// storageOf is empty for a kind that has no storage, and for a form that is unknown.
+func (x *subject) storageOf(g *store.Generation) layout.Storage {
+	if x.collection.FormOf(g) == nil {
+		return ""
+	}
+	return x.collection.StorageOf(g)
 }

@@ -108,6 +108,8 @@ func TestEveryKeyOfEveryKind(t *testing.T) {
 			map[string]string{"shard": "-5,31,Ann 70000,2," + long}},
 		{"kind: map, key: string, value: int8, capacity: 9, ttl: 1h", "id,value\na,-1\n" + long + ",2",
 			map[string]string{"shard": "a,-1 " + long + ",2"}},
+		{"kind: map, key: string, value: int8, capacity: 9, ttl: 1h, storage: hashes", "id,value\na,-1\n" + long + ",2",
+			map[string]string{"shard": "a,-1 " + long + ",2"}},
 		{"kind: array, key: uint32, value: uint12, capacity: 900_000", "id,value\n3,4095\n899999,1",
 			map[string]string{"shard": "3,4095 899999,1", "directory": "~shards 2: 0 "}},
 		{"kind: set, key: int32, capacity: 900, partition: {site: string}", "id\n-1\n0\n77",
@@ -156,7 +158,7 @@ func manyRows() (rows string) {
 
 func TestKeysOfAMove(t *testing.T) {
 	rdb := redistest.Start(t).Client()
-	for _, kind := range []string{"map", "array"} {
+	for _, kind := range []string{"map, storage: buckets", "map, storage: hashes", "array"} {
 		b := bench{t, rdb}
 		c := b.load("kind: "+kind+", key: uint32, value: uint8, capacity: 600, shard_size: 100", manyRows())
 		ctx, cancel := context.WithCancel(t.Context())
@@ -188,7 +190,7 @@ func TestKeysOfAMove(t *testing.T) {
 
 func TestProblems(t *testing.T) {
 	b := bench{t, redistest.Start(t).Client()}
-	b.load("kind: map, key: uint32, value: uint8, capacity: 600", manyRows())
+	b.load("kind: map, key: uint32, value: uint8, capacity: 600, storage: hashes", manyRows())
 	shard := b.everything()["shard"][0]
 	if r := b.explain(shard.Key, 3); len(r.Entries) != 3 || r.Count != shard.Count {
 		t.Errorf("with a limit of 3: %d entries of %d", len(r.Entries), r.Count)

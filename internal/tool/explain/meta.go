@@ -38,9 +38,9 @@ func (x *subject) explainManifest() error {
 		return errAbsent
 	}
 	x.note("revision", "%d", m.Revision)
-	x.note("current", "%s", describeGeneration(m.Current))
+	x.note("current", "%s", x.describeGeneration(m.Current))
 	if m.From != nil {
-		x.note("being left", "%s", describeGeneration(m.From))
+		x.note("being left", "%s", x.describeGeneration(m.From))
 	}
 	for _, r := range m.Retired {
 		x.note("retired", "%s, since %s", r.Tag, formatTime(r.Since))
@@ -57,13 +57,19 @@ func (x *subject) explainManifest() error {
 	return nil
 }
 
-func describeGeneration(g *store.Generation) string {
+func (x *subject) describeGeneration(g *store.Generation) string {
 	text := g.Tag + ": layout " + g.Layout
 	switch {
 	case g.Segment > 0:
 		text += fmt.Sprintf(", %d items a segment", g.Segment)
 	case g.Capacity > 0:
 		text += fmt.Sprintf(", capacity %d, shards %d", g.Capacity, g.Shards())
+	}
+	switch storage := x.storageOf(g); {
+	case g.Buckets > 0:
+		text += fmt.Sprintf(" of %d buckets", g.Buckets)
+	case storage != "":
+		text += ", on " + string(storage)
 	}
 	return text
 }

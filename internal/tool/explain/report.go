@@ -18,16 +18,17 @@ type Report struct {
 	Bytes     int64  `json:"bytes,omitempty"`    // 0 if unknown
 	ExpiresIn int64  `json:"expires_in_ms,omitempty"`
 
-	Ours       bool        `json:"ours"`
-	Namespace  string      `json:"namespace,omitempty"`
-	Prefix     string      `json:"prefix,omitempty"`
-	Kind       layout.Kind `json:"kind,omitempty"`
-	Partition  string      `json:"partition,omitempty"`
-	Generation string      `json:"generation,omitempty"`
-	State      string      `json:"state,omitempty"` // of the generation: "current", "being left", "retired" or "unknown"
-	Version    int         `json:"version,omitempty"`
-	Role       string      `json:"role,omitempty"`
-	Facts      []Fact      `json:"facts,omitempty"`
+	Ours       bool           `json:"ours"`
+	Namespace  string         `json:"namespace,omitempty"`
+	Prefix     string         `json:"prefix,omitempty"`
+	Kind       layout.Kind    `json:"kind,omitempty"`
+	Partition  string         `json:"partition,omitempty"`
+	Generation string         `json:"generation,omitempty"`
+	State      string         `json:"state,omitempty"` // of the generation: "current", "being left", "retired" or "unknown"
+	Version    int            `json:"version,omitempty"`
+	Storage    layout.Storage `json:"storage,omitempty"` // of the generation
+	Role       string         `json:"role,omitempty"`
+	Facts      []Fact         `json:"facts,omitempty"`
 
 	Count   int64    `json:"count"` // of all entries, also those past the limit
 	Columns []string `json:"-"`     // of each entry's Cells
@@ -47,6 +48,12 @@ type Entry struct {
 	JSON    json.RawMessage `json:"entry"`
 	Raw     string          `json:"raw,omitempty"` // the stored record, in hex
 	Expires time.Time       `json:"expires,omitzero"`
+
+	Bucket *InBucket `json:"bucket,omitempty"`
+
+	// Read and Write are the commands that read and write the entry, as redis-cli takes them.
+	Read  string `json:"read,omitempty"`
+	Write string `json:"write,omitempty"`
 
 	KeyType keytype.Type `json:"-"`
 	Cells   []string     `json:"-"` // the key's text first

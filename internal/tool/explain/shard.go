@@ -50,16 +50,8 @@ func (x *subject) explainShards(describe func(*store.Form, *store.Section) error
 // entry: the first error is returned at the end.
 func (x *subject) addShardEntries(form *store.Form, section *store.Section, add func(store.Entry) error) error {
 	x.Columns = []string{"key"}
-	var entries []store.Entry
-	err := form.Decode(section, func(e store.Entry) bool {
-		entries = append(entries, e)
-		return true
-	})
-	if err != nil {
-		return err
-	}
+	entries, firstErr := x.decode(form, section)
 	slices.SortFunc(entries, func(a, b store.Entry) int { return x.entryType.Key.Compare(a.Key, b.Key) })
-	var firstErr error
 	for _, e := range entries {
 		firstErr = cmp.Or(firstErr, add(e))
 	}
@@ -68,7 +60,23 @@ func (x *subject) addShardEntries(form *store.Form, section *store.Section, add 
 
 // addShardRecords is addShardEntries for entries whose values are stored as records of the entry type.
 func (x *subject) addShardRecords(form *store.Form, section *store.Section) error {
-	return x.addShardEntries(form, section, func(e store.Entry) error { return x.addRecord(x.entryType, e) })
+	if x.gen.Buckets > 0 {
+		x.noteBuckets(section.Content)
+	}
+	return x.addShardEntries(form, section, func(e store.Entry) error {
+		listed := len(x.Entries)
+		if err := x.addRecord(x.entryType, e); err != nil || len(x.Entries) == listed {
+			return err
+		}
+		entry := &x.Entries[listed]
+		if x.gen.Buckets > 0 {
+			entry.Bucket = x.inBucket(e)
+		}
+		if x.Storage != "" && !x.superseded() {
+			x.addCommands(entry, section, e)
+		}
+		return nil
+	})
 }
 
 // explainDirectory explains the list of a ranged generation's shards.
@@ -98,4 +106,22 @@ func (x *subject) explainDirectory() error {
 	x.note("listing", "%s", state)
 	x.noteItems("shards", shards, total)
 	return nil
+}
+
+// decode returns the entries of a shard. With the error for a damaged bucket, it returns those of the others.
+func (x *subject) decode(form *store.Form, section *store.Section) (entries []store.Entry, err error) {
+	err = form.Decode(section, func(e store.Entry) bool {
+		entries = append(entries, e)
+		return true
+	})
+	switch {
+	case err != nil && x.gen.Buckets > 0:
+		entries = x.bucketFormat().Salvage(section.Shard, section.Content)
+	case err != nil:
+		return nil, err
+	}
+	if x.only != nil {
+		entries = slices.DeleteFunc(entries, func(e store.Entry) bool { return e.Key != *x.only })
+	}
+	return entries, err
 }

@@ -18,7 +18,8 @@ var errAbsent = errors.New("the key does not exist")
 // A subject is a key under examination.
 type subject struct {
 	*Report
-	limit  int // of the entries or other items to list
+	limit  int          // of the entries or other items to list
+	only   *keytype.Key // the one entry to list, or nil
 	client *wire.Client
 	leaf   string // the last part of the key's name
 
