@@ -99,7 +99,7 @@ var faults = map[string]func(w fixture){
 	"none": func(w fixture) {
 		w.load(w.open(layout.Map), 2000, nil)
 		w.load(w.open(layout.Set), 1000, nil)
-		w.load(w.open(layout.Blob), 3, nil)
+		w.load(w.openWith(store.Options{}, layout.Blob), 3, nil)
 		w.ok(w.rdb.Set(w.ctx, "some:other:app's:key", 1, 0).Err())
 		if report := w.expect(); len(report.Stores) != 3 || report.Stores[1].Entries != 2000 || len(report.Unchecked) > 0 {
 			w.Errorf("report = %+v", report)
@@ -245,7 +245,7 @@ func TestItsRemediesNeedNoConfig(t *testing.T) {
 func TestAVolatilePolicyDoesWhatTheFindingsSay(t *testing.T) {
 	w := fixture{t, t.Context(), redistest.Start(t, "--maxmemory-policy", "volatile-lru").Client()}
 	entries := w.open(layout.Map, withTTL)
-	blobs := w.open(layout.Blob, func(spec *layout.Collection) { spec.TTL = time.Hour })
+	blobs := w.openWith(store.Options{}, layout.Blob, func(spec *layout.Collection) { spec.TTL = time.Hour })
 	w.load(entries, 10, nil)
 	w.load(blobs, 10, nil)
 	w.ok(w.rdb.ConfigSet(w.ctx, "maxmemory", "1").Err())

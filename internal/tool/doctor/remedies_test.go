@@ -55,8 +55,11 @@ func (w clinic) fill(c *dynamic.Collection, n, length int, keep func(route.Geome
 			entries = append(entries, store.Entry{Key: key, Value: slices.Repeat([]byte{'x'}, length)})
 		}
 	}
-	for _, err := range c.Put(w.ctx, entries) {
-		w.ok(err)
+	const batchBytes = 256 << 10 // so that a loaded server answers in time
+	for batch := range slices.Chunk(entries, 1+batchBytes/length) {
+		for _, err := range c.Put(w.ctx, batch) {
+			w.ok(err)
+		}
 	}
 }
 
