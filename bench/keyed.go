@@ -79,9 +79,6 @@ type keyedMap[K comparable, V any] struct {
 	key func(uint32) K
 }
 
-// The linter does not see by itself that a generic type needs its fetch.
-var _ store[string] = keyedMap[uint32, string]{}
-
 func mapOf[K comparable, V, P any, R mapRepository[K, V]](open openFunc[P, R], pin P, key func(uint32) K) generated[V] {
 	return func(opts ...shard.Option) opener[V] {
 		return func(ctx context.Context, rdb *redis.Client) (store[V], error) {
@@ -109,6 +106,7 @@ func (m keyedMap[K, V]) SetMany(ctx context.Context, entries iter.Seq2[uint32, V
 	})
 }
 
+//nolint:unused // It is called through store, which the linter misses for this generic type.
 func (m keyedMap[K, V]) fetch(ctx context.Context, ids []uint32) (func(int) V, error) {
 	keys := keysOf(ids, m.key)
 	found, err := m.GetMany(ctx, keys)
