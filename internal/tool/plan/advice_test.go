@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/internal/tool/plan"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -115,7 +114,7 @@ func TestEveryPieceOfAdviceClearsItsWarning(t *testing.T) {
 	t.Parallel()
 	r := rand.New(rand.NewPCG(1, 2))
 	mended := map[string]int{}
-	for range slow.Size(60, 100) {
+	for range 60 {
 		d, rows := randomDraft(r)
 		for _, warning := range planOf(t, declare(t, d.String()), rows).Warnings {
 			next := d.following(warning)

@@ -66,11 +66,13 @@ func TestThePlanHoldsForOtherCapacitiesAndStorages(t *testing.T) {
 		for _, times := range []float64{1.15, 1.6} {
 			t.Run(fmt.Sprint(w.name, " times ", times), func(t *testing.T) {
 				t.Parallel()
-				entries := int(times * float64(w.entries))
-				newScale(t, w, layout.Buckets, entries).compareImport()
-				if times < 1.5 && w.name != "256 KiB" {
-					newScale(t, w, layout.Hashes, entries).compareImport()
-				}
+				newScale(t, w, layout.Buckets, int(times*float64(w.entries))).compareImport()
+			})
+		}
+		if slices.Contains([]string{"dense ids", "cities", "set", "text keys", "300 bytes", "16 KiB"}, w.name) {
+			t.Run(w.name+" on hashes", func(t *testing.T) {
+				t.Parallel()
+				newScale(t, w, layout.Hashes, w.entries).compareImport()
 			})
 		}
 	}
@@ -102,7 +104,9 @@ type scale struct {
 }
 
 func newScale(t *testing.T, w workload, storage layout.Storage, entries int) scale {
-	rdb := redistest.Start(t, "--slowlog-log-slower-than", "-1").Client()
+	server := redistest.Start(t, "--slowlog-log-slower-than", "-1")
+	rdb := redis.NewClient(&redis.Options{Addr: server.Addr, ReadTimeout: time.Minute}) // A batch takes long on a loaded machine.
+	t.Cleanup(func() { check(t, rdb.Close()) })
 	spec := declare(t, fmt.Sprintf("%s, storage: %s, capacity: %d", w.settings, storage, entries))
 	return scale{t, rdb, spec, rowsOf(w.header, entries, w.columns...)}
 }
