@@ -183,3 +183,32 @@ func TestAChangeOfStorageKeepsAGrownCapacity(t *testing.T) {
 		}
 	}
 }
+
+func TestAMoveOfLongValuesTakesFewBytesAtATime(t *testing.T) {
+	t.Parallel()
+	slow.Test(t)
+	const length, entries = 16 << 10, 1024
+	m := openTexts(t, redistest.Start(t).Client(), textSpec(length, entries), briefGrace)
+	check(t, m.SetMany(t.Context(), maps.All(textsOf(ids(entries, 1), length))))
+	var moved, largestStep int64
+	check(t, m.Reshard(t.Context(), shard.Capacity(2*entries), shard.OnProgress(func(p shard.Progress) {
+		largestStep = max(largestStep, p.Entries-moved)
+		moved = p.Entries
+	})))
+	if largestStep*length > 6<<20 {
+		t.Errorf("one step moved %d MiB", largestStep*length>>20)
+	}
+}
+
+func TestShardsWithoutAManifestAreFoundOnlyInTheirOwnStorage(t *testing.T) {
+	t.Parallel()
+	rdb := redistest.Start(t).Client()
+	for i, storage := range storages {
+		everywhere(t, rdb, "flushall")
+		check(t, openNumbers(t, rdb, manyShards(storage)).SetMany(t.Context(), recordsOf(evens)))
+		deleteLike(t, rdb, "*:manifest")
+		_, err := shard.OpenMap(t.Context(), rdb, manyShards(storages[1-i]), idKeys, _Totals_codec)
+		wantError(t, "opening with the other storage", err, shard.ErrCorrupt)
+		expectEntries(t, openNumbers(t, rdb, manyShards(storage)), numbersOf(evens), evens)
+	}
+}
