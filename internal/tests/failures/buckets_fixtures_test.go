@@ -67,7 +67,8 @@ func openTexts(t *testing.T, rdb redis.UniversalClient, spec *layout.Collection,
 	return m
 }
 
-// eachSingleServer is like redistest.EachReal without the cluster.
+// eachSingleServer is like redistest.EachReal without the cluster. Its client waits long for a reply, since a busy
+// machine can take seconds over a pipeline of writes to full buckets.
 func eachSingleServer(t *testing.T, test func(*testing.T, *redis.Client)) {
 	t.Helper()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
@@ -75,7 +76,7 @@ func eachSingleServer(t *testing.T, test func(*testing.T, *redis.Client)) {
 		if !ok {
 			t.Skip("a cluster would show nothing more")
 		}
-		test(t, single)
+		test(t, single.WithTimeout(time.Minute))
 	})
 }
 

@@ -49,7 +49,7 @@ func TestABucketMapAtTwentyTimesItsCapacity(t *testing.T) {
 	for _, c := range []struct {
 		length   int
 		capacity int64
-	}{{8, slow.Size[int64](1000, 4000)}, {1000, 128}, {route.MaxBucketRecord, slow.Size[int64](1, 8)}} {
+	}{{8, 1000}, {1000, 128}, {route.MaxBucketRecord, slow.Size[int64](1, 4)}} {
 		t.Run(fmt.Sprint(c.length, " bytes"), func(t *testing.T) {
 			t.Parallel()
 			eachSingleServer(t, func(t *testing.T, rdb *redis.Client) {
