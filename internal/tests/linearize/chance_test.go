@@ -12,26 +12,34 @@ import (
 	"github.com/shardgen/shardgen/internal/testkit/slow"
 )
 
-var movesFlag = flag.Int("moves", 0, "the least number of moves of the dense group in TestChance, and in TestCluster (default 15, or 60 with the slow tests)")
+var movesFlag = flag.Int("moves", 0, "the least number of moves with buckets of the dense group in TestChance, and in TestCluster (default 15 of any sort, or 60 with the slow tests)")
 
 // thorough reports whether more than the quick run is asked for.
 func thorough() bool { return slow.Enabled() || *movesFlag > 0 || *everyStep }
 
 func randomGroups() []group {
+	racing := dense.reaching(replacedShards, mismatchedReplacements)
 	if !thorough() {
-		return []group{dense, sparse.ofMaps().reaching(skippingMoves)}
+		return []group{racing, sparse.ofMaps().reaching(skippingMoves)}
 	}
 	paths := []string{skippingMoves, wideSplits, dropsInPlace, dropsByMove}
-	return []group{dense, sparse.reaching(paths...), mixedDense, mixedSparse.reaching(paths...)}
+	racing = racing.reaching(overtakenReplacements, movesToBuckets, movesToHashes, reshards, migrations, migrationsThatSwitch)
+	return []group{racing, sparse.reaching(paths...), mixedDense, mixedSparse.reaching(paths...)}
 }
 
-// wantsMore reports whether the rig's group needs another run.
+// wantsMore reports whether the rig's group needs another run of the rig's kind.
 func (r *rig) wantsMore() bool {
 	want := cmp.Or(*movesFlag, slow.Size(15, 60))
 	if r.sparse || r.mixed {
 		want = *movesFlag / 2
 	}
-	return r.totals.add("moves", 0) < want || r.fallsShort()
+	switch {
+	case r.totals.add("moves", 0) < want:
+		return true
+	case ranged(r.kind): // The others reach every path that it does.
+		return false
+	}
+	return *movesFlag > 0 && !r.mixed && r.totals.add(movesWithBuckets, 0) < want || r.fallsShort()
 }
 
 // fallsShort reports whether the rig's group has yet to reach one of its paths, and may go on trying.
@@ -47,6 +55,9 @@ func (u *run) rounds() int {
 	if u.sparse && !thorough() {
 		return 4
 	}
+	if u.crowd != nil {
+		return 6 // The race in bulk has the other moves.
+	}
 	return 8
 }
 
@@ -55,7 +66,7 @@ func TestChance(t *testing.T) {
 	eachVariant(t, randomGroups(), func(t *testing.T, v variant) {
 		r := serverRig(t, v, redistest.NewProxy(t))
 		for r.runs == 0 || r.wantsMore() {
-			r.play(scenario{name: "chance", grace: chanceGrace}, (*run).storm)
+			r.play(scenario{name: "chance", grace: chanceGrace, migrates: true}, (*run).storm)
 			r.swapMovers()
 		}
 	})
@@ -70,7 +81,7 @@ func TestScans(t *testing.T) {
 	eachVariant(t, groups, func(t *testing.T, v variant) {
 		r := serverRig(t, v, redistest.NewProxy(t))
 		for r.runs < slow.Size[uint64](1, 2) || r.fallsShort() {
-			r.play(scenario{name: "steady", grace: chanceGrace, steady: true}, (*run).storm)
+			r.play(scenario{name: "steady", grace: chanceGrace, migrates: true, steady: true}, (*run).storm)
 		}
 	})
 }
@@ -78,14 +89,20 @@ func TestScans(t *testing.T) {
 // storm makes random moves under traffic, with every kind of fault.
 func (u *run) storm() {
 	u.traffic(func(r *rand.Rand) trap {
-		if r.IntN(60) > 0 {
-			return noTrap
+		switch n := r.IntN(60); {
+		case n == 0:
+			return u.nap(r, 3)
+		case n < 30 && u.crowd != nil:
+			return u.dawdle()
 		}
-		return u.nap(r, 3)
+		return noTrap
 	}, func() {
 		for i := 0; i < u.rounds() && !u.t.Failed(); i++ {
 			u.round()
 			time.Sleep(time.Duration(u.rand.Int64N(int64(u.grace / 4))))
+		}
+		if u.crowd != nil {
+			u.raceInBulk()
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package linearize
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -26,13 +27,20 @@ func (c *client) do(ctx context.Context, v verb, keys []uint64) {
 	var answers []int64
 	var err error
 	e.from, e.to = c.timed(c.tap, func() { answers, err = v.call(ctx, keys, e.arg) })
+	var unsent []uint64
+	if c.crowd != nil {
+		unsent, err = notSent(err)
+	}
 	unknown, ok := inDoubt(keys, err)
 	// Only a lost or a slow reply is a reason not to know.
-	if !ok || len(unknown) > 0 && c.proxy == nil && e.to-e.from < c.grace/4 {
+	if !ok || len(unknown)+len(unsent) > 0 && c.proxy == nil && e.to-e.from < c.grace/4 {
 		c.fail(fmt.Sprint(v.name, keys), err)
 		unknown = keys
 	}
 	for i, key := range keys {
+		if slices.Contains(unsent, key) {
+			continue
+		}
 		e.unknown = slices.Contains(unknown, key)
 		if !e.unknown {
 			e.answer = answers[i]
@@ -46,13 +54,17 @@ func (c *client) do(ctx context.Context, v verb, keys []uint64) {
 	c.totals.add("unknown outcomes", len(unknown))
 }
 
-func (c *client) pick(n int) []uint64 {
-	picked := slices.Clone(keys)
+// pick draws the keys for a call of a verb.
+func (c *client) pick(v verb) []uint64 {
+	picked := slices.Clone(c.keys)
+	if v.inCrowd {
+		picked = slices.Clone(c.crowd)
+	}
 	c.rand.Shuffle(len(picked), func(i, j int) { picked[i], picked[j] = picked[j], picked[i] })
-	return picked[:n]
+	return picked[:cmp.Or(v.width, len(picked))]
 }
 
-func (c *client) readAll() { c.do(c.ctx, c.all, keys) }
+func (c *client) readAll() { c.do(c.ctx, c.all, c.keys) }
 
 // empty removes some keys, one by one.
 func (c *client) empty(keys []uint64) {
@@ -66,8 +78,8 @@ func (c *client) checkLen(ctx context.Context) {
 	var n int64
 	var err error
 	c.timed(c.tap, func() { n, err = c.len(ctx) })
-	if err != nil || n != int64(len(keys)) {
-		c.t.Errorf("%s: Len is %d, %v, want %d", c.name, n, err, len(keys))
+	if err != nil || n != int64(len(c.keys)) {
+		c.t.Errorf("%s: Len is %d, %v, want %d", c.name, n, err, len(c.keys))
 	}
 	c.totals.add("exact counts", 1)
 }
@@ -75,18 +87,21 @@ func (c *client) checkLen(ctx context.Context) {
 // rewrite changes every key, and unless the store is steady removes every third.
 func (c *client) rewrite() {
 	c.readAll()
-	c.do(c.ctx, c.fill, keys)
-	for i := 0; i < len(keys) && !c.steady; i += 3 {
-		c.do(c.ctx, c.drain, keys[i:i+1])
+	c.do(c.ctx, c.fill, c.keys)
+	for i := 0; i < len(c.keys) && !c.steady; i += 3 {
+		c.do(c.ctx, c.drain, c.keys[i:i+1])
 	}
 }
 
 func (c *client) improvise(ctx context.Context) {
 	v := c.verbs[c.rand.IntN(len(c.verbs))]
+	if c.crowd != nil && c.rand.IntN(6) == 0 {
+		v = inBulk(c.fill)
+	}
 	if v.removes && c.steady {
 		c.checkLen(ctx)
 	} else {
-		c.do(ctx, v, c.pick(v.width))
+		c.do(ctx, v, c.pick(v))
 	}
 }
 

@@ -32,12 +32,17 @@ func stormCluster(t *testing.T, v variant) {
 	for _, master := range cluster.Masters() {
 		nodes = append(nodes, master.Client())
 	}
-	for i := 0; i < len(v.kinds) || r.wantsMore(); i++ {
+	for i, idle := 0, 0; idle < len(v.kinds); i++ {
 		r.kind = v.kinds[i%len(v.kinds)]
+		if i >= len(v.kinds) && !r.wantsMore() {
+			idle++
+			continue
+		}
+		idle = 0
 		if i%3 > 0 { // So each kind meets each order of the movers.
 			r.swapMovers()
 		}
-		s := scenario{name: "cluster", grace: 2 * chanceGrace, steady: i%5 == 4}
+		s := scenario{name: "cluster", grace: 2 * chanceGrace, migrates: true, steady: i%5 == 4}
 		r.play(s, func(u *run) {
 			var migrator sync.WaitGroup
 			busy, stop := context.WithCancel(u.ctx)

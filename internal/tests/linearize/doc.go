@@ -8,7 +8,7 @@
 //   - All is a read of every key, so it must yield an entry that is present throughout, and only once.
 //   - Clear is a delete of every key.
 //   - A write that gave ErrOutcomeUnknown, or a Clear that was killed, may take effect at any later time
-//     or never. Any other error fails the test.
+//     or never. A key that a bulk write gave up after a lost reply is not written. Any other error fails the test.
 //
 // After each run the store must be at rest, and a sweep must leave only the current generation. Two
 // remnants are allowed, and counted: keys that a process made again after sleeping through their sweep,
@@ -22,7 +22,8 @@
 //	TestPausedMover   each move paused at each round trip, briefly and past the grace period
 //	TestPausedClient  each operation paused past the grace period, before sending and before its reply
 //	TestScans         All and Len while moves run and nothing is removed
-//	TestSchedules     particular interleavings around the shards that a mover skips or Maintain drops
+//	TestSchedules     particular interleavings around the shards that a mover skips or Maintain drops,
+//	                  and around the replacement of a bucket shard
 //
 // # Groups
 //
@@ -41,6 +42,16 @@
 // test, which kills and pauses it as it does the others. The same rules hold for its answers and errors. It
 // needs git's history, as package internal/testkit/released describes.
 //
+// # Storages
+//
+// The runs of a map, and those of a set, take turns among some setups: the one that the release has, and others
+// on buckets, or in which the disturbed move changes the storage. Those others add text keys, a time to live, and
+// the methods that the release lacks. The mixed groups have only the first. The totals count the moves by sort,
+// from the manifests that announced them.
+//
+// Most dense setups have a crowd of keys in one shard, so that a batch can replace that shard whole. TestChance and
+// TestCluster fail unless some replacement succeeds, and some finds that another write has changed the shard.
+//
 // # The limit of sparse moves
 //
 // A command that creates an old shard may be delayed past the mover's whole wait, and land before the views
@@ -54,12 +65,12 @@
 //
 // A quick run has no mixed group, and tries only a few of the commands or round trips. With
 // SHARDGEN_SLOW_TESTS=1 every group runs, the dense group tries each step, and the others every fifth or
-// ninth. With -steps every group tries each step, on each of its kinds.
+// ninth. The setups share those steps. With -steps every group tries each step, on each of its kinds and setups.
 //
-//	go test ./internal/tests/linearize -v -run 'Chance|Cluster' -moves=1000 -timeout=1h
+//	go test ./internal/tests/linearize -v -run 'Chance|Cluster' -moves=1000 -timeout=3h
 //
-// goes on until, in each of the two tests, the dense group has seen at least that many moves, and each of
-// the other three groups half as many.
+// goes on until, in each of the two tests, the dense group has seen at least that many moves from, to or
+// between bucket shards, and the sparse group half as many. Each mixed group sees as many moves as the sparse one.
 //
 //	go test ./internal/tests/linearize -v -run Safeguards -safeguards
 //

@@ -67,6 +67,7 @@ func (c *client) holdFill(keys []uint64, sort func(command) bool) *held {
 
 func creates(c command) bool        { return c.Creates }
 func createsEntries(c command) bool { return c.Entries }
+func replaces(c command) bool       { return c.Replaces }
 func isScript(c command) bool       { return strings.HasPrefix(c.Name, "eval") }
 func announces(c command) bool      { return strings.Contains(c.Manifest, `"from":`) }
 func retires(c command) bool        { return strings.Contains(c.Manifest, `"retired":`) && !announces(c) }

@@ -57,7 +57,7 @@ func verdict(events []event) porcupine.CheckResult {
 }
 
 // check reports the first key whose history is not shown to be legal, and has no excuse for being illegal.
-func (h *history) check(t *testing.T, what string, excused func(key uint64) bool) {
+func (h *history) check(t *testing.T, what string, keys []uint64, excused func(key uint64) bool) {
 	for _, key := range keys {
 		switch events := h.byKey[key]; verdict(events) {
 		case porcupine.Illegal:

@@ -1,8 +1,10 @@
 package linearize
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,9 +17,13 @@ var errKilled = errors.New("the process was killed")
 type command struct {
 	Name, Key string
 	Creates   bool   // it is the script that creates a hashed shard
-	Entries   bool   // the hash that it creates has more than its marker
+	Entries   bool   // the hash or the list that it creates holds an entry
+	Replaces  bool   // it is the script that replaces a whole bucket shard
 	Manifest  string // the manifest that it offers, if it is the script that writes one
+	Reply     string // of such a replacement, once that has come; or its error
 }
+
+var bucketMarker = regexp.MustCompile(`^\d+:`)
 
 // describeCommand knows the scripts by their arguments, which are the same in the release.
 func describeCommand(cmd redis.Cmder) command {
@@ -26,12 +32,24 @@ func describeCommand(cmd redis.Cmder) command {
 		return command{Name: cmd.Name(), Key: textAt(args, 1)}
 	}
 	fill := textAt(args, 6)
-	c := command{Name: cmd.Name(), Key: textAt(args, 3), Creates: fill == "HSET" || fill == "SADD"}
-	c.Entries = fill == "HSET" && len(args) > 9
+	c := command{Name: cmd.Name(), Key: textAt(args, 3), Creates: fill == "HSET" || fill == "SADD" || fill == "RPUSH"}
+	last := textAt(args, len(args)-1)
+	c.Entries = fill == "HSET" && len(args) > 9 || fill == "RPUSH" && !strings.HasPrefix(last, "0:")
+	c.Replaces = len(args) > 6 && bucketMarker.MatchString(textAt(args, 5)) && bucketMarker.MatchString(last)
 	if c.onManifest() {
 		c.Manifest = textAt(args, 7)
 	}
 	return c
+}
+
+// replyOf reads the end of a command's text, since the runtime wraps its commands. A lone command does not have
+// its error yet, which is then that of the round trip.
+func replyOf(cmd redis.Cmder, tripErr error) string {
+	if err := cmp.Or(cmd.Err(), tripErr); err != nil {
+		return err.Error()
+	}
+	text := cmd.String()
+	return text[strings.LastIndex(text, " ")+1:]
 }
 
 func textAt(args []any, i int) string {
@@ -85,6 +103,11 @@ func (h hook) pass(cmds []redis.Cmder, send func([]redis.Cmder) error) (err erro
 	alive, replied := h(trip)
 	if alive > 0 {
 		err = send(cmds[:alive])
+	}
+	for i := range alive {
+		if trip[i].Replaces {
+			trip[i].Reply = replyOf(cmds[i], err)
+		}
 	}
 	replied()
 	if alive == len(cmds) {

@@ -23,10 +23,12 @@ type program struct {
 }
 
 func open(ctx context.Context, rdb redis.UniversalClient, p program) (*handle, error) {
+	return openSpec(ctx, rdb, p, spec(p.Kind, p.Version, p.Capacity), shard.IntKeys[uint64]())
+}
+
+func openSpec(ctx context.Context, rdb redis.UniversalClient, p program, c *layout.Collection, ids shard.Keys[uint64]) (*handle, error) {
 	kind, version := p.Kind, p.Version
-	c := spec(kind, version, p.Capacity)
 	o := shard.WithGracePeriod(p.Grace)
-	ids := shard.IntKeys[uint64]()
 	switch kind { //nolint:exhaustive // These tests cover only some kinds, and any other is an error.
 	case layout.Map:
 		return wrap(mapHandle)(shard.OpenMap(ctx, rdb, c, ids, codec(version), o))
@@ -46,7 +48,7 @@ func wrap[C any](f func(C) *handle) func(C, error) (*handle, error) {
 			return nil, err
 		}
 		h := f(c)
-		h.move = h.carryOut
+		h.move = func(ctx context.Context, o order) error { return h.carryOut(ctx, o) }
 		h.verbs = append(h.verbs, h.get, h.fill, h.drain, h.all)
 		return h, nil
 	}

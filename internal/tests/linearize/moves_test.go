@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"strings"
 
+	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
@@ -28,6 +30,14 @@ var (
 	// spread splits shards so few ways at a time that a mover creates all their successors, even the empty ones.
 	spread = []move{reshardTo(8), reshardTo(32), reshardTo(128)}
 )
+
+func (m move) migrates() bool { return m.Method == "Migrate" }
+
+// switching returns m as the move that the run disturbs. Maintain and Clear keep the storage all the same.
+func (u *run) switching(m move) move {
+	m.Storage = string(u.setup.to)
+	return m
+}
 
 func reshardTo(shards int64) move {
 	return reshard(fmt.Sprintf("Reshard to %d shards", shards), shards*shardSize, shardSize)
@@ -81,9 +91,26 @@ func (u *run) pullEmptyShards() {
 	u.outwait()
 }
 
-// randomMove may give a hashed store too small a capacity, so that Maintain grows it. In a sparse store
-// it favours Clear and Maintain, since only those make a key's shard absent again.
+// randomMove first brings the store to its setup's storage, and a direct one to the clients' layout. From then on
+// half of the moves ask for a storage.
 func (u *run) randomMove(r *rand.Rand) move {
+	current := u.manifest().Current
+	m := u.anyMove(r)
+	if u.setup.direct && migrates(u.kind) && !strings.HasPrefix(current.Layout, fmt.Sprintf("v%dx", lastVersion)) {
+		return u.switching(migrate)
+	}
+	if u.setup == original || current.Number == 0 {
+		return u.switching(m)
+	}
+	if r.IntN(2) == 0 {
+		m.Storage = string([]layout.Storage{layout.Hashes, layout.Buckets, layout.Buckets}[r.IntN(3)])
+	}
+	return m
+}
+
+// anyMove may give a hashed store too small a capacity, so that Maintain grows it. In a sparse store
+// it favours Clear and Maintain, since only those make a key's shard absent again.
+func (u *run) anyMove(r *rand.Rand) move {
 	switch n := r.IntN(10); {
 	case !u.steady && (n == 0 || n == 9 && u.sparse):
 		return clearAll
@@ -112,7 +139,7 @@ func (u *run) deploy(m move) {
 	if m.prepare != nil {
 		m.prepare(u)
 	}
-	if m.order == migrate.order {
+	if m.migrates() {
 		u.version = min(u.version+1, lastVersion)
 	}
 }
@@ -124,14 +151,14 @@ func (u *run) move(tap *tap, m move, trap trap) (sprung bool) {
 		u.fail("Open", err)
 		return false
 	}
-	if m.order == maintain.order {
+	if m.Method == maintain.Method {
 		defer u.watch.countDrops()()
 	}
 	if tap.released != nil {
 		u.totals.add(releasedMovers, 1)
 	}
 	trap.coarse = u.sparse
-	clears := m.order == clearAll.order
+	clears := m.Method == clearAll.Method
 	e := event{name: m.name, effect: erase}
 	e.from, e.to = u.timed(tap, func() {
 		sprung = tap.under(u.ctx, trap, func(ctx context.Context) { err = h.move(ctx, m.order) })
@@ -141,6 +168,7 @@ func (u *run) move(tap *tap, m move, trap trap) (sprung bool) {
 	case e.unknown:
 		u.kills.Add(1)
 		u.totals.add("killed movers", 1)
+		u.totals.add("killed movers in setups with buckets", int(number(u.setup != original)))
 	case clears && errors.Is(err, shard.ErrOutcomeUnknown) && e.to-e.from > u.grace:
 		e.unknown = true
 	case err != nil:
@@ -150,7 +178,7 @@ func (u *run) move(tap *tap, m move, trap trap) (sprung bool) {
 	}
 	if clears {
 		u.totals.add("clears", 1)
-		for _, key := range keys {
+		for _, key := range u.keys {
 			u.history.note(key, e)
 		}
 	}

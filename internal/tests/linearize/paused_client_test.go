@@ -8,12 +8,21 @@ import (
 
 // strand leaves a move that has been announced and has got no further.
 func (u *run) strand(m move) {
+	m = u.switching(m)
 	u.deploy(m)
 	for n := 1; u.manifest().From == nil && !u.t.Failed(); n++ {
 		if !u.move(u.movers[0], m, trap{kill: true, at: n}) {
 			u.t.Errorf("%s: %s could not be stopped part way", u.name, m.name)
 		}
 	}
+}
+
+// mostVerbs bounds the verbs of a handle.
+func (v variant) mostVerbs() int {
+	if v.mixed {
+		return 10
+	}
+	return 16
 }
 
 // TestPausedClient pauses every verb at once, each in a process of its own, since waiting for the
@@ -25,7 +34,7 @@ func TestPausedClient(t *testing.T) {
 	eachVariant(t, groups, func(t *testing.T, v variant) {
 		r := serverRig(t, v, nil)
 		r.swapMovers() // The other mover strands the move, and today's leaves the clients behind.
-		taps := make([]*tap, 12)
+		taps := make([]*tap, r.mostVerbs())
 		for i := range taps {
 			taps[i] = r.otherTap()
 		}
@@ -51,13 +60,13 @@ func (r *rig) pauseClients(taps []*tap, stranded move, sent bool) {
 	}
 	name := fmt.Sprintf("clients paused during %s, sent %t,", stranded.name, sent)
 	if r.sparse {
-		r.play(scenario{name: name + " at a creation", grace: stepGrace}, func(u *run) { script(u, trap{at: 1, only: creates}) })
+		r.play(scenario{name: name + " at a creation", grace: stepGrace, migrates: stranded.migrates()}, func(u *run) { script(u, trap{at: 1, only: creates}) })
 		if !thorough() {
 			return
 		}
 	}
 	for _, steady := range []bool{false, true} {
-		r.eachStep(scenario{name: name, steady: steady}, func(u *run, n int) bool { return script(u, trap{at: n}) })
+		r.eachStep(scenario{name: name, steady: steady, migrates: stranded.migrates()}, func(u *run, n int) bool { return script(u, trap{at: n}) })
 	}
 }
 
@@ -76,7 +85,7 @@ func (u *run) pauseEach(taps []*tap, at trap, sent bool) (paused bool) {
 			return
 		}
 		c, v := &client{run: u, handle: h, tap: taps[i], rand: u.fork()}, h.verbs[len(h.verbs)-1-i]
-		call := func(ctx context.Context) { c.do(ctx, v, c.pick(v.width)) }
+		call := func(ctx context.Context) { c.do(ctx, v, c.pick(v)) }
 		if u.steady && i == 1 {
 			call = c.checkLen
 		}

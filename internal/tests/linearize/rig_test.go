@@ -12,6 +12,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 var seed = flag.Uint64("seed", 1, "the seed of the operations, moves and faults")
@@ -36,11 +37,12 @@ type rig struct {
 	clients []*tap
 	movers  []*tap
 	runs    uint64
+	turns   map[layout.Kind]int // the runs of each kind
 }
 
 // newRig makes every second client, and the second mover, a released process if the variant has those.
 func newRig(t *testing.T, v variant, proxy *redistest.Proxy, connect func() redis.UniversalClient) *rig {
-	r := &rig{variant: v, t: t, admin: connect(), connect: connect, proxy: proxy}
+	r := &rig{variant: v, t: t, admin: connect(), connect: connect, proxy: proxy, turns: map[layout.Kind]int{}}
 	if proxy != nil {
 		r.connect = func() redis.UniversalClient { return proxy.Client(r.admin) }
 	}

@@ -18,10 +18,11 @@ import (
 )
 
 type scenario struct {
-	name   string
-	grace  time.Duration
-	steady bool // every key has an entry throughout, so Len is known
-	strict bool // the limit of sparse moves excuses nothing
+	name     string
+	grace    time.Duration
+	steady   bool // every key has an entry throughout, so Len is known
+	strict   bool // the limit of sparse moves excuses nothing
+	migrates bool // the script has a migration
 }
 
 // run is the life of one store.
@@ -31,7 +32,11 @@ type run struct {
 	ctx     context.Context
 	rand    *rand.Rand // of the test's own goroutine
 	began   time.Time
+	setup   setup
+	keys    []uint64
+	crowd   []uint64 // some of the keys, or none
 	history history
+	journal *journal
 	watch   *watch // nil unless the store is sparse
 	users   []*client
 	version int // that movers are built for
@@ -41,21 +46,24 @@ type run struct {
 	overslept atomic.Bool
 }
 
-// play makes a store in the first layout, lets script disturb it, and checks the outcome.
+// play makes a store in the next setup, lets script disturb it, and checks the outcome.
 func (r *rig) play(s scenario, script func(*run)) {
 	r.runs++
-	s.name = fmt.Sprintf("%s, %s (seed %d, run %d)", r.kind, s.name, *seed, r.runs)
+	setup := r.nextSetup()
+	s.name = fmt.Sprintf("%s %s, %s (seed %d, run %d)", r.kind, setup.name, s.name, *seed, r.runs)
 	u := &run{
 		rig: r, scenario: s, ctx: r.t.Context(), rand: rand.New(rand.NewPCG(*seed, r.runs)), began: time.Now(),
-		history: history{byKey: map[uint64][]event{}}, version: 1,
+		history: history{byKey: map[uint64][]event{}}, setup: setup, version: setup.firstVersion(s.migrates),
 	}
+	u.gatherKeys()
+	u.journal = &journal{run: u, offers: map[string]*store.Manifest{}}
 	r.must(redistest.EachMaster(u.ctx, r.admin, func(ctx context.Context, master *redis.Client) error {
 		return master.FlushAll(ctx).Err()
 	}))
 	if r.sparse {
 		u.watch = &watch{run: u, departures: map[string]*departure{}}
 	}
-	_, err := open(u.ctx, r.admin, u.program(1))
+	_, err := setup.open(u.ctx, r.admin, u.program(u.version))
 	r.must(err)
 	for _, tap := range r.clients {
 		h, err := u.open(tap, lastVersion)
@@ -74,11 +82,11 @@ func (r *rig) play(s scenario, script func(*run)) {
 func (u *run) firstKeys() []uint64 {
 	switch {
 	case u.steady:
-		return keys
+		return u.keys
 	case u.sparse:
-		return keys[:len(keys)/2]
+		return u.keys[:len(u.keys)/2]
 	}
-	return keys[:2*len(keys)/3]
+	return u.keys[:2*len(u.keys)/3]
 }
 
 func (u *run) program(version int) program {
@@ -94,11 +102,15 @@ func (u *run) program(version int) program {
 
 // open starts the program of a version in a tap's process.
 func (u *run) open(tap *tap, version int) (*handle, error) {
-	tap.watch.Store(u.watch)
-	if tap.released == nil {
-		return open(u.ctx, tap.rdb, u.program(version))
+	tap.run.Store(u)
+	if tap.released != nil {
+		return tap.released.open(u.ctx, u.admin, u.program(version))
 	}
-	return tap.released.open(u.ctx, u.admin, u.program(version))
+	h, err := u.setup.open(u.ctx, tap.rdb, u.program(version))
+	if err == nil && u.crowd != nil {
+		h.verbs = append(h.verbs, inBulk(h.fill))
+	}
+	return h, err
 }
 
 func (u *run) fork() *rand.Rand { return rand.New(rand.NewPCG(u.rand.Uint64(), 0)) }
@@ -155,7 +167,7 @@ func (u *run) finish() {
 	u.users[0].readAll()
 	u.sweep(u.movers[0])
 	u.users[1].readAll()
-	u.history.check(u.t, u.name, u.watch.excuses)
+	u.history.check(u.t, u.name, u.keys, u.watch.excuses)
 	m := u.manifest()
 	stats, err := u.users[0].Stats(u.ctx)
 	if err != nil || stats.Moving || stats.SetAside > 0 || m.From != nil || len(m.Retired) > 0 {
@@ -164,8 +176,7 @@ func (u *run) finish() {
 	u.checkRemnants(m.Current.Tag)
 	u.watch.countLate()
 	u.totals.add("runs", 1)
-	u.totals.add("moves", int(m.Current.Number))
-	u.totals.add("migrations", len(m.Layouts)-1)
+	u.journal.countMoves(m.Current)
 }
 
 func (u *run) checkRemnants(tag string) {

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -42,6 +41,7 @@ var goPatches = []patch{
 	{"store/withdraw.go", "g.Ranged() ||", `without("withdrawal", true, g.Ranged()) ||`},
 	{"store/withdraw.go", "move == nil:", `without("withdrawal-by-freezing", true, move == nil):`},
 	{"store/empty.go", "g.Number == 0 || g.Cleared", `without("keeping-pulled-shards", true, g.Number == 0 || g.Cleared)`},
+	{"store/rounds.go", `op.Tag != "" &&`, `without("bulk-generation", false, op.Tag != "") &&`},
 }
 
 // A luaPatch replaces the one occurrence of some text in a Lua file, as the file is loaded.
@@ -54,6 +54,8 @@ var luaPatches = []luaPatch{
 		"marker", "engine/hashes", "lua/lib/read_marker.lua", "return nil, false",
 		"if not pcall(redis.call, 'HSET', key, '', '0') then return nil, false end pieces = '0'",
 	},
+	{"bulk-comparison", "engine/buckets", "lua/replace_shard.lua", "marker ~= expected", "false"},
+	{"stamp", "engine/buckets", "lua/lib/open_shard.lua", "':' .. stamp", "':'"},
 }
 
 // loaderPatch checks that the Lua patches apply, and returns the patch by which package wire applies them.
@@ -61,9 +63,10 @@ func loaderPatch(t *testing.T, internal string) patch {
 	const loaded = "return string(text)"
 	var code strings.Builder
 	for _, p := range luaPatches {
-		readPatchable(t, filepath.Join(internal, p.folder, p.file), p.old)
-		fmt.Fprintf(&code, "if path == %q { text = []byte(regexp.MustCompile(%q).ReplaceAllLiteralString(string(text), without(%q, %q, %q))) }\n",
-			p.file, regexp.QuoteMeta(p.old), p.safeguard, p.broken, p.old)
+		// The loader knows only a file's path within its package, which two packages may share.
+		sound := readPatchable(t, filepath.Join(internal, p.folder, p.file), p.old)
+		broken := strings.Replace(sound, p.old, p.broken, 1)
+		fmt.Fprintf(&code, "if string(text) == %q { text = []byte(without(%q, %q, string(text))) }\n", sound, p.safeguard, broken)
 	}
 	return patch{"wire/script.go", loaded, code.String() + loaded}
 }
@@ -90,6 +93,9 @@ var finders = []struct{ without, test string }{
 	{"withdrawal", "TestSchedules/today/late-creator"},
 	{"withdrawal-by-freezing", "TestSchedules/today/two-late-pullers"},
 	{"keeping-pulled-shards", "TestSchedules/today/late-puller"},
+	{"bulk-comparison", "TestSchedules/buckets/bulk-over-write"},
+	{"stamp", "TestSchedules/buckets/bulk-over-write"},
+	{"bulk-generation", "TestSchedules/buckets/bulk-over-move"},
 }
 
 // TestSafeguards always checks that the patches apply, and runs them only under its flag.

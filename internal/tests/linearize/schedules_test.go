@@ -1,6 +1,7 @@
 package linearize
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -38,8 +39,17 @@ var schedules = []schedule{
 func TestSchedules(t *testing.T) {
 	t.Parallel()
 	maps := []layout.Kind{layout.Map}
-	eachGroup(t, []group{{name: "today", kinds: maps}, {name: "mixed", kinds: maps, mixed: true}}, func(t *testing.T, first variant) {
-		together(t, schedules, func(s schedule) string { return s.name }, func(t *testing.T, s schedule) {
+	groups := []group{
+		{name: "today", kinds: maps, only: &original},
+		{name: "buckets", kinds: maps, only: &onBuckets},
+		{name: "mixed", kinds: maps, mixed: true},
+	}
+	eachGroup(t, groups, func(t *testing.T, first variant) {
+		all := schedules
+		if first.only == &onBuckets {
+			all = slices.Concat(schedules, bulkSchedules)
+		}
+		together(t, all, func(s schedule) string { return s.name }, func(t *testing.T, s schedule) {
 			v := first
 			v.sparse = !s.dense
 			r := serverRig(t, v, nil)
@@ -137,7 +147,7 @@ func (u *run) createLateInMerge() {
 func (u *run) pullLate() {
 	puller := u.holdMove(u.movers[1], stepByStep(u.split()), creates)
 	u.move(u.movers[0], maintain, noTrap)
-	u.users[0].empty(keys)
+	u.users[0].empty(u.keys)
 	u.sweep(u.movers[0])
 	puller.finish()
 }
@@ -148,7 +158,7 @@ func (u *run) pullLateInDrop() {
 	u.move(u.movers[0], spread[1], noTrap)
 	puller := u.holdMove(u.movers[1], stepByStep(spread[2]), createsEntries)
 	u.move(u.movers[0], spread[2], noTrap)
-	u.users[0].empty(keys)
+	u.users[0].empty(u.keys)
 	u.outwait()
 	mover := u.holdMove(u.movers[0], maintain, func(c command) bool { return c.Name == "type" }) // its last look
 	puller.send()
@@ -162,7 +172,7 @@ func (u *run) pullTwice() {
 	first := u.holdMove(u.movers[0], stepByStep(gather), creates)
 	second := u.holdMove(u.movers[1], stepByStep(gather), creates)
 	first.send()
-	u.users[0].empty(keys)
+	u.users[0].empty(u.keys)
 	third := u.todaysTap()
 	u.move(third, maintain, noTrap)
 	next := u.holdMove(third, shift, announces)
@@ -178,15 +188,15 @@ func (u *run) pullTwice() {
 func (u *run) pullSlowly() {
 	puller := u.holdMove(u.movers[0], stepByStep(gather), creates)
 	puller.send()
-	u.users[0].empty(keys)
+	u.users[0].empty(u.keys)
 	mover := u.holdMove(u.movers[1], maintain, retires)
 	time.Sleep(u.grace / 16)
 	reader := u.users[1]
-	reader.do(u.ctx, reader.get, keys)
+	reader.do(u.ctx, reader.get, u.keys)
 	mover.finish()
 	next := u.holdMove(u.movers[1], shift, announces)
 	next.send()
 	puller.finish()
-	reader.do(u.ctx, reader.get, keys)
+	reader.do(u.ctx, reader.get, u.keys)
 	next.finish()
 }

@@ -36,7 +36,8 @@ func (v variant) stride() int {
 // moverGroups are for the tests that disturb each move at each step.
 func moverGroups() []group {
 	paths := []string{skippingMoves, wideSplits, dropsInPlace, dropsByMove}
-	return []group{dense, sparse.ofMaps().reaching(paths...), mixedSparse.ofMaps().reaching(paths...)}
+	switching := []string{movesToBuckets, movesToHashes}
+	return []group{dense.reaching(migrationsThatSwitch).reaching(switching...), sparse.ofMaps().reaching(paths...).reaching(switching...), mixedSparse.ofMaps().reaching(paths...)}
 }
 
 // ofMaps leaves out the other kinds, whose moves take the same steps, unless every step is asked for.
@@ -56,8 +57,26 @@ func (r *rig) eachMover(f func()) {
 	}
 }
 
-// eachStep plays script with n = 1, 1 + stride, ... until it reports that there was no n-th step.
+// eachStep plays script at the steps that the stride allows. The setups share those, unless every step is asked
+// for. The safeguards that these tests find are those of the original setup.
 func (r *rig) eachStep(s scenario, script func(u *run, n int) bool) {
+	defer func(only *setup) { r.only = only }(r.only)
+	switch {
+	case lacksSafeguard():
+		r.only = &original
+		r.step(s, script)
+	case *everyStep:
+		for _, only := range r.setups() {
+			r.only = &only
+			r.step(s, script)
+		}
+	default:
+		r.step(s, script)
+	}
+}
+
+// step plays script with n = 1, 1 + stride, ... until it reports that there was no n-th step.
+func (r *rig) step(s scenario, script func(u *run, n int) bool) {
 	name := s.name
 	for n, more := 1, true; more; n += r.stride() {
 		s.name = fmt.Sprintf("%s at step %d", name, n)
@@ -79,7 +98,8 @@ func TestKilledMover(t *testing.T) {
 
 func (r *rig) killMovers() {
 	for _, m := range r.moves() {
-		r.eachStep(scenario{name: m.name + " killed"}, func(u *run, n int) bool {
+		r.eachStep(scenario{name: m.name + " killed", migrates: m.migrates()}, func(u *run, n int) bool {
+			m := u.switching(m)
 			u.deploy(m)
 			killed := u.move(u.movers[0], m, trap{kill: true, at: n})
 			// Clients meet the store just as the mover left it, and then race the one that takes over.
@@ -129,13 +149,13 @@ func TestPausedMover(t *testing.T) {
 
 func (r *rig) pauseMovers() {
 	for _, m := range r.moves() {
-		r.eachStep(scenario{name: m.name + " paused"}, func(u *run, n int) bool {
+		r.eachStep(scenario{name: m.name + " paused", migrates: m.migrates()}, func(u *run, n int) bool {
 			u.deploy(m)
-			return u.move(u.movers[0], m, pause(n, false, u.users[1].rewrite))
+			return u.move(u.movers[0], u.switching(m), pause(n, false, u.users[1].rewrite))
 		})
-		r.eachStep(scenario{name: m.name + " left behind"}, func(u *run, n int) bool {
+		r.eachStep(scenario{name: m.name + " left behind", migrates: m.migrates()}, func(u *run, n int) bool {
 			u.deploy(m)
-			return u.move(u.movers[0], m, pause(n, false, func() {
+			return u.move(u.movers[0], u.switching(m), pause(n, false, func() {
 				u.leaveBehind()
 				u.users[1].readAll()
 			}))

@@ -43,8 +43,8 @@ func (t trap) counts(trip []command) bool {
 type tap struct {
 	rdb      redis.UniversalClient // its connection, if it runs today's code
 	released *process              // otherwise
-	watch    atomic.Pointer[watch]
-	unlinks  atomic.Int64 // by which it sweeps
+	run      atomic.Pointer[run]   // in which it last opened the store
+	unlinks  atomic.Int64          // by which it sweeps
 
 	mu     sync.Mutex // held during a pause, so that all of the process stands still
 	trap   trap
@@ -79,9 +79,12 @@ func (t *tap) admit(trip []command) (alive int, replied func()) {
 	if trip[0].Name == "unlink" {
 		t.unlinks.Add(1)
 	}
-	landed := t.watch.Load().sending(trip[:alive])
+	u := t.run.Load()
+	u.journal.sending(trip[:alive])
+	landed := u.watch.sending(trip[:alive])
 	return alive, func() {
 		landed()
+		u.totals.countReplacements(trip)
 		if after != nil {
 			t.mu.Lock()
 			defer t.mu.Unlock()

@@ -19,6 +19,17 @@ const (
 	lateCreations  = "late creations"
 	releasedCalls  = "released calls"
 	releasedMovers = "released movers"
+
+	movesWithBuckets     = "moves with buckets"
+	movesToBuckets       = "moves from hashes to buckets"
+	movesToHashes        = "moves from buckets to hashes"
+	reshards             = "reshards"
+	migrations           = "migrations"
+	migrationsThatSwitch = "migrations that changed the storage"
+
+	replacedShards         = "replacements that succeeded"
+	mismatchedReplacements = "replacements that mismatched"
+	overtakenReplacements  = "replacements that met a move"
 )
 
 // totals counts what a test really did, and logs it at the end.
@@ -32,7 +43,9 @@ func newTotals(t *testing.T) *totals {
 	t.Cleanup(func() {
 		var parts []string
 		for _, name := range slices.Sorted(maps.Keys(totals.counts)) {
-			parts = append(parts, fmt.Sprintf("%s %d", name, totals.counts[name]))
+			if n := totals.counts[name]; n > 0 {
+				parts = append(parts, fmt.Sprintf("%s %d", name, n))
+			}
 		}
 		t.Logf("seed %d: %s", *seed, strings.Join(parts, ", "))
 	})

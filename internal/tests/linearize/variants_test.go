@@ -14,6 +14,7 @@ type group struct {
 	kinds  []layout.Kind
 	sparse bool     // most shards are absent
 	mixed  bool     // some processes are built from the release
+	only   *setup   // if set, that of every run
 	paths  []string // the counts that must not end at 0
 }
 

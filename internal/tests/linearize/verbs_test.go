@@ -33,11 +33,11 @@ type handle struct {
 // An order asks for a move.
 type order struct {
 	Method                    string
-	Capacity, ShardSize, Rate int64 // 0 leaves the option out
+	Capacity, ShardSize, Rate int64  // 0 leaves the option out
+	Storage                   string // empty keeps the store's
 }
 
-func (h *handle) carryOut(ctx context.Context, o order) error {
-	var options []shard.MoveOption
+func (h *handle) carryOut(ctx context.Context, o order, options ...shard.MoveOption) error {
 	if o.Capacity > 0 {
 		options = append(options, shard.Capacity(o.Capacity), shard.ShardSize(o.ShardSize))
 	}
@@ -61,10 +61,11 @@ type call func(ctx context.Context, keys []uint64, arg int64) ([]int64, error)
 type verb struct {
 	name    string
 	effect  effect
-	width   int // keys a call
+	width   int // keys a call, or 0 for all
 	call    call
 	removes bool
 	flag    bool // its argument is always 1
+	inCrowd bool // its keys all share a shard
 }
 
 const batchWidth = 5
@@ -123,7 +124,7 @@ func setMany[V any](e effect, f func(context.Context, iter.Seq2[uint64, V]) erro
 
 // scan reads every key through All.
 func scan[E any](all func(context.Context) iter.Seq2[E, error], split func(E) (uint64, int64)) verb {
-	return verb{name: "All", effect: read, width: len(keys), call: func(ctx context.Context, keys []uint64, _ int64) ([]int64, error) {
+	return verb{name: "All", effect: read, call: func(ctx context.Context, keys []uint64, _ int64) ([]int64, error) {
 		answers := make([]int64, len(keys))
 		for entry, err := range all(ctx) {
 			if err != nil {

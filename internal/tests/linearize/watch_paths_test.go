@@ -15,8 +15,12 @@ func (w *watch) countPaths(from, to *store.Generation) {
 		w.skipped.Store(true)
 		w.totals.add(skippingMoves, 1)
 	}
-	frozen := slices.Contains(types, "list")
-	unchanged := !to.Cleared && to.Layout == from.Layout && to.Bits == from.Bits
+	frozenType := store.RedisList
+	if from.Buckets > 0 {
+		frozenType = store.RedisHash
+	}
+	frozen := slices.Contains(types, frozenType)
+	unchanged := !to.Cleared && to.Layout == from.Layout && to.Form == from.Form && to.Bits == from.Bits
 	w.totals.add(freezingMoves, int(number(frozen)))
 	w.totals.add(wideSplits, int(number(frozen && to.Shards() >= 8*from.Shards())))
 	w.totals.add(dropsByMove, int(number(unchanged)))

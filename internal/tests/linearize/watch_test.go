@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/shardgen/shardgen/internal/format/keyspace"
-	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 )
 
@@ -114,7 +113,7 @@ func (w *watch) retire(tag string) *departure {
 
 // late returns the creations of an old shard that may have landed after a mover's whole wait.
 func (w *watch) late(d *departure, key uint64) []creation {
-	shard, _ := d.from.Shard(keytype.Uint(64), keytype.Key{Int: key}) // Hashing refuses no integer.
+	shard, _ := d.from.Shard(w.setup.keyType(), w.setup.storedKey(key)) // Hashing refuses no key.
 	name := shardKey(d.from, shard)
 	return slices.DeleteFunc(slices.Clone(w.creations), func(c creation) bool { return c.key != name || c.to < d.waited })
 }
@@ -125,7 +124,7 @@ func (w *watch) countLate() {
 		return
 	}
 	for _, d := range w.departures {
-		for _, key := range keys {
+		for _, key := range w.keys {
 			w.totals.add(lateCreations, len(w.late(d, key)))
 		}
 	}
