@@ -138,6 +138,7 @@ func TestExactlyOneAdderIsToldNew(t *testing.T) {
 		raceToAdd(r, func() *Serials { return got(OpenSerials(r.ctx, r.rdb, SerialsV1)).must(r) }, ids)
 		raceToAdd(r, func() *Words { return got(OpenWords(r.ctx, r.rdb, WordsV1)).must(r) }, texts)
 		raceToAdd(r, func() *Readers { return got(OpenReaders(r.ctx, r.rdb, ReadersV1)).must(r) }, texts)
+		raceToAdd(r, func() *Devices { return got(OpenDevices(r.ctx, r.rdb, DevicesV1)).must(r) }, devices)
 		// Here the goroutines also race to begin the partition.
 		raceToAdd(r, func() *DailyReadersPartition {
 			return got(OpenDailyReaders(r.ctx, r.rdb, DailyReadersV1)).must(r).In("a", today)

@@ -16,6 +16,8 @@ const tick = 10 * time.Millisecond
 type expiringRepository[K comparable, V any] interface {
 	mapRepository[K, V]
 	SetFor(context.Context, K, V, time.Duration) error
+	GetAndTouch(context.Context, K) (V, error)
+	TTL(context.Context, K) (time.Duration, error)
 }
 
 // expiringMachine ends each step with every entry either expired or far from it, so that a slow
@@ -29,9 +31,18 @@ func expiringMachine[K comparable, V any](r *run, repo expiringRepository[K, V],
 		r.ok(repo.SetFor(r.ctx, key, value, pick(r, 30*time.Minute, 48*time.Hour, math.MaxInt64)))
 		m.set(key, value)
 	}
+	touch := func(key K) {
+		want, ok := m.get(key)
+		left, err := repo.TTL(r.ctx, key)
+		got(left > 0, err).isOr(r, true, ok, shard.ErrNotFound)
+		got(repo.GetAndTouch(r.ctx, key)).isOr(r, want, ok, shard.ErrNotFound)
+	}
+	machine.steps["GetAndTouch"] = func() { touch(m.key()) }
+	machine.steps["TTL"] = deadlineStep(r, repo, m)
 	machine.steps["expire"] = func() {
 		const ttl = 3 * time.Millisecond
-		for _, key := range some(r, 6, m.key) {
+		keys := some(r, 6, m.key)
+		for _, key := range keys {
 			value := m.value()
 			r.ok(repo.SetFor(r.ctx, key, value, ttl))
 			delete(m.entries, key)
@@ -49,8 +60,48 @@ func expiringMachine[K comparable, V any](r *run, repo expiringRepository[K, V],
 			}
 		}
 		time.Sleep(ttl + tick + time.Millisecond)
+		for _, key := range keys[:min(len(keys), 1)] {
+			touch(key)
+			value, ok := m.get(key)
+			got(repo.Replace(r.ctx, key, value)).is(r, ok)
+		}
 	}
 	return machine
+}
+
+// deadlineStep gives an entry a deadline of its own, and checks which calls keep that and which renew it.
+func deadlineStep[K comparable, V any](r *run, repo expiringRepository[K, V], m *tableModel[K, V]) func() {
+	const own, schemas = 48 * time.Hour, time.Hour
+	return func() {
+		key := m.key()
+		value := m.value()
+		change := func(v *V) error {
+			*v = value
+			return nil
+		}
+		calls := []struct {
+			name string
+			run  func() error
+			want time.Duration
+		}{
+			{"Update", func() error { return got(repo.Update(r.ctx, key, change)).err }, own},
+			{"Upsert", func() error { return got(repo.Upsert(r.ctx, key, change)).err }, own},
+			{"Set", func() error { return repo.Set(r.ctx, key, value) }, schemas},
+			{"Replace", func() error { return got(repo.Replace(r.ctx, key, value)).err }, schemas},
+			{"GetAndTouch", func() error { return got(repo.GetAndTouch(r.ctx, key)).err }, schemas},
+		}
+		call := pick(r, calls...)
+		before := m.value()
+		if call.name == "GetAndTouch" {
+			before = value
+		}
+		r.ok(repo.SetFor(r.ctx, key, before, own))
+		r.ok(call.run())
+		m.set(key, value)
+		if left := got(repo.TTL(r.ctx, key)).must(r); left > call.want+2*tick || left < call.want-10*time.Minute {
+			r.Fatalf("%s: after %s the entry has %v left, want %v", r.step, call.name, left, call.want)
+		}
+	}
 }
 
 func expiringKind[R expiringRepository[K, Note], K comparable](key func(*run) K) kind[R] {
@@ -76,7 +127,7 @@ func TestExpiringMapOfCounters(t *testing.T) {
 	conform(t, tableSubject(text, signed, nil, func(r *run, m *tableModel[string, int64], o []shard.Option) machine {
 		repo := got(OpenQuotas(r.ctx, r.rdb, QuotasV1, o...)).must(r)
 		machine := expiringMachine(r, repo, m)
-		machine.steps["Incr"] = incrStep(r, m, repo.Incr, math.MinInt64, math.MaxInt64)
+		addCounterSteps(r, machine, repo, m, math.MinInt64, math.MaxInt64)
 		return machine
 	}))
 }

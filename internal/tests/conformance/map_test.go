@@ -3,6 +3,7 @@ package conformance
 import (
 	"context"
 	"math"
+	"math/big"
 	"testing"
 
 	"github.com/shardgen/shardgen/runtime/shard"
@@ -12,6 +13,8 @@ type mapRepository[K comparable, V any] interface {
 	table[K, V]
 	Has(context.Context, K) (bool, error)
 	SetIfAbsent(context.Context, K, V) (bool, error)
+	Replace(context.Context, K, V) (bool, error)
+	Upsert(context.Context, K, func(*V) error) (V, error)
 	GetMany(context.Context, []K) (map[K]V, error)
 	DeleteMany(context.Context, []K) (int64, error)
 	Len(context.Context) (int64, error)
@@ -33,6 +36,29 @@ func mapMachine[K comparable, V any](r *run, repo mapRepository[K, V], m *tableM
 			m.set(key, value)
 		}
 	}
+	machine.steps["Replace"] = func() {
+		key := m.key()
+		value := m.value()
+		_, had := m.entries[key]
+		got(repo.Replace(r.ctx, key, value)).is(r, had)
+		if had {
+			m.set(key, value)
+		}
+	}
+	machine.steps["Upsert"] = func() {
+		key := m.key()
+		value := m.value()
+		outcome := pick(r, nil, nil, errDeclined)
+		got(repo.Upsert(r.ctx, key, func(v *V) error {
+			got(*v, nil).is(r, m.entries[key])
+			*v = value
+			return outcome
+		})).isOr(r, value, outcome == nil, outcome)
+		if outcome == nil {
+			m.set(key, value)
+		}
+	}
+	machine.steps["SetMany in bulk"] = setManyStep(r, m, repo.SetMany, inBulk)
 	machine.steps["GetMany"] = func() {
 		keys := some(r, 30, m.key)
 		want := map[K]V{}
@@ -53,6 +79,34 @@ func mapMachine[K comparable, V any](r *run, repo mapRepository[K, V], m *tableM
 	}
 	machine.steps["Len"] = func() { got(repo.Len(r.ctx)).is(r, int64(len(m.entries))) }
 	return machine
+}
+
+// counters is a map of integers.
+type counters[K, V any] interface {
+	Incr(context.Context, K, int64) (V, error)
+	IncrUpTo(ctx context.Context, key K, delta, limit int64) (V, bool, error)
+}
+
+// addCounterSteps adds the increments of a value that lies between lo and hi.
+func addCounterSteps[K comparable, V int64 | uint64](r *run, machine machine, repo counters[K, V], m *tableModel[K, V], lo, hi V) {
+	machine.steps["Incr"] = incrStep(r, m, repo.Incr, lo, hi)
+	machine.steps["IncrUpTo"] = func() {
+		key := m.key()
+		old := m.entries[key]
+		delta := pick(r, signed(r), r.Int64N(4096)-2048)
+		limit := pick(r, signed(r), int64(old)+delta, int64(old)+delta-1)
+		want, fits := sum(old, delta, lo, hi)
+		passes := exactSum(old, delta).Cmp(big.NewInt(limit)) > 0
+		if passes {
+			want = old
+		}
+		value, added, err := repo.IncrUpTo(r.ctx, key, delta, limit)
+		got(value, err).isOr(r, want, fits || passes, shard.ErrOutOfRange)
+		got(added, nil).is(r, fits && !passes)
+		if added {
+			m.set(key, want)
+		}
+	}
 }
 
 // tableSubject makes a subject from a supply of keys and values, and a way to open a machine.
@@ -96,7 +150,7 @@ func TestMapOfUnsignedCounters(t *testing.T) {
 	conform(t, tableSubject(unsigned, unsigned, nil, func(r *run, m *tableModel[uint64, uint64], o []shard.Option) machine {
 		repo := got(OpenTotals(r.ctx, r.rdb, TotalsV1, o...)).must(r)
 		machine := mapMachine(r, repo, m)
-		machine.steps["Incr"] = incrStep(r, m, repo.Incr, 0, math.MaxUint64)
+		addCounterSteps(r, machine, repo, m, 0, math.MaxUint64)
 		return machine
 	}))
 }
@@ -105,7 +159,7 @@ func TestMapOfSignedCounters(t *testing.T) {
 	conform(t, tableSubject(text, signed, nil, func(r *run, m *tableModel[string, int64], o []shard.Option) machine {
 		repo := got(OpenBalances(r.ctx, r.rdb, BalancesV1, o...)).must(r)
 		machine := mapMachine(r, repo, m)
-		machine.steps["Incr"] = incrStep(r, m, repo.Incr, math.MinInt64, math.MaxInt64)
+		addCounterSteps(r, machine, repo, m, math.MinInt64, math.MaxInt64)
 		return machine
 	}))
 }

@@ -124,6 +124,7 @@ func setKind[R setRepository[K], K comparable](key func(*run) K) kind[R] {
 				remove(r, k, got(repo.Remove(r.ctx, k)).must(r))
 			}
 			machine.steps["RemoveMany"] = func() { eachFlag(r, some(r, 12, func() K { return key(r) }), repo.RemoveMany, remove) }
+			machine.steps["AddMany in bulk"] = func() { eachFlag(r, some(r, inBulk, func() K { return key(r) }), repo.AddMany, m.add) }
 			machine.steps["All"] = func() {
 				all := got(collect(repo.All(r.ctx))).must(r)
 				seen := map[K]bool{}

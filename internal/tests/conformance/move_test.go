@@ -27,13 +27,13 @@ func (m machine) reshard(ctx context.Context, options ...shard.MoveOption) error
 	return m.repo.(resharder).Reshard(ctx, options...)
 }
 
-// geometry draws a size. Shards of ids keep the schema's capacity, and seldom align with the last ones.
-// The least capacity of the others is one that Maintain must raise.
+// geometry draws a size, and perhaps a storage. Shards of ids keep the schema's capacity, and seldom align
+// with the last ones. The least capacity of the others is one that Maintain must raise.
 func (r *run) geometry(m machine) []shard.MoveOption {
 	if m.lastID != nil {
 		return []shard.MoveOption{shard.ShardSize(pick[int64](r, 128, 296, 500, 1000))}
 	}
-	return []shard.MoveOption{shard.Capacity(pick[int64](r, 8, 100, 250)), shard.ShardSize(pick[int64](r, 16, 40, 200))}
+	return append(r.anyStorage(m), shard.Capacity(pick[int64](r, 8, 100, 250)), shard.ShardSize(pick[int64](r, 16, 40, 200)))
 }
 
 // move reshards a collection or one of its partitions, to the end or part way.

@@ -83,7 +83,7 @@ func rankingSteps[K cmp.Ordered](r *run, repo rankingRepository[K], m rankingMod
 	}
 	return map[string]func(){
 		"Set":            func() { set(m.key(), m.value()) },
-		"SetMany":        setManyStep(r, m.tableModel, repo.SetMany),
+		"SetMany":        setManyStep(r, m.tableModel, repo.SetMany, 20),
 		"Incr":           incrStep(r, m.tableModel, repo.Incr, -maxScore, maxScore),
 		"Remove":         deleteStep(r, m.tableModel, repo.Remove),
 		"Top and Bottom": func() { m.checkEnds(r, repo, pick(r, m.keep, r.IntN(m.keep+1))) },

@@ -1,5 +1,5 @@
 # Written by shardgen. It records what stored bits mean: commit it, and do not edit it.
-format: 1
+format: 2
 package: "conformance"
 
 enums:
@@ -80,6 +80,7 @@ collections:
         kind: "set"
         key: "int64"
   - name: "Balances"
+    storage: "buckets"
     versions:
       - version: 1
         fingerprint: "df8fdc83"
@@ -131,6 +132,7 @@ collections:
           - {name: "site", type: "string"}
           - {name: "day", type: "day"}
   - name: "DailyDrafts"
+    storage: "buckets"
     versions:
       - version: 1
         fingerprint: "9feaee69"
@@ -242,6 +244,7 @@ collections:
           - {bytes: "ffdefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffe147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a14ffffffffffffffffffffffffffffffffffffffff7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["true", "7", "15", "3", "15", "9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff", "'zzzzzzzzzzzzzzzzzzzz'"]}
           - {bytes: "64c11518daff1a90b579fff46f008539a4f3e615a4c4d6385f1d43fe4661e9415b335e12034328e1296052e6b479f7c6d9dfe3bb614034259094e1ca7cef4f08a7773e2e7d2cc77c3d3bcaeca3b4758822bc9130e6ed6cb42af6762e011ebf9451ce04657ac8be53da45257d1e0f5a298a73a9211491d1c8e6dd18e8cfa2b8676932000d46c670d3e15ceab30ef6a1ce38", values: ["false", "6", "4", "3", "0", "-8463269205137401156 -1627825847348615 -933702652580319346 -6773656621372363367 -5834130048789998416 2986830195847294191 -1018463739037169590 8134976985547166651 -6983043881575244131 -1912250994041548450 5231057920893523323 4257872588489500903 158397175702351138 -7872697835465685703 -3129849695272930450 -8325915662208486247", "''", "0x46c670d3e15ceab30ef6a1ce38", "''"]}
   - name: "DailyNotes"
+    storage: "hashes"
     versions:
       - version: 1
         fingerprint: "10c154df"
@@ -292,6 +295,7 @@ collections:
           - {name: "site", type: "string"}
           - {name: "day", type: "day"}
   - name: "DailyWords"
+    storage: "buckets"
     versions:
       - version: 1
         fingerprint: "6268411c"
@@ -309,6 +313,7 @@ collections:
         kind: "ranking"
         key: "int64"
   - name: "Devices"
+    storage: "buckets"
     versions:
       - version: 1
         fingerprint: "732f54de"
@@ -316,6 +321,7 @@ collections:
         kind: "set"
         key: "uuid"
   - name: "Drafts"
+    storage: "hashes"
     versions:
       - version: 1
         fingerprint: "f0952cb0"
@@ -440,6 +446,7 @@ collections:
           - {bytes: "ffdefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffe147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a14ffffffffffffffffffffffffffffffffffffffff7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["true", "7", "15", "3", "15", "9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff", "'zzzzzzzzzzzzzzzzzzzz'"]}
           - {bytes: "64c11518daff1a90b579fff46f008539a4f3e615a4c4d6385f1d43fe4661e9415b335e12034328e1296052e6b479f7c6d9dfe3bb614034259094e1ca7cef4f08a7773e2e7d2cc77c3d3bcaeca3b4758822bc9130e6ed6cb42af6762e011ebf9451ce04657ac8be53da45257d1e0f5a298a73a9211491d1c8e6dd18e8cfa2b8676932000d46c670d3e15ceab30ef6a1ce38", values: ["false", "6", "4", "3", "0", "-8463269205137401156 -1627825847348615 -933702652580319346 -6773656621372363367 -5834130048789998416 2986830195847294191 -1018463739037169590 8134976985547166651 -6983043881575244131 -1912250994041548450 5231057920893523323 4257872588489500903 158397175702351138 -7872697835465685703 -3129849695272930450 -8325915662208486247", "''", "0x46c670d3e15ceab30ef6a1ce38", "''"]}
   - name: "Notes"
+    storage: "hashes"
     versions:
       - version: 1
         fingerprint: "63b53819"
@@ -465,6 +472,7 @@ collections:
         capacity: 50000
         error_rate: 0.001
   - name: "Pages"
+    storage: "buckets"
     versions:
       - version: 1
         fingerprint: "850d0091"
@@ -495,6 +503,7 @@ collections:
         kind: "ranking"
         key: "uint64"
   - name: "Quotas"
+    storage: "hashes"
     versions:
       - version: 1
         fingerprint: "2326fb22"
@@ -550,6 +559,7 @@ collections:
         kind: "set"
         key: "uint64"
   - name: "Sessions"
+    storage: "buckets"
     versions:
       - version: 1
         fingerprint: "f755c85e"
@@ -567,6 +577,7 @@ collections:
           - {bytes: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", values: ["18446744073709551615", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff"]}
           - {bytes: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", values: ["14192431797130687760", "'kqiadyncnmvjepvcvgz'", "0x"]}
   - name: "Texts"
+    storage: "buckets"
     versions:
       - version: 1
         fingerprint: "900710ad"
@@ -580,6 +591,7 @@ collections:
           - {bytes: "7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["'zzzzzzzzzzzzzzzzzzzz'"]}
           - {bytes: "736b", values: ["'sk'"]}
   - name: "Tokens"
+    storage: "buckets"
     versions:
       - version: 1
         fingerprint: "19b62daf"
@@ -597,6 +609,7 @@ collections:
           - {bytes: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", values: ["18446744073709551615", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff"]}
           - {bytes: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", values: ["14192431797130687760", "'kqiadyncnmvjepvcvgz'", "0x"]}
   - name: "Totals"
+    storage: "hashes"
     versions:
       - version: 1
         fingerprint: "1f0da95e"
@@ -617,6 +630,7 @@ collections:
         kind: "blob"
         key: "int64"
   - name: "Wides"
+    storage: "hashes"
     versions:
       - version: 1
         fingerprint: "5bbdabdc"

@@ -55,20 +55,21 @@ records:
       photo: {type: bytes, max: 600}
       motto: {type: string, max: 64}
 
+# A collection that names a storage starts there, and takes half of its steps on the other.
 collections:
-  Notes: {kind: map, version: 1, key: Account, value: Note, capacity: 100, shard_size: 16}
-  Pages: {kind: map, version: 1, key: string, value: Note, capacity: 100, shard_size: 16}
-  Wides: {kind: map, version: 1, key: Device, value: Wide, capacity: 100}
-  Texts: {kind: map, version: 1, key: int8, value: {type: string, max: 200}, capacity: 200, shard_size: 1}
-  Totals: {kind: map, version: 1, key: uint64, value: uint64, capacity: 100, shard_size: 16}
-  Balances: {kind: map, version: 1, key: string, value: int64, capacity: 100}
+  Notes: {kind: map, version: 1, key: Account, value: Note, capacity: 100, shard_size: 16, storage: hashes}
+  Pages: {kind: map, version: 1, key: string, value: Note, capacity: 100, shard_size: 16, storage: buckets}
+  Wides: {kind: map, version: 1, key: Device, value: Wide, capacity: 100, storage: hashes}
+  Texts: {kind: map, version: 1, key: int8, value: {type: string, max: 200}, capacity: 200, shard_size: 1, storage: buckets}
+  Totals: {kind: map, version: 1, key: uint64, value: uint64, capacity: 100, shard_size: 16, storage: hashes}
+  Balances: {kind: map, version: 1, key: string, value: int64, capacity: 100, storage: buckets}
   Cells: {kind: array, version: 1, key: uint64, value: Cell, capacity: 9_223_372_036_854_775_807, shard_size: 500}
   Levels: {kind: array, version: 1, key: int16, value: int12, capacity: 1000, shard_size: 300}
 
   Accounts: {kind: set, version: 1, key: Account, capacity: 100, shard_size: 16}
   Serials: {kind: set, version: 1, key: uint64, capacity: 100}
-  Words: {kind: set, version: 1, key: string, capacity: 100, shard_size: 16}
-  Devices: {kind: set, version: 1, key: Device, capacity: 100}
+  Words: {kind: set, version: 1, key: string, capacity: 100, shard_size: 16, storage: hashes}
+  Devices: {kind: set, version: 1, key: Device, capacity: 100, storage: buckets}
   Readers: {kind: unique, version: 1, key: string, capacity: 100, shard_size: 16}
   Buyers: {kind: unique, version: 1, key: uint64, capacity: 100, bits: 16}
   Reach: {kind: hll, version: 1, key: uint64}
@@ -77,10 +78,10 @@ collections:
   Links: {kind: bloom, version: 1, key: string, capacity: 100, error_rate: 1%}
   Orders: {kind: bloom, version: 1, key: Account, capacity: 50_000, error_rate: 0.001}
 
-  Sessions: {kind: map, version: 1, key: Account, value: Note, capacity: 100, shard_size: 16, ttl: 1h}
-  Drafts: {kind: map, version: 1, key: string, value: Note, capacity: 100, shard_size: 16, ttl: 1h}
-  Tokens: {kind: map, version: 1, key: Device, value: Note, capacity: 100, shard_size: 16, ttl: 1h}
-  Quotas: {kind: map, version: 1, key: string, value: int64, capacity: 100, ttl: 1h}
+  Sessions: {kind: map, version: 1, key: Account, value: Note, capacity: 100, shard_size: 16, ttl: 1h, storage: buckets}
+  Drafts: {kind: map, version: 1, key: string, value: Note, capacity: 100, shard_size: 16, ttl: 1h, storage: hashes}
+  Tokens: {kind: map, version: 1, key: Device, value: Note, capacity: 100, shard_size: 16, ttl: 1h, storage: buckets}
+  Quotas: {kind: map, version: 1, key: string, value: int64, capacity: 100, ttl: 1h, storage: hashes}
   Files: {kind: blob, version: 1, key: string, chunk_size: 1KiB, max_size: 8KiB}
   Uploads: {kind: blob, version: 1, key: Account, chunk_size: 1KiB, max_size: 8KiB, ttl: 1h}
   Members: {kind: object, version: 1, key: string, value: Profile}
@@ -92,15 +93,15 @@ collections:
   Lines: {kind: list, version: 1, value: {type: string, max: 200}, shard_size: 1}
   Samples: {kind: list, version: 1, value: int64}
 
-  DailyNotes: {kind: map, version: 1, key: string, value: Note, capacity: 100, partition: &daily {site: string, day: day}, retention: 168h}
+  DailyNotes: {kind: map, version: 1, key: string, value: Note, capacity: 100, partition: &daily {site: string, day: day}, retention: 168h, storage: hashes}
   DailyLevels: {kind: array, version: 1, key: int16, value: int12, capacity: 1000, shard_size: 300, partition: *daily, retention: 168h}
   DailyAccounts: {kind: set, version: 1, key: Account, capacity: 100, partition: *daily, retention: 168h}
-  DailyWords: {kind: set, version: 1, key: string, capacity: 100, partition: *daily, retention: 168h}
+  DailyWords: {kind: set, version: 1, key: string, capacity: 100, partition: *daily, retention: 168h, storage: buckets}
   DailyReaders: {kind: unique, version: 1, key: Device, capacity: 100, partition: *daily, retention: 168h}
   DailyReach: {kind: hll, version: 1, key: uint64, partition: *daily, retention: 168h}
   DailyFlags: {kind: bitmap, version: 1, key: uint64, capacity: 9_223_372_036_854_775_807, shard_size: 504, partition: *daily, retention: 168h}
   DailyLinks: {kind: bloom, version: 1, key: string, capacity: 100, error_rate: 1%, partition: *daily, retention: 168h}
-  DailyDrafts: {kind: map, version: 1, key: string, value: Note, capacity: 100, ttl: 1h, partition: *daily, retention: 168h}
+  DailyDrafts: {kind: map, version: 1, key: string, value: Note, capacity: 100, ttl: 1h, partition: *daily, retention: 168h, storage: buckets}
   DailyFiles: {kind: blob, version: 1, key: string, chunk_size: 1KiB, max_size: 8KiB, partition: *daily, retention: 168h}
   DailyMembers: {kind: object, version: 1, key: Account, value: Profile, partition: *daily, retention: 168h}
   DailyPlayers: {kind: ranking, version: 1, key: uint64, capacity: 100, keep: 3, partition: *daily, retention: 168h}

@@ -14,11 +14,12 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
+	"github.com/shardgen/shardgen/runtime/shardimpl"
 )
 
 // If this does not compile, the runtime does not support this file. Require the generator
 // and the runtime at one version, and run go generate.
-const _ bool = shard.SupportsGeneratedCodeV1
+const _ bool = shardimpl.SupportsGeneratedCodeV2
 
 // Account is a type of key.
 type Account int64
@@ -529,6 +530,8 @@ type NotesRepository interface {
 	DeleteMany(ctx context.Context, keys []Account) (int64, error)
 	Len(ctx context.Context) (int64, error)
 	All(ctx context.Context) iter.Seq2[shard.Entry[Account, Note], error]
+	Replace(ctx context.Context, key Account, value Note) (bool, error)
+	Upsert(ctx context.Context, key Account, change func(*Note) error) (Note, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -538,7 +541,7 @@ type NotesRepository interface {
 
 var _ NotesRepository = (*Notes)(nil)
 
-// Notes is a map kept in small Redis hashes.
+// Notes is a map whose entries are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenNotes]. It is safe for concurrent use.
 type Notes struct {
 	store *shard.Map[Account, Note]
@@ -610,6 +613,16 @@ func (r *Notes) All(ctx context.Context) iter.Seq2[shard.Entry[Account, Note], e
 	return r.store.All(ctx)
 }
 
+// Replace stores value only if key has one, and reports whether it did.
+func (r *Notes) Replace(ctx context.Context, key Account, value Note) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Notes) Upsert(ctx context.Context, key Account, change func(*Note) error) (Note, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
 // Clear deletes everything in the collection.
 func (r *Notes) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
@@ -627,6 +640,7 @@ func (r *Notes) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
 
 // Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *Notes) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -654,6 +668,8 @@ type PagesRepository interface {
 	DeleteMany(ctx context.Context, keys []string) (int64, error)
 	Len(ctx context.Context) (int64, error)
 	All(ctx context.Context) iter.Seq2[shard.Entry[string, Note], error]
+	Replace(ctx context.Context, key string, value Note) (bool, error)
+	Upsert(ctx context.Context, key string, change func(*Note) error) (Note, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -663,7 +679,7 @@ type PagesRepository interface {
 
 var _ PagesRepository = (*Pages)(nil)
 
-// Pages is a map kept in small Redis hashes.
+// Pages is a map whose entries are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenPages]. It is safe for concurrent use.
 type Pages struct {
 	store *shard.Map[string, Note]
@@ -735,6 +751,16 @@ func (r *Pages) All(ctx context.Context) iter.Seq2[shard.Entry[string, Note], er
 	return r.store.All(ctx)
 }
 
+// Replace stores value only if key has one, and reports whether it did.
+func (r *Pages) Replace(ctx context.Context, key string, value Note) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Pages) Upsert(ctx context.Context, key string, change func(*Note) error) (Note, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
 // Clear deletes everything in the collection.
 func (r *Pages) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
@@ -752,6 +778,7 @@ func (r *Pages) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
 
 // Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *Pages) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -779,6 +806,8 @@ type WidesRepository interface {
 	DeleteMany(ctx context.Context, keys []Device) (int64, error)
 	Len(ctx context.Context) (int64, error)
 	All(ctx context.Context) iter.Seq2[shard.Entry[Device, Wide], error]
+	Replace(ctx context.Context, key Device, value Wide) (bool, error)
+	Upsert(ctx context.Context, key Device, change func(*Wide) error) (Wide, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -788,7 +817,7 @@ type WidesRepository interface {
 
 var _ WidesRepository = (*Wides)(nil)
 
-// Wides is a map kept in small Redis hashes.
+// Wides is a map whose entries are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenWides]. It is safe for concurrent use.
 type Wides struct {
 	store *shard.Map[Device, Wide]
@@ -860,6 +889,16 @@ func (r *Wides) All(ctx context.Context) iter.Seq2[shard.Entry[Device, Wide], er
 	return r.store.All(ctx)
 }
 
+// Replace stores value only if key has one, and reports whether it did.
+func (r *Wides) Replace(ctx context.Context, key Device, value Wide) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Wides) Upsert(ctx context.Context, key Device, change func(*Wide) error) (Wide, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
 // Clear deletes everything in the collection.
 func (r *Wides) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
@@ -877,6 +916,7 @@ func (r *Wides) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
 
 // Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *Wides) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -904,6 +944,8 @@ type TextsRepository interface {
 	DeleteMany(ctx context.Context, keys []int8) (int64, error)
 	Len(ctx context.Context) (int64, error)
 	All(ctx context.Context) iter.Seq2[shard.Entry[int8, string], error]
+	Replace(ctx context.Context, key int8, value string) (bool, error)
+	Upsert(ctx context.Context, key int8, change func(*string) error) (string, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -913,7 +955,7 @@ type TextsRepository interface {
 
 var _ TextsRepository = (*Texts)(nil)
 
-// Texts is a map kept in small Redis hashes.
+// Texts is a map whose entries are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenTexts]. It is safe for concurrent use.
 type Texts struct {
 	store *shard.Map[int8, string]
@@ -985,6 +1027,16 @@ func (r *Texts) All(ctx context.Context) iter.Seq2[shard.Entry[int8, string], er
 	return r.store.All(ctx)
 }
 
+// Replace stores value only if key has one, and reports whether it did.
+func (r *Texts) Replace(ctx context.Context, key int8, value string) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Texts) Upsert(ctx context.Context, key int8, change func(*string) error) (string, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
 // Clear deletes everything in the collection.
 func (r *Texts) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
@@ -1002,6 +1054,7 @@ func (r *Texts) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
 
 // Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *Texts) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -1030,6 +1083,9 @@ type TotalsRepository interface {
 	Len(ctx context.Context) (int64, error)
 	All(ctx context.Context) iter.Seq2[shard.Entry[uint64, uint64], error]
 	Incr(ctx context.Context, key uint64, delta int64) (uint64, error)
+	Replace(ctx context.Context, key uint64, value uint64) (bool, error)
+	Upsert(ctx context.Context, key uint64, change func(*uint64) error) (uint64, error)
+	IncrUpTo(ctx context.Context, key uint64, delta int64, limit int64) (uint64, bool, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -1039,7 +1095,7 @@ type TotalsRepository interface {
 
 var _ TotalsRepository = (*Totals)(nil)
 
-// Totals is a map kept in small Redis hashes.
+// Totals is a map whose entries are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenTotals]. It is safe for concurrent use.
 type Totals struct {
 	store *shard.Map[uint64, uint64]
@@ -1117,6 +1173,22 @@ func (r *Totals) Incr(ctx context.Context, key uint64, delta int64) (uint64, err
 	return r.store.Incr(ctx, key, delta)
 }
 
+// Replace stores value only if key has one, and reports whether it did.
+func (r *Totals) Replace(ctx context.Context, key uint64, value uint64) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Totals) Upsert(ctx context.Context, key uint64, change func(*uint64) error) (uint64, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
+// IncrUpTo is Incr, except that it adds only if the sum is at most limit. It returns the value
+// as it then stands, and whether it added.
+func (r *Totals) IncrUpTo(ctx context.Context, key uint64, delta int64, limit int64) (uint64, bool, error) {
+	return r.store.IncrUpTo(ctx, key, delta, limit)
+}
+
 // Clear deletes everything in the collection.
 func (r *Totals) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
@@ -1134,6 +1206,7 @@ func (r *Totals) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
 
 // Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *Totals) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -1162,6 +1235,9 @@ type BalancesRepository interface {
 	Len(ctx context.Context) (int64, error)
 	All(ctx context.Context) iter.Seq2[shard.Entry[string, int64], error]
 	Incr(ctx context.Context, key string, delta int64) (int64, error)
+	Replace(ctx context.Context, key string, value int64) (bool, error)
+	Upsert(ctx context.Context, key string, change func(*int64) error) (int64, error)
+	IncrUpTo(ctx context.Context, key string, delta int64, limit int64) (int64, bool, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -1171,7 +1247,7 @@ type BalancesRepository interface {
 
 var _ BalancesRepository = (*Balances)(nil)
 
-// Balances is a map kept in small Redis hashes.
+// Balances is a map whose entries are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenBalances]. It is safe for concurrent use.
 type Balances struct {
 	store *shard.Map[string, int64]
@@ -1249,6 +1325,22 @@ func (r *Balances) Incr(ctx context.Context, key string, delta int64) (int64, er
 	return r.store.Incr(ctx, key, delta)
 }
 
+// Replace stores value only if key has one, and reports whether it did.
+func (r *Balances) Replace(ctx context.Context, key string, value int64) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Balances) Upsert(ctx context.Context, key string, change func(*int64) error) (int64, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
+// IncrUpTo is Incr, except that it adds only if the sum is at most limit. It returns the value
+// as it then stands, and whether it added.
+func (r *Balances) IncrUpTo(ctx context.Context, key string, delta int64, limit int64) (int64, bool, error) {
+	return r.store.IncrUpTo(ctx, key, delta, limit)
+}
+
 // Clear deletes everything in the collection.
 func (r *Balances) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
@@ -1266,6 +1358,7 @@ func (r *Balances) Maintain(ctx context.Context, opts ...shard.MoveOption) error
 
 // Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *Balances) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -1999,7 +2092,7 @@ type DevicesRepository interface {
 
 var _ DevicesRepository = (*Devices)(nil)
 
-// Devices is an exact set kept in small Redis keys.
+// Devices is an exact set whose members are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenDevices]. It is safe for concurrent use.
 type Devices struct {
 	store *shard.Set[Device]
@@ -2072,6 +2165,7 @@ func (r *Devices) Maintain(ctx context.Context, opts ...shard.MoveOption) error 
 
 // Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *Devices) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -2627,6 +2721,10 @@ type SessionsRepository interface {
 	Len(ctx context.Context) (int64, error)
 	All(ctx context.Context) iter.Seq2[shard.Entry[Account, Note], error]
 	SetFor(ctx context.Context, key Account, value Note, ttl time.Duration) error
+	Replace(ctx context.Context, key Account, value Note) (bool, error)
+	Upsert(ctx context.Context, key Account, change func(*Note) error) (Note, error)
+	GetAndTouch(ctx context.Context, key Account) (Note, error)
+	TTL(ctx context.Context, key Account) (time.Duration, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -2636,7 +2734,7 @@ type SessionsRepository interface {
 
 var _ SessionsRepository = (*Sessions)(nil)
 
-// Sessions is a map kept in small Redis hashes.
+// Sessions is a map whose entries are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenSessions]. It is safe for concurrent use.
 type Sessions struct {
 	store *shard.Map[Account, Note]
@@ -2713,6 +2811,27 @@ func (r *Sessions) SetFor(ctx context.Context, key Account, value Note, ttl time
 	return r.store.SetFor(ctx, key, value, ttl)
 }
 
+// Replace stores value only if key has one, and reports whether it did. Like Set, it renews the deadline.
+func (r *Sessions) Replace(ctx context.Context, key Account, value Note) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Sessions) Upsert(ctx context.Context, key Account, change func(*Note) error) (Note, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
+// GetAndTouch returns the value of key, or [shard.ErrNotFound], and gives the entry the schema's ttl
+// afresh. It never brings back an entry that was deleted or has expired.
+func (r *Sessions) GetAndTouch(ctx context.Context, key Account) (Note, error) {
+	return r.store.GetAndTouch(ctx, key)
+}
+
+// TTL returns how long the entry of key has left to live, or [shard.ErrNotFound].
+func (r *Sessions) TTL(ctx context.Context, key Account) (time.Duration, error) {
+	return r.store.TTL(ctx, key)
+}
+
 // Clear deletes everything in the collection.
 func (r *Sessions) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
@@ -2730,6 +2849,7 @@ func (r *Sessions) Maintain(ctx context.Context, opts ...shard.MoveOption) error
 
 // Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *Sessions) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -2758,6 +2878,10 @@ type DraftsRepository interface {
 	Len(ctx context.Context) (int64, error)
 	All(ctx context.Context) iter.Seq2[shard.Entry[string, Note], error]
 	SetFor(ctx context.Context, key string, value Note, ttl time.Duration) error
+	Replace(ctx context.Context, key string, value Note) (bool, error)
+	Upsert(ctx context.Context, key string, change func(*Note) error) (Note, error)
+	GetAndTouch(ctx context.Context, key string) (Note, error)
+	TTL(ctx context.Context, key string) (time.Duration, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -2767,7 +2891,7 @@ type DraftsRepository interface {
 
 var _ DraftsRepository = (*Drafts)(nil)
 
-// Drafts is a map kept in small Redis hashes.
+// Drafts is a map whose entries are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenDrafts]. It is safe for concurrent use.
 type Drafts struct {
 	store *shard.Map[string, Note]
@@ -2844,6 +2968,27 @@ func (r *Drafts) SetFor(ctx context.Context, key string, value Note, ttl time.Du
 	return r.store.SetFor(ctx, key, value, ttl)
 }
 
+// Replace stores value only if key has one, and reports whether it did. Like Set, it renews the deadline.
+func (r *Drafts) Replace(ctx context.Context, key string, value Note) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Drafts) Upsert(ctx context.Context, key string, change func(*Note) error) (Note, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
+// GetAndTouch returns the value of key, or [shard.ErrNotFound], and gives the entry the schema's ttl
+// afresh. It never brings back an entry that was deleted or has expired.
+func (r *Drafts) GetAndTouch(ctx context.Context, key string) (Note, error) {
+	return r.store.GetAndTouch(ctx, key)
+}
+
+// TTL returns how long the entry of key has left to live, or [shard.ErrNotFound].
+func (r *Drafts) TTL(ctx context.Context, key string) (time.Duration, error) {
+	return r.store.TTL(ctx, key)
+}
+
 // Clear deletes everything in the collection.
 func (r *Drafts) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
@@ -2861,6 +3006,7 @@ func (r *Drafts) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
 
 // Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *Drafts) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -2889,6 +3035,10 @@ type TokensRepository interface {
 	Len(ctx context.Context) (int64, error)
 	All(ctx context.Context) iter.Seq2[shard.Entry[Device, Note], error]
 	SetFor(ctx context.Context, key Device, value Note, ttl time.Duration) error
+	Replace(ctx context.Context, key Device, value Note) (bool, error)
+	Upsert(ctx context.Context, key Device, change func(*Note) error) (Note, error)
+	GetAndTouch(ctx context.Context, key Device) (Note, error)
+	TTL(ctx context.Context, key Device) (time.Duration, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -2898,7 +3048,7 @@ type TokensRepository interface {
 
 var _ TokensRepository = (*Tokens)(nil)
 
-// Tokens is a map kept in small Redis hashes.
+// Tokens is a map whose entries are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenTokens]. It is safe for concurrent use.
 type Tokens struct {
 	store *shard.Map[Device, Note]
@@ -2975,6 +3125,27 @@ func (r *Tokens) SetFor(ctx context.Context, key Device, value Note, ttl time.Du
 	return r.store.SetFor(ctx, key, value, ttl)
 }
 
+// Replace stores value only if key has one, and reports whether it did. Like Set, it renews the deadline.
+func (r *Tokens) Replace(ctx context.Context, key Device, value Note) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Tokens) Upsert(ctx context.Context, key Device, change func(*Note) error) (Note, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
+// GetAndTouch returns the value of key, or [shard.ErrNotFound], and gives the entry the schema's ttl
+// afresh. It never brings back an entry that was deleted or has expired.
+func (r *Tokens) GetAndTouch(ctx context.Context, key Device) (Note, error) {
+	return r.store.GetAndTouch(ctx, key)
+}
+
+// TTL returns how long the entry of key has left to live, or [shard.ErrNotFound].
+func (r *Tokens) TTL(ctx context.Context, key Device) (time.Duration, error) {
+	return r.store.TTL(ctx, key)
+}
+
 // Clear deletes everything in the collection.
 func (r *Tokens) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
@@ -2992,6 +3163,7 @@ func (r *Tokens) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
 
 // Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *Tokens) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -3021,6 +3193,11 @@ type QuotasRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[string, int64], error]
 	SetFor(ctx context.Context, key string, value int64, ttl time.Duration) error
 	Incr(ctx context.Context, key string, delta int64) (int64, error)
+	Replace(ctx context.Context, key string, value int64) (bool, error)
+	Upsert(ctx context.Context, key string, change func(*int64) error) (int64, error)
+	GetAndTouch(ctx context.Context, key string) (int64, error)
+	TTL(ctx context.Context, key string) (time.Duration, error)
+	IncrUpTo(ctx context.Context, key string, delta int64, limit int64) (int64, bool, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -3030,7 +3207,7 @@ type QuotasRepository interface {
 
 var _ QuotasRepository = (*Quotas)(nil)
 
-// Quotas is a map kept in small Redis hashes.
+// Quotas is a map whose entries are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenQuotas]. It is safe for concurrent use.
 type Quotas struct {
 	store *shard.Map[string, int64]
@@ -3113,6 +3290,33 @@ func (r *Quotas) Incr(ctx context.Context, key string, delta int64) (int64, erro
 	return r.store.Incr(ctx, key, delta)
 }
 
+// Replace stores value only if key has one, and reports whether it did. Like Set, it renews the deadline.
+func (r *Quotas) Replace(ctx context.Context, key string, value int64) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Quotas) Upsert(ctx context.Context, key string, change func(*int64) error) (int64, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
+// GetAndTouch returns the value of key, or [shard.ErrNotFound], and gives the entry the schema's ttl
+// afresh. It never brings back an entry that was deleted or has expired.
+func (r *Quotas) GetAndTouch(ctx context.Context, key string) (int64, error) {
+	return r.store.GetAndTouch(ctx, key)
+}
+
+// TTL returns how long the entry of key has left to live, or [shard.ErrNotFound].
+func (r *Quotas) TTL(ctx context.Context, key string) (time.Duration, error) {
+	return r.store.TTL(ctx, key)
+}
+
+// IncrUpTo is Incr, except that it adds only if the sum is at most limit. It returns the value
+// as it then stands, and whether it added.
+func (r *Quotas) IncrUpTo(ctx context.Context, key string, delta int64, limit int64) (int64, bool, error) {
+	return r.store.IncrUpTo(ctx, key, delta, limit)
+}
+
 // Clear deletes everything in the collection.
 func (r *Quotas) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
@@ -3130,6 +3334,7 @@ func (r *Quotas) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
 
 // Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *Quotas) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -4402,7 +4607,7 @@ type DailyNotesRepository interface {
 
 var _ DailyNotesRepository = (*DailyNotes)(nil)
 
-// DailyNotes is split into partitions, each a map kept in small Redis hashes.
+// DailyNotes is split into partitions, each a map whose entries are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenDailyNotes]. It is safe for concurrent use.
 type DailyNotes struct {
 	store *shard.Map[string, Note]
@@ -4453,6 +4658,7 @@ func (r *DailyNotes) Maintain(ctx context.Context, opts ...shard.MoveOption) err
 
 // Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *DailyNotes) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -4482,6 +4688,8 @@ type DailyNotesPartitionRepository interface {
 	DeleteMany(ctx context.Context, keys []string) (int64, error)
 	Len(ctx context.Context) (int64, error)
 	All(ctx context.Context) iter.Seq2[shard.Entry[string, Note], error]
+	Replace(ctx context.Context, key string, value Note) (bool, error)
+	Upsert(ctx context.Context, key string, change func(*Note) error) (Note, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -4551,6 +4759,16 @@ func (r *DailyNotesPartition) All(ctx context.Context) iter.Seq2[shard.Entry[str
 	return r.store.All(ctx)
 }
 
+// Replace stores value only if key has one, and reports whether it did.
+func (r *DailyNotesPartition) Replace(ctx context.Context, key string, value Note) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *DailyNotesPartition) Upsert(ctx context.Context, key string, change func(*Note) error) (Note, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
 // Clear deletes everything in the partition.
 func (r *DailyNotesPartition) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
@@ -4568,6 +4786,7 @@ func (r *DailyNotesPartition) Maintain(ctx context.Context, opts ...shard.MoveOp
 
 // Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *DailyNotesPartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -4928,7 +5147,7 @@ type DailyWordsRepository interface {
 
 var _ DailyWordsRepository = (*DailyWords)(nil)
 
-// DailyWords is split into partitions, each an exact set kept in small Redis keys.
+// DailyWords is split into partitions, each an exact set whose members are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenDailyWords]. It is safe for concurrent use.
 type DailyWords struct {
 	store *shard.Set[string]
@@ -4979,6 +5198,7 @@ func (r *DailyWords) Maintain(ctx context.Context, opts ...shard.MoveOption) err
 
 // Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *DailyWords) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -5069,6 +5289,7 @@ func (r *DailyWordsPartition) Maintain(ctx context.Context, opts ...shard.MoveOp
 
 // Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *DailyWordsPartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -5673,7 +5894,7 @@ type DailyDraftsRepository interface {
 
 var _ DailyDraftsRepository = (*DailyDrafts)(nil)
 
-// DailyDrafts is split into partitions, each a map kept in small Redis hashes.
+// DailyDrafts is split into partitions, each a map whose entries are packed into shards, as buckets or as small Redis hashes.
 // Get one from [OpenDailyDrafts]. It is safe for concurrent use.
 type DailyDrafts struct {
 	store *shard.Map[string, Note]
@@ -5724,6 +5945,7 @@ func (r *DailyDrafts) Maintain(ctx context.Context, opts ...shard.MoveOption) er
 
 // Reshard fits every partition to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *DailyDrafts) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -5754,6 +5976,10 @@ type DailyDraftsPartitionRepository interface {
 	Len(ctx context.Context) (int64, error)
 	All(ctx context.Context) iter.Seq2[shard.Entry[string, Note], error]
 	SetFor(ctx context.Context, key string, value Note, ttl time.Duration) error
+	Replace(ctx context.Context, key string, value Note) (bool, error)
+	Upsert(ctx context.Context, key string, change func(*Note) error) (Note, error)
+	GetAndTouch(ctx context.Context, key string) (Note, error)
+	TTL(ctx context.Context, key string) (time.Duration, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -5828,6 +6054,27 @@ func (r *DailyDraftsPartition) SetFor(ctx context.Context, key string, value Not
 	return r.store.SetFor(ctx, key, value, ttl)
 }
 
+// Replace stores value only if key has one, and reports whether it did. Like Set, it renews the deadline.
+func (r *DailyDraftsPartition) Replace(ctx context.Context, key string, value Note) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *DailyDraftsPartition) Upsert(ctx context.Context, key string, change func(*Note) error) (Note, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
+// GetAndTouch returns the value of key, or [shard.ErrNotFound], and gives the entry the schema's ttl
+// afresh. It never brings back an entry that was deleted or has expired.
+func (r *DailyDraftsPartition) GetAndTouch(ctx context.Context, key string) (Note, error) {
+	return r.store.GetAndTouch(ctx, key)
+}
+
+// TTL returns how long the entry of key has left to live, or [shard.ErrNotFound].
+func (r *DailyDraftsPartition) TTL(ctx context.Context, key string) (time.Duration, error) {
+	return r.store.TTL(ctx, key)
+}
+
 // Clear deletes everything in the partition.
 func (r *DailyDraftsPartition) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
@@ -5845,6 +6092,7 @@ func (r *DailyDraftsPartition) Maintain(ctx context.Context, opts ...shard.MoveO
 
 // Reshard fits the partition to the schema's capacity, or to [shard.Capacity], while it is in use.
 // If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
 func (r *DailyDraftsPartition) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Reshard(ctx, opts...)
 }
@@ -6601,6 +6849,7 @@ var _Notes_spec = &layout.Collection{
 	Prefix:    "notes",
 	Capacity:  100,
 	ShardSize: 16,
+	Storage:   "hashes",
 	Layout: &layout.Layout{
 		Kind:    "map",
 		Version: 1,
@@ -6626,6 +6875,7 @@ var _Pages_spec = &layout.Collection{
 	Prefix:    "pages",
 	Capacity:  100,
 	ShardSize: 16,
+	Storage:   "buckets",
 	Layout: &layout.Layout{
 		Kind:    "map",
 		Version: 1,
@@ -6650,6 +6900,7 @@ var _Wides_spec = &layout.Collection{
 	Name:     "Wides",
 	Prefix:   "wides",
 	Capacity: 100,
+	Storage:  "hashes",
 	Layout: &layout.Layout{
 		Kind:    "map",
 		Version: 1,
@@ -6673,6 +6924,7 @@ var _Texts_spec = &layout.Collection{
 	Prefix:    "texts",
 	Capacity:  200,
 	ShardSize: 1,
+	Storage:   "buckets",
 	Layout: &layout.Layout{
 		Kind:    "map",
 		Version: 1,
@@ -6714,6 +6966,7 @@ var _Totals_spec = &layout.Collection{
 	Prefix:    "totals",
 	Capacity:  100,
 	ShardSize: 16,
+	Storage:   "hashes",
 	Layout: &layout.Layout{
 		Kind:    "map",
 		Version: 1,
@@ -6754,6 +7007,7 @@ var _Balances_spec = &layout.Collection{
 	Name:     "Balances",
 	Prefix:   "balances",
 	Capacity: 100,
+	Storage:  "buckets",
 	Layout: &layout.Layout{
 		Kind:    "map",
 		Version: 1,
@@ -6923,6 +7177,7 @@ var _Devices_spec = &layout.Collection{
 	Name:     "Devices",
 	Prefix:   "devices",
 	Capacity: 100,
+	Storage:  "buckets",
 	Layout: &layout.Layout{
 		Kind:    "set",
 		Version: 1,
@@ -7066,6 +7321,7 @@ var _Sessions_spec = &layout.Collection{
 	Prefix:    "sessions",
 	Capacity:  100,
 	ShardSize: 16,
+	Storage:   "buckets",
 	TTL:       3600000000000,
 	Layout: &layout.Layout{
 		Kind:    "map",
@@ -7093,6 +7349,7 @@ var _Drafts_spec = &layout.Collection{
 	Prefix:    "drafts",
 	Capacity:  100,
 	ShardSize: 16,
+	Storage:   "hashes",
 	TTL:       3600000000000,
 	Layout: &layout.Layout{
 		Kind:    "map",
@@ -7120,6 +7377,7 @@ var _Tokens_spec = &layout.Collection{
 	Prefix:    "tokens",
 	Capacity:  100,
 	ShardSize: 16,
+	Storage:   "buckets",
 	TTL:       3600000000000,
 	Layout: &layout.Layout{
 		Kind:    "map",
@@ -7146,6 +7404,7 @@ var _Quotas_spec = &layout.Collection{
 	Name:     "Quotas",
 	Prefix:   "quotas",
 	Capacity: 100,
+	Storage:  "hashes",
 	TTL:      3600000000000,
 	Layout: &layout.Layout{
 		Kind:    "map",
@@ -7439,6 +7698,7 @@ var _DailyNotes_spec = &layout.Collection{
 	Name:      "DailyNotes",
 	Prefix:    "daily_notes",
 	Capacity:  100,
+	Storage:   "hashes",
 	Retention: 604800000000000,
 	Layout: &layout.Layout{
 		Kind:    "map",
@@ -7542,6 +7802,7 @@ var _DailyWords_spec = &layout.Collection{
 	Name:      "DailyWords",
 	Prefix:    "daily_words",
 	Capacity:  100,
+	Storage:   "buckets",
 	Retention: 604800000000000,
 	Layout: &layout.Layout{
 		Kind:    "set",
@@ -7655,6 +7916,7 @@ var _DailyDrafts_spec = &layout.Collection{
 	Name:      "DailyDrafts",
 	Prefix:    "daily_drafts",
 	Capacity:  100,
+	Storage:   "buckets",
 	Retention: 604800000000000,
 	TTL:       3600000000000,
 	Layout: &layout.Layout{

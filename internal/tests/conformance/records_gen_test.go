@@ -120,6 +120,8 @@ func TestNotes_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckMap(t, r, _Note_checked, -9223372036854775808, 0, 9223372036854775807)
+	gentest.CheckReplace(t, r, _Note_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _Note_checked, r.Upsert)
 }
 
 func TestNotes_Reshard(t *testing.T) {
@@ -148,6 +150,8 @@ func TestPages_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckMap(t, r, _Note_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+	gentest.CheckReplace(t, r, _Note_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _Note_checked, r.Upsert)
 }
 
 func TestPages_Reshard(t *testing.T) {
@@ -176,6 +180,8 @@ func TestWides_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckMap(t, r, _Wide_checked, Device{}, Device{15: 1}, Device{0: 255})
+	gentest.CheckReplace(t, r, _Wide_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _Wide_checked, r.Upsert)
 }
 
 func TestWides_Reshard(t *testing.T) {
@@ -222,6 +228,8 @@ func TestTexts_Repository(t *testing.T) {
 		t.Fatal(err)
 	}
 	gentest.CheckMap(t, r, _Texts_checked, -128, 0, 127)
+	gentest.CheckReplace(t, r, _Texts_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _Texts_checked, r.Upsert)
 }
 
 func TestTexts_Reshard(t *testing.T) {
@@ -269,6 +277,9 @@ func TestTotals_Repository(t *testing.T) {
 	}
 	gentest.CheckMap(t, r, _Totals_checked, 0, 1, 18446744073709551615)
 	gentest.CheckIncr(t, r, _Totals_checked, 1, r.Incr)
+	gentest.CheckReplace(t, r, _Totals_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _Totals_checked, r.Upsert)
+	gentest.CheckIncrUpTo(t, r, r.IncrUpTo)
 }
 
 func TestTotals_Reshard(t *testing.T) {
@@ -316,6 +327,9 @@ func TestBalances_Repository(t *testing.T) {
 	}
 	gentest.CheckMap(t, r, _Balances_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 	gentest.CheckIncr(t, r, _Balances_checked, 1, r.Incr)
+	gentest.CheckReplace(t, r, _Balances_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _Balances_checked, r.Upsert)
+	gentest.CheckIncrUpTo(t, r, r.IncrUpTo)
 }
 
 func TestBalances_Reshard(t *testing.T) {
@@ -653,6 +667,9 @@ func TestSessions_Repository(t *testing.T) {
 	}
 	gentest.CheckMap(t, r, _Note_checked, -9223372036854775808, 0, 9223372036854775807)
 	gentest.CheckSetFor(t, r, _Note_checked, r.SetFor)
+	gentest.CheckReplace(t, r, _Note_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _Note_checked, r.Upsert)
+	gentest.CheckGetAndTouch(t, r, _Note_checked, r.GetAndTouch)
 }
 
 func TestSessions_Reshard(t *testing.T) {
@@ -682,6 +699,9 @@ func TestDrafts_Repository(t *testing.T) {
 	}
 	gentest.CheckMap(t, r, _Note_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 	gentest.CheckSetFor(t, r, _Note_checked, r.SetFor)
+	gentest.CheckReplace(t, r, _Note_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _Note_checked, r.Upsert)
+	gentest.CheckGetAndTouch(t, r, _Note_checked, r.GetAndTouch)
 }
 
 func TestDrafts_Reshard(t *testing.T) {
@@ -711,6 +731,9 @@ func TestTokens_Repository(t *testing.T) {
 	}
 	gentest.CheckMap(t, r, _Note_checked, Device{}, Device{15: 1}, Device{0: 255})
 	gentest.CheckSetFor(t, r, _Note_checked, r.SetFor)
+	gentest.CheckReplace(t, r, _Note_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _Note_checked, r.Upsert)
+	gentest.CheckGetAndTouch(t, r, _Note_checked, r.GetAndTouch)
 }
 
 func TestTokens_Reshard(t *testing.T) {
@@ -759,6 +782,10 @@ func TestQuotas_Repository(t *testing.T) {
 	gentest.CheckMap(t, r, _Quotas_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 	gentest.CheckSetFor(t, r, _Quotas_checked, r.SetFor)
 	gentest.CheckIncr(t, r, _Quotas_checked, 1, r.Incr)
+	gentest.CheckReplace(t, r, _Quotas_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _Quotas_checked, r.Upsert)
+	gentest.CheckGetAndTouch(t, r, _Quotas_checked, r.GetAndTouch)
+	gentest.CheckIncrUpTo(t, r, r.IncrUpTo)
 }
 
 func TestQuotas_Reshard(t *testing.T) {
@@ -993,6 +1020,8 @@ func TestDailyNotes_Repository(t *testing.T) {
 	})
 	r := whole.In(a.Site, a.Day)
 	gentest.CheckMap(t, r, _Note_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+	gentest.CheckReplace(t, r, _Note_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _Note_checked, r.Upsert)
 }
 
 func TestDailyNotes_Reshard(t *testing.T) {
@@ -1242,6 +1271,9 @@ func TestDailyDrafts_Repository(t *testing.T) {
 	r := whole.In(a.Site, a.Day)
 	gentest.CheckMap(t, r, _Note_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
 	gentest.CheckSetFor(t, r, _Note_checked, r.SetFor)
+	gentest.CheckReplace(t, r, _Note_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _Note_checked, r.Upsert)
+	gentest.CheckGetAndTouch(t, r, _Note_checked, r.GetAndTouch)
 }
 
 func TestDailyDrafts_Reshard(t *testing.T) {

@@ -100,10 +100,13 @@ func conform(t *testing.T, s subject, options ...shard.Option) {
 		other := openOther(append(slices.Clip(options), shard.WithNamespace("a:{b}*"))...)
 		r.step = "empty"
 		first.compare()
+		storage := r.storage(first)
 
 		r.walk(slow.Size(8, 40), other)
 		sweep := r.retire(other, "a%3A")
-		r.walk(slow.Size(50, 300), first, second)
+		r.walk(slow.Size(25, 150), first, second)
+		r.leaveStorage(first, storage)
+		r.walk(slow.Size(25, 150), second, first)
 		sweep()
 		r.step = "another namespace"
 		other.compare()

@@ -86,7 +86,7 @@ func tableMachine[K comparable, V any](r *run, repo table[K, V], m *tableModel[K
 				}
 			},
 			"Delete":  deleteStep(r, m, repo.Delete),
-			"SetMany": setManyStep(r, m, repo.SetMany),
+			"SetMany": setManyStep(r, m, repo.SetMany, 20),
 		},
 		compare: func() { compareAll(r, m, repo, repo.All) },
 		write:   func() error { return repo.Set(r.ctx, m.key(), m.value()) },
@@ -104,10 +104,10 @@ func deleteStep[K comparable, V any](r *run, m *tableModel[K, V], remove func(co
 	}
 }
 
-func setManyStep[K comparable, V any](r *run, m *tableModel[K, V], setMany func(context.Context, iter.Seq2[K, V]) error) func() {
+func setManyStep[K comparable, V any](r *run, m *tableModel[K, V], setMany func(context.Context, iter.Seq2[K, V]) error, limit int) func() {
 	return func() {
 		r.ok(setMany(r.ctx, func(yield func(K, V) bool) {
-			for _, key := range some(r, 20, m.key) {
+			for _, key := range some(r, limit, m.key) {
 				value := m.value()
 				m.set(key, value)
 				if !yield(key, value) {

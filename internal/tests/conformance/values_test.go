@@ -43,12 +43,14 @@ func note(r *run) Note {
 
 // sum adds exactly, and reports whether the result lies between lo and hi.
 func sum[T int8 | int16 | int64 | uint64](value T, delta int64, lo, hi T) (T, bool) {
-	exact := func(n T) *big.Int {
-		if n < 0 {
-			return big.NewInt(int64(n))
-		}
-		return new(big.Int).SetUint64(uint64(n))
+	total := exactSum(value, delta)
+	return value + T(delta), total.Cmp(exactSum(lo, 0)) >= 0 && total.Cmp(exactSum(hi, 0)) <= 0
+}
+
+func exactSum[T int8 | int16 | int64 | uint64](value T, delta int64) *big.Int {
+	total := new(big.Int).SetUint64(uint64(value))
+	if value < 0 {
+		total.SetInt64(int64(value))
 	}
-	total := new(big.Int).Add(exact(value), big.NewInt(delta))
-	return value + T(delta), total.Cmp(exact(lo)) >= 0 && total.Cmp(exact(hi)) <= 0
+	return total.Add(total, big.NewInt(delta))
 }
