@@ -11,6 +11,9 @@
 // TestFilesAreUnchanged holds their checksums. When a test here fails, the change has broken
 // someone's stored data or committed code: fix the change.
 //
+// The bucket format is frozen as literals, in v2_buckets_values_test.go. They fix the bytes and the place of an
+// entry in a given geometry, and leave the choice of a new store's geometry free.
+//
 // # Running together with a release
 //
 // TestReleasesStayCompatible takes each release from git's history, and compares it with this checkout:
@@ -19,6 +22,8 @@
 //     runtime, that code on today's runtime, and today's generator's code on today's runtime. The builds
 //     take turns to write and reshard one store, which all must read, and whose manifests stay at format
 //     1. Generating again must change neither the lock nor the generated package's API.
+//     Today's command then moves the collections of testdata/shop to buckets, while the first build and the
+//     last use them. Every entry and deadline must stay, and the first build must be right or be told to upgrade.
 //   - packages allows no incompatible change to runtime/..., schema and templates, nor to the internal
 //     types that they expose. Such a type may move, and take another name.
 //   - commands allows no command or flag to go, and no flag to change its shorthand, type or default.

@@ -1,9 +1,11 @@
 package compat
 
 import (
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
@@ -18,16 +20,20 @@ type build struct {
 	binary string
 }
 
+// packages holds the folders of some generated packages, or of their schemas, by name.
+type packages map[string]string
+
 func checkApplication(t *testing.T, r release, released, today tree) {
-	releasedCode := generate(t, released, r.schema)
+	releasedCode := generate(t, released, packages{"app": r.schema, "shop": "testdata/shop"})
 	todaysCode := generate(t, today, releasedCode)
 	t.Run("lock", func(t *testing.T) {
-		lock := func(folder string) string {
-			return string(got(os.ReadFile(filepath.Join(folder, "app.lock.yaml"))).in(t))
+		lock := func(code packages, name string) string {
+			return string(got(os.ReadFile(filepath.Join(code[name], name+".lock.yaml"))).in(t))
 		}
 		want := readFile(t, filepath.Join(r.schema, "app.lock.yaml"))
-		same(t, lock(releasedCode), want)
-		same(t, lock(todaysCode), want)
+		same(t, lock(releasedCode, "app"), want)
+		same(t, lock(todaysCode, "app"), want)
+		same(t, lock(todaysCode, "shop"), lock(releasedCode, "shop"))
 	})
 
 	asReleased := newBuild(t, "the released code on the released runtime", r.program, releasedCode, released)
@@ -42,34 +48,44 @@ func checkApplication(t *testing.T, r release, released, today tree) {
 
 	t.Run("generated API", func(t *testing.T) {
 		t.Parallel()
-		api := loadAPI(t, regenerated.Workspace, "./app")
-		wantNone(t, "regenerating breaks callers", incompatibleChanges(loadAPI(t, asReleased.Workspace, "./app"), api))
+		api := loadAPI(t, regenerated.Workspace, "./app", "./shop")
+		wantNone(t, "regenerating breaks callers", incompatibleChanges(loadAPI(t, asReleased.Workspace, "./app", "./shop"), api))
 		// Additions are sought on one runtime, as the runtime's own types may gain fields and methods.
-		wantNone(t, "regenerating changes the API", allChanges(loadAPI(t, upgraded.Workspace, "./app"), api))
+		wantNone(t, "regenerating changes the API", allChanges(loadAPI(t, upgraded.Workspace, "./app", "./shop"), api))
 	})
 	t.Run("store", func(t *testing.T) {
 		t.Parallel()
 		checkSharedStore(t, builds)
 	})
+	t.Run("buckets", func(t *testing.T) {
+		t.Parallel()
+		checkMoveToBuckets(t, asReleased, regenerated, today)
+	})
 }
 
-// generate runs a tree's generator on a copy of the schema in a folder, and returns the new package's folder.
-func generate(t *testing.T, generator tree, schema string) string {
+// generate runs a tree's generator on copies of some schemas, with their locks and converters if they have any.
+func generate(t *testing.T, generator tree, schemas packages) packages {
 	t.Helper()
-	folder := t.TempDir()
-	for _, name := range []string{"app.yaml", "app.lock.yaml", "converter.go"} {
-		content := readFile(t, filepath.Join(schema, name))
-		must(t, os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600))
-	}
 	shardgen := got(generator.shardgen()).in(t)
-	got(gotest.Output(exec.CommandContext(t.Context(), shardgen, "generate", filepath.Join(folder, "app.yaml")))).in(t)
-	return folder
+	generated := packages{}
+	for name, from := range schemas {
+		folder := t.TempDir()
+		for _, file := range got(os.ReadDir(from)).in(t) {
+			if !strings.HasPrefix(file.Name(), name+"_gen") {
+				content := readFile(t, filepath.Join(from, file.Name()))
+				must(t, os.WriteFile(filepath.Join(folder, file.Name()), []byte(content), 0o600))
+			}
+		}
+		got(gotest.Output(exec.CommandContext(t.Context(), shardgen, "generate", filepath.Join(folder, name+".yaml")))).in(t)
+		generated[name] = folder
+	}
+	return generated
 }
 
-// newBuild makes a module of a program and a generated package, with the requirements of the runtime's
+// newBuild makes a module of a program and its generated packages, with the requirements of the runtime's
 // tree. The module is an overlay on an empty folder that is the same in every run, so that the build
 // cache serves whatever has not changed.
-func newBuild(t *testing.T, name, program, generated string, runtime tree) build {
+func newBuild(t *testing.T, name, program string, generated packages, runtime tree) build {
 	t.Helper()
 	module := gotest.New(t)
 	module.Write("go.mod", readFile(t, filepath.Join(runtime.Dir, "go.mod")))
@@ -80,7 +96,9 @@ func newBuild(t *testing.T, name, program, generated string, runtime tree) build
 		filepath.Join(dir, "go.mod"): module.File("go.mod"),
 		filepath.Join(dir, "go.sum"): filepath.Join(runtime.Dir, "go.sum"),
 	}
-	for to, from := range map[string]string{".": program, "app": generated} {
+	folders := packages{".": program}
+	maps.Copy(folders, generated)
+	for to, from := range folders {
 		for _, file := range got(os.ReadDir(from)).in(t) {
 			files[filepath.Join(dir, to, file.Name())] = filepath.Join(from, file.Name())
 		}

@@ -67,7 +67,8 @@ func (b build) act(ctx context.Context, server *redistest.Server, action string,
 // A manifest is read here with none of the runtime's code.
 type manifest struct {
 	Format  int
-	Current struct{ Tag string }
+	Current struct{ Tag, Form string }
+	From    *struct{}
 }
 
 // readManifests returns those of the collections and of their partitions, by key.

@@ -1,9 +1,10 @@
-// This program is an application of the schema in testdata/v1/app. Several builds of it take turns on
-// one store, so it may use only what the first release offers.
+// This program is an application of the schemas in testdata/v1/app and testdata/shop. Several builds of it
+// take turns on one store, so it may use only what the first release offers.
 //
 //	program ADDRESS write TURN     brings the store from the previous turn's contents to this turn's
 //	program ADDRESS reshard TURN   moves all that can move to shards of another size
 //	program ADDRESS check TURN     prints how the store differs from this turn's contents, and then fails
+//	program ADDRESS serve          makes the calls on testdata/shop that its standard input asks for
 package main
 
 import (
@@ -35,10 +36,14 @@ var exitStatus int
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) != 4 {
-		log.Fatal("usage: program ADDRESS write|reshard|check TURN")
-	}
 	ctx := context.Background()
+	if len(os.Args) == 3 && os.Args[2] == "serve" {
+		serve(ctx, redis.NewClient(&redis.Options{Addr: os.Args[1]}))
+		return
+	}
+	if len(os.Args) != 4 {
+		log.Fatal("usage: program ADDRESS write|reshard|check TURN, or program ADDRESS serve")
+	}
 	store := open(ctx, redis.NewClient(&redis.Options{Addr: os.Args[1]}))
 	turn := result(strconv.Atoi(os.Args[3]))
 
