@@ -26,6 +26,8 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+    usestdlibvars:
+      http-method: false # a repository's methods Get and Delete are not HTTP's
     misspell:
       mode: restricted # comments only: tests misspell on purpose
   exclusions:

@@ -49,14 +49,15 @@ func (s *Store) purgeLive(ctx context.Context, g *Generation, shards []uint64) e
 			return err
 		}
 		var unfinished []uint64
-		cursors = nil
+		var nextCursors []int64
 		for i, reply := range replies {
 			if reply.Int() > 0 {
 				unfinished = append(unfinished, shards[i])
-				cursors = append(cursors, reply.Int())
+				nextCursors = append(nextCursors, reply.Int())
 			}
 		}
 		shards = unfinished
+		cursors = nextCursors
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ var (
 )
 
 // setups lists those of the kinds that have more than the original. The runs of a kind take turns, from the first.
-var setups = map[layout.Kind][]setup{
+var setups = map[layout.Kind][]setup{ //nolint:exhaustive // The other kinds have one storage.
 	layout.Map: {
 		{name: "hashes to buckets, with ttl", from: layout.Hashes, to: layout.Buckets, expires: true, direct: true},
 		original,
