@@ -16,9 +16,10 @@ import (
 // A few pipelines are out at once, so that the server works on one while the client builds or reads
 // another.
 const (
-	pipelineCommands = 128
-	pipelineItems    = 16 << 10
-	pipelinesAtOnce  = 3
+	pipelineWrites  = 128
+	pipelineReads   = 512
+	pipelineItems   = 16 << 10
+	pipelinesAtOnce = 3
 )
 
 var errLateReply = fmt.Errorf("%w: the reply took so long that the data may have moved meanwhile", fault.ErrOutcomeUnknown)
@@ -38,7 +39,7 @@ func (l *leftovers) add(more leftovers) {
 
 // send runs batches that were routed by v. After a server or network error it sends no more.
 func (s *Store) send(ctx context.Context, v *View, op *Op, batches []Batch) leftovers {
-	if pipelineLength(batches) == len(batches) {
+	if op.pipelineLength(batches) == len(batches) {
 		left, _ := s.sendPipeline(ctx, v, op, batches)
 		return left
 	}
@@ -50,7 +51,7 @@ func (s *Store) send(ctx context.Context, v *View, op *Op, batches []Batch) left
 	)
 	pipelines.SetLimit(pipelinesAtOnce)
 	for len(batches) > 0 {
-		pipeline := batches[:pipelineLength(batches)]
+		pipeline := batches[:op.pipelineLength(batches)]
 		batches = batches[len(pipeline):]
 		pipelines.Go(func() error {
 			mu.Lock()
@@ -75,12 +76,30 @@ func (s *Store) send(ctx context.Context, v *View, op *Op, batches []Batch) left
 }
 
 // pipelineLength is how many of the first batches go in one pipeline.
-func pipelineLength(batches []Batch) int {
+func (op *Op) pipelineLength(batches []Batch) int {
+	commands := pipelineReads
+	if op.write {
+		commands = pipelineWrites
+	}
 	n := 0
-	for items := 0; n < len(batches) && n < pipelineCommands && items < pipelineItems; n++ {
+	for items := 0; n < len(batches) && n < commands && items < pipelineItems; n++ {
 		items += len(batches[n].Items)
 	}
 	return n
+}
+
+// nameShards sets the Key of each batch. Those of one shard follow each other, and share the string.
+func (s *Store) nameShards(batches []Batch) {
+	previous := &Batch{}
+	for i := range batches {
+		b := &batches[i]
+		if b.Gen == previous.Gen && b.Shard == previous.Shard {
+			b.Key = previous.Key
+		} else {
+			b.Key = s.Name.Shard(b.Gen.Tag, b.Shard)
+		}
+		previous = b
+	}
 }
 
 // sendPipeline sends one pipeline. Its error means that no command got through.
@@ -94,11 +113,10 @@ func (s *Store) sendPipeline(ctx context.Context, v *View, op *Op, batches []Bat
 		return leftovers{stale: batches}, nil
 	}
 
+	s.nameShards(batches)
 	commands := make([]*wire.Command, len(batches))
-	for i := range batches {
-		b := &batches[i]
-		b.Key = s.Name.Shard(b.Gen.Tag, b.Shard)
-		commands[i] = op.Command(*b)
+	for i, b := range batches {
+		commands[i] = op.Command(b)
 		if op.write {
 			commands[i].Once()
 		}
