@@ -109,7 +109,7 @@ return function(key, arguments)
   end
 
   local function close()
-    if written then redis.call('LSET', key, buckets, math.max(count, 0) .. ':' .. stamp) end
+    if written then redis.call('LSET', key, buckets, string.format('%d:', math.max(count, 0)) .. stamp) end
   end
 
   local function isSpent() return work > maxWork end

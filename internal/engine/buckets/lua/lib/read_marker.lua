@@ -3,7 +3,8 @@
 -- otherwise an error.
 return function(key, buckets)
   local maxDigits = 9
-  local last = redis.call('LRANGE', key, buckets, buckets + 1)
+  -- Redis would format a Lua number as a float, which is slower.
+  local last = redis.call('LRANGE', key, buckets, string.format('%d', buckets + 1))
   local count = #last == 1 and string.match(last[1], '^(%d+):')
   if count and #count <= maxDigits then return tonumber(count), last[1] end
   if redis.call('EXISTS', key) == 0 then return nil, false end
