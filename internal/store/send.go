@@ -16,10 +16,12 @@ import (
 // A few pipelines are out at once, so that the server works on one while the client builds or reads
 // another.
 const (
-	pipelineWrites  = 128
-	pipelineReads   = 512
-	pipelineItems   = 16 << 10
-	pipelinesAtOnce = 3
+	pipelineCommands = 128
+	pipelineItems    = 16 << 10
+	pipelinesAtOnce  = 3
+
+	// A read of an item or two is so cheap that a pipeline takes more of them, until it has this many items.
+	leastReadItems = 512
 )
 
 var errLateReply = fmt.Errorf("%w: the reply took so long that the data may have moved meanwhile", fault.ErrOutcomeUnknown)
@@ -77,15 +79,15 @@ func (s *Store) send(ctx context.Context, v *View, op *Op, batches []Batch) left
 
 // pipelineLength is how many of the first batches go in one pipeline.
 func (op *Op) pipelineLength(batches []Batch) int {
-	commands := pipelineReads
-	if op.write {
-		commands = pipelineWrites
+	items := 0
+	for n, b := range batches {
+		enoughCommands := n >= pipelineCommands && (op.write || items >= leastReadItems)
+		if enoughCommands || items >= pipelineItems {
+			return n
+		}
+		items += len(b.Items)
 	}
-	n := 0
-	for items := 0; n < len(batches) && n < commands && items < pipelineItems; n++ {
-		items += len(batches[n].Items)
-	}
-	return n
+	return len(batches)
 }
 
 // nameShards sets the Key of each batch. Those of one shard follow each other, and share the string.
