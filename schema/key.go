@@ -80,6 +80,10 @@ func (c *checker) keyOf(n *source.Node, what string) *model.Key {
 		n.Errorf("a composite key needs a name; declare it under `keys:`, and write its name here")
 		return nil
 	}
+	if n != nil && n.Type == source.List {
+		n.Errorf("a key of several parts is declared under `keys:`, as in `Pair: {fields: {user: uint64, day: uint16}}`; write its name here")
+		return nil
+	}
 	name, ok := n.Word(what)
 	if !ok {
 		return nil
@@ -89,6 +93,8 @@ func (c *checker) keyOf(n *source.Node, what string) *model.Key {
 		return &model.Key{Type: layout.KeyType(name)}
 	case k != nil && !k.bad:
 		return k.out
+	case k == nil && c.records.byName[name] != nil:
+		n.Errorf("%s is a record, and cannot be a key; declare a key of several parts under `keys:`", source.Quote(name))
 	case k == nil && !c.partial:
 		advice := "use " + keyTypesInWords + ", or a name under `keys:`"
 		if !isBuiltinType(name) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -15,6 +16,15 @@ import (
 // wrongCall adds a command's usage to an error in its arguments or flags.
 func wrongCall(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w\nUsage: %s\nRun \"%s --help\" for examples", err, cmd.UseLine(), cmd.CommandPath())
+}
+
+// wrongFlag is wrongCall for an error in the flags, which may be a negative key that was taken for one.
+func wrongFlag(cmd *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if ok && strings.ContainsAny(unknown.GetSpecifiedName(), "0123456789") && unknown.GetSpecifiedShortnames() != "" {
+		err = fmt.Errorf("%w; for an argument that starts with a minus sign, put the flags first and then --", err)
+	}
+	return wrongCall(cmd, err)
 }
 
 // takes accepts exactly the named arguments.

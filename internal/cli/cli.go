@@ -103,7 +103,7 @@ wrong call or a failure to run.`,
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("shardgen {{.Version}}\n")
-	root.SetFlagErrorFunc(wrongCall)
+	root.SetFlagErrorFunc(wrongFlag)
 	root.SetHelpCommand(helpCommand())
 	for _, g := range groups() {
 		root.AddGroup(&cobra.Group{ID: g.title, Title: g.title})

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shardgen/shardgen/internal/format/kind"
+
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 	"github.com/shardgen/shardgen/internal/tool/transfer"
 )
@@ -31,9 +33,24 @@ func (im *importer) finish(ctx context.Context, res importResult, err error) err
 		if res.Rows == 0 && im.fromLine > 0 {
 			im.cmd.PrintErrf("warning: no row is on line %d or after it\n", im.fromLine)
 		}
+		im.warnIfOverCapacity(ctx, res.Written)
 		return show(im.report, res, res.print)
 	}
 	return im.fail(ctx, res, err)
+}
+
+// warnIfOverCapacity warns of an import that has by itself filled hashed shards past their size. The import has
+// succeeded, so a failure to count is not reported.
+func (im *importer) warnIfOverCapacity(ctx context.Context, written int64) {
+	traits := kind.Of(im.spec.Layout.Kind)
+	if written <= im.capacity || traits.Placement != kind.ByHash || !traits.Reshards {
+		return
+	}
+	stats, err := im.collection.Stats(ctx)
+	if err == nil && stats.OverCapacity {
+		im.cmd.PrintErrf("warning: %s has %s entries, and is sized for %s; \"shardgen maintain\" grows it\n",
+			shown(im.collection.Name.String()), grouped(stats.Entries), grouped(stats.Capacity))
+	}
 }
 
 // fail returns the error for an import that stopped at bad rows or at err. The error ends by saying what
@@ -76,7 +93,7 @@ func (res importResult) outcome() string {
 		return "Nothing was written."
 	case res.Refused+res.Unknown > 0:
 		return fmt.Sprintf("Wrote %s to %s, with all those before line %d.\nNot stored: %s. Perhaps stored: %s. The rest were not sent.\n"+
-			"To go on, run it again with --from-line %[3]d.", rowCount(res.Written), res.Collection, res.NextLine, rowCount(res.Refused), rowCount(res.Unknown))
+			"To go on, remove the cause and run it again with --from-line %[3]d.", rowCount(res.Written), res.Collection, res.NextLine, rowCount(res.Refused), rowCount(res.Unknown))
 	}
 	return fmt.Sprintf("Wrote %s to %s: those before line %d, and no others.\nTo go on, run it again with --from-line %[3]d.",
 		rowCount(res.Written), res.Collection, res.NextLine)

@@ -116,8 +116,12 @@ func (s *Store) checkRecordsFit(from, to *Generation) error {
 	if unchanged || form.MaxRecord == 0 || longest <= form.MaxRecord {
 		return nil
 	}
-	return fmt.Errorf("%w: a value of %s may take %d bytes, and %s hold at most %d; keep the store in buckets, "+
-		"or move it there first with shardgen reshard --storage buckets", fault.ErrOutOfRange, s.Name, longest, form.Name, form.MaxRecord)
+	remedy := "keep the store in buckets"
+	if from.Form == to.Form {
+		remedy = "move the store to buckets first, with shardgen reshard " + s.Spec.Prefix + " --storage buckets"
+	}
+	return fmt.Errorf("%w: a value of %s may take %d bytes, and %s hold at most %d; %s",
+		fault.ErrOutOfRange, s.Name, longest, form.Name, form.MaxRecord, remedy)
 }
 
 // buildOnTrial builds the new shards of a range in memory, and fails at the first misfit.

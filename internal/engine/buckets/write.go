@@ -127,7 +127,7 @@ func (s Shards) Refusal(b store.Batch, key keytype.Key, outcome byte) error {
 		return store.Damaged(b.Key, badBucket(b.Gen.Bucket(s.store.KeyType, key)).Error())
 	case outcomeFull:
 		return fmt.Errorf("%w: the key's bucket in %s is at its limit of %d entries or %d MiB; "+
-			"Reshard to a larger capacity, as Maintain does once the store is over its capacity", fault.ErrOutOfRange, b.Key, MaxEntries, MaxBytes>>20)
+			"reshard to a larger capacity, as Maintain and shardgen maintain do once the store is over its capacity", fault.ErrOutOfRange, b.Key, MaxEntries, MaxBytes>>20)
 	}
 	return nil
 }

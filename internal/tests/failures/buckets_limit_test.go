@@ -22,7 +22,7 @@ const longestInABucket = buckets.MaxBytes/route.MaxBucketRecord - 1
 func wantFull(t *testing.T, what string, err error) {
 	t.Helper()
 	wantError(t, what, err, shard.ErrOutOfRange)
-	wantText(t, what, err, "Reshard to a larger capacity")
+	wantText(t, what, err, "reshard to a larger capacity")
 }
 
 // refusedKeys returns the keys of a batch that failed, and wants a full bucket to be the cause for each.

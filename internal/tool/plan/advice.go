@@ -91,7 +91,7 @@ func (a adviser) savingWarning() string {
 	for larger.capacity *= 2; len(a.Layout.Partition) > 0 && larger.capacity <= limit; larger.capacity *= 2 {
 		if a.with(larger).planned.saves() {
 			return a.state(noSaving, "Each partition pays for a manifest and shards of its own. Make fewer and larger partitions, "+
-				"by moving a part into the key. "+a.settings().changeTo(larger))
+				english.Sprintf("by moving a part into the key, until each really holds %d entries or more. ", larger.capacity)+a.settings().changeTo(larger))
 		}
 	}
 	return a.state(noSaving, "Plain Redis keys suit these entries as well.")

@@ -186,6 +186,17 @@ func TestAdviceInKnownCases(t *testing.T) {
 	}
 }
 
+func TestASampleThatFillsBucketsIsToldOfFailingWrites(t *testing.T) {
+	t.Parallel()
+	c := declare(t, "kind: set, key: uuid, capacity: 100")
+	for rows, want := range map[int]string{2000: "fuller than planned", 40_000: "writes fail"} {
+		warnings := planOf(t, c, rowsOf("key", rows, randomUUID)).Warnings
+		if !strings.Contains(strings.Join(warnings, "\n"), want) {
+			t.Errorf("for %d rows, no warning says %q: %q", rows, want, warnings)
+		}
+	}
+}
+
 func TestEachStorageIsShownAsItWouldBePlanned(t *testing.T) {
 	t.Parallel()
 	const settings = "kind: map, key: uint64, value: {type: string, max: 300}, capacity: 100_000, storage: "

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -17,7 +18,6 @@ const (
 	largeShard = 1 << 20
 
 	costOfPieces = "Every %d bytes take another of a shard's %d fields, and reading them takes a script."
-	fullerShards = "shards are fuller than planned"
 )
 
 func longRecords(o *outcome) string {
@@ -107,6 +107,19 @@ func (o *outcome) overCapacity(effect string) string {
 		o.sampled.Entries, o.capacity(), effect, asInSchema(o.sampled.Entries))
 }
 
+// effectOfExcess says what the sample does to hashed shards that are sized for fewer entries.
+func (o *outcome) effectOfExcess() string {
+	const nearLimit = 0.9 // Buckets differ, so the fullest is at its limit before the mean one is.
+	if o.sampled != nil && o.onBuckets() {
+		entries := math.Ldexp(float64(o.sampled.Entries), -o.geometry.BucketBits())
+		bytes := entries * o.entries.mean(inCompact)
+		if entries > nearLimit*route.MaxBucketEntries || bytes > nearLimit*route.MaxBucketBytes {
+			return "buckets reach their limit, and writes fail"
+		}
+	}
+	return "shards are fuller than planned"
+}
+
 // shardWarnings are the warnings of every kind whose shards are hashed.
 func (o *outcome) shardWarnings() []string {
 	a := newAdviser(o, longRecords, promotedShards, largeShards, smallShards, noSaving)
@@ -120,6 +133,6 @@ func (o *outcome) shardWarnings() []string {
 		a.mend(largeShards),
 		a.mend(smallShards), // Where no setting helps, the shards are as large as they can be.
 		a.savingWarning(),
-		o.overCapacity(fullerShards),
+		o.overCapacity(o.effectOfExcess()),
 	}
 }
