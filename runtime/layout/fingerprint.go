@@ -10,8 +10,8 @@ import (
 )
 
 // Fingerprint is 8 hex digits that change whenever the meaning of stored bits does. It covers the
-// kind, the key type, whether entries expire, a hash's width, a Bloom filter's size, the types of the
-// key's and the partition's parts, and each field's ID, type, settings and position.
+// kind, the key type, whether entries expire, the codebook, a hash's width, a Bloom filter's size, the
+// types of the key's and the partition's parts, and each field's ID, type, settings and position.
 // It leaves out the version, names, labels and an object's properties.
 func (l *Layout) Fingerprint() string {
 	// The hashed text is part of the stored format. It names only what is set, so a setting added
@@ -23,6 +23,7 @@ func (l *Layout) Fingerprint() string {
 		writeSetting(h, "key_part", part.Type)
 	}
 	writeSetting(h, "expires", l.Expires)
+	writeSetting(h, "codebook", l.CodebookHash())
 	writeSetting(h, "hash_bits", l.HashBits)
 	writeSetting(h, "capacity", l.Capacity)
 	writeSetting(h, "error_rate", l.ErrorRate)

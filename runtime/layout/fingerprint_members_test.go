@@ -9,6 +9,8 @@ import (
 // Every other member that a Layout holds, at any depth, must change the fingerprint.
 var notInFingerprint = map[string]string{
 	"Layout.Version": "a pin names the version next to the fingerprint",
+	"Codebook.Mean":  "the codebook's hash covers it",
+	"Codebook.Text":  "the codebook's hash covers it",
 	"Part.Name":      "keys hold a part's value and not its name; Merge compares names",
 	"Part.Was":       "former names only let Merge follow a rename",
 	"Record.Name":    "it names the Go type, and is not stored in entries",

@@ -70,6 +70,8 @@ type Layout struct {
 	Partition []Part  `json:"partition,omitempty"`
 	Value     Record  `json:"value,omitzero"`
 
+	Codebook *Codebook `json:"codebook,omitempty"` // of a Map, or nil
+
 	Expires  bool `json:"expires,omitempty"`   // of a Map: a deadline is stored with each value
 	HashBits int  `json:"hash_bits,omitempty"` // of a Unique: 16 to 64
 

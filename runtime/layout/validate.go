@@ -28,6 +28,9 @@ func (l *Layout) Validate() error {
 	if err := validateParts(l.Partition); err != nil {
 		return err
 	}
+	if err := l.validateCodebook(traits); err != nil {
+		return err
+	}
 	if !traits.HasFields() && len(l.Value.Fields) == 0 {
 		return nil
 	}

@@ -5,9 +5,12 @@
 package convert
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/shardgen/shardgen/internal/format/codebook"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/kind"
@@ -33,6 +36,7 @@ type version struct {
 	*layout.Layout
 	placement kind.Placement
 	codec     *layout.Codec // nil in a chain of one layout, which converts nothing
+	packer    codebook.Packer
 }
 
 // NewChain checks a collection's layouts.
@@ -55,7 +59,11 @@ func (c *Chain) add(l *layout.Layout, spec *layout.Collection) error {
 	if err := l.Validate(); err != nil {
 		return err
 	}
-	v := version{Layout: l, placement: kind.Of(l.Kind).Placement}
+	packer, err := codebook.NewPacker(l)
+	if err != nil {
+		return err
+	}
+	v := version{Layout: l, placement: kind.Of(l.Kind).Placement, packer: packer}
 	if len(spec.Earlier) > 0 {
 		codec, err := layout.NewCodec(&l.Value)
 		if err != nil {
@@ -89,6 +97,14 @@ func (c *Chain) Layout(id string) *layout.Layout {
 	return nil
 }
 
+// Packer returns what takes the records of a layout to the bytes that are stored, and back.
+func (c *Chain) Packer(id string) codebook.Packer { return c.versions[slices.Index(c.ids, id)].packer }
+
+// HasCodebook reports whether any layout has one.
+func (c *Chain) HasCodebook() bool {
+	return slices.ContainsFunc(c.versions, func(v version) bool { return v.Codebook != nil })
+}
+
 // Before reports whether one layout is older than another.
 func (c *Chain) Before(id, other string) bool {
 	return slices.Index(c.ids, id) < slices.Index(c.ids, other)
@@ -107,14 +123,19 @@ func (c *Chain) ByHand(from, to string) bool {
 	return slices.ContainsFunc(c.stepsUp(from, to), func(s *step) bool { return s.manual })
 }
 
-// Runnable returns an error if this program lacks any conversion from one layout up to another.
+// Runnable returns an error if this program lacks any conversion from one layout up to another, or a codebook that
+// the conversion needs.
 func (c *Chain) Runnable(from, to string) error {
-	for _, s := range c.stepsUp(from, to) {
+	steps := c.stepsUp(from, to)
+	for _, s := range steps {
 		if s.toNewer == nil {
 			return fmt.Errorf("from v%d to v%d %w", s.older.Version, s.newer.Version, ErrNeedsApplication)
 		}
 	}
-	return nil
+	if len(steps) == 0 {
+		return nil
+	}
+	return cmp.Or(c.Packer(from).Usable(), c.Packer(to).Usable())
 }
 
 // Up converts a record to a layout that is no older.
@@ -130,6 +151,22 @@ func (c *Chain) Up(record []byte, from, to string) ([]byte, error) {
 		record = next
 	}
 	return record, nil
+}
+
+// UpStored is like [Chain.Up] for the bytes that are stored.
+func (c *Chain) UpStored(stored []byte, from, to string) ([]byte, error) {
+	if from == to {
+		return stored, nil
+	}
+	record, err := c.Packer(from).Unpack(stored)
+	if err != nil {
+		return nil, err
+	}
+	record, err = c.Up(record, from, to)
+	if err != nil {
+		return nil, err
+	}
+	return c.Packer(to).Pack(record)
 }
 
 // Down converts a record of the latest layout to an older one, such that [Chain.Up] gives it back, or

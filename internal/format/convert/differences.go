@@ -38,6 +38,7 @@ func Differences(stored, own *layout.Layout) []string {
 		d.note("partition", partsText(stored.Partition), partsText(own.Partition))
 	}
 	d.note("ttl", ttlText(stored), ttlText(own))
+	d.note("codebook", stored.CodebookHash(), own.CodebookHash())
 	d.note("bits", strconv.Itoa(stored.HashBits), strconv.Itoa(own.HashBits))
 	d.note("capacity", fmt.Sprint(stored.Capacity), fmt.Sprint(own.Capacity))
 	d.note("error_rate", fmt.Sprint(stored.ErrorRate), fmt.Sprint(own.ErrorRate))

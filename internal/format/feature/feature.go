@@ -13,7 +13,9 @@ import (
 
 // Known lists the features that this release can work with: each name that [Of] can give, and the name of
 // each shard form other than a kind's original one.
-var Known = []string{string(layout.Buckets), "key:" + string(layout.Composite)}
+var Known = []string{string(layout.Buckets), "key:" + string(layout.Composite), codebook}
+
+const codebook = "codebook"
 
 // These are what the first release knew. They never grow.
 var (
@@ -30,6 +32,9 @@ func Of(l *layout.Layout) (features []string) {
 	}
 	if !slices.Contains(originalKeys, l.Key) {
 		features = append(features, "key:"+string(l.Key))
+	}
+	if l.Codebook != nil {
+		features = append(features, codebook)
 	}
 	for _, f := range l.Value.Fields {
 		if !slices.Contains(originalTypes, f.Type) {

@@ -72,22 +72,10 @@ func PlanBuckets(l *layout.Layout, capacity, shardSize int64) Geometry {
 	return g
 }
 
-// typicalEntry guesses the bytes that an entry takes in a bucket. A variable field with a limit of up to 255 bytes is
-// usually a name, and far shorter than that. One with a higher limit is taken to be half full.
+// typicalEntry guesses the bytes that an entry takes in a bucket.
 func typicalEntry(l *layout.Layout) int64 {
-	const (
-		typicalText = 16 // and the length of a UUID
-		longestName = 255
-	)
-	n := int64(l.Value.Size())
-	for i := range l.Value.Fields {
-		switch f := &l.Value.Fields[i]; {
-		case f.Variable() && f.Max <= longestName:
-			n += 1 + f.Max/8
-		case f.Variable():
-			n += f.Max / 2
-		}
-	}
+	const typicalText = 16 // and the length of a UUID
+	n := int64(l.Value.Size()) + typicalVariablePart(l)
 	if key := RoutedBy(l); key.IsInteger() {
 		n += int64(key.Bits+15) / 16
 	} else {
@@ -95,6 +83,24 @@ func typicalEntry(l *layout.Layout) int64 {
 	}
 	if l.Expires {
 		n += DeadlineBytes
+	}
+	return n
+}
+
+// typicalVariablePart guesses the stored bytes of a record's variable fields, unless a codebook knows them. A field with a
+// limit of up to 255 bytes is usually a name, and far shorter than that. One with a higher limit is taken to be half full.
+func typicalVariablePart(l *layout.Layout) (n int64) {
+	const longestName = 255
+	if mean := codebookMean(l); mean > 0 {
+		return mean
+	}
+	for i := range l.Value.Fields {
+		switch f := &l.Value.Fields[i]; {
+		case f.Variable() && f.Max <= longestName:
+			n += 1 + f.Max/8
+		case f.Variable():
+			n += f.Max / 2
+		}
 	}
 	return n
 }

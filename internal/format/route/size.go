@@ -105,10 +105,21 @@ func planSegments(l *layout.Layout, shardSize int64) Geometry {
 // quarter full. Sizing for their limits would multiply the shards for the sake of a few entries.
 func typicalFields(l *layout.Layout) int64 {
 	n := size(&l.Value, 4)
+	if mean := codebookMean(l); mean > 0 {
+		n = int64(l.Value.Size()) + mean
+	}
 	if l.Expires {
 		n += DeadlineBytes
 	}
 	return n/FieldBytes + 1
+}
+
+// codebookMean is about the stored bytes of a record's variable fields, or 0 if no codebook tells that.
+func codebookMean(l *layout.Layout) int64 {
+	if l.Codebook == nil {
+		return 0
+	}
+	return min(l.Codebook.Mean, size(&l.Value, 1))
 }
 
 // size is about the length of a record whose variable fields are at their limits divided by share.
