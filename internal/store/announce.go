@@ -77,6 +77,11 @@ func (s *Store) checkServers(ctx context.Context, next *Generation, headroom int
 
 // prepareAnnouncement writes what must be in place before a manifest names a generation.
 func (s *Store) prepareAnnouncement(ctx context.Context, next *Generation) error {
+	if s.Root().view.Load().layoutIndex(next.Layout) < 0 {
+		if err := s.keepCodebook(ctx, s.LayoutOf(next)); err != nil {
+			return err
+		}
+	}
 	if s.Partitioned() {
 		return nil
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // AsideKey names the HASH of the entries that moves could not take along. A field is a layout's ID, a
-// space and the key; its value is the record in that layout.
+// space and the key; its value is the record as that layout stores it.
 func (s *Store) AsideKey() string { return s.Name.Key(keyspace.Meta, "aside") }
 
 // setAside keeps misfits whole, before the shard that lacks them is created.

@@ -77,7 +77,7 @@ func (b *shardBuild) add(from *Section, e Entry) {
 	if builder == nil {
 		return
 	}
-	record, err := b.store.Chain.Up(e.Value, from.Gen.Layout, b.to.Layout)
+	record, err := b.store.Chain.UpStored(e.Value, from.Gen.Layout, b.to.Layout)
 	if err != nil {
 		b.built.Misfits = append(b.built.Misfits, Misfit{Key: e.Key, Layout: from.Gen.Layout, Record: e.Value, Err: err})
 		return

@@ -23,6 +23,9 @@ func (s *Store) Maintain(ctx context.Context, m Move) error {
 	if s.capabilities.Keys != nil {
 		return s.maintainOwnKeys(ctx)
 	}
+	if err := s.restoreCodebooks(ctx); err != nil {
+		return err
+	}
 	m.limits = new(stockLimits)
 	return s.workInTurns(ctx, m, func(ctx context.Context, s *Store, m Move) error { return s.maintain(ctx, m) })
 }

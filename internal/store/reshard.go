@@ -55,7 +55,8 @@ func (s *Store) migration(layoutID string, m Move) target {
 			return *g
 		}
 		next.Geometry = s.plan(&next, cmp.Or(m.Capacity, g.Capacity), m.ShardSize)
-		if sameSize {
+		// A store keeps the shards that it has grown, unless a new codebook makes its entries another size.
+		if sameSize && s.LayoutOf(&next).CodebookHash() == s.LayoutOf(g).CodebookHash() {
 			next.Bits = max(next.Bits, g.Bits)
 		}
 		return next

@@ -43,6 +43,9 @@ func (s *Store) Stats(ctx context.Context) (Stats, error) {
 	} else {
 		err = s.ForEachPartition(ctx, func(s *Store) error { return s.addStats(ctx, &stats) })
 	}
+	if err == nil {
+		err = s.measureCodebooks(ctx, v.Manifest, &stats)
+	}
 	if err != nil {
 		return Stats{}, err
 	}

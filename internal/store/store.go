@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/shardgen/shardgen/internal/format/codebook"
+
 	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keyspace"
@@ -70,7 +72,8 @@ type collection struct {
 	Spec     *layout.Collection
 	KeyType  keytype.Type // of the keys that the shards hold
 	Chain    *convert.Chain
-	LayoutID string // of Spec.Layout
+	LayoutID string          // of Spec.Layout
+	Packer   codebook.Packer // likewise
 
 	traits    kind.Traits
 	options   Options
@@ -95,12 +98,15 @@ func Open[E Engine](ctx context.Context, conn wire.Conn, spec *layout.Collection
 	}
 	c := collection{
 		Client: client, Spec: spec, KeyType: route.RoutedBy(spec.Layout), Chain: chain, LayoutID: chain.Latest(),
-		traits: kind.Of(spec.Layout.Kind), options: o,
+		Packer: chain.Packer(chain.Latest()), traits: kind.Of(spec.Layout.Kind), options: o,
 		newEngine: func(s *Store) Engine { return newEngine(s) },
 	}
 	s := c.newStore(keyspace.Collection(o.Namespace, spec.Prefix))
 	_, err = s.Refresh(ctx)
-	return s, err
+	if err != nil || o.ReadOnly {
+		return s, err
+	}
+	return s, s.restoreCodebooks(ctx)
 }
 
 // newStore returns a store of this collection that has seen no manifest yet.
@@ -119,13 +125,17 @@ func (s *Store) LayoutOf(g *Generation) *layout.Layout {
 	return s.Chain.Layout(g.Layout)
 }
 
-// Upgrade converts a generation's record to the program's layout. It returns nil for an array's
+// Upgrade converts what a generation stores to a record in the program's layout. It returns nil for an array's
 // record that is zero there.
-func (s *Store) Upgrade(g *Generation, record []byte) ([]byte, error) {
+func (s *Store) Upgrade(g *Generation, stored []byte) ([]byte, error) {
 	if g.Layout == s.LayoutID {
-		return record, nil
+		return s.Packer.Unpack(stored)
 	}
-	record, err := s.Chain.Up(record, g.Layout, s.LayoutID)
+	record, err := s.Chain.Packer(g.Layout).Unpack(stored)
+	if err != nil {
+		return nil, err
+	}
+	record, err = s.Chain.Up(record, g.Layout, s.LayoutID)
 	if err != nil || g.Ranged() && layout.AllZero(record, 0, 8*len(record)) {
 		return nil, err
 	}

@@ -32,6 +32,11 @@ func (s *Store) sync(ctx context.Context, request syncRequest) (*View, error) {
 			return nil, err
 		}
 		if exists && wanted != stored && !s.options.ReadOnly {
+			if stored == nil {
+				if err := s.keepCodebooks(ctx, wanted); err != nil {
+					return nil, err
+				}
+			}
 			wanted = wanted.replacing(stored)
 			sent = time.Now()
 			swapped, err := s.swapManifest(ctx, stored, wanted)

@@ -26,7 +26,13 @@ func (t *Table) Replace(ctx context.Context, key keytype.Key, record []byte) (bo
 }
 
 // put writes some items of put, whose keys are distinct, and reports for each key whether it did.
+// It replaces the records of put with the bytes that are stored.
 func (t *Table) put(ctx context.Context, put *store.Put, items []int) ([]bool, store.Failures) {
+	var err error
+	put.Records, err = t.store.Packer.PackAll(put.Records)
+	if err != nil {
+		return make([]bool, len(put.Keys)), store.FailAll(len(put.Keys), err)
+	}
 	w := &write{
 		table: t, keys: put.Keys, layout: t.store.LayoutID, creates: put.Only != store.IfPresent,
 		written: make([]bool, len(put.Keys)),

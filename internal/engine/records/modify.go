@@ -150,7 +150,7 @@ func (m *modification) keysOf(items []int) []keytype.Key {
 	return keys
 }
 
-// load returns the record of each item in a layout. During a migration that is what a write will find,
+// load returns what a layout stores for each item. During a migration that is what a write will find,
 // once it has pulled its shard.
 func (m *modification) load(ctx context.Context, items []int, layoutID string) ([][]byte, store.Failures) {
 	chain := m.table.store.Chain
@@ -159,7 +159,7 @@ func (m *modification) load(ctx context.Context, items []int, layoutID string) (
 		if chain.Before(layoutID, g.Layout) {
 			return store.ErrOtherLayout
 		}
-		stored[i], err = chain.Up(record, g.Layout, layoutID)
+		stored[i], err = chain.UpStored(record, g.Layout, layoutID)
 		if m.blind {
 			return nil
 		}
@@ -171,9 +171,18 @@ func (m *modification) load(ctx context.Context, items []int, layoutID string) (
 // replacement takes a stored record to the program's layout, changes it, and takes it back.
 func (m *modification) replacement(item int, stored []byte, layoutID string) (record []byte, err error) {
 	s := m.table.store
-	record = stored
-	if stored != nil && !m.blind {
-		record, err = s.Chain.Up(stored, layoutID, s.LayoutID)
+	packer := s.Chain.Packer(layoutID)
+	var old []byte // in the store's layout
+	if stored != nil {
+		old, err = packer.Unpack(stored)
+	}
+	switch {
+	case m.blind || stored == nil:
+		record = stored
+	case err != nil:
+		return nil, err
+	default:
+		record, err = s.Chain.Up(old, layoutID, s.LayoutID)
 		if err != nil {
 			return nil, err
 		}
@@ -182,5 +191,9 @@ func (m *modification) replacement(item int, stored []byte, layoutID string) (re
 	if err != nil {
 		return nil, err
 	}
-	return s.Chain.Down(record, layoutID, stored)
+	record, err = s.Chain.Down(record, layoutID, old)
+	if err != nil {
+		return nil, err
+	}
+	return packer.Pack(record)
 }

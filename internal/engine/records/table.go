@@ -79,12 +79,16 @@ var errPresent = errors.New("the key has a record")
 
 // Insert stores a record unless the key has one, and reports whether it did.
 func (t Table) Insert(ctx context.Context, key keytype.Key, record []byte) (bool, error) {
-	swap := store.Swap{Layout: t.store.LayoutID, From: [][]byte{nil}, To: [][]byte{record}}
+	packed, err := t.store.Packer.Pack(record)
+	if err != nil {
+		return false, err
+	}
+	swap := store.Swap{Layout: t.store.LayoutID, From: [][]byte{nil}, To: [][]byte{packed}}
 	swapped, failures := t.backend.Swap(ctx, []keytype.Key{key}, swap)
 	if !errors.Is(failures[0], store.ErrOtherLayout) {
 		return swapped[0], failures[0]
 	}
-	err := t.Modify(ctx, key, func(stored []byte) ([]byte, error) {
+	err = t.Modify(ctx, key, func(stored []byte) ([]byte, error) {
 		if stored != nil {
 			return nil, errPresent
 		}
