@@ -143,6 +143,7 @@ func (b builder) collection(d *collectionDecl) {
 		current.Value = d.value.out.Layout
 	}
 	out.Key = d.key
+	out.CodebookPath = d.codebookPath
 	out.Spec = d.spec
 	out.Spec.Name = d.goName
 	out.Spec.Prefix = last.Prefix

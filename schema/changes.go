@@ -28,6 +28,9 @@ func (n lockNames) changes(old, next *lock.Version) string {
 	}
 	if was, is := old.Layout, next.Layout; was.Kind == is.Kind {
 		differ("ttl", presence(was.Expires), presence(is.Expires))
+		if change := codebookChange(was, is); change != "" {
+			all = append(all, change)
+		}
 		differ("bits", fmt.Sprint(was.HashBits), fmt.Sprint(is.HashBits))
 		differ("the capacity", fmt.Sprint(was.Capacity), fmt.Sprint(is.Capacity))
 		differ("error_rate", fmt.Sprint(was.ErrorRate), fmt.Sprint(is.ErrorRate))

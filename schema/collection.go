@@ -13,18 +13,19 @@ import (
 
 type collectionDecl struct {
 	decl
-	kind       layout.Kind // empty when it could not be read
-	version    int
-	versionPos source.Pos
-	oldest     int // 0 when the schema gives none
-	oldestPos  source.Pos
-	prefix     word // as typed; the text is empty when the schema gives none
-	key        *model.Key
-	value      *recordDecl // nil for a kind without values
-	parts      []*partDecl
-	storage    storageDecl
-	layout     layout.Layout     // the settings of its kind that are part of the layout
-	spec       layout.Collection // the settings that are not part of the layout
+	kind         layout.Kind // empty when it could not be read
+	version      int
+	versionPos   source.Pos
+	oldest       int // 0 when the schema gives none
+	oldestPos    source.Pos
+	prefix       word // as typed; the text is empty when the schema gives none
+	key          *model.Key
+	value        *recordDecl // nil for a kind without values
+	parts        []*partDecl
+	storage      storageDecl
+	codebookPath string            // empty when the schema names no codebook
+	layout       layout.Layout     // the settings of its kind that are part of the layout
+	spec         layout.Collection // the settings that are not part of the layout
 
 	locked *lock.Collection
 	out    *model.Collection
@@ -45,6 +46,7 @@ func (c *checker) readCollection(pair source.Pair) *collectionDecl {
 	}
 	c.readKeyAndValue(d, o)
 	rowOf(d.kind).read(d, o)
+	c.readCodebook(d, o.Get("codebook"))
 	c.readPartition(d, o)
 	return d
 }

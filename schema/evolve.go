@@ -76,6 +76,9 @@ func (ev *evolution) layoutOf(d *collectionDecl) *layout.Layout {
 	if len(d.locked.Versions) > 0 {
 		last = d.locked.Last().Layout
 	}
+	if ev.training && d.codebookPath != "" {
+		l.Codebook = last.Codebook
+	}
 	l.Partition = ev.lockedParts(d, d.parts, last.Partition)
 	l.KeyParts = ev.lockedParts(d, ev.partsOfKey(d), last.KeyParts)
 	if d.key != nil {

@@ -1,14 +1,15 @@
 package schema
 
 const (
-	zsetAdvice    = "use ranking, which keeps every score and lists the highest and lowest; a sorted set itself does not shard, since a range would visit every shard"
-	ttlAdvice     = "only a map, a blob and an object expire entry by entry; to let this data expire, split it by time, as with `partition: {day: day}` and `retention: 35d`"
-	storageAdvice = "only a map, and a set whose keys are not integers, can be on buckets or on hashes; remove it"
-	queueAdvice   = "use list, or a Redis stream if items must be acknowledged"
+	zsetAdvice     = "use ranking, which keeps every score and lists the highest and lowest; a sorted set itself does not shard, since a range would visit every shard"
+	ttlAdvice      = "only a map, a blob and an object expire entry by entry; to let this data expire, split it by time, as with `partition: {day: day}` and `retention: 35d`"
+	storageAdvice  = "only a map, and a set whose keys are not integers, can be on buckets or on hashes; remove it"
+	codebookAdvice = "only a map has a codebook; remove it"
+	queueAdvice    = "use list, or a Redis stream if items must be acknowledged"
 )
 
 // settingAdvice is the advice for a setting that the collection's kind lacks.
-var settingAdvice = map[string]string{"ttl": ttlAdvice, "storage": storageAdvice}
+var settingAdvice = map[string]string{"ttl": ttlAdvice, "storage": storageAdvice, "codebook": codebookAdvice}
 
 // kindAdvice is the advice for a schema that names a Redis type, or a kind by another name.
 var kindAdvice = map[string]string{

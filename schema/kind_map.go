@@ -6,7 +6,7 @@ import (
 )
 
 var mapKind = kindRow{
-	settings: []string{"capacity", "shard_size", "storage", "ttl"},
+	settings: []string{"capacity", "shard_size", "storage", "ttl", "codebook"},
 	read:     readMap,
 }
 

@@ -41,7 +41,7 @@ func DefaultPackage(name string) Option {
 	return func(c *checker) { c.defaultPackage = name }
 }
 
-// Load reads the schema at path, the files of labels that it names, and the lock in its folder. It writes
+// Load reads the schema at path, the files of labels and the codebooks that it names, and the lock in its folder. It writes
 // nothing. The error is [Problems] when the content is at fault, and otherwise a failure to read.
 func Load(path string, options ...Option) (*model.Schema, error) {
 	c := newChecker(path)
@@ -64,7 +64,8 @@ func Load(path string, options ...Option) (*model.Schema, error) {
 type checker struct {
 	path           string
 	defaultPackage string
-	readFile       func(r *source.Report, path string, limit int) (*source.File, error) // of labels
+	training       bool
+	readFile       func(r *source.Report, path string, limit int) (*source.File, error) // of labels or a codebook
 
 	report, warnings source.Report
 	declarations
@@ -88,6 +89,14 @@ func (c *checker) warnf(pos source.Pos, format string, args ...any) {
 }
 
 func (c *checker) lockPath() string { return filepath.Join(filepath.Dir(c.path), c.out.LockName) }
+
+// pathOf finds a file that the schema names.
+func (c *checker) pathOf(name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(filepath.Dir(c.path), name)
+}
 
 // check takes nil for a file that is absent or already reported.
 func (c *checker) check(file, lockFile *source.File) (*model.Schema, error) {

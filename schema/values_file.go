@@ -3,7 +3,6 @@ package schema
 import (
 	"errors"
 	"io/fs"
-	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
@@ -69,10 +68,7 @@ func cutParent(e *enumDecl, text string) (parent, label string, found bool) {
 
 // valuesFile reads each file once, however many enums name it.
 func (c *checker) valuesFile(name string) valuesFile {
-	path := filepath.Clean(name)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(c.path), path)
-	}
+	path := c.pathOf(name)
 	if c.valuesFiles == nil {
 		c.valuesFiles = map[string]valuesFile{}
 	}

@@ -18,15 +18,18 @@ func emitLayouts(f *jen.File, s *model.Schema) {
 			jen.Id(c.VersionConst).Op("=").Lit(c.Spec.Layout.Version),
 			jen.Id(c.FingerprintConst).Op("=").Lit(c.Fingerprint),
 		))
-		f.Var().Id(c.SpecVar).Op("=").Add(vars.collection(&c.Spec, earlierMember(c))).Line()
+		f.Var().Id(c.SpecVar).Op("=").Add(vars.collection(c)).Line()
 		for _, old := range c.Older {
-			f.Var().Id(old.LayoutVar).Op("=").Add(vars.layout(old.Layout)).Line()
+			f.Var().Id(old.LayoutVar).Op("=").Add(vars.layout(c, old.Layout)).Line()
 		}
 		if c.Value != nil {
 			emitCodec(f, c)
 		}
 	}
 	emitDictionaries(f, s.Enums)
+	for _, c := range s.Collections {
+		emitCodebooks(f, c)
+	}
 }
 
 func emitDictionaries(f *jen.File, enums []*model.Enum) {
@@ -63,17 +66,19 @@ func labelVarsOf(s *model.Schema) labelVars {
 	return vars
 }
 
-func (vars labelVars) collection(c *layout.Collection, earlier jen.Code) jen.Code {
+func (vars labelVars) collection(owner *model.Collection) jen.Code {
+	c := &owner.Spec
 	return jen.Op("&").Add(inLayout("Collection")).Add(onePerLine(
 		textMember("Name", c.Name), textMember("Prefix", c.Prefix),
 		numberMember("Capacity", c.Capacity), numberMember("ShardSize", c.ShardSize), textMember("Storage", string(c.Storage)),
 		numberMember("Retention", int64(c.Retention)), numberMember("TTL", int64(c.TTL)),
 		numberMember("ChunkSize", c.ChunkSize), numberMember("MaxSize", c.MaxSize), numberMember("Keep", c.Keep),
-		member("Layout", vars.layout(c.Layout)), earlier,
+		member("Layout", vars.layout(owner, c.Layout)), earlierMember(owner),
 	))
 }
 
-func (vars labelVars) layout(l *layout.Layout) jen.Code {
+// layout needs the owner only for a layout that has a codebook.
+func (vars labelVars) layout(owner *model.Collection, l *layout.Layout) jen.Code {
 	var value, errorRate jen.Code
 	if len(l.Value.Fields) > 0 {
 		value = member("Value", vars.record(&l.Value))
@@ -83,7 +88,7 @@ func (vars labelVars) layout(l *layout.Layout) jen.Code {
 	}
 	return jen.Op("&").Add(inLayout("Layout")).Add(onePerLine(
 		textMember("Kind", string(l.Kind)), numberMember("Version", l.Version), textMember("Key", string(l.Key)),
-		partsMember("KeyParts", l.KeyParts), partsMember("Partition", l.Partition), value, flagMember("Expires", l.Expires),
+		partsMember("KeyParts", l.KeyParts), partsMember("Partition", l.Partition), value, codebookMember(owner, l), flagMember("Expires", l.Expires),
 		numberMember("HashBits", l.HashBits), numberMember("Capacity", l.Capacity), errorRate,
 	))
 }

@@ -33,8 +33,9 @@ func TestDescriptorsPrintEverySetting(t *testing.T) {
 	}
 	c.Layout.KeyParts = make([]layout.Part, 1)
 	c.Layout.Partition, c.Layout.Value.Fields = make([]layout.Part, 1), make([]layout.Field, 1)
-	earlier := earlierMember(&model.Collection{Steps: []*model.Step{{From: &model.Version{LayoutVar: "v1"}}}})
-	printed := fmt.Sprintf("%#v", jen.Var().Id("_").Op("=").Add(labelVars{}.collection(c, earlier)))
+	c.Layout.Codebook = &layout.Codebook{Hash: strings.Repeat("0", 32)}
+	owner := &model.Collection{Spec: *c, Steps: []*model.Step{{From: &model.Version{LayoutVar: "v1"}}}}
+	printed := fmt.Sprintf("%#v", jen.Var().Id("_").Op("=").Add(labelVars{}.collection(owner)))
 	for _, name := range names {
 		if !strings.Contains(printed, "\t"+name+":") {
 			t.Errorf("%s is missing from\n%s", name, printed)

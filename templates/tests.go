@@ -34,7 +34,7 @@ func descriptorOf(s *model.Schema, r *model.Record) jen.Code {
 			return jen.Op("&").Id(c.SpecVar).Dot("Layout").Dot("Value")
 		}
 	}
-	return jen.Op("&").Parens(labelVars{}.layout(&layout.Layout{Value: r.Layout})).Dot("Value")
+	return jen.Op("&").Parens(labelVars{}.layout(nil, &layout.Layout{Value: r.Layout})).Dot("Value")
 }
 
 // checkedCodec is the gentest.Codec of a collection's values.

@@ -58,6 +58,8 @@ type Collection struct {
 
 	Partition *Partition // nil when the collection has none
 
+	CodebookPath string // of the file that the schema names; empty when it names none
+
 	Spec        layout.Collection // ready for the runtime; Spec.Layout is the current layout
 	Fingerprint string
 	Samples     []Sample   // of the current layout; none without a Value
@@ -153,7 +155,7 @@ func (s *Step) Manual() bool { return s.Up != "" }
 // Helper returns an unexported package-level name, such as _Country_labels, that cannot clash with
 // a user's name or with another pair's. The owner is a Name from the model, and the role is made of
 // letters and digits. The model itself uses the roles spec, codec, append, decode, labels, codes,
-// parts and layoutV<n>.
+// parts, layoutV<n> and codebook<hash>.
 func Helper(owner, role string) string { return "_" + owner + "_" + role }
 
 // TestName returns the name of a test function, such as TestCities_RoundTrip, under the same terms.

@@ -125,6 +125,12 @@ func TestMapOfRecordsByInteger(t *testing.T) {
 	}))
 }
 
+func TestMapWithACodebook(t *testing.T) {
+	conform(t, tableSubject(text, note, nil, func(r *run, m *tableModel[string, Note], o []shard.Option) machine {
+		return mapMachine(r, got(OpenMemos(r.ctx, r.rdb, MemosV1, o...)).must(r), m)
+	}))
+}
+
 func TestMapOfRecordsByText(t *testing.T) {
 	conform(t, tableSubject(text, note, nil, func(r *run, m *tableModel[string, Note], o []shard.Option) machine {
 		return mapMachine(r, got(OpenPages(r.ctx, r.rdb, PagesV1, o...)).must(r), m)

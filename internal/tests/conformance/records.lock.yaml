@@ -445,6 +445,24 @@ collections:
           - {bytes: "116100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000010000000000000001000000000000000100000000000000000000", values: ["false", "1", "1", "1", "-16", "-9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808 -9223372036854775808", "''", "0x", "''"]}
           - {bytes: "ffdefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffefffffffffffffffe147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a14ffffffffffffffffffffffffffffffffffffffff7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["true", "7", "15", "3", "15", "9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807 9223372036854775807", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff", "'zzzzzzzzzzzzzzzzzzzz'"]}
           - {bytes: "64c11518daff1a90b579fff46f008539a4f3e615a4c4d6385f1d43fe4661e9415b335e12034328e1296052e6b479f7c6d9dfe3bb614034259094e1ca7cef4f08a7773e2e7d2cc77c3d3bcaeca3b4758822bc9130e6ed6cb42af6762e011ebf9451ce04657ac8be53da45257d1e0f5a298a73a9211491d1c8e6dd18e8cfa2b8676932000d46c670d3e15ceab30ef6a1ce38", values: ["false", "6", "4", "3", "0", "-8463269205137401156 -1627825847348615 -933702652580319346 -6773656621372363367 -5834130048789998416 2986830195847294191 -1018463739037169590 8134976985547166651 -6983043881575244131 -1912250994041548450 5231057920893523323 4257872588489500903 158397175702351138 -7872697835465685703 -3129849695272930450 -8325915662208486247", "''", "0x46c670d3e15ceab30ef6a1ce38", "''"]}
+  - name: "Memos"
+    storage: "buckets"
+    versions:
+      - version: 1
+        fingerprint: "6d162515"
+        prefix: "memos"
+        kind: "map"
+        key: "string"
+        record: "Note"
+        codebook: "c7cd13c4c288f549975192dd99234f25"
+        fields:
+          - {id: 1, name: "serial", type: "uint", bits: 64}
+          - {id: 2, name: "title", type: "string", max: 40}
+          - {id: 3, name: "body", type: "bytes", max: 600}
+        samples:
+          - {bytes: "000000000000000000", values: ["0", "''", "0x"]}
+          - {bytes: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", values: ["18446744073709551615", "'zzzzzzzzzzzzzzzzzzzz'", "0xffffffffffffffffffffffffffffffffffffffff"]}
+          - {bytes: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", values: ["14192431797130687760", "'kqiadyncnmvjepvcvgz'", "0x"]}
   - name: "Notes"
     storage: "hashes"
     versions:
@@ -651,5 +669,77 @@ collections:
         prefix: "words"
         kind: "set"
         key: "string"
+
+codebooks:
+  - hash: "c7cd13c4c288f549975192dd99234f25"
+    text: |
+      mean: 100
+      "\x01x"
+      "\x03007"
+      "\x00"
+      "\x80"
+      "\x81"
+      "\x82"
+      "\x83"
+      "\x84"
+      "\x85"
+      "\x86"
+      "\x87"
+      "\x88"
+      "\x89"
+      "\x8a"
+      "\x8b"
+      "\x8c"
+      "\x8d"
+      "\x8e"
+      "\x8f"
+      "\x90"
+      "\x91"
+      "\x92"
+      "\x93"
+      "\x94"
+      "\x95"
+      "\x96"
+      "\x97"
+      "\x98"
+      "\x99"
+      "\x9a"
+      "\x9b"
+      "\x9c"
+      "\x9d"
+      "\x9e"
+      "\x9f"
+      "\xa0"
+      "\xa1"
+      "\xa2"
+      "\xa3"
+      "\xa4"
+      "\xa5"
+      "\xa6"
+      "\xa7"
+      "\xa8"
+      "\xa9"
+      "\xaa"
+      "\xab"
+      "\xac"
+      "\xad"
+      "\xae"
+      "\xaf"
+      "\xb0"
+      "\xb1"
+      "\xb2"
+      "\xb3"
+      "\xb4"
+      "\xb5"
+      "\xb6"
+      "\xb7"
+      "\xb8"
+      "\xb9"
+      "\xba"
+      "\xbb"
+      "\xbc"
+      "\xbd"
+      "\xbe"
+      "\xbf"
 
 end: true

@@ -59,6 +59,7 @@ records:
 collections:
   Notes: {kind: map, version: 1, key: Account, value: Note, capacity: 100, shard_size: 16, storage: hashes}
   Pages: {kind: map, version: 1, key: string, value: Note, capacity: 100, shard_size: 16, storage: buckets}
+  Memos: {kind: map, version: 1, key: string, value: Note, capacity: 100, shard_size: 16, storage: buckets, codebook: notes.codebook}
   Wides: {kind: map, version: 1, key: Device, value: Wide, capacity: 100, storage: hashes}
   Texts: {kind: map, version: 1, key: int8, value: {type: string, max: 200}, capacity: 200, shard_size: 1, storage: buckets}
   Totals: {kind: map, version: 1, key: uint64, value: uint64, capacity: 100, shard_size: 16, storage: hashes}

@@ -789,6 +789,144 @@ func (r *Pages) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Migrate(ctx, opts...)
 }
 
+// MemosV1 is the pin that [OpenMemos] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var MemosV1 struct{ MemosV1x6d162515 struct{} }
+
+// MemosRepository has the methods of [Memos], so that a mock can stand in for it.
+type MemosRepository interface {
+	Get(ctx context.Context, key string) (Note, error)
+	Set(ctx context.Context, key string, value Note) error
+	SetIfAbsent(ctx context.Context, key string, value Note) (bool, error)
+	Update(ctx context.Context, key string, change func(*Note) error) (Note, error)
+	Delete(ctx context.Context, key string) (bool, error)
+	Has(ctx context.Context, key string) (bool, error)
+	GetMany(ctx context.Context, keys []string) (map[string]Note, error)
+	SetMany(ctx context.Context, entries iter.Seq2[string, Note]) error
+	DeleteMany(ctx context.Context, keys []string) (int64, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[string, Note], error]
+	Replace(ctx context.Context, key string, value Note) (bool, error)
+	Upsert(ctx context.Context, key string, change func(*Note) error) (Note, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
+}
+
+var _ MemosRepository = (*Memos)(nil)
+
+// Memos is a map whose entries are packed into shards, as buckets or as small Redis hashes.
+// Get one from [OpenMemos]. It is safe for concurrent use.
+type Memos struct {
+	store *shard.Map[string, Note]
+}
+
+// OpenMemos opens the collection, and creates it if it is new. Pass [MemosV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenMemos(ctx context.Context, rdb redis.UniversalClient, pin struct{ MemosV1x6d162515 struct{} }, opts ...shard.Option) (*Memos, error) {
+	store, err := shard.OpenMap(ctx, rdb, _Memos_spec, shard.TextKeys[string](), _Memos_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Memos{store: store}, nil
+}
+
+// Get returns the value of key, or [shard.ErrNotFound].
+func (r *Memos) Get(ctx context.Context, key string) (Note, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores value under key.
+func (r *Memos) Set(ctx context.Context, key string, value Note) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// SetIfAbsent stores value unless key has one, and reports whether it did.
+func (r *Memos) SetIfAbsent(ctx context.Context, key string, value Note) (bool, error) {
+	return r.store.SetIfAbsent(ctx, key, value)
+}
+
+// Update applies change to the value of key atomically and returns the result, or
+// [shard.ErrNotFound]. It calls change again if another writer got there first.
+func (r *Memos) Update(ctx context.Context, key string, change func(*Note) error) (Note, error) {
+	return r.store.Update(ctx, key, change)
+}
+
+// Delete removes key and reports whether it was there.
+func (r *Memos) Delete(ctx context.Context, key string) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// Has reports whether key has a value.
+func (r *Memos) Has(ctx context.Context, key string) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// GetMany returns the values of those keys that have one.
+func (r *Memos) GetMany(ctx context.Context, keys []string) (map[string]Note, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *Memos) SetMany(ctx context.Context, entries iter.Seq2[string, Note]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// DeleteMany removes keys and returns how many were there.
+func (r *Memos) DeleteMany(ctx context.Context, keys []string) (int64, error) {
+	return r.store.DeleteMany(ctx, keys)
+}
+
+// Len returns the number of entries.
+func (r *Memos) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every entry, in no particular order. An error ends the sequence.
+func (r *Memos) All(ctx context.Context) iter.Seq2[shard.Entry[string, Note], error] {
+	return r.store.All(ctx)
+}
+
+// Replace stores value only if key has one, and reports whether it did.
+func (r *Memos) Replace(ctx context.Context, key string, value Note) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Memos) Upsert(ctx context.Context, key string, change func(*Note) error) (Note, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
+// Clear deletes everything in the collection.
+func (r *Memos) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Memos) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Memos) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
+func (r *Memos) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [MemosV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Memos) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
+}
+
 // WidesV1 is the pin that [OpenWides] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var WidesV1 struct{ WidesV1x5bbdabdc struct{} }
@@ -6890,6 +7028,33 @@ var _Pages_spec = &layout.Collection{
 
 var _Pages_codec = shard.Codec[Note]{Append: _Note_append, Decode: _Note_decode}
 
+// The identity of the stored layout of [Memos].
+const (
+	MemosLayoutVersion     = 1
+	MemosLayoutFingerprint = "6d162515"
+)
+
+var _Memos_spec = &layout.Collection{
+	Name:      "Memos",
+	Prefix:    "memos",
+	Capacity:  100,
+	ShardSize: 16,
+	Storage:   "buckets",
+	Layout: &layout.Layout{
+		Kind:    "map",
+		Version: 1,
+		Key:     "string",
+		Value: layout.Record{Name: "Note", Fields: []layout.Field{
+			{ID: 1, Name: "serial", Type: "uint", Bits: 64},
+			{ID: 2, Name: "title", Type: "string", Max: 40},
+			{ID: 3, Name: "body", Type: "bytes", Max: 600},
+		}},
+		Codebook: _Memos_codebookc7cd13c4c288,
+	},
+}
+
+var _Memos_codec = shard.Codec[Note]{Append: _Note_append, Decode: _Note_decode}
+
 // The identity of the stored layout of [Wides].
 const (
 	WidesLayoutVersion     = 1
@@ -8065,3 +8230,77 @@ var _Club_labels = &layout.Labels{Name: "Club", Tables: []layout.Table{
 	{Parent: 1, Labels: []string{"Skiers"}},
 	{Parent: 2, Labels: []string{"Divers", "Rowers"}},
 }}
+
+var _Memos_codebookc7cd13c4c288 = &layout.Codebook{
+	Hash: "c7cd13c4c288f549975192dd99234f25",
+	Mean: 100,
+	Text: `mean: 100
+"\x01x"
+"\x03007"
+"\x00"
+"\x80"
+"\x81"
+"\x82"
+"\x83"
+"\x84"
+"\x85"
+"\x86"
+"\x87"
+"\x88"
+"\x89"
+"\x8a"
+"\x8b"
+"\x8c"
+"\x8d"
+"\x8e"
+"\x8f"
+"\x90"
+"\x91"
+"\x92"
+"\x93"
+"\x94"
+"\x95"
+"\x96"
+"\x97"
+"\x98"
+"\x99"
+"\x9a"
+"\x9b"
+"\x9c"
+"\x9d"
+"\x9e"
+"\x9f"
+"\xa0"
+"\xa1"
+"\xa2"
+"\xa3"
+"\xa4"
+"\xa5"
+"\xa6"
+"\xa7"
+"\xa8"
+"\xa9"
+"\xaa"
+"\xab"
+"\xac"
+"\xad"
+"\xae"
+"\xaf"
+"\xb0"
+"\xb1"
+"\xb2"
+"\xb3"
+"\xb4"
+"\xb5"
+"\xb6"
+"\xb7"
+"\xb8"
+"\xb9"
+"\xba"
+"\xbb"
+"\xbc"
+"\xbd"
+"\xbe"
+"\xbf"
+`,
+}

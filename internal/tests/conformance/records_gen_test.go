@@ -165,6 +165,36 @@ func TestPages_Reshard(t *testing.T) {
 	}, p.Get)
 }
 
+func TestMemos_LayoutV1(t *testing.T) {
+	_Note_checked.CheckLayout(t, _Memos_spec.Layout, "6d162515", []gentest.Sample{
+		{Hex: "000000000000000000", Fields: []string{"0", "", ""}},
+		{Hex: "ffffffffffffffff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7affffffffffffffffffffffffffffffffffffffff", Fields: []string{"18446744073709551615", "zzzzzzzzzzzzzzzzzzzz", "ffffffffffffffffffffffffffffffffffffffff"}},
+		{Hex: "c4f5a58656eef510136b71696164796e636e6d766a6570766376677a", Fields: []string{"14192431797130687760", "kqiadyncnmvjepvcvgz", ""}},
+	})
+}
+
+func TestMemos_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Memos_spec)
+	r, err := OpenMemos(t.Context(), shardtest.New(t), MemosV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckMap(t, r, _Note_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+	gentest.CheckReplace(t, r, _Note_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _Note_checked, r.Upsert)
+}
+
+func TestMemos_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Memos_spec)
+	p, err := OpenMemos(t.Context(), shardtest.New(t), MemosV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, "", func() error {
+		return p.Set(t.Context(), "", _Note_checked.Full())
+	}, p.Get)
+}
+
 func TestWides_LayoutV1(t *testing.T) {
 	_Wide_checked.CheckLayout(t, _Wides_spec.Layout, "5bbdabdc", []gentest.Sample{
 		{Hex: "8000000000000000800000000000000080000000000000008000000000000000800000000000000080000000000000008000000000000000800000000000000080000000000000008000000000000000800000000000000080000000000000008000000000000000800000000000000080000000000000008000000000000000", Fields: []string{"-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808,-9223372036854775808"}},

@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/shardgen/shardgen/runtime/layout"
+
 	"github.com/shardgen/shardgen/internal/gen/model"
 	"github.com/shardgen/shardgen/schema/internal/source"
 )
@@ -17,7 +19,7 @@ func Parse(report *source.Report, f *source.File) *Lock {
 			return nil
 		}
 	}
-	r := reader{enums: map[string]*Enum{}, records: map[string]bool{}, prefixes: map[string]*Collection{}}
+	r := reader{enums: map[string]*Enum{}, records: map[string]bool{}, prefixes: map[string]*Collection{}, codebooks: map[string]*layout.Codebook{}}
 	root := r.report.Parse(f)
 	format, formatPos := declaredFormat(root)
 	if format > model.NewestFormat {
@@ -36,11 +38,12 @@ func Parse(report *source.Report, f *source.File) *Lock {
 }
 
 type reader struct {
-	report   source.Report
-	format   model.Format
-	enums    map[string]*Enum
-	records  map[string]bool
-	prefixes map[string]*Collection
+	report    source.Report
+	format    model.Format
+	enums     map[string]*Enum
+	records   map[string]bool
+	prefixes  map[string]*Collection
+	codebooks map[string]*layout.Codebook // by hash
 }
 
 // intact reports whether all is well so far. Checks across entries run only then, so that the first
@@ -48,7 +51,7 @@ type reader struct {
 func (r *reader) intact() bool { return r.report.Len() == 0 }
 
 func (r *reader) lock(root *source.Node) *Lock {
-	o := object(root, "format", "package", "enums", "records", "collections", "end")
+	o := object(root, "format", "package", "enums", "records", "collections", "codebooks", "end")
 	if !o.Get("end").IsTrue("end") {
 		if r.intact() {
 			root.Errorf("its last line, `end: true`, is missing")
@@ -64,6 +67,9 @@ func (r *reader) lock(root *source.Node) *Lock {
 		if r.intact() && !r.parentFits(e) {
 			o.Get("enums").Items("enums")[i].Errorf("the tables of %q do not match its parent", e.ID)
 		}
+	}
+	for _, item := range o.items(optional, "codebooks") {
+		r.codebook(item)
 	}
 	l.Collections = entries(o.Get("collections"), r.collection)
 	return l

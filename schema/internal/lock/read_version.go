@@ -44,13 +44,14 @@ func (r *reader) storage(o mapping, c *Collection) layout.Storage {
 }
 
 func (r *reader) version(n *source.Node, previous int) *Version {
-	o := object(n, "version", "fingerprint", "prefix", "kind", "key", "key_parts", "record", "expires", "hash_bits", "capacity", "error_rate", "partition", "fields", "samples")
+	o := object(n, "version", "fingerprint", "prefix", "kind", "key", "key_parts", "record", "codebook", "expires", "hash_bits", "capacity", "error_rate", "partition", "fields", "samples")
 	l := &layout.Layout{
 		Version:  o.number(required, "version", previous+1, MaxVersion),
 		Kind:     layout.Kind(o.text(required, "kind")),
 		Key:      layout.KeyType(o.text(optional, "key")),
 		KeyParts: readParts(o, "key_parts"),
 		Value:    layout.Record{Name: o.text(optional, "record")},
+		Codebook: r.codebookOf(o),
 	}
 	readSettings(o, l)
 	// An unknown kind is left to Validate.

@@ -22,6 +22,7 @@ func (l *Lock) Bytes() []byte {
 	writeList(&w, "enums", l.Enums, func(e *Enum) string { return e.ID }, w.enum)
 	writeList(&w, "records", l.Records, func(r *Record) string { return r.ID }, w.record)
 	writeList(&w, "collections", l.Collections, func(c *Collection) string { return c.Versions[0].Prefix }, w.collection)
+	w.codebooks(l.Collections)
 	w.line("\nend: true")
 	return w.Bytes()
 }
@@ -76,7 +77,7 @@ func (w *writer) version(v *Version) {
 	l := v.Layout
 	head := settings{}.number("version", int64(l.Version)).text("fingerprint", l.Fingerprint()).
 		text("prefix", v.Prefix).text("kind", string(l.Kind)).text("key", string(l.Key)).text("record", l.Value.Name).
-		flag("expires", l.Expires).number("hash_bits", int64(l.HashBits)).number("capacity", l.Capacity).
+		text("codebook", l.CodebookHash()).flag("expires", l.Expires).number("hash_bits", int64(l.HashBits)).number("capacity", l.Capacity).
 		with(l.ErrorRate != 0, "error_rate", strconv.FormatFloat(l.ErrorRate, 'f', -1, 64))
 	w.line("      - %s", strings.Join(head, "\n        "))
 	w.parts("key_parts", l.KeyParts)
