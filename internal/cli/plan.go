@@ -44,14 +44,9 @@ for each collection that its columns fit, or for the one that is named.`,
 	}
 	p.addTo(cmd)
 	flags := cmd.Flags()
-	o := &p.options
 	flags.StringVarP(&p.only, "collection", "c", "", "plan only the collection of this `NAME` or prefix")
 	flags.StringVar(&p.sample, "sample", "", "a CSV or JSON Lines `FILE` of real entries, or -")
-	flags.StringVar(&o.Key, "key", "", "the key's `COLUMN`")
-	flags.StringVar(&o.Value, "value", "", "the `COLUMN` of a value that is not a record")
-	flags.BoolVar(&o.AllowMissing, "allow-missing", false, "take zero for a missing column or an empty cell")
-	flags.Var(&o.Spelling.DecimalMark, "decimal", "point or comma: how to read 1.234 and 1,234")
-	flags.Var(&o.Spelling.Dates, "dates", "dmy or mdy: how to read 01/02/2024")
+	addSampleFlags(cmd, &p.options)
 	return cmd
 }
 

@@ -3,10 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
-	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/internal/tool/plan"
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 	"github.com/shardgen/shardgen/internal/tool/transfer"
@@ -35,7 +33,7 @@ func (p *planner) readSamples(specs []*layout.Collection) (map[*layout.Collectio
 	samples := map[*layout.Collection]*plan.Sample{}
 	var mismatches error
 	for _, spec := range specs {
-		source, err := p.source(in, name, spec)
+		source, err := sampleSource(in, name, spec, p.options)
 		if err != nil {
 			return nil, err
 		}
@@ -58,22 +56,6 @@ func (p *planner) readSamples(specs []*layout.Collection) (map[*layout.Collectio
 	return samples, nil
 }
 
-// source reads a file as entries of a collection. It sets no capacity, so that the plan can warn of
-// ids past the capacity.
-func (p *planner) source(in io.Reader, name string, spec *layout.Collection) (*transfer.Source, error) {
-	entryType, err := dynamic.EntryTypeOf(spec.Layout)
-	if err != nil {
-		return nil, err
-	}
-	o := p.options
-	o.IgnoreUnknown = true
-	o.MaxSize = spec.MaxSize
-	if !transfer.IsBare(entryType) {
-		o.Value = ""
-	}
-	return transfer.NewSource(in, name, entryType, o), nil
-}
-
 // readSample returns [notASample] if no row is an entry, and a finding if only some rows are.
 func (p *planner) readSample(source *transfer.Source, name string, spec *layout.Collection) (*plan.Sample, error) {
 	sample, err := plan.NewSample(spec)
@@ -83,8 +65,8 @@ func (p *planner) readSample(source *transfer.Source, name string, spec *layout.
 	progress := p.progress("reading", source.Size())
 	defer progress.end()
 	source.Progress = progress.set
-	err = sample.Read(p.cmd.Context(), source)
-	bad, hasBad := errors.AsType[*plan.BadRows](err)
+	err = source.ReadAll(p.cmd.Context(), sample.Add)
+	bad, hasBad := errors.AsType[*transfer.BadRows](err)
 	_, ofFile := errors.AsType[tabular.FileError](err)
 	switch {
 	case sample.Rows() == 0 && (hasBad || ofFile):

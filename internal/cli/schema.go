@@ -15,8 +15,8 @@ import (
 )
 
 // loadSchema prints the schema's warnings, and makes a finding of its problems.
-func loadSchema(cmd *cobra.Command, path string) (*model.Schema, error) {
-	s, err := schema.Load(path, schema.DefaultPackage(packageBeside(path)))
+func loadSchema(cmd *cobra.Command, path string, options ...schema.Option) (*model.Schema, error) {
+	s, err := schema.Load(path, append(options, schema.DefaultPackage(packageBeside(path)))...)
 	if _, bad := errors.AsType[schema.Problems](err); bad {
 		return nil, finding{err}
 	}
@@ -39,21 +39,34 @@ func packageBeside(path string) string {
 	return os.Getenv("GOPACKAGE")
 }
 
-// collectionOf finds a schema's collection by its prefix or its name. Its earlier layouts lack the
-// conversions that are written by hand.
+// collectionOf is findCollection for what the runtime takes.
 func collectionOf(s *model.Schema, path, prefix string) (*layout.Collection, error) {
+	c, err := findCollection(s, path, prefix)
+	if err != nil {
+		return nil, err
+	}
+	return specWithSteps(c), nil
+}
+
+// findCollection finds a schema's collection by its prefix or its name.
+func findCollection(s *model.Schema, path, prefix string) (*model.Collection, error) {
 	var prefixes []string
 	for _, c := range s.Collections {
 		if c.Spec.Prefix == prefix || c.Name == prefix {
-			spec := c.Spec
-			for _, step := range c.Steps {
-				spec.Earlier = append(spec.Earlier, layout.Earlier{Layout: step.From.Layout, Manual: step.Manual()})
-			}
-			return &spec, nil
+			return c, nil
 		}
 		prefixes = append(prefixes, c.Spec.Prefix)
 	}
 	return nil, finding{fmt.Errorf("%s: no collection has the prefix %q; there are: %s", path, prefix, strings.Join(prefixes, ", "))}
+}
+
+// specWithSteps returns a collection with its earlier layouts, which lack the conversions that are written by hand.
+func specWithSteps(c *model.Collection) *layout.Collection {
+	spec := c.Spec
+	for _, step := range c.Steps {
+		spec.Earlier = append(spec.Earlier, layout.Earlier{Layout: step.From.Layout, Manual: step.Manual()})
+	}
+	return &spec
 }
 
 // lockedCollection is like collectionOf for a schema's file. It refuses a schema that is ahead of its

@@ -150,6 +150,7 @@ func (e *exam) checkCollection(ctx context.Context, place dynamic.Place) error {
 	if err := whole.reportError(whole.checkOrphans(ctx, c)); err != nil {
 		return err
 	}
+	whole.checkCodebook(c)
 	whole.noteStorage(kind.Of(c.Kind), c.KnownStorage())
 	return whole.reportError(whole.checkStores(ctx, c))
 }

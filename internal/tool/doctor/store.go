@@ -125,6 +125,13 @@ func (s subject) checkCapacity(k layout.Kind, stats store.Stats, reshard string)
 	s.report("over-capacity", fmt.Sprintf("it holds %d entries, and is sized for %d", stats.Entries, stats.Capacity), cmp.Or(reshard, remedy))
 }
 
+func (s subject) checkCodebook(c *dynamic.Collection) {
+	if c.Packer.Usable() != nil {
+		s.report("lost-codebook", "its codebook is missing from Redis or damaged, so only the application can read its values",
+			"restart the application, or call Maintain in it")
+	}
+}
+
 func (s subject) checkOrphans(ctx context.Context, c *dynamic.Collection) error {
 	var count int
 	var example string

@@ -51,11 +51,29 @@ func Open(ctx context.Context, conn wire.Conn, prefix string, o store.Options) (
 	case m == nil:
 		return nil, fmt.Errorf("%w %s", ErrNoCollection, name)
 	}
+	if err := readCodebooks(ctx, client, name, m); err != nil {
+		return nil, err
+	}
 	spec := specOf(m)
 	if spec == nil || spec.Prefix != prefix {
 		return nil, store.Damaged(name.Manifest(), "does not describe its collection")
 	}
 	return OpenSpec(ctx, conn, spec, o)
+}
+
+// readCodebooks gives the layouts of a manifest that no one else has seen the texts of their codebooks. What needs a
+// codebook that is lost fails later, and all else works.
+func readCodebooks(ctx context.Context, client *wire.Client, name keyspace.Name, m *store.Manifest) (err error) {
+	for _, l := range m.Layouts {
+		if l.Codebook == nil {
+			continue
+		}
+		l.Codebook.Text, err = store.ReadCodebook(ctx, client, name, l.Codebook.Hash)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // specOf recovers what the application declared, except for its conversions. It returns nil if it cannot.

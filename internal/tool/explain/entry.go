@@ -19,9 +19,14 @@ const widestBinary = 32
 // notStoredWhole stands for the stored bytes of a value that Redis does not hold as one string.
 var notStoredWhole []byte
 
-// addRecord is addEntry for a value that is stored as it is.
-func (x *subject) addRecord(t dynamic.EntryType, e store.Entry) error {
-	return x.addEntry(t, e, e.Value)
+// addRecord is addEntry for a value as a layout stores it, which may be in the codes of a codebook.
+func (x *subject) addRecord(t dynamic.EntryType, layoutID string, e store.Entry) (err error) {
+	stored := e.Value
+	e.Value, err = x.collection.Chain.Packer(layoutID).Unpack(stored)
+	if err != nil {
+		return fmt.Errorf("the entry %s: %w", t.Key.Quote(e.Key), err)
+	}
+	return x.addEntry(t, e, stored)
 }
 
 // addEntry counts an entry of type t, and lists it if the limit allows. Stored is the value as Redis

@@ -58,7 +58,7 @@ func (x *subject) explainSegment(ctx context.Context, segment int64) error {
 	var firstErr error
 	for i, item := range x.content {
 		e := store.Entry{Key: keytype.Key{Int: uint64(start + int64(i))}, Value: wire.Bytes(item)}
-		firstErr = cmp.Or(firstErr, x.addRecord(x.entryType, e))
+		firstErr = cmp.Or(firstErr, x.addRecord(x.entryType, x.gen.Layout, e))
 	}
 	if len(x.Columns) > 0 {
 		x.Columns[0] = "position"

@@ -6,6 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shardgen/shardgen/internal/format/fault"
+
+	"github.com/shardgen/shardgen/internal/format/codebook"
+
 	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
@@ -18,7 +22,10 @@ func (x *subject) explainMeta(ctx context.Context) error {
 	if err := x.readContent(ctx); err != nil {
 		return err
 	}
+	hash, isCodebook := store.CodebookHashIn(x.leaf)
 	switch {
+	case isCodebook && x.Partition == "":
+		return x.explainCodebook(ctx, hash)
 	case x.leaf == "manifest":
 		return x.explainManifest()
 	case x.leaf == "partitions" && x.Partition == "":
@@ -82,6 +89,9 @@ func (x *subject) noteLayout(l *layout.Layout) {
 	for _, part := range l.Partition {
 		words = append(words, "by "+part.Name+" ("+part.Type+")")
 	}
+	if l.Codebook != nil {
+		words = append(words, "codebook "+l.Codebook.Hash)
+	}
 	if slices.Contains(x.manifest.ByHand, convert.ID(l)) {
 		words = append(words, "converted to by the application")
 	}
@@ -94,6 +104,28 @@ func (x *subject) noteLayout(l *layout.Layout) {
 			x.note("field", "%s: %s, up to %d bytes", f.Name, f.Type, f.Max)
 		}
 	}
+}
+
+func (x *subject) explainCodebook(ctx context.Context, hash string) error {
+	if err := x.setRole("codebook", store.RedisString); err != nil {
+		return err
+	}
+	text, err := store.ReadCodebook(ctx, x.client, x.collection.Name, hash)
+	if err != nil {
+		return err
+	}
+	file, err := codebook.Parse(text)
+	if err != nil {
+		return fmt.Errorf("%w: %s does not hold the codebook that it is named for; the application writes it again when it opens the collection",
+			fault.ErrCorrupt, x.Key)
+	}
+	for _, l := range x.manifest.Layouts {
+		if l.CodebookHash() == hash {
+			x.note("layout", "%s", convert.ID(l))
+		}
+	}
+	x.note("phrases", "%d", len(file.Book.Phrases()))
+	return nil
 }
 
 func (x *subject) explainIndex() error {
@@ -137,7 +169,7 @@ func (x *subject) explainSetAside() error {
 			return err
 		}
 		entryType.Key = x.collection.KeyType
-		if err := x.addRecord(withoutFlag(entryType), store.Entry{Key: key, Value: wire.Bytes(record)}); err != nil {
+		if err := x.addRecord(withoutFlag(entryType), layoutID, store.Entry{Key: key, Value: wire.Bytes(record)}); err != nil {
 			return err
 		}
 	}

@@ -65,7 +65,7 @@ func (x *subject) addShardRecords(form *store.Form, section *store.Section) erro
 	}
 	return x.addShardEntries(form, section, func(e store.Entry) error {
 		listed := len(x.Entries)
-		if err := x.addRecord(x.entryType, e); err != nil || len(x.Entries) == listed {
+		if err := x.addRecord(x.entryType, x.gen.Layout, e); err != nil || len(x.Entries) == listed {
 			return err
 		}
 		entry := &x.Entries[listed]

@@ -36,6 +36,9 @@ func (s *subject) estimate(entries population) Estimate {
 	stored := taken.others
 	stored.add(taken.shards.count, taken.shardName, taken.shards.bytes)
 	stored.add(1, textOf(s.stem+"manifest"), objectBytes+text(s.manifestBytes()))
+	if book := s.Layout.Codebook; book != nil && len(s.Layout.Partition) == 0 { // Partitions share one.
+		stored.add(1, textOf(s.stem+"codebook-"+book.Hash), objectBytes+textOf(book.Text))
+	}
 	stored.expire = s.Retention > 0 || s.TTL > 0 && s.traits.Expiry == kind.KeyExpiry
 	if len(s.Layout.Partition) > 0 {
 		stored.bytes += inIndex(examplePartition(s.Layout))

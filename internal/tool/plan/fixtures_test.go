@@ -51,7 +51,7 @@ func planOf(t *testing.T, c *layout.Collection, rows []string) plan.Collection {
 		check(t, err)
 		sample, err = plan.NewSample(c)
 		check(t, err)
-		check(t, sample.Read(t.Context(), transfer.NewSource(fileOf(rows), "rows", entryType, transfer.Options{})))
+		check(t, transfer.NewSource(fileOf(rows), "rows", entryType, transfer.Options{}).ReadAll(t.Context(), sample.Add))
 	}
 	p, err := plan.Of(c, sample)
 	check(t, err)

@@ -6,6 +6,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/shardgen/shardgen/internal/format/codebook"
+
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/format/route"
@@ -23,6 +25,7 @@ const keptLimit = 1 << 17
 // hashed shard that it keeps.
 type Sample struct {
 	subject  *subject
+	packer   codebook.Packer
 	rows     int64
 	kept     map[uint64]*keptEntry // by digest
 	halvings int
@@ -54,8 +57,12 @@ func NewSample(c *layout.Collection) (*Sample, error) {
 	if err != nil {
 		return nil, err
 	}
+	packer, err := codebook.NewPacker(c.Layout)
+	if err != nil {
+		return nil, err
+	}
 	ids := sampledIDs{shards: map[uint64]bool{}, least: math.MaxUint64}
-	return &Sample{subject: s, kept: map[uint64]*keptEntry{}, ids: ids}, nil
+	return &Sample{subject: s, packer: packer, kept: map[uint64]*keptEntry{}, ids: ids}, nil
 }
 
 // Rows is the number of entries that were added.
@@ -84,15 +91,18 @@ func (s *Sample) Add(e store.Entry) error {
 	if earlier := s.kept[digest]; earlier != nil {
 		entry.rows += earlier.rows
 	}
-	var err error
-	entry.weight, err = c.weigh(e)
+	stored, err := s.packer.Pack(e.Value)
+	if err != nil {
+		return err
+	}
+	entry.weight, err = c.weigh(e, stored)
 	if err != nil {
 		return err
 	}
 	if c.traits.Placement == kind.ByHash {
 		entry.key = keytype.Key{Int: e.Key.Int, Text: strings.Clone(e.Key.Text)}
-		if len(e.Value) <= longestNumber {
-			entry.shortRecord = bytes.Clone(e.Value)
+		if len(stored) <= longestNumber {
+			entry.shortRecord = bytes.Clone(stored)
 		}
 	}
 	s.kept[digest] = &entry

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 
@@ -49,6 +50,11 @@ func (s *subject) typicalProfile(entries typicalEntries) (p *profile, assumed []
 	// Only the keys differ, so fewer entries are enough where the value is large.
 	madeUp := make([]keytype.Key, min(maxEntries, 1+maxTotalBytes/(1+len(entries.value))))
 	assumed = entries.assumed
+	stored := entries.value
+	if book := s.Layout.Codebook; book != nil && book.Mean > 0 {
+		stored = bytes.Repeat([]byte{0xff}, s.Layout.Value.Size()+int(book.Mean))
+		assumed = append(assumed, fmt.Sprintf("coded in the codebook's mean of %d bytes", book.Mean))
+	}
 	switch s.entryType.Key.Class {
 	case keytype.Integer:
 		fillWithIDs(madeUp, entries.count)
@@ -67,7 +73,7 @@ func (s *subject) typicalProfile(entries typicalEntries) (p *profile, assumed []
 	}
 	p = new(profile)
 	for _, key := range madeUp {
-		w, err := s.weigh(store.Entry{Key: key, Value: entries.value})
+		w, err := s.weigh(store.Entry{Key: key, Value: entries.value}, stored)
 		if err != nil {
 			return nil, nil, err
 		}

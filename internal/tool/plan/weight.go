@@ -49,8 +49,8 @@ func oneIf(condition bool) float64 {
 	return 0
 }
 
-// weigh measures an entry of the subject's entry type.
-func (s *subject) weigh(e store.Entry) (weight, error) {
+// weigh measures an entry of the subject's entry type, whose value is stored as some bytes.
+func (s *subject) weigh(e store.Entry, stored []byte) (weight, error) {
 	key := s.entryType.Key.Format(e.Key)
 	value, err := s.plainValue(e)
 	if err != nil {
@@ -58,14 +58,14 @@ func (s *subject) weigh(e store.Entry) (weight, error) {
 	}
 	w := weight{
 		keyBytes:    float64(len(e.Key.Text)),
-		recordBytes: float64(len(e.Value)),
+		recordBytes: float64(len(stored)),
 		ownKey:      text(float64(len(s.Prefix)+len(":")+len(key))) + stringValue(value),
 		keyLoose:    textOf(key),
 		keyPacked:   packed(key),
 		textLoose:   textOf(value),
 		textPacked:  packed(value),
 	}
-	err = s.model.weigh(&w, e)
+	err = s.model.weigh(&w, store.Entry{Key: e.Key, Value: stored})
 	return w, err
 }
 

@@ -1,11 +1,11 @@
-package plan
+package transfer
 
 import (
 	"context"
 	"errors"
 
+	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/tabular"
-	"github.com/shardgen/shardgen/internal/tool/transfer"
 )
 
 // BadRows is the error for rows that import would refuse. Its text is that of the first few.
@@ -16,16 +16,16 @@ type BadRows struct {
 
 func (b *BadRows) Error() string { return errors.Join(b.first...).Error() }
 
-// Read adds the valid rows of a file, and then returns [BadRows] if there were others.
-func (s *Sample) Read(ctx context.Context, source *transfer.Source) error {
+// ReadAll hands add the entry of each valid row, and then returns [BadRows] if there were others.
+func (s *Source) ReadAll(ctx context.Context, add func(store.Entry) error) error {
 	const maxListed = 5
-	if source.Size() >= 0 {
+	if s.Size() >= 0 {
 		// The whole file settles how its numbers and dates are spelled.
-		if _, err := source.Check(ctx, 0); err != nil {
+		if _, err := s.Check(ctx, 0); err != nil {
 			return err
 		}
 	}
-	reader, err := source.Open()
+	reader, err := s.Open()
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func (s *Sample) Read(ctx context.Context, source *transfer.Source) error {
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(ctx.Err(), s.Add(entry)); err != nil {
+		if err := errors.Join(ctx.Err(), add(entry)); err != nil {
 			return err
 		}
 	}

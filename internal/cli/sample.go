@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/tool/transfer"
+	"github.com/shardgen/shardgen/runtime/layout"
+)
+
+// addSampleFlags adds the flags that say how to read a file of sample entries.
+func addSampleFlags(cmd *cobra.Command, o *transfer.Options) {
+	flags := cmd.Flags()
+	flags.StringVar(&o.Key, "key", "", "the key's `COLUMN`")
+	flags.StringVar(&o.Value, "value", "", "the `COLUMN` of a value that is not a record")
+	flags.BoolVar(&o.AllowMissing, "allow-missing", false, "take zero for a missing column or an empty cell")
+	flags.Var(&o.Spelling.DecimalMark, "decimal", "point or comma: how to read 1.234 and 1,234")
+	flags.Var(&o.Spelling.Dates, "dates", "dmy or mdy: how to read 01/02/2024")
+}
+
+// sampleSource reads a file as entries of a collection. It sets no capacity, so that a plan can warn of
+// ids past the capacity.
+func sampleSource(in io.Reader, name string, spec *layout.Collection, o transfer.Options) (*transfer.Source, error) {
+	entryType, err := dynamic.EntryTypeOf(spec.Layout)
+	if err != nil {
+		return nil, err
+	}
+	o.IgnoreUnknown = true
+	o.MaxSize = spec.MaxSize
+	if !transfer.IsBare(entryType) {
+		o.Value = ""
+	}
+	return transfer.NewSource(in, name, entryType, o), nil
+}
