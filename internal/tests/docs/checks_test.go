@@ -26,6 +26,14 @@ func in(folder string, c check) check {
 
 func wholeSchema(app application, s snippet) error { return app.generateCleanly(s.folder, s.text) }
 
+// withCodebook checks a schema that names the file of a codebook.
+func withCodebook(name string) check {
+	return func(app application, s snippet) error {
+		app.Write(s.folder+"/"+name, `"a phrase"`)
+		return wholeSchema(app, s)
+	}
+}
+
 // fieldsOfARecord checks lines that belong under a record's "fields".
 func fieldsOfARecord(app application, s snippet) error {
 	fields := strings.ReplaceAll("\n"+s.text, "\n", "\n      ")

@@ -39,6 +39,8 @@ var rules = []rule{
 	{"docs/cli/init.md", "price:", fieldsOfARecord},
 	{"docs/cli/init.md", "yaml-language-server", writtenByInit("geo.yaml")},
 
+	{"docs/codebooks.md", "collections:", withCodebook("pages.codebook")},
+
 	{"docs/evolution.md", "V1ToV2(old", conversion(citiesV1, citiesV2)},
 	{"docs/evolution.md", "was: CityID", editOf(citiesBeforeRenaming)},
 
