@@ -55,7 +55,7 @@ var luaPatches = []luaPatch{
 		"if not pcall(redis.call, 'HSET', key, '', '0') then return nil, false end pieces = '0'",
 	},
 	{"bulk-comparison", "engine/buckets", "lua/replace_shard.lua", "marker ~= expected", "false"},
-	{"stamp", "engine/buckets", "lua/lib/open_shard.lua", "':' .. stamp", "':'"},
+	{"stamp", "engine/buckets", "lua/lib/open_shard.lua", ") .. stamp", ")"},
 }
 
 // loaderPatch checks that the Lua patches apply, and returns the patch by which package wire applies them.
