@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 
 	"github.com/shardgen/shardgen/internal/format/kind"
 )
@@ -29,7 +28,7 @@ func (l *Layout) validateCodebook(traits kind.Traits) error {
 		return nil
 	case traits.Value != kind.Record || traits.Placement != kind.ByHash:
 		return fmt.Errorf("the kind %s has no codebook", l.Kind)
-	case !slices.ContainsFunc(l.Value.Fields, func(f Field) bool { return f.Variable() }):
+	case !l.Value.HasVariable():
 		return errors.New("a codebook needs a field of variable width")
 	case !codebookHash.MatchString(c.Hash) || c.Mean < 0:
 		return errors.New("the codebook has no proper hash, or a negative mean")

@@ -30,16 +30,21 @@ type codeRange interface {
 type fixedCoder interface {
 	// put writes v at a bit offset, into bits that are still zero.
 	put(f *codecField, dst []byte, offset int, v *Value) error
-	// get reads an element into v, which is still zero, and reports whether put could have written it.
-	get(f *codecField, src []byte, offset int, v *Value) bool
+	// get reads an element into v, which is still zero. It refuses what put could not have written.
+	get(f *codecField, src []byte, offset int, v *Value) error
 }
 
 // variableCoder stores an element after the fixed-width part.
 type variableCoder interface {
 	appendVariable(f *codecField, dst []byte, v *Value) ([]byte, error)
-	// cutVariable reads an element from the start of src into v, which is still zero, and reports
-	// whether appendVariable could have written it.
-	cutVariable(f *codecField, src []byte, v *Value) (rest []byte, ok bool)
+	// cutVariable reads an element from the start of src into v, which is still zero. It refuses what
+	// appendVariable could not have written.
+	cutVariable(f *codecField, src []byte, v *Value) (rest []byte, err error)
+
+	// extent says how long an element can be.
+	extent(f *Field) extent
+	// skip passes over an element that does not run to the end, and checks only that all of it is there.
+	skip(f *Field, src []byte) (rest []byte, ok bool)
 }
 
 // textCoder turns an element into text and back. The parent is the code of the field's parent enum, or 0.
@@ -47,6 +52,7 @@ type textCoder interface {
 	format(f *codecField, v *Value, parent uint64) string
 	// parse reads text that is not empty.
 	parse(f *codecField, text string, parent uint64) (Value, error)
+	jsonForm() jsonForm
 }
 
 // allCodes is the codeRange of a type that gives a meaning to every pattern of its bits.
@@ -63,9 +69,20 @@ func (neverVariable) appendVariable(f *codecField, _ []byte, _ *Value) ([]byte, 
 	panic(wrongWidth(f.Field))
 }
 
-func (neverVariable) cutVariable(f *codecField, _ []byte, _ *Value) ([]byte, bool) {
+func (neverVariable) cutVariable(f *codecField, _ []byte, _ *Value) ([]byte, error) {
 	panic(wrongWidth(f.Field))
 }
+
+func (neverVariable) extent(f *Field) extent { panic(wrongWidth(f)) }
+
+func (neverVariable) skip(f *Field, _ []byte) ([]byte, bool) { panic(wrongWidth(f)) }
+
+// neverFixed is the fixedCoder of a type whose validate refuses any width but 0 bits.
+type neverFixed struct{}
+
+func (neverFixed) put(f *codecField, _ []byte, _ int, _ *Value) error { panic(wrongWidth(f.Field)) }
+
+func (neverFixed) get(f *codecField, _ []byte, _ int, _ *Value) error { panic(wrongWidth(f.Field)) }
 
 // validateWidth checks that a field has from least to most bits.
 func validateWidth(f *Field, least, most int) error {

@@ -9,26 +9,34 @@ import (
 // OutOfRange is for generated code. It returns the error for a value that does not fit a field,
 // named as in "City.population". The rule says what does fit.
 func OutOfRange[T any](field string, value T, rule string) error {
-	return fmt.Errorf("%s: %v is %w: want %s", field, value, fault.ErrOutOfRange, rule)
+	return fault.At(field, fmt.Errorf("%v is %w: want %s", value, fault.ErrOutOfRange, rule))
 }
 
 // TooLong is for generated code. It returns the error for n bytes in a field that holds limit.
 func TooLong(field string, n, limit int) error {
-	return fmt.Errorf("%s: a length of %d bytes is %w: want at most %d", field, n, fault.ErrOutOfRange, limit)
+	return fault.At(field, fmt.Errorf("a length of %d bytes is %w: want at most %d", n, fault.ErrOutOfRange, limit))
 }
 
 // EndsInNUL is for generated code. It returns the error for text that padding would shorten.
 func EndsInNUL(field string) error {
-	return fmt.Errorf("%s: text that ends in a NUL is %w: a string of fixed size is padded with NULs", field, fault.ErrOutOfRange)
+	return fault.At(field, fmt.Errorf("text that ends in a NUL is %w: a string of fixed size is padded with NULs", fault.ErrOutOfRange))
 }
 
 // WrongSize is for generated code. It returns the error for n bytes that cannot be that record.
 func WrongSize(record string, n int) error {
-	return fmt.Errorf("%s: %w: the record cannot be %d bytes long", record, fault.ErrCorrupt, n)
+	return fault.At(record, fmt.Errorf("%w: the record cannot be %d bytes long", fault.ErrCorrupt, n))
 }
 
 // Corrupt is for generated code. It returns the error for bits, in a field or in a record's padding,
 // that no encoder writes.
 func Corrupt(place string) error {
-	return fmt.Errorf("%s: %w: no value is stored as these bits", place, fault.ErrCorrupt)
+	return fault.At(place, fmt.Errorf("%w: no value is stored as these bits", fault.ErrCorrupt))
+}
+
+// validIf returns the error for stored bits of which some check does not hold, and otherwise nil.
+func (f *codecField) validIf(ok bool) error {
+	if ok {
+		return nil
+	}
+	return Corrupt(f.path)
 }

@@ -12,7 +12,8 @@ import (
 // Fingerprint is 8 hex digits that change whenever the meaning of stored bits does. It covers the
 // kind, the key type, whether entries expire, the codebook, a hash's width, a Bloom filter's size, the
 // types of the key's and the partition's parts, and each field's ID, type, settings and position.
-// It leaves out the version, names, labels and an object's properties.
+// It leaves out the version, names, labels and an object's properties. Of an extensible record it leaves
+// out the added fields, and each Max that may be raised.
 func (l *Layout) Fingerprint() string {
 	// The hashed text is part of the stored format. It names only what is set, so a setting added
 	// later changes no existing fingerprint.
@@ -31,9 +32,7 @@ func (l *Layout) Fingerprint() string {
 		writeSetting(h, "part", part.Type)
 	}
 	if !l.hasProperties() {
-		for i := range l.Value.Fields {
-			writeField(h, &l.Value.Fields[i])
-		}
+		writeRecord(h, &l.Value, l.Value.maxRule())
 	}
 	return hex.EncodeToString(h.Sum(nil)[:4])
 }
@@ -45,8 +44,17 @@ func (l *Layout) hasProperties() bool {
 	return ok && traits.Value == kind.Properties
 }
 
+func writeRecord(w io.Writer, r *Record, rule maxRule) {
+	writeSetting(w, "extensible", r.Extensible)
+	for i := range r.Fields {
+		if f := &r.Fields[i]; !f.Added {
+			writeField(w, f, rule)
+		}
+	}
+}
+
 // writeField writes every member of a field that decides what its bits mean.
-func writeField(w io.Writer, f *Field) {
+func writeField(w io.Writer, f *Field, rule maxRule) {
 	writeSetting(w, "field", f.ID)
 	writeSetting(w, "type", f.Type)
 	writeSetting(w, "offset", f.Offset)
@@ -54,10 +62,16 @@ func writeField(w io.Writer, f *Field) {
 	writeSetting(w, "count", f.Count)
 	writeSetting(w, "optional", f.Optional)
 	writeSetting(w, "min", f.Min)
-	writeSetting(w, "max", f.Max)
+	if rule == exactMax || !f.Variable() {
+		writeSetting(w, "max", f.Max)
+	}
 	writeSetting(w, "places", f.Places)
 	writeSetting(w, "unit", f.Unit)
 	writeSetting(w, "parent", f.Parent)
+	if f.Inner != nil {
+		writeSetting(w, "inner", len(f.Inner.Fields))
+		writeRecord(w, f.Inner, rule.within(f))
+	}
 }
 
 func writeSetting[T comparable](w io.Writer, name string, value T) {

@@ -13,6 +13,8 @@ import (
 // of the other; a table may extend another. Any other difference is an error that wraps
 // ErrLayoutMismatch. The version and the names of types are those of stored.
 //
+// Two extensible records give the union of their added fields, and the higher of each Max.
+//
 // Two objects give the union of their properties, at new offsets. An ID must have the same encoding in both.
 // Where properties share a name, the highest ID keeps it and the others are called like "age#1".
 //
@@ -45,7 +47,7 @@ func sameStructure(a, b *Layout) bool {
 	if a.Fingerprint() != b.Fingerprint() || len(a.KeyParts) != len(b.KeyParts) || len(a.Partition) != len(b.Partition) {
 		return false
 	}
-	return a.hasProperties() || len(a.Value.Fields) == len(b.Value.Fields)
+	return a.hasProperties() || len(a.Value.original()) == len(b.Value.original())
 }
 
 func conflict(what, stored, program string) error {
@@ -84,17 +86,25 @@ func (m *merger) parts(parts *[]Part, theirs []Part, owner string) error {
 
 func (m *merger) fields(r, theirs *Record) error {
 	r.Fields = slices.Clone(r.Fields)
-	for i := range r.Fields {
+	for i := range min(len(r.original()), len(theirs.Fields)) {
 		if err := m.field(&r.Fields[i], &theirs.Fields[i]); err != nil {
 			return err
 		}
 	}
-	return nil
+	if !r.Extensible {
+		return nil
+	}
+	return m.additions(r, theirs)
 }
 
 func (m *merger) field(f, theirs *Field) error {
 	if !m.name(&f.Name, &f.Was, theirs.Name, theirs.Was) {
 		return conflict(fmt.Sprintf("field %d", f.ID), f.Name, theirs.Name)
+	}
+	if f.Inner != nil && theirs.Inner != nil {
+		inner := *f.Inner
+		f.Inner = &inner
+		return m.fields(f.Inner, theirs.Inner)
 	}
 	if f.Enum == nil || theirs.Enum == nil {
 		return nil

@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,7 +22,7 @@ func (m *merger) properties(r, theirs *Record) error {
 		if err := m.field(f, &p); err != nil {
 			return err
 		}
-		if encodingOf(*f) != encodingOf(p) {
+		if encodingOf(*f, exactMax) != encodingOf(p, exactMax) {
 			return fmt.Errorf("%w: property %q (id %d) is %s in the store and %s in this program; generate from the lock that the store was written with, and add a property for the new type",
 				fault.ErrLayoutMismatch, p.Name, p.ID, f.TypeText(), p.TypeText())
 		}
@@ -38,12 +37,12 @@ func (m *merger) properties(r, theirs *Record) error {
 	return nil
 }
 
-// encodingOf describes a property as the fingerprint describes a field, except for its offset, which
-// does not affect a property that is stored alone.
-func encodingOf(property Field) string {
-	property.Offset = 0
+// encodingOf describes a field as the fingerprint does, except for its offset, which does not affect a
+// field that is stored alone.
+func encodingOf(f Field, rule maxRule) string {
+	f.Offset = 0
 	var text strings.Builder
-	writeField(&text, &property)
+	writeField(&text, &f, rule)
 	return text.String()
 }
 
@@ -61,25 +60,15 @@ func withOwnNames(fields []Field) []Field {
 
 // repack orders fields by ID, those of fixed width first, and gives each a name and a place of its own.
 func repack(fields []Field) []Field {
-	slices.SortFunc(fields, func(a, b Field) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(fields, byID)
 	owners := make(map[string]int, len(fields))
 	for _, f := range fields {
 		owners[f.Name] = f.ID
 	}
-	var fixed, variable []Field
-	offset := 0
-	for _, f := range fields {
-		if owners[f.Name] != f.ID {
-			f.Name += idSuffix(&f)
-		}
-		switch f.Shape() {
-		case Single, FixedArray:
-			f.Offset = offset
-			offset += f.Width()
-			fixed = append(fixed, f)
-		case VariableLength:
-			variable = append(variable, f)
+	for i := range fields {
+		if f := &fields[i]; owners[f.Name] != f.ID {
+			f.Name += idSuffix(f)
 		}
 	}
-	return append(fixed, variable...)
+	return Pack(fields)
 }

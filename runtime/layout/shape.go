@@ -10,7 +10,7 @@ type Shape int
 const (
 	Single         Shape = iota + 1 // one element of Bits bits
 	FixedArray                      // Count elements of Bits bits each
-	VariableLength                  // one element of up to Max bytes, stored after the fixed-width part
+	VariableLength                  // one element, which may be a list, stored after the fixed-width part
 )
 
 // Shape returns the shape that the field's Bits and Count give it.
@@ -24,7 +24,7 @@ func (f *Field) Shape() Shape {
 	return Single
 }
 
-// Variable reports whether the field is a string or bytes of no fixed width.
+// Variable reports whether the field has no fixed width.
 func (f *Field) Variable() bool { return f.Shape() == VariableLength }
 
 // unknownShape is the message of the panic that follows a switch on every shape.

@@ -2,8 +2,11 @@ package layout
 
 import (
 	"encoding/csv"
+	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/shardgen/shardgen/internal/format/fault"
 )
 
 // Format returns the text of each field, from which [Codec.Parse] gets the same record back.
@@ -12,7 +15,11 @@ import (
 // An enum is its own label, or like "#17" when it has none. The text is empty for an absent field,
 // and otherwise for the zero time and enum code 0. The items of a field with a Count are joined as
 // one line of CSV. A string among such items or in an optional field is quoted as in Go where it
-// would otherwise be mistaken: when it is empty, starts with a quote or holds a line break.
+// would otherwise be mistaken: when it is empty, starts with a quote or holds a line break. Any other
+// optional field that is present and empty is "", with the quotes.
+//
+// A nested record, a list and a set are JSON text, as is a Count of records. JSON cannot hold a string that
+// is not UTF-8, and its null stands for both an empty json field and the text null.
 func (c *Codec) Format(values []Value) ([]string, error) {
 	if err := c.checkCount(len(values)); err != nil {
 		return nil, err
@@ -35,19 +42,30 @@ func (c *Codec) Parse(texts []string) ([]Value, error) {
 	if err := c.checkCount(len(texts)); err != nil {
 		return nil, err
 	}
-	values := make([]Value, len(texts))
+	return c.parseEach(func(i int, parent uint64) (Value, error) {
+		if texts[i] == "" {
+			return Value{}, nil
+		}
+		v, err := c.fields[i].parse(texts[i], parent)
+		v.Present = c.fields[i].Optional
+		return v, err
+	})
+}
+
+// parseEach makes a record by calling parse with the index of each field, and the code of that field's parent.
+func (c *Codec) parseEach(parse func(i int, parent uint64) (Value, error)) ([]Value, error) {
+	values := make([]Value, len(c.fields))
 	// Children come second, because a child's label is looked up under its parent's code.
 	for _, children := range []bool{false, true} {
 		for i := range c.fields {
 			f := &c.fields[i]
-			if texts[i] == "" || (f.Parent != 0) != children {
+			if (f.Parent != 0) != children {
 				continue
 			}
-			v, err := f.parse(texts[i], c.parentCode(i, values))
+			v, err := parse(i, c.parentCode(i, values))
 			if err != nil {
-				return nil, fmt.Errorf("%s: %w", f.path, err)
+				return nil, fault.Within(f.path, err)
 			}
-			v.Present = f.Optional
 			values[i] = v
 		}
 	}
@@ -63,13 +81,24 @@ func (c *Codec) parentCode(i int, values []Value) uint64 {
 	return values[f.parent].Uint
 }
 
+// presentButEmpty is the text of an optional field whose value has no text.
+const presentButEmpty = `""`
+
 func (f *codecField) format(v *Value, parent uint64) (string, error) {
 	if f.Optional && !v.Present {
 		return "", nil
 	}
+	if f.Inner != nil {
+		text, err := f.appendJSON(nil, v, parent)
+		return string(text), err
+	}
 	switch f.shape {
 	case Single, VariableLength:
-		return f.coder.format(f, v, parent), nil
+		text := f.coder.format(f, v, parent)
+		if f.Optional && text == "" {
+			return presentButEmpty, nil
+		}
+		return text, nil
 	case FixedArray:
 		return f.formatItems(v.Items, parent)
 	}
@@ -94,8 +123,14 @@ func (f *codecField) formatItems(items []Value, parent uint64) (string, error) {
 
 // parse reads text that is not empty.
 func (f *codecField) parse(text string, parent uint64) (Value, error) {
+	if f.Inner != nil {
+		return f.parseJSON(json.RawMessage(text), parent)
+	}
 	switch f.shape {
 	case Single, VariableLength:
+		if f.Optional && text == presentButEmpty && f.coder.jsonForm() == asString {
+			return Value{}, nil
+		}
 		return f.coder.parse(f, text, parent)
 	case FixedArray:
 		return f.parseItems(text, parent)

@@ -18,6 +18,19 @@ const (
 	Enum   Type = "enum"   // code 0 is unknown
 	String Type = "string" // at a fixed width it is padded with NULs, and so cannot end in one
 	Bytes  Type = "bytes"
+
+	Varuint Type = "varuint" // a uvarint
+	Varint  Type = "varint"  // a uvarint of 2n for n from 0 up, and of -2n-1 for a negative n
+	Hex     Type = "hex"     // a bit that is 0 for the empty string, and then the bytes that the digits spell
+	IP      Type = "ip"      // 4 or 16 bytes, or none for the zero address
+	JSON    Type = "json"    // valid JSON text in UTF-8, or no bytes
+	// Nested is a record inside another. One of fixed width has no padding.
+	Nested Type = "record"
+	// ListOf stores a count as a uvarint, and the items. Items of fixed width are packed, and the last is padded to a byte.
+	ListOf Type = "list"
+	// SetOf stores a count and ascending integers as uvarints: the first as a [Varuint] or a [Varint], and each other as
+	// its distance from the one before, less 1.
+	SetOf Type = "set"
 )
 
 // coders has a row for each type, and each coder has a file of its own. A record with a field of any
@@ -33,6 +46,14 @@ var coders = map[Type]coder{
 	Enum:    enumCoder{},
 	String:  stringCoder{},
 	Bytes:   bytesCoder{},
+	Varuint: varuintCoder{textCoder: uintCoder{}},
+	Varint:  varintCoder{varuintCoder{textCoder: intCoder{}}},
+	Hex:     hexCoder{},
+	IP:      ipCoder{},
+	JSON:    jsonCoder{},
+	Nested:  recordCoder{},
+	ListOf:  listCoder{},
+	SetOf:   setCoder{},
 }
 
 // LastCode is the greatest code that one element of a numeric or enum field may hold.

@@ -44,11 +44,13 @@ func (decimalCoder) put(f *codecField, dst []byte, offset int, v *Value) error {
 	return nil
 }
 
-func (decimalCoder) get(f *codecField, src []byte, offset int, v *Value) bool {
+func (decimalCoder) get(f *codecField, src []byte, offset int, v *Value) error {
 	code := GetBits(src, offset, f.Bits)
 	v.Int = DecimalOf(code, f.Min, f.Max)
-	return code <= f.lastCode
+	return f.validIf(code <= f.lastCode)
 }
+
+func (decimalCoder) jsonForm() jsonForm { return asLiteral }
 
 func (decimalCoder) format(f *codecField, v *Value, _ uint64) string {
 	return formatDecimal(v.Int, f.Places)

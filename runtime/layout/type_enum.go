@@ -16,6 +16,8 @@ func (enumCoder) validate(f *Field) error {
 	return validateLabels(f)
 }
 
+func (enumCoder) jsonForm() jsonForm { return asStringOrNull }
+
 func (enumCoder) format(f *codecField, v *Value, parent uint64) string {
 	if v.Uint == 0 && !f.Optional {
 		return ""

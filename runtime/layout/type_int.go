@@ -28,10 +28,12 @@ func (intCoder) put(f *codecField, dst []byte, offset int, v *Value) error {
 	return nil
 }
 
-func (intCoder) get(f *codecField, src []byte, offset int, v *Value) bool {
+func (intCoder) get(f *codecField, src []byte, offset int, v *Value) error {
 	v.Int = signExtend(GetBits(src, offset, f.Bits), f.Bits)
-	return true
+	return nil
 }
+
+func (intCoder) jsonForm() jsonForm { return asLiteral }
 
 func (intCoder) format(_ *codecField, v *Value, _ uint64) string {
 	return strconv.FormatInt(v.Int, 10)

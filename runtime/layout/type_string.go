@@ -20,12 +20,14 @@ func (stringCoder) put(f *codecField, dst []byte, offset int, v *Value) error {
 	return nil
 }
 
-func (stringCoder) get(f *codecField, src []byte, offset int, v *Value) bool {
+func (stringCoder) get(f *codecField, src []byte, offset int, v *Value) error {
 	data := make([]byte, f.Bits/8)
 	GetBytes(data, src, offset)
 	v.Bytes = Unpad(data)
-	return true
+	return nil
 }
+
+func (stringCoder) jsonForm() jsonForm { return asBytes }
 
 func (stringCoder) format(f *codecField, v *Value, _ uint64) string {
 	s := v.Bytes

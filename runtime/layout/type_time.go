@@ -53,11 +53,13 @@ func (timeCoder) put(f *codecField, dst []byte, offset int, v *Value) error {
 	return nil
 }
 
-func (timeCoder) get(f *codecField, src []byte, offset int, v *Value) bool {
+func (timeCoder) get(f *codecField, src []byte, offset int, v *Value) error {
 	code := GetBits(src, offset, f.Bits)
 	v.Time = TimeOf(code, f.Tick(), f.Min)
-	return code <= f.lastCode
+	return f.validIf(code <= f.lastCode)
 }
+
+func (timeCoder) jsonForm() jsonForm { return asStringOrNull }
 
 func (timeCoder) format(f *codecField, v *Value, _ uint64) string {
 	if v.Time.IsZero() && !f.Optional {

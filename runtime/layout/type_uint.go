@@ -20,10 +20,12 @@ func (uintCoder) put(f *codecField, dst []byte, offset int, v *Value) error {
 	return nil
 }
 
-func (uintCoder) get(f *codecField, src []byte, offset int, v *Value) bool {
+func (uintCoder) get(f *codecField, src []byte, offset int, v *Value) error {
 	v.Uint = GetBits(src, offset, f.Bits)
-	return true
+	return nil
 }
+
+func (uintCoder) jsonForm() jsonForm { return asLiteral }
 
 func (uintCoder) format(_ *codecField, v *Value, _ uint64) string {
 	return strconv.FormatUint(v.Uint, 10)

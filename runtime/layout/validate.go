@@ -90,8 +90,10 @@ func (l *Layout) validateSettings(traits kind.Traits) error {
 		return fmt.Errorf("a hash of %d bits is not from 16 to 64", l.HashBits)
 	case traits.Placement == kind.ByBlock && !l.hasFilterSize():
 		return errors.New("a Bloom filter needs a capacity from 1 to 2^40 and an error rate from 1e-9 to 0.5")
-	case needsFixedWidth && slices.ContainsFunc(l.Value.Fields, func(f Field) bool { return f.Variable() }):
+	case needsFixedWidth && l.Value.HasVariable():
 		return errors.New("an array cannot have a field of variable width")
+	case l.Value.Extensible && (traits.Value != kind.Record || traits.Placement != kind.ByHash):
+		return fmt.Errorf("the kind %s cannot have an extensible record", l.Kind)
 	}
 	return nil
 }

@@ -1,19 +1,15 @@
 package layout
 
-import (
-	"encoding/binary"
-	"slices"
-)
+import "github.com/shardgen/shardgen/internal/format/varint"
 
 // Cut is for generated code. It splits off a variable field that follows its length, and reports
 // whether that length is in its shortest form, at most limit, and within src.
 func Cut(src []byte, limit int) (field, rest []byte, ok bool) {
-	length, n := binary.Uvarint(src)
-	if n <= 0 || n > 1 && src[n-1] == 0 || length > uint64(min(limit, len(src)-n)) {
+	field, rest, ok = varint.CutBytes(src)
+	if len(field) > limit {
 		return nil, nil, false
 	}
-	end := n + int(length)
-	return slices.Clip(src[n:end]), src[end:], true
+	return field, rest, ok
 }
 
 // Extend is for generated code. It appends size zero bytes to dst, with room for extra more, and

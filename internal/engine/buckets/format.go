@@ -48,10 +48,8 @@ type Format struct {
 // NewFormat returns the format of a layout's buckets in a geometry.
 func NewFormat(l *layout.Layout, keyType keytype.Type, g route.Geometry) Format {
 	f := Format{keyType: keyType, geometry: g, recordSize: l.Value.Size(), expires: l.Expires}
-	for i := range l.Value.Fields {
-		if l.Value.Fields[i].Variable() {
-			f.recordSize = variable
-		}
+	if l.Value.HasVariable() || l.Value.Extensible {
+		f.recordSize = variable
 	}
 	return f
 }

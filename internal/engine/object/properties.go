@@ -110,7 +110,7 @@ func (e Engine) read(ctx context.Context, key keytype.Key, chosen selection) ([]
 
 func mayHavePieces(f *layout.Field) bool {
 	if f.Variable() {
-		return f.Max >= route.FieldBytes
+		return f.Inner != nil || f.Optional || f.Max >= route.FieldBytes
 	}
 	return f.Width() > 8*(route.FieldBytes-1)
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // Automatic reports whether every record of one layout has an obvious counterpart in the other: each
-// field, matched by ID, is added, dropped, kept or widened. Otherwise it names a field that is not.
+// field, matched by ID, is added, dropped, kept or widened, at any depth. Otherwise it names a field that is not.
 // Whether equal IDs and enums mean the same in both is for the caller to know.
 func Automatic(from, to *layout.Record) error {
 	for i := range to.Fields {
@@ -16,13 +16,26 @@ func Automatic(from, to *layout.Record) error {
 		if old == nil {
 			continue
 		}
-		c, err := coderOf(old)
-		if err != nil {
+		if err := widens(old, next); err != nil {
 			return err
 		}
-		if old.Parent != next.Parent || !shapeWidens(old, next) || !c.widens(old, next) {
-			return fmt.Errorf("%s has changed by more than widening", next.Name)
-		}
+	}
+	return nil
+}
+
+func widens(from, to *layout.Field) error {
+	c, err := coderOf(from)
+	if err != nil {
+		return err
+	}
+	if from.Parent != to.Parent || !shapeWidens(from, to) || !c.widens(from, to) {
+		return fmt.Errorf("%s has changed by more than widening", to.Name)
+	}
+	if from.Inner == nil {
+		return nil
+	}
+	if err := Automatic(from.Inner, to.Inner); err != nil {
+		return fmt.Errorf("in %s, %w", to.Name, err)
 	}
 	return nil
 }
@@ -37,8 +50,8 @@ func shapeWidens(from, to *layout.Field) bool {
 		return to.Shape() == layout.Single || to.Shape() == layout.VariableLength
 	case layout.FixedArray:
 		return to.Shape() == layout.FixedArray && to.Count == from.Count
-	case layout.VariableLength:
-		return to.Shape() == layout.VariableLength
+	case layout.VariableLength: // A record has a fixed width once its variable fields are dropped.
+		return to.Shape() == layout.VariableLength || to.Shape() == layout.Single && from.Type == layout.Nested
 	}
 	panic(unknownShape(from))
 }

@@ -27,6 +27,14 @@ var coders = map[layout.Type]coder{
 	layout.Enum:    enumCoder{},
 	layout.String:  stringCoder{},
 	layout.Bytes:   bytesCoder{},
+	layout.Varuint: varuintCoder{},
+	layout.Varint:  varintCoder{},
+	layout.Hex:     hexCoder{},
+	layout.IP:      oneWidthCoder{},
+	layout.JSON:    bytesCoder{},
+	layout.Nested:  recordCoder{},
+	layout.ListOf:  listCoder{},
+	layout.SetOf:   listCoder{},
 }
 
 func coderOf(f *layout.Field) (coder, error) {

@@ -42,6 +42,7 @@ func Differences(stored, own *layout.Layout) []string {
 	d.note("bits", strconv.Itoa(stored.HashBits), strconv.Itoa(own.HashBits))
 	d.note("capacity", fmt.Sprint(stored.Capacity), fmt.Sprint(own.Capacity))
 	d.note("error_rate", fmt.Sprint(stored.ErrorRate), fmt.Sprint(own.ErrorRate))
+	d.note("extensible", strconv.FormatBool(stored.Value.Extensible), strconv.FormatBool(own.Value.Extensible))
 	if kind.Of(own.Kind).Value != kind.Properties {
 		d.noteFields(&stored.Value, &own.Value)
 	}

@@ -26,14 +26,8 @@ func newStep(older, newer version, spec layout.Earlier) (*step, error) {
 	if err := Automatic(&older.Value, &newer.Value); err != nil {
 		return nil, err
 	}
-	up, err := newTranslation(older, newer)
-	if err != nil {
-		return nil, err
-	}
-	down, err := newTranslation(newer, older)
-	if err != nil {
-		return nil, err
-	}
+	up := translation{from: older, to: newer}
+	down := translation{from: newer, to: older}
 	return &step{older: older, newer: newer, toNewer: up.apply, toOlder: down.apply}, nil
 }
 
@@ -78,7 +72,7 @@ func (s *step) down(record, replaced []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	withDropped := s.keepDropped(older, replaced)
+	withDropped := s.keepDropped(s.keepNested(older, replaced), replaced)
 	if back, err := s.up(withDropped); err == nil && bytes.Equal(back, record) {
 		return withDropped, nil
 	}
@@ -90,44 +84,6 @@ func (s *step) down(record, replaced []byte) ([]byte, error) {
 		return nil, fmt.Errorf("%s would be lost", differingField(&s.newer.Value, record, back))
 	}
 	return older, nil
-}
-
-// keepDropped fills in, from replaced, the fields that the newer version lacks and that are zero in
-// record. A child enum is kept only under the same parent.
-func (s *step) keepDropped(record, replaced []byte) []byte {
-	if replaced == nil {
-		return record
-	}
-	r := &s.older.Value
-	parts, err := fields.Split(r, record)
-	if err != nil {
-		return record
-	}
-	kept, err := fields.Split(r, replaced)
-	if err != nil {
-		return record
-	}
-	keep := func(i int) {
-		if len(parts[i]) == 0 && s.newer.Value.Field(r.Fields[i].ID) == nil {
-			parts[i] = kept[i]
-		}
-	}
-	for i, f := range r.Fields {
-		if f.Parent == 0 {
-			keep(i)
-		}
-	}
-	// Children come second, because the loop above may have restored their parents.
-	for i, f := range r.Fields {
-		if parent := indexOfField(r, f.Parent); parent >= 0 && bytes.Equal(parts[parent], kept[parent]) {
-			keep(i)
-		}
-	}
-	joined, err := fields.Join(r, parts)
-	if err != nil {
-		return record
-	}
-	return joined
 }
 
 // differingField names a field in which two records differ.

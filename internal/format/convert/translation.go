@@ -7,33 +7,33 @@ import (
 )
 
 // A translation converts records field by field, between two versions of which either widens the other.
-type translation struct {
-	from, to version
-	shared   []sharedField
-}
+type translation struct{ from, to version }
 
-// A sharedField is a field that both versions of a translation have.
-type sharedField struct {
-	from, to           *layout.Field
-	fromIndex, toIndex int
-	coder              coder
-}
-
-func newTranslation(from, to version) (*translation, error) {
-	t := &translation{from: from, to: to}
-	for i := range from.Value.Fields {
-		f := &from.Value.Fields[i]
-		j := indexOfField(&to.Value, f.ID)
-		if j < 0 {
-			continue
-		}
-		c, err := coderOf(f)
-		if err != nil {
-			return nil, err
-		}
-		t.shared = append(t.shared, sharedField{from: f, to: &to.Value.Fields[j], fromIndex: i, toIndex: j, coder: c})
+// apply converts a record.
+func (t translation) apply(record []byte) ([]byte, error) {
+	values, err := t.from.codec.Decode(record)
+	if err != nil {
+		return nil, err
 	}
-	return t, nil
+	return t.to.codec.Append(make([]byte, 0, len(record)+8), translate(values, &t.from.Value, &t.to.Value))
+}
+
+// translate converts the values of one valid record to those of another. The fields that the first lacks are zero.
+func translate(values []layout.Value, from, to *layout.Record) []layout.Value {
+	converted := make([]layout.Value, len(to.Fields))
+	next := 0 // Fields mostly keep their order, so each search starts where the last one ended.
+	for i, v := range values {
+		f := &from.Fields[i]
+		j := next
+		if j == len(to.Fields) || to.Fields[j].ID != f.ID {
+			j = indexOfField(to, f.ID)
+		}
+		if j >= 0 {
+			converted[j] = convertField(v, f, &to.Fields[j])
+			next = j + 1
+		}
+	}
+	return converted
 }
 
 // indexOfField returns the index of the field with that ID, or -1.
@@ -41,31 +41,19 @@ func indexOfField(r *layout.Record, id int) int {
 	return slices.IndexFunc(r.Fields, func(f layout.Field) bool { return f.ID == id })
 }
 
-// apply converts a record. The fields that the record lacks are zero in the result.
-func (t *translation) apply(record []byte) ([]byte, error) {
-	values, err := t.from.codec.Decode(record)
-	if err != nil {
-		return nil, err
-	}
-	converted := make([]layout.Value, len(t.to.Value.Fields))
-	for _, f := range t.shared {
-		converted[f.toIndex] = f.convert(values[f.fromIndex])
-	}
-	return t.to.codec.Append(make([]byte, 0, len(record)+8), converted)
-}
-
-func (f sharedField) convert(v layout.Value) layout.Value {
-	if f.from.Optional && !v.Present {
+func convertField(v layout.Value, from, to *layout.Field) layout.Value {
+	if from.Optional && !v.Present {
 		return layout.Value{}
 	}
+	c := coders[from.Type]
 	var out layout.Value
-	switch f.from.Shape() {
+	switch from.Shape() {
 	case layout.Single, layout.VariableLength:
-		out = f.coder.convert(v, f.from, f.to)
+		out = c.convert(v, from, to)
 	case layout.FixedArray:
 		out.Items = make([]layout.Value, len(v.Items))
 		for i, item := range v.Items {
-			out.Items[i] = f.coder.convert(item, f.from, f.to)
+			out.Items[i] = c.convert(item, from, to)
 		}
 	}
 	out.Present = v.Present

@@ -13,9 +13,16 @@ import (
 
 // Known lists the features that this release can work with: each name that [Of] can give, and the name of
 // each shard form other than a kind's original one.
-var Known = []string{string(layout.Buckets), "key:" + string(layout.Composite), codebook}
+var Known = []string{
+	string(layout.Buckets), "key:" + string(layout.Composite), codebook, extensible, optionalVariable,
+	"type:varuint", "type:varint", "type:hex", "type:ip", "type:json", "type:record", "type:list", "type:set",
+}
 
-const codebook = "codebook"
+const (
+	codebook         = "codebook"
+	extensible       = "extensible"
+	optionalVariable = "optional:variable"
+)
 
 // These are what the first release knew. They never grow.
 var (
@@ -36,9 +43,15 @@ func Of(l *layout.Layout) (features []string) {
 	if l.Codebook != nil {
 		features = append(features, codebook)
 	}
-	for _, f := range l.Value.Fields {
+	if l.Value.Extensible {
+		features = append(features, extensible)
+	}
+	for f := range l.Value.All() {
 		if !slices.Contains(originalTypes, f.Type) {
 			features = append(features, "type:"+string(f.Type))
+		}
+		if f.Optional && f.Variable() {
+			features = append(features, optionalVariable)
 		}
 	}
 	slices.Sort(features)

@@ -50,7 +50,7 @@ func HasStorage(l *layout.Layout) bool {
 	return keyed && traits.Reshards && !InIntsets(l)
 }
 
-// LongestRecord is the length of a layout's longest record, less the lengths of its variable fields.
+// LongestRecord is the length of a layout's longest record, less the lengths of its own strings.
 func LongestRecord(l *layout.Layout) int64 { return size(&l.Value, 1) }
 
 // PlanBuckets is like [Plan] for bucket shards.
@@ -87,22 +87,47 @@ func typicalEntry(l *layout.Layout) int64 {
 	return n
 }
 
-// typicalVariablePart guesses the stored bytes of a record's variable fields, unless a codebook knows them. A field with a
-// limit of up to 255 bytes is usually a name, and far shorter than that. One with a higher limit is taken to be half full.
-func typicalVariablePart(l *layout.Layout) (n int64) {
-	const longestName = 255
+// typicalVariablePart guesses the stored bytes that follow a record's fixed-width part, unless a codebook knows them.
+func typicalVariablePart(l *layout.Layout) int64 {
 	if mean := codebookMean(l); mean > 0 {
 		return mean
 	}
-	for i := range l.Value.Fields {
-		switch f := &l.Value.Fields[i]; {
-		case f.Variable() && f.Max <= longestName:
-			n += 1 + f.Max/8
+	return typicalRecord(&l.Value) - int64(l.Value.Size())
+}
+
+func typicalRecord(r *layout.Record) int64 {
+	n := int64(r.Size())
+	for i := range r.Fields {
+		switch f := &r.Fields[i]; {
 		case f.Variable():
-			n += f.Max / 2
+			n += typicalField(f)
+		case f.Added:
+			n += int64(f.Alone().Size())
 		}
 	}
 	return n
+}
+
+// typicalField guesses the bytes of a variable field. Text with a limit of up to 255 bytes is usually a name, and far
+// shorter than that. Text with a higher limit is taken to be half full. So is a short list, but the limit of a long one
+// is usually a safeguard.
+func typicalField(f *layout.Field) int64 {
+	const longestName, usualItems, usualNumber = 255, 32, 4
+	switch {
+	case f.Item() != nil:
+		items := min(f.Max/2, usualItems)
+		if width := f.Inner.FixedWidth(); width > 0 {
+			return 1 + items*int64(width)/8
+		}
+		return 1 + items*typicalRecord(f.Inner)
+	case f.Inner != nil:
+		return typicalRecord(f.Inner)
+	case f.Max == 0:
+		return usualNumber
+	case f.Max <= longestName:
+		return 1 + f.Max/8
+	}
+	return f.Max / 2
 }
 
 // BucketBits is how many bits of a key's routing hash its shard and its bucket stand for together.

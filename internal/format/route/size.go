@@ -126,8 +126,8 @@ func codebookMean(l *layout.Layout) int64 {
 func size(r *layout.Record, share int64) int64 {
 	n := int64(r.Size())
 	for i := range r.Fields {
-		if f := &r.Fields[i]; f.Variable() {
-			n += f.Max / share
+		if f := &r.Fields[i]; f.Variable() || f.Added {
+			n += f.Alone().MaxSize() / share
 		}
 	}
 	return n

@@ -9,13 +9,25 @@ import (
 // AtBounds makes a record for each edge of each field's range, with every other field zero. The zero
 // record and the [Full] one follow.
 func AtBounds(r *layout.Record) [][]layout.Value {
-	zero := make([]layout.Value, len(r.Fields))
-	return append(oneFieldAtATime(r, coder.bounds), zero, Full(r))
+	var records [][]layout.Value
+	full := make([]layout.Value, len(r.Fields))
+	for i := range r.Fields {
+		f := &r.Fields[i]
+		records = append(records, recordsWith(r, i, coderOf(f).bounds(f))...)
+		full[i] = records[len(records)-1][i]
+	}
+	return append(records, make([]layout.Value, len(r.Fields)), full)
 }
 
 // PastBounds makes a record for each value that just fails to fit a field but does fit the field's Go
 // type, with every other field zero.
-func PastBounds(r *layout.Record) [][]layout.Value { return oneFieldAtATime(r, coder.pastBounds) }
+func PastBounds(r *layout.Record) (records [][]layout.Value) {
+	for i := range r.Fields {
+		f := &r.Fields[i]
+		records = append(records, recordsWith(r, i, coderOf(f).pastBounds(f))...)
+	}
+	return records
+}
 
 // Full makes a record in which no field is zero.
 func Full(r *layout.Record) []layout.Value {
@@ -28,16 +40,12 @@ func Full(r *layout.Record) []layout.Value {
 // Least returns the least element of an integer field.
 func Least(f *layout.Field) layout.Value { return coderOf(f).bounds(f)[0] }
 
-// oneFieldAtATime makes a record for each element that list gives for a field, with every other field zero.
-func oneFieldAtATime(r *layout.Record, list func(coder, *layout.Field) []layout.Value) [][]layout.Value {
-	var records [][]layout.Value
-	for i := range r.Fields {
-		f := &r.Fields[i]
-		for _, element := range list(coderOf(f), f) {
-			record := make([]layout.Value, len(r.Fields))
-			record[i] = fillWith(f, element)
-			records = append(records, record)
-		}
+// recordsWith makes a record for each of some elements of the field at an index, with every other field zero.
+func recordsWith(r *layout.Record, i int, elements []layout.Value) [][]layout.Value {
+	records := make([][]layout.Value, len(elements))
+	for n, element := range elements {
+		records[n] = make([]layout.Value, len(r.Fields))
+		records[n][i] = fillWith(&r.Fields[i], element)
 	}
 	return records
 }

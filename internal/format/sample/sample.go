@@ -45,6 +45,14 @@ var coders = map[layout.Type]coder{
 	layout.Enum:    enumCoder{},
 	layout.String:  stringCoder{},
 	layout.Bytes:   bytesCoder{},
+	layout.Varuint: varuintCoder{},
+	layout.Varint:  varintCoder{},
+	layout.Hex:     hexCoder{},
+	layout.IP:      ipCoder{},
+	layout.JSON:    jsonCoder{},
+	layout.Nested:  recordCoder{},
+	layout.ListOf:  listCoder{},
+	layout.SetOf:   setCoder{},
 }
 
 func coderOf(f *layout.Field) coder {
