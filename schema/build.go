@@ -27,9 +27,16 @@ func (c *checker) build(pkg *scope) {
 	for _, r := range c.records.all {
 		b.record(r)
 	}
+	for _, r := range c.records.all {
+		nameFunctions(r.out, r.goName)
+		if r.json {
+			r.out.HasJSON = true
+			nameJSONTypes(r.out)
+		}
+	}
 	for _, d := range c.collections.all {
 		b.collection(d)
-		earlierNamer{builder: b, pkg: pkg, live: live, d: d}.addSteps()
+		earlierNamer{builder: b, pkg: pkg, live: live, records: c.records.all, d: d}.addSteps()
 	}
 }
 
@@ -102,7 +109,7 @@ func tableOf(t *lock.Table, width int) layout.Table {
 
 // resolve turns a record as the lock holds it into a full descriptor.
 func (b builder) resolve(locked *layout.Record) layout.Record {
-	r := layout.Record{Name: b.recordName[locked.Name], Fields: slices.Clone(locked.Fields)}
+	r := layout.Record{Name: b.recordName[locked.Name], Fields: slices.Clone(locked.Fields), Extensible: locked.Extensible}
 	for i, f := range r.Fields {
 		if f.Enum != nil {
 			key := labelsKey{id: f.Enum.Name, bits: f.Bits}
@@ -110,6 +117,9 @@ func (b builder) resolve(locked *layout.Record) layout.Record {
 				key.parentBits = r.Field(f.Parent).Bits
 			}
 			r.Fields[i].Enum = b.labelsOf(key)
+		}
+		if f.Inner != nil {
+			r.Fields[i].Inner = new(b.resolve(f.Inner))
 		}
 	}
 	return r
@@ -123,6 +133,16 @@ func (b builder) record(r *recordDecl) {
 		out.Layout = r.out.Layout.Field(f.layout.ID)
 		if f.enum != nil {
 			out.Enum = f.enum.out
+		}
+		if f.key != nil {
+			out.Key = f.key.out
+		}
+		if f.inner != nil && f.inner.bare() {
+			f.inner.out = &model.Record{Fields: []*model.Field{{Name: "Value"}}}
+			b.record(f.inner)
+		}
+		if f.inner != nil {
+			out.Inner = f.inner.out
 		}
 		if f.parent != nil {
 			out.Parent = r.out.Fields[slices.Index(r.fields, f.parent)]
@@ -138,6 +158,7 @@ func (b builder) collection(d *collectionDecl) {
 	if d.value != nil {
 		if d.value.bare() {
 			b.record(d.value)
+			nameFunctions(d.value.out, d.goName)
 		}
 		out.Value = d.value.out
 		current.Value = d.value.out.Layout

@@ -28,6 +28,7 @@ func (n lockNames) changes(old, next *lock.Version) string {
 	}
 	if was, is := old.Layout, next.Layout; was.Kind == is.Kind {
 		differ("ttl", presence(was.Expires), presence(is.Expires))
+		differ("extensible", presence(was.Value.Extensible), presence(is.Value.Extensible))
 		if change := codebookChange(was, is); change != "" {
 			all = append(all, change)
 		}
@@ -132,24 +133,55 @@ func enumsDiffer(old, next *layout.Field) bool {
 	return old.Enum != nil && next.Enum != nil && old.Enum.Name != next.Enum.Name
 }
 
+// recordsDiffer reports whether both fields are records, and take their ids from different series.
+func recordsDiffer(old, next *layout.Field) bool {
+	return old.Type == layout.Nested && next.Type == layout.Nested && old.Inner.Name != next.Inner.Name
+}
+
+// innermost returns the items of two lists or sets, at whatever depth both have them, or else the fields themselves.
+func innermost(old, next *layout.Field) (_, _ *layout.Field) {
+	for old.Item() != nil && next.Item() != nil {
+		old, next = old.Item(), next.Item()
+	}
+	return old, next
+}
+
+func fieldSubject(record *layout.Record, f *layout.Field) string {
+	if record.Name == "" {
+		return "the value"
+	}
+	return fmt.Sprintf("field %q", f.Name)
+}
+
 // fieldChange says how a field of the record has changed, and is empty when it has not.
 func (n lockNames) fieldChange(record *layout.Record, old, next *layout.Field) string {
-	otherCodes := enumsDiffer(old, next)
-	if n.describe(old) == n.describe(next) && !otherCodes {
+	what := fieldSubject(record, next)
+	oldItem, nextItem := innermost(old, next)
+	change := fmt.Sprintf("%s was %s and is now %s", what, n.describe(old), n.describe(next))
+	switch {
+	case enumsDiffer(oldItem, nextItem):
+		return change + n.otherEnum(oldItem, nextItem)
+	case recordsDiffer(oldItem, nextItem):
+		return change + renameHint(n.recordName[oldItem.Inner.Name])
+	case n.describe(old) != n.describe(next):
+		return change
+	case oldItem.Inner == nil:
 		return ""
 	}
-	what := fmt.Sprintf("field %q", next.Name)
-	if record.Name == "" {
-		what = "the value"
+	changes := n.valueChanges(oldItem.Inner, nextItem.Inner)
+	if len(changes) == 0 {
+		return ""
 	}
-	change := fmt.Sprintf("%s was %s and is now %s", what, n.describe(old), n.describe(next))
-	if otherCodes {
-		switch was, is := n.enumByID[old.Enum.Name], n.enumByID[next.Enum.Name]; {
-		case was.Name == is.Name:
-			change += ", with other codes"
-		case was.Removed:
-			change += renameHint(was.Name)
-		}
+	return fmt.Sprintf("in %s, %s", what, changes[0])
+}
+
+// otherEnum follows the descriptions of two fields whose enums differ.
+func (n lockNames) otherEnum(old, next *layout.Field) string {
+	switch was, is := n.enumByID[old.Enum.Name], n.enumByID[next.Enum.Name]; {
+	case was.Name == is.Name:
+		return ", with other codes"
+	case was.Removed:
+		return renameHint(was.Name)
 	}
-	return change
+	return ""
 }

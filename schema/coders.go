@@ -16,8 +16,8 @@ type coder interface {
 	// describe gives the type and its settings in words. Two fields have the same description only if
 	// their settings are the same, because descriptions are compared to find a change.
 	describe(f *layout.Field, names lockNames) string
-	// goType is the Go type as callers write it. enumName gives the Go name for an Enum.Name.
-	goType(f *layout.Field, enumName func(string) string) string
+	// goType is the Go type as callers write it.
+	goType(f *layout.Field, names goNames) string
 }
 
 // typeTraits is how a schema writes a field type, and which methods a field of that type gets.
@@ -27,6 +27,11 @@ type typeTraits struct {
 	// anyWidth is set when there is a name for every width. Only the width that was typed is then
 	// suggested for a misspelling.
 	anyWidth bool
+	// yields is set for a name that a schema may also give to a type of its own, which then wins. So a name that is
+	// built in later breaks no schema.
+	yields bool
+	// variable is set when no setting gives the type a fixed width.
+	variable bool
 	// settings are the keys that the type takes, other than count and optional.
 	settings []string
 
@@ -46,6 +51,14 @@ var coders = map[layout.Type]coder{
 	layout.Enum:    enumCoder{},
 	layout.String:  stringCoder{},
 	layout.Bytes:   bytesCoder{},
+	layout.Varuint: varuintCoder{},
+	layout.Varint:  varintCoder{},
+	layout.Hex:     hexCoder{},
+	layout.IP:      ipCoder{},
+	layout.JSON:    jsonCoder{},
+	layout.Nested:  recordCoder{},
+	layout.ListOf:  listCoder{},
+	layout.SetOf:   setCoder{},
 }
 
 // coderOf panics for a type without a row, so that the type cannot pass for another.
@@ -56,6 +69,9 @@ func coderOf(t layout.Type) coder {
 	}
 	return c
 }
+
+// goNames gives the Go name of the type for an Enum.Name, and for the Name of an inner record.
+type goNames struct{ enum, record func(string) string }
 
 // noSettings is embedded in the coder of a type whose name says everything.
 type noSettings struct{}

@@ -104,15 +104,24 @@ func (c *comparison) compareFields(old, next *lock.Record) {
 		to := is.Field(p.next.ID)
 		if from != nil && to != nil {
 			c.differ(model.BreaksCallers, "the type of "+name+"."+exported(p.next.Name),
-				goType(from, c.was.enumName), goType(to, c.is.enumName), updateCallers)
+				goType(from, c.was.goNames()), goType(to, c.is.goNames()), updateCallers)
 		}
 	}
 }
 
 func storedAs(l *lock.Lock, r *lock.Record) *layout.Record {
 	for _, c := range l.Collections {
-		if value := &c.Last().Layout.Value; !c.Removed && value.Name == r.ID {
+		value := &c.Last().Layout.Value
+		if c.Removed {
+			continue
+		}
+		if value.Name == r.ID {
 			return value
+		}
+		for f := range value.All() {
+			if f.Inner != nil && f.Inner.Name == r.ID {
+				return f.Inner
+			}
 		}
 	}
 	return &layout.Record{}
@@ -120,7 +129,7 @@ func storedAs(l *lock.Lock, r *lock.Record) *layout.Record {
 
 func (n lockNames) valueType(r *layout.Record) string {
 	if r.Name == "" {
-		return goType(&r.Fields[0], n.enumName)
+		return goType(&r.Fields[0], n.goNames())
 	}
 	return exported(n.recordName[r.Name])
 }

@@ -76,14 +76,18 @@ func (c *comparison) compareMeaning(subject string, old, next *lock.Version) {
 		return
 	case hasProperties(was):
 		c.compareProperties(subject, &was.Value, &is.Value)
+	case was.Value.Extensible:
+		c.compareExtensions(subject, old, next)
 	}
 	c.compareParts("the key in "+subject, was.KeyParts, is.KeyParts)
 	c.compareParts("the partition in "+subject, was.Partition, is.Partition)
-	for _, f := range was.Value.Fields {
-		if now := is.Value.Field(f.ID); now != nil && f.Enum != nil && now.Enum != nil {
-			c.compareCodes(c.was.enumByID[f.Enum.Name], c.is.enumByID[now.Enum.Name])
+	sharedRecords(&was.Value, &is.Value, "", func(was, is *layout.Record, _ string) {
+		for _, f := range was.Fields {
+			if now := is.Field(f.ID); now != nil && f.Enum != nil && now.Enum != nil {
+				c.compareCodes(c.was.enumByID[f.Enum.Name], c.is.enumByID[now.Enum.Name])
+			}
 		}
-	}
+	})
 }
 
 // compareParts finds parts of one type that have changed places, which the fingerprint does not show.
@@ -97,20 +101,38 @@ func (c *comparison) compareParts(subject string, was, is []layout.Part) {
 }
 
 // compareIDs reports whether some field's id, and so its place, has gone to another field.
-func (c *comparison) compareIDs(subject string, was, is *layout.Layout) (moved bool) {
-	for _, f := range was.Value.Fields {
-		now := is.Value.Field(f.ID)
-		if now == nil || namesAgree(&lock.History{Name: f.Name, Was: f.Was}, &lock.History{Name: now.Name, Was: now.Was}) {
-			continue
+func (c *comparison) compareIDs(subject string, old, next *layout.Layout) (moved bool) {
+	sharedRecords(&old.Value, &next.Value, "", func(was, is *layout.Record, path string) {
+		for _, f := range was.Fields {
+			now := is.Field(f.ID)
+			if now == nil || namesAgree(&lock.History{Name: f.Name, Was: f.Was}, &lock.History{Name: now.Name, Was: now.Was}) {
+				continue
+			}
+			place := fmt.Sprintf("field %s%d", path, f.ID)
+			if hasOffset(&f) && !hasProperties(old) && was == &old.Value {
+				place += fmt.Sprintf(", at bit %d,", f.Offset)
+			}
+			c.differ(model.BreaksData, place+" in "+subject, source.Quote(f.Name), source.Quote(now.Name), restoreLock)
+			moved = true
 		}
-		place := fmt.Sprintf("field %d", f.ID)
-		if hasOffset(&f) && !hasProperties(was) {
-			place += fmt.Sprintf(", at bit %d,", f.Offset)
-		}
-		c.differ(model.BreaksData, place+" in "+subject, source.Quote(f.Name), source.Quote(now.Name), restoreLock)
-		moved = true
-	}
+	})
 	return moved
+}
+
+// compareExtensions covers what an extensible record's fingerprint leaves out.
+func (c *comparison) compareExtensions(subject string, old, next *lock.Version) {
+	allowed := &extended(old, next).Layout.Value
+	for _, f := range old.Layout.Value.Fields {
+		about := fmt.Sprintf("field %s in %s", source.Quote(f.Name), subject)
+		switch now := next.Layout.Value.Field(f.ID); {
+		case now == nil:
+			c.differ(model.BreaksData, about, "readable", "gone", "Set drops what is stored of it, and Migrate refuses to run: "+restoreLock)
+		case !sameEncoding(allowed.Field(f.ID), now):
+			c.differ(model.BreaksData, about, c.was.describe(&f), c.is.describe(now), restoreLock)
+		case !sameEncoding(&f, now):
+			c.differ(model.Safe, about, c.was.describe(&f), c.is.describe(now), "")
+		}
+	}
 }
 
 // compareProperties covers what an object's fingerprint leaves out.
@@ -134,11 +156,8 @@ func (c *comparison) compareProperties(subject string, was, is *layout.Record) {
 
 // sameEncoding compares two fields without their names and offsets.
 func sameEncoding(a, b *layout.Field) bool {
-	alone := func(f layout.Field) string {
-		f.Offset = 0
-		return (&layout.Layout{Value: layout.Record{Fields: []layout.Field{f}}}).Fingerprint()
-	}
-	return alone(*a) == alone(*b)
+	alone := func(f *layout.Field) string { return (&layout.Layout{Value: *f.Alone()}).Fingerprint() }
+	return alone(a) == alone(b)
 }
 
 // compareCodes names the first code that has lost its label, and counts the others.
@@ -205,11 +224,13 @@ func (c *comparison) compareSteps(name string, versions []*lock.Version) {
 }
 
 // compareDropped is for a step that is generated. A step written by hand may keep the values elsewhere.
-func (c *comparison) compareDropped(name string, was, is *layout.Layout) {
-	for _, f := range was.Value.Fields {
-		if is.Value.Field(f.ID) == nil {
-			c.differ(model.BreaksData, fmt.Sprintf("field %s of %s", source.Quote(f.Name), name), "stored", fmt.Sprintf("discarded by v%d", is.Version),
-				fmt.Sprintf("export its values before Migrate, or for a rename restore the lock and add `was: %s`", f.Name))
+func (c *comparison) compareDropped(name string, old, next *layout.Layout) {
+	sharedRecords(&old.Value, &next.Value, "", func(was, is *layout.Record, path string) {
+		for _, f := range was.Fields {
+			if is.Field(f.ID) == nil {
+				c.differ(model.BreaksData, fmt.Sprintf("field %s of %s", source.Quote(path+f.Name), name), "stored", fmt.Sprintf("discarded by v%d", next.Version),
+					fmt.Sprintf("export its values before Migrate, or for a rename restore the lock and add `was: %s`", f.Name))
+			}
 		}
-	}
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/shardgen/shardgen/internal/format/kind"
@@ -26,12 +27,15 @@ func (c *comparison) compareUnlocked(old, next *model.Schema) {
 	}
 	for _, p := range sameName(old.Records, next.Records, func(r *model.Record) string { return r.Name }) {
 		for _, f := range sameName(p.old.Fields, p.next.Fields, func(f *model.Field) string { return f.Name }) {
-			c.differ(model.BreaksCallers, "the type of "+p.next.Name+"."+f.next.Name,
-				goType(f.old.Layout, exported), goType(f.next.Layout, exported), updateCallers)
+			c.differ(model.BreaksCallers, "the type of "+p.next.Name+"."+f.next.Name, declaredGoType(f.old), declaredGoType(f.next), updateCallers)
 		}
+		c.differ(model.BreaksCallers, "the JSON of "+p.next.Name, jsonNames(p.old), jsonNames(p.next), "check what reads or writes that JSON, or undo the change")
 	}
 	for _, p := range sameName(old.Collections, next.Collections, func(d *model.Collection) string { return d.Name }) {
 		c.compareKeys("the key type of "+p.next.Name, p.old.Key, p.next.Key)
+		if was, is := p.old.Value, p.next.Value; was != nil && is != nil && was.Bare() && is.Bare() {
+			c.differ(model.BreaksCallers, "the value type of "+p.next.Name, declaredGoType(was.Fields[0]), declaredGoType(is.Fields[0]), updateCallers)
+		}
 		if p.old.Partition != nil && p.next.Partition != nil {
 			for _, part := range sameName(p.old.Partition.Parts, p.next.Partition.Parts, func(p model.Part) string { return p.Field }) {
 				c.compareKeys("the type of "+p.next.Partition.KeyStruct+"."+part.next.Field, part.old.Key, part.next.Key)
@@ -43,6 +47,27 @@ func (c *comparison) compareUnlocked(old, next *model.Schema) {
 			c.compareSettings(&p.old.Spec, &p.next.Spec)
 		}
 	}
+}
+
+// declaredGoType is a field's Go type with the name of any key, which a lock does not hold.
+func declaredGoType(f *model.Field) string {
+	typ := goType(f.Layout, goNames{enum: exported, record: exported})
+	for f.Layout.Item() != nil {
+		f = f.Inner.Fields[0]
+	}
+	if f.Key == nil {
+		return typ
+	}
+	plain := coderOf(f.Layout.Type).goType(f.Layout, goNames{})
+	at := strings.LastIndex(typ, plain)
+	return typ[:at] + f.Key.Name + typ[at+len(plain):]
+}
+
+func jsonNames(r *model.Record) string {
+	if r.HasJSON {
+		return "under the schema's names"
+	}
+	return "under Go's names"
 }
 
 // declaredType is what a named key is defined as.

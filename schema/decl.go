@@ -52,6 +52,7 @@ type declarations struct {
 	// partial is set when some declarations could not be read, so that an unknown name may be one of them.
 	partial     bool
 	labelCount  int
+	reading     []*recordDecl // the records that are being read, each within the one before
 	valuesFiles map[string]valuesFile
 }
 
@@ -72,12 +73,12 @@ func (c *checker) read(root *source.Node) {
 	c.readPackage(o)
 	c.readKeys(keys)
 	c.readEnums(enums)
-	// Records are named first, so that a field can be told that its type is one.
+	// Records are named first, since a field may have a later one as its type.
 	for _, pair := range records {
-		c.records.add(&recordDecl{decl: c.declare("record", pair.Key)})
+		c.records.add(&recordDecl{decl: c.declare("record", pair.Key), source: pair})
 	}
-	for i, pair := range records {
-		c.readRecord(c.records.all[i], pair)
+	for _, r := range c.records.all {
+		c.readRecord(r)
 	}
 	for _, pair := range collections {
 		c.collections.add(c.readCollection(pair))
@@ -91,7 +92,7 @@ func (c *checker) declare(noun string, name *source.Node) decl {
 	switch why := whyInvalidName(d.text); {
 	case why != "":
 		name.Errorf("%s %s", &d, why)
-	case namesType && isBuiltinType(d.text):
+	case namesType && isReserved(d.text):
 		name.Errorf("%s has the name of a built-in type; choose another", &d)
 	default:
 		d.goName = exported(d.text)

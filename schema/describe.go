@@ -25,6 +25,10 @@ func newLockNames(l *lock.Lock) lockNames {
 	return n
 }
 
+func (n lockNames) goNames() goNames {
+	return goNames{enum: n.enumName, record: func(id string) string { return exported(n.recordName[id]) }}
+}
+
 func describeParts(parts []layout.Part) string {
 	if len(parts) == 0 {
 		return "absent"
@@ -43,7 +47,8 @@ func (n lockNames) describeValue(r *layout.Record) string {
 	return "record " + n.recordName[r.Name]
 }
 
-// describe describes a field's type in full, leaving out only its place in the record.
+// describe describes a field's type in full, leaving out only its place in the record, and the fields of a record
+// within it.
 func (n lockNames) describe(f *layout.Field) string {
 	text := coderOf(f.Type).describe(f, n)
 	switch f.Shape() {
@@ -57,9 +62,9 @@ func (n lockNames) describe(f *layout.Field) string {
 	return text
 }
 
-// goType is a field's type as callers write it. enumName gives the Go name for an Enum.Name.
-func goType(f *layout.Field, enumName func(string) string) string {
-	typ := coderOf(f.Type).goType(f, enumName)
+// goType is a field's type as callers write it.
+func goType(f *layout.Field, names goNames) string {
+	typ := coderOf(f.Type).goType(f, names)
 	switch f.Shape() {
 	case layout.Single, layout.VariableLength: // the element is the whole field
 	case layout.FixedArray:

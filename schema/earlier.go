@@ -12,9 +12,10 @@ import (
 // other name is chosen. Where the schema has changed since, it works from the lock alone.
 type earlierNamer struct {
 	builder
-	pkg  *scope
-	live map[string]*model.Enum // by id in the lock
-	d    *collectionDecl
+	pkg     *scope
+	live    map[string]*model.Enum // by id in the lock
+	records []*recordDecl
+	d       *collectionDecl
 }
 
 // addSteps links the versions that can migrate, and gives a type to each end of a step written by hand.
@@ -56,30 +57,101 @@ func (n earlierNamer) nameValue(v *model.Version, locked *layout.Record) {
 	if locked.Name != "" {
 		v.Value.Name = v.ValueType
 	}
-	byID := map[int]*model.Field{}
-	names := map[string]bool{}
-	for i, l := range locked.Fields {
-		f := &model.Field{Name: n.goName(l.Name), Layout: &v.Value.Layout.Fields[i]}
-		if names[f.Name] {
-			n.reportDamaged(l.Name)
-		}
-		v.Value.Fields = append(v.Value.Fields, f)
-		byID[l.ID] = f
-		names[f.Name] = true
-	}
-	enums := map[labelsKey]*model.Enum{}
-	for _, l := range enumFieldsParentsFirst(locked) {
-		f := byID[l.ID]
-		f.Parent = byID[l.Parent]
-		key := labelsKey{id: l.Enum.Name, bits: l.Bits}
-		if enums[key] == nil {
-			enums[key] = n.enumOf(v, f, l.Enum.Name)
-		}
-		f.Enum = enums[key]
+	types := earlierTypes{earlierNamer: n, v: v, enums: map[earlierEnum]*model.Enum{}, nested: map[string]*model.Record{}}
+	types.addFields(v.Value, locked)
+	nameFunctions(v.Value, v.ValueType)
+	for _, r := range v.Records {
+		nameFunctions(r, r.Name)
 	}
 	for _, e := range v.Enums {
 		n.addLabels(e)
 	}
+}
+
+// earlierTypes holds the Go types of one version, each of which may serve many fields.
+type earlierTypes struct {
+	earlierNamer
+	v      *model.Version
+	enums  map[earlierEnum]*model.Enum
+	nested map[string]*model.Record // by id in the lock
+}
+
+type earlierEnum struct {
+	id     string
+	bits   int
+	parent *model.Enum
+}
+
+// addFields gives a record, which has its Layout, its Fields.
+func (t earlierTypes) addFields(r *model.Record, locked *layout.Record) {
+	byID := map[int]*model.Field{}
+	names := map[string]bool{}
+	for i, l := range locked.Fields {
+		f := &model.Field{Name: t.goName(l.Name), Layout: &r.Layout.Fields[i]}
+		if names[f.Name] {
+			t.reportDamaged(l.Name)
+		}
+		if l.Inner != nil {
+			f.Inner = t.innerOf(f.Layout.Inner, l.Inner)
+		}
+		r.Fields = append(r.Fields, f)
+		byID[l.ID] = f
+		names[f.Name] = true
+	}
+	for _, l := range enumFieldsParentsFirst(locked) {
+		f := byID[l.ID]
+		f.Parent = byID[l.Parent]
+		key := earlierEnum{id: l.Enum.Name, bits: l.Bits}
+		if f.Parent != nil {
+			key.parent = f.Parent.Enum
+		}
+		if t.enums[key] == nil {
+			t.enums[key] = t.enumOf(t.v, f, l.Enum.Name)
+		}
+		f.Enum = t.enums[key]
+	}
+}
+
+// innerOf returns the type of what lies within a field. That is the schema's own record if it has not changed.
+func (t earlierTypes) innerOf(resolved, locked *layout.Record) *model.Record {
+	if locked.Name == "" {
+		item := &model.Record{Layout: *resolved}
+		t.addFields(item, locked)
+		return item
+	}
+	if r := t.nested[locked.Name]; r != nil {
+		return r
+	}
+	if i := slices.IndexFunc(t.records, func(r *recordDecl) bool { return sameRecord(&r.locked, locked) }); i >= 0 {
+		return t.records[i].out
+	}
+	name := t.claimFree(t.v, t.goName(resolved.Name), "Record")
+	r := newRecord(name, name)
+	r.Doc = []string{fmt.Sprintf("%s is the record %s as [%s] has it.", name, exported(resolved.Name), t.v.ValueType)}
+	r.Layout = *resolved
+	t.nested[locked.Name] = r
+	t.v.Records = append(t.v.Records, r)
+	t.addFields(r, locked)
+	return r
+}
+
+// sameRecord reports whether two locked records have the same names and the same layout, at every depth.
+func sameRecord(a, b *layout.Record) bool {
+	return a.Name == b.Name && a.Extensible == b.Extensible && slices.EqualFunc(a.Fields, b.Fields, func(f, g layout.Field) bool {
+		return f.Name == g.Name && sameEncoding(&f, &g) && !enumsDiffer(&f, &g) && (f.Inner == nil || sameRecord(f.Inner, g.Inner))
+	})
+}
+
+// claimFree names a type of a version. The user cannot rename what has left the schema, so a clash within the version
+// must not be an error: the suffix is added until there is none.
+func (n earlierNamer) claimFree(v *model.Version, stem, suffix string) string {
+	name := pinName(n.d.goName, v.Layout.Version) + stem
+	for name == v.ValueType ||
+		slices.ContainsFunc(v.Enums, func(e *model.Enum) bool { return e.Name == name }) ||
+		slices.ContainsFunc(v.Records, func(r *model.Record) bool { return r.Name == name }) {
+		name += suffix
+	}
+	return n.pkg.claim(&n.d.decl, name)
 }
 
 func enumFieldsParentsFirst(r *layout.Record) []layout.Field {
@@ -117,12 +189,8 @@ func (n earlierNamer) enumOf(v *model.Version, f *model.Field, id string) *model
 	if e := n.live[id]; e != nil && e.Bits >= f.Layout.Bits && e.Parent == parent {
 		return e
 	}
-	// The user cannot rename what has left the schema, so a clash within the version must not be an error.
-	name := pinName(n.d.goName, v.Layout.Version) + n.goName(f.Layout.Enum.Name)
-	for name == v.ValueType || slices.ContainsFunc(v.Enums, func(e *model.Enum) bool { return e.Name == name }) {
-		name += "Enum"
-	}
-	e := newEnum(n.pkg, &n.d.decl, n.pkg.claim(&n.d.decl, name))
+	name := n.claimFree(v, n.goName(f.Layout.Enum.Name), "Enum")
+	e := newEnum(n.pkg, &n.d.decl, name)
 	e.Doc = []string{fmt.Sprintf("%s is the enum %s as [%s] has it.", name, exported(f.Layout.Enum.Name), v.ValueType)}
 	e.Bits = f.Layout.Bits
 	e.Parent = parent

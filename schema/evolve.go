@@ -10,6 +10,10 @@ import (
 
 // evolve brings c.lock up to the schema, and reports the edits that the lock forbids.
 func (c *checker) evolve() {
+	found := match(&c.report, c.collections.all, c.lock.Collections)
+	for _, d := range c.collections.all {
+		d.locked = found[&d.decl]
+	}
 	c.evolveEnums()
 	c.evolveRecords()
 
@@ -19,9 +23,7 @@ func (c *checker) evolve() {
 			ev.owners[v.Prefix] = locked
 		}
 	}
-	found := match(&c.report, c.collections.all, c.lock.Collections)
 	for _, d := range c.collections.all {
-		d.locked = found[&d.decl]
 		if d.locked != nil {
 			ev.successors[d.locked] = d
 		}
@@ -88,8 +90,7 @@ func (ev *evolution) layoutOf(d *collectionDecl) *layout.Layout {
 		return &l
 	}
 	if d.value.bare() {
-		d.value.fields[0].layout.ID = 1
-		d.value.pack("")
+		d.value.pack()
 	}
 	l.Value = d.value.locked
 	return &l
@@ -134,8 +135,11 @@ func (ev *evolution) fits(d *collectionDecl) bool {
 	if ev.minLockSize > lock.MaxSize {
 		return false
 	}
-	for _, f := range d.value.fields {
-		ev.minLockSize += 40 + 5*f.layout.Count + 6*f.layout.Width()/8
+	for f := range d.value.draft.All() {
+		ev.minLockSize += 40
+		if f.Inner == nil {
+			ev.minLockSize += 5*f.Count + 6*f.Width()/8
+		}
 	}
 	if ev.minLockSize > lock.MaxSize {
 		ev.lockTooLarge()
@@ -165,12 +169,12 @@ func (ev *evolution) addVersion(d *collectionDecl, next *lock.Version) {
 	d.locked.Versions = append(d.locked.Versions, next)
 }
 
-// keepVersion compares d with its locked layout, in which only names, and an object's list of properties,
-// may change.
+// keepVersion compares d with its locked layout, in which only names and an object's list of properties may change,
+// and which an extensible record may extend.
 func (ev *evolution) keepVersion(d *collectionDecl, next *lock.Version) {
 	last := d.locked.Last()
 	version := last.Layout.Version
-	changes := ev.changes(last, next)
+	changes := ev.changes(extended(last, next), next)
 	conflict := dataConflict(last, next)
 	takesOver := d.locked.Name != d.text && len(d.was) == 0
 	differs := changes != "" || d.version < version
@@ -191,6 +195,8 @@ func (ev *evolution) keepVersion(d *collectionDecl, next *lock.Version) {
 		ev.report.Addf(d.versionPos, "%s v%d is locked, but %s; raise version to %d, or undo the change", d.text, version, changes, version+1)
 	case hasProperties(next.Layout):
 		ev.keepObject(d, next)
+	case next.Layout.Value.Extensible:
+		ev.keepExtensible(d, next)
 	default:
 		last.Layout = next.Layout
 	}

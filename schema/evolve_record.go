@@ -27,13 +27,21 @@ func (c *checker) evolveRecords() {
 		}
 		bind(&locked.History, &r.decl)
 		c.assignIDs(r, locked)
-		r.pack(locked.ID)
+		r.locked.Name = locked.ID
+		c.markAdded(r)
+	}
+	for _, r := range c.records.all {
+		if r.valid() {
+			r.pack()
+		}
 	}
 }
 
-// valid reports whether r is still free of problems, now that its enums are matched with the lock.
+// valid reports whether r is still free of problems, now that what it depends on is matched with the lock.
 func (r *recordDecl) valid() bool {
-	r.bad = r.bad || slices.ContainsFunc(r.fields, func(f *fieldDecl) bool { return f.enum != nil && f.enum.bad })
+	r.bad = r.bad || slices.ContainsFunc(r.fields, func(f *fieldDecl) bool {
+		return f.enum != nil && f.enum.bad || f.key != nil && f.key.bad || f.inner != nil && !f.inner.valid()
+	})
 	return !r.bad
 }
 
@@ -56,11 +64,15 @@ func (c *checker) assignIDs(r *recordDecl, locked *lock.Record) {
 	slices.SortFunc(locked.Fields, func(a, b *lock.Field) int { return cmp.Compare(a.ID, b.ID) })
 }
 
-// pack lays the fields out by id, the fixed-width ones first and with no gaps.
-func (r *recordDecl) pack(id string) {
-	var fixed, variable []layout.Field
-	offset := 0
-	for _, f := range slices.SortedFunc(slices.Values(r.fields), func(a, b *fieldDecl) int { return cmp.Compare(a.layout.ID, b.layout.ID) }) {
+// pack lays out the fields of a valid record, and those within it, unless that is done.
+func (r *recordDecl) pack() {
+	if r.locked.Fields != nil {
+		return
+	}
+	if r.bare() {
+		r.fields[0].layout.ID = 1
+	}
+	for _, f := range r.fields {
 		packed := f.layout
 		if f.enum != nil {
 			packed.Enum = &layout.Labels{Name: f.enum.locked.ID}
@@ -68,13 +80,12 @@ func (r *recordDecl) pack(id string) {
 		if f.parent != nil {
 			packed.Parent = f.parent.layout.ID
 		}
-		if !f.hasFixedWidth() {
-			variable = append(variable, packed)
-			continue
+		if f.inner != nil {
+			f.inner.pack()
+			packed.Inner = &f.inner.locked
 		}
-		packed.Offset = offset
-		offset += packed.Width()
-		fixed = append(fixed, packed)
+		r.locked.Fields = append(r.locked.Fields, packed)
 	}
-	r.locked = layout.Record{Name: id, Fields: append(fixed, variable...)}
+	r.locked.Fields = layout.Pack(r.locked.Fields)
+	r.locked.Extensible = r.extensible
 }

@@ -15,13 +15,19 @@ type fieldDecl struct {
 	coder  coder        // nil in that case
 	enum   *enumDecl
 	parent *fieldDecl
+	key    *keyDecl    // the named key that is its type
+	inner  *recordDecl // a nested record, or the bare value that each item of a list or a set is
+	isItem bool        // it is the field of such a value
 }
 
 // bare reports whether f is the only field of a bare value.
 func (f *fieldDecl) bare() bool { return f.noun == "" }
 
 func (f *fieldDecl) String() string {
-	if f.bare() {
+	switch {
+	case f.isItem:
+		return "the item"
+	case f.bare():
 		return "the value"
 	}
 	return f.decl.String()
@@ -34,7 +40,7 @@ func (f *fieldDecl) hasFixedWidth() bool { return hasOffset(&f.layout) }
 func hasOffset(f *layout.Field) bool {
 	switch f.Shape() {
 	case layout.Single, layout.FixedArray:
-		return true
+		return !f.Added
 	case layout.VariableLength:
 		return false
 	}
@@ -46,7 +52,7 @@ func (f *fieldDecl) hasCountOrOptional() bool { return f.layout.Count > 0 || f.l
 
 // isCounter reports whether Incr applies to f.
 func (f *fieldDecl) isCounter() bool {
-	return f.coder != nil && f.coder.traits().counter && !f.hasCountOrOptional()
+	return f.coder != nil && f.coder.traits().counter && f.key == nil && !f.hasCountOrOptional()
 }
 
 // isCategory reports whether CountBy applies to f.
@@ -68,29 +74,63 @@ func (s *fieldSettings) reportMissing(what, example string) {
 	}
 }
 
-// readField reads `type` or `{type: type, ...}`.
+// fieldAdvice is the advice for keys that other languages have in a field.
+var fieldAdvice = map[string]string{
+	"fields": "declare the record under `records:`, and write its name here",
+	"items":  "write a list as {list: uint32, max: 100}",
+}
+
+// readField reads `type`, `{type: type, ...}`, `{list: item, ...}` or `{set: item, ...}`.
 func (c *checker) readField(f *fieldDecl, key, n *source.Node) {
 	defer c.trackProblems(&f.decl)()
 	s := &fieldSettings{Object: &source.Object{Complete: true}, typeName: n, report: &c.report}
 	if n.Type == source.Mapping {
-		keys := slices.Concat([]string{"type"}, typeSettings, []string{"count", "optional"})
+		keys := slices.Concat(typeKeys, typeSettings, []string{"count", "optional"})
 		if !f.bare() {
 			keys = append(keys, "was")
 		}
-		s.Object = n.Object(key, f.String(), keys...)
-		s.typeName = s.Need("type", "uint8")
+		s.Object = n.AdvisedObject(key, f.String(), fieldAdvice, keys...)
+		s.Complete = s.Complete && !hasAdvisedKey(n)
 		f.was = readWas(s.Get("was"))
 	}
-	t, ok := c.resolveType(f, s.typeName)
+	t, ok := c.readType(f, s, n)
 	if !ok {
 		f.bad = true
 		return
 	}
 	f.layout = layout.Field{Name: f.text, Type: t.typ, Bits: t.bits}
+	if f.inner != nil {
+		f.layout.Inner = &f.inner.draft
+		f.bad = f.bad || f.inner.bad
+	}
 	f.coder = coderOf(t.typ)
 	s.refuseOthers(f.coder.traits().settings)
 	f.coder.read(f, s)
 	readCountAndOptional(f, s)
+}
+
+func hasAdvisedKey(n *source.Node) bool {
+	return slices.ContainsFunc(n.Pairs("a field"), func(p source.Pair) bool { return fieldAdvice[p.Key.Text] != "" })
+}
+
+// typeKeys are the keys of which a field has one.
+var typeKeys = []string{"type", string(layout.ListOf), string(layout.SetOf)}
+
+// readType reads the one of typeKeys that a field has, and sets s.typeName.
+func (c *checker) readType(f *fieldDecl, s *fieldSettings, n *source.Node) (fieldType, bool) {
+	given := slices.DeleteFunc(slices.Clone(typeKeys), func(key string) bool { return s.Get(key) == nil })
+	switch {
+	case len(given) > 1:
+		s.Key(given[1]).Errorf("%s has both %s and %s; keep one, as in {%[3]s: uint32, max: 100}", f, given[0], given[1])
+		return fieldType{}, false
+	case len(given) == 1 && given[0] != "type":
+		s.typeName = s.Key(given[0])
+		f.inner = c.readItem(s.typeName, s.Get(given[0]))
+		return fieldType{typ: layout.Type(given[0])}, true
+	case n.Type == source.Mapping:
+		s.typeName = s.Need("type", "uint8")
+	}
+	return c.resolveType(f, s.typeName)
 }
 
 // refuseOthers reports the settings that belong only to other types.
@@ -108,15 +148,12 @@ func readCountAndOptional(f *fieldDecl, s *fieldSettings) {
 	count, _ := s.Get("count").Int("count", 1, int64(8*maxFieldSize/max(f.layout.Bits, 1)))
 	f.layout.Count = int(count)
 	f.layout.Optional = s.Get("optional").IsTrue("optional")
-	// A field with neither a width nor a max has a problem that is already reported.
-	if f.hasFixedWidth() || f.layout.Max == 0 {
-		return
-	}
-	if f.layout.Count > 0 {
-		s.Key("count").Errorf("count needs a fixed width; use size in place of max")
-	}
-	if f.layout.Optional {
-		s.Key("optional").Errorf("optional needs a fixed width; use size in place of max, or let empty mean absent")
+	switch {
+	case count == 0 || f.hasFixedWidth():
+	case f.coder.traits().variable || f.inner != nil && !f.inner.bad:
+		s.Key("count").Errorf("count needs a fixed width; use a list, as in {list: uint32, max: %d}", count)
+	case f.layout.Max > 0: // A field with neither a width nor a max has a problem that is already reported.
+		s.Key("count").Errorf("count needs a fixed width; use size in place of max, or a list")
 	}
 }
 

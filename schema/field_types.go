@@ -13,8 +13,9 @@ import (
 
 // fieldType is what the name of a field's type stands for.
 type fieldType struct {
-	typ  layout.Type
-	bits int // 0 where settings decide the width
+	typ    layout.Type
+	bits   int // 0 where settings decide the width
+	yields bool
 }
 
 var (
@@ -30,6 +31,7 @@ var (
 	otherNames = map[string]string{
 		"boolean": "bool", "byte": "uint8", "integer": "int64", "long": "int64", "float": "float64", "double": "float64",
 		"text": "string", "str": "string", "binary": "bytes", "date": "time", "datetime": "time", "timestamp": "time",
+		"uvarint": "varuint", "inet": "ip", "jsonb": "json", "any": "json",
 	}
 )
 
@@ -37,7 +39,7 @@ func builtinTypesByName() map[string]fieldType {
 	types := map[string]fieldType{}
 	for typ, c := range coders {
 		for name, bits := range c.traits().names {
-			types[name] = fieldType{typ: typ, bits: bits}
+			types[name] = fieldType{typ: typ, bits: bits, yields: c.traits().yields}
 		}
 	}
 	return types
@@ -70,36 +72,65 @@ func isBuiltinType(name string) bool {
 	return ok
 }
 
-// resolveType looks up the type that n names. For an enum, it also sets f.enum.
+// isReserved reports whether a schema cannot give a name to a type of its own.
+func isReserved(name string) bool { return isBuiltinType(name) && !builtinTypes[name].yields }
+
+// resolveType looks up the type that n names. For a declared name, it also sets f.enum, f.inner or f.key.
 func (c *checker) resolveType(f *fieldDecl, n *source.Node) (fieldType, bool) {
-	name, ok := n.Word("the type of " + f.String())
-	if !ok {
+	if n != nil && n.Type == source.List {
+		n.Errorf("a list is written like {list: uint32, max: 100}, and a fixed number of items like {type: uint32, count: 4}")
 		return fieldType{}, false
 	}
-	if t, ok := builtinTypes[name]; ok {
-		return t, true
-	}
-	f.enum = c.enums.byName[name]
-	if f.enum != nil {
+	name, ok := n.Word("the type of " + f.String())
+	switch {
+	case !ok:
+		return fieldType{}, false
+	case isReserved(name):
+	case c.enums.byName[name] != nil:
+		f.enum = c.enums.byName[name]
 		f.bad = f.bad || f.enum.bad
 		return fieldType{typ: layout.Enum, bits: f.enum.bits}, true
+	case c.records.byName[name] != nil:
+		return c.resolveRecord(f, n)
+	case c.keys.byName[name] != nil:
+		return c.resolveKey(f, n)
+	case !isBuiltinType(name):
+		c.reportUnknownType(n)
+		return fieldType{}, false
 	}
-	c.reportUnknownType(f, n)
-	return fieldType{}, false
+	return builtinTypes[name], true
 }
 
-func (c *checker) reportUnknownType(f *fieldDecl, n *source.Node) {
+func (c *checker) resolveKey(f *fieldDecl, n *source.Node) (fieldType, bool) {
+	k := c.keys.byName[n.Text]
+	if k.out.Type == layout.Composite {
+		n.Errorf("%s is a composite key, which a field cannot have; use a record with a field for each of its parts", source.Quote(n.Text))
+		return fieldType{}, false
+	}
+	f.key = k
+	return builtinTypes[string(k.out.Type)], !k.bad
+}
+
+var (
+	goSlice = regexp.MustCompile(`^\[\] *(.{1,64})$|^(.{1,64})\[\]$|^(?i:list|array|repeated)[<\[( ](.{1,64}?)[>\])]?$`)
+	goArray = regexp.MustCompile(`^\[([0-9]{1,9})\] *(.{1,64})$`)
+	goMap   = regexp.MustCompile(`^(?i:map|dict)([<\[(]|$)`)
+)
+
+func (c *checker) reportUnknownType(n *source.Node) {
 	name := n.Text
 	quoted := source.Quote(name)
 	switch {
-	case c.records.byName[name] != nil && f.bare():
-		n.Errorf("a record takes no settings; write `value: %s`", name)
-	case c.records.byName[name] != nil:
-		n.Errorf("%s is a record, and records do not nest; copy its fields here, or merge them with <<", quoted)
-	case c.keys.byName[name] != nil && c.keys.byName[name].out.Type == layout.Composite:
-		n.Errorf("%s is a composite key, which a field cannot have; use a field for each of its parts", quoted)
-	case c.keys.byName[name] != nil:
-		n.Errorf("%s is a key type, which a field cannot have; use the type that it stands for", quoted)
+	case name == "[]byte":
+		n.Errorf("unknown type %s; write {type: bytes, max: 100}", quoted)
+	case goSlice.MatchString(name):
+		n.Errorf("unknown type %s; write {list: %s, max: 100}, with the most items that it may hold", quoted, goSlice.ReplaceAllString(name, "$1$2$3"))
+	case goArray.MatchString(name):
+		n.Errorf("unknown type %s; write %s", quoted, goArray.ReplaceAllString(name, "{type: $2, count: $1}"))
+	case goMap.MatchString(name):
+		n.Errorf("unknown type %s; a field cannot be a map, so use a list of records with a key and a value, or {type: json, max: 4KiB}", quoted)
+	case slices.Contains(typeKeys[1:], name):
+		n.Errorf("a %s names the type of its items, as in {%[1]s: uint32, max: 100}", name)
 	case strings.HasPrefix(name, "*"):
 		n.Errorf("unknown type %s; for a value that may be absent, write {type: %.64s, optional: true}", quoted, name[1:])
 	case integerName.MatchString(name):
@@ -107,23 +138,20 @@ func (c *checker) reportUnknownType(f *fieldDecl, n *source.Node) {
 	case otherNames[name] != "":
 		n.Errorf("unknown type %s; did you mean %q?", quoted, otherNames[name])
 	case !c.partial:
-		n.Errorf("unknown type %s; %s", quoted, c.report.Hint(name, c.typeNames(f, name),
-			"use bool, uintN, intN, float32, float64, decimal, time, uuid, string, bytes or a declared name"))
+		n.Errorf("unknown type %s; %s", quoted, c.report.Hint(name, c.typeNames(name),
+			"use bool, uintN, intN, varuint, varint, float32, float64, decimal, time, uuid, string, bytes, hex, ip, json or a declared name"))
 	}
 }
 
 // typeNames yields what a misspelled type may have meant, with integers of the width typed.
-func (c *checker) typeNames(f *fieldDecl, typed string) iter.Seq[string] {
+func (c *checker) typeNames(typed string) iter.Seq[string] {
 	width := typed[len(strings.TrimRight(typed, "0123456789")):]
 	integers := slices.DeleteFunc([]string{"uint" + width, "int" + width}, func(name string) bool { return !isBuiltinType(name) })
 	if strings.HasPrefix(strings.ToLower(typed), "u") {
 		integers = integers[:min(len(integers), 1)]
 	}
-	names := concat(slices.Values(fixedTypeNames), slices.Values(integers), maps.Keys(c.enums.byName))
-	if f.bare() {
-		return concat(names, maps.Keys(c.records.byName))
-	}
-	return names
+	return concat(slices.Values(fixedTypeNames), slices.Values(integers),
+		maps.Keys(c.enums.byName), maps.Keys(c.records.byName), maps.Keys(c.keys.byName))
 }
 
 func concat[T any](sequences ...iter.Seq[T]) iter.Seq[T] {

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -25,13 +26,27 @@ func readArray(d *collectionDecl, o *source.Object) {
 	size := int64(d.value.size)
 	switch {
 	case variable >= 0:
-		o.Get("value").Errorf("an array needs a fixed width, and %s has max; give it size, or use a map", d.value.fields[variable])
+		o.Get("value").Errorf("an array needs a fixed width, and %s, or use a map", whyVariable(d.value.fields[variable]))
 	case size > maxArrayRecord:
 		o.Get("value").Errorf("this value takes %d bytes, and an array's limit is %d; use a map", size, maxArrayRecord)
 	case d.spec.ShardSize*size > maxArrayShard:
 		o.Get("shard_size").Errorf("%d records of %d bytes pass the limit of 1 MiB a shard; use at most %d, or leave shard_size out",
 			d.spec.ShardSize, size, maxArrayShard/size)
 	}
+}
+
+// whyVariable says why a field has no fixed width, and what would give it one.
+func whyVariable(f *fieldDecl) string {
+	switch l := &f.layout; {
+	case l.Item() != nil:
+		return fmt.Sprintf("%s is a %s; give it a fixed number of items with `count`", f, l.Type)
+	case l.Inner != nil:
+		inner := slices.IndexFunc(f.inner.fields, func(f *fieldDecl) bool { return !f.hasFixedWidth() })
+		return fmt.Sprintf("in %s, %s", f.inner, whyVariable(f.inner.fields[inner]))
+	case f.coder.traits().variable:
+		return fmt.Sprintf("%s is %s, which has none; use a type such as uint32 or bytes with size", f, l.Type)
+	}
+	return fmt.Sprintf("%s has max; give it size", f)
 }
 
 func nameArrayAccessors(pkg *scope, d *collectionDecl) {

@@ -22,8 +22,8 @@ func checkMapValue(d *collectionDecl, n *source.Node) {
 	switch size := d.value.size; {
 	case d.value.bad:
 	case size > route.MaxBucketRecord:
-		n.Errorf("this value takes up to %d bytes, and a map's limit is %d on buckets and %d on hashes; larger values belong in a blob",
-			size, route.MaxBucketRecord, route.MaxHashRecord)
+		n.Errorf("this value takes up to %d bytes, and a map's limit is %d on buckets and %d on hashes; %s",
+			size, route.MaxBucketRecord, route.MaxHashRecord, d.value.sizeAdvice())
 	case size > route.MaxHashRecord:
 		d.storage.needsBuckets(n, "this value takes up to %d bytes, and a map's limit on hashes is %d; set `storage: buckets`, which takes up to %d",
 			size, route.MaxHashRecord, route.MaxBucketRecord)

@@ -20,7 +20,7 @@ func readCapacity(d *collectionDecl, o *source.Object) {
 
 func checkValueSize(d *collectionDecl, o *source.Object, what string) {
 	if !d.value.bad && d.value.size > maxValue {
-		o.Get("value").Errorf("this value takes up to %d bytes, and %s's limit is %d; larger values belong in a blob", d.value.size, what, maxValue)
+		o.Get("value").Errorf("this value takes up to %d bytes, and %s's limit is %d; %s", d.value.size, what, maxValue, d.value.sizeAdvice())
 	}
 }
 

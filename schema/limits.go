@@ -10,6 +10,8 @@ const (
 	maxPrefixLength = 100
 	maxLabels       = 200_000 // in all enums together
 	maxFields       = 1000    // in one record
+	maxAllFields    = 2000    // in one record, with those within it
+	maxItems        = 1 << 20 // of a list or a set
 	maxEnumBits     = 32
 
 	// maxDecimal keeps every value of a decimal exact through a float64.

@@ -2,6 +2,8 @@ package schema
 
 import (
 	"fmt"
+	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/shardgen/shardgen/internal/gen/model"
@@ -92,7 +94,12 @@ func (c *checker) nameRecord(pkg *scope, r *recordDecl) *model.Record {
 	r.out = newRecord(name, name)
 	r.out.Doc = r.doc
 	r.out.SizeConst = pkg.claim(&r.decl, name+"Size")
-	members := newScope(&c.report, name, "AppendBinary", "MarshalBinary", "UnmarshalBinary")
+	methods := []string{"AppendBinary", "MarshalBinary", "UnmarshalBinary"}
+	if r.json {
+		methods = append(methods, "MarshalJSON", "UnmarshalJSON")
+		c.checkJSONNames(r)
+	}
+	members := newScope(&c.report, name, methods...)
 	for _, f := range r.fields {
 		out := &model.Field{Doc: f.doc}
 		if f.goName != "" {
@@ -105,6 +112,21 @@ func (c *checker) nameRecord(pkg *scope, r *recordDecl) *model.Record {
 		r.out.Fields = append(r.out.Fields, out)
 	}
 	return r.out
+}
+
+// checkJSONNames reports the names that a struct tag cannot hold, in a record and those within it.
+func (c *checker) checkJSONNames(r *recordDecl) {
+	if r.bad {
+		return
+	}
+	for _, f := range r.fields {
+		if strings.ContainsFunc(f.text, unicode.IsMark) {
+			c.report.Addf(f.pos, "%s has a combining mark, which encoding/json does not take in a name; rename it, or leave out `json: true`", f)
+		}
+		if f.inner != nil {
+			c.checkJSONNames(f.inner)
+		}
+	}
 }
 
 func newRecord(name, owner string) *model.Record {

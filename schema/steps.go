@@ -65,7 +65,14 @@ func (n lockNames) whyManual(old, next *layout.Record) string {
 		if was == nil {
 			continue
 		}
-		if !enumsDiffer(was, &is) && convertsAutomatically(*was, is) {
+		oldItem, nextItem := innermost(was, &is)
+		sameSeries := !enumsDiffer(oldItem, nextItem) && !recordsDiffer(oldItem, nextItem)
+		if sameSeries && oldItem.Type == layout.Nested && nextItem.Type == layout.Nested {
+			if why := n.whyManual(oldItem.Inner, nextItem.Inner); why != "" {
+				return fmt.Sprintf("in %s, %s", fieldSubject(next, &is), why)
+			}
+		}
+		if sameSeries && convertsAutomatically(*was, is) {
 			continue
 		}
 		if change := n.fieldChange(old, was, &is); change != "" {
@@ -101,12 +108,12 @@ func (ev *evolution) warnOfStep(d *collectionDecl, old, next *lock.Version) {
 		ev.warnf(d.versionPos, "%s v%d needs a conversion written by hand, since %s; the package compiles once %s has the method %s, which takes %s and returns the new value and an error",
 			d.text, d.version, ev.whyManual(was, is), converterName(d.goName), stepName(from, d.version), valueName(d.goName, from))
 	default:
-		ev.warnOfLostRename(d, was, is)
+		sharedRecords(was, is, "", func(was, is *layout.Record, path string) { ev.warnOfLostRename(d, was, is, path) })
 	}
 }
 
 // warnOfLostRename catches a rename without `was`, which would migrate as a drop and an addition.
-func (ev *evolution) warnOfLostRename(d *collectionDecl, old, next *layout.Record) {
+func (ev *evolution) warnOfLostRename(d *collectionDecl, old, next *layout.Record, path string) {
 	added := map[layout.Type]string{}
 	for _, f := range slices.Backward(next.Fields) {
 		if old.Field(f.ID) == nil {
@@ -116,7 +123,7 @@ func (ev *evolution) warnOfLostRename(d *collectionDecl, old, next *layout.Recor
 	for _, f := range old.Fields {
 		if next.Field(f.ID) == nil && added[f.Type] != "" {
 			ev.warnf(d.versionPos, "migrating %s to v%d discards field %q and starts %q from zero; for a rename, restore the lock and add `was: %s`",
-				d.text, d.version, f.Name, added[f.Type], f.Name)
+				d.text, d.version, path+f.Name, path+added[f.Type], f.Name)
 			return
 		}
 	}

@@ -12,4 +12,4 @@ func (boolCoder) traits() typeTraits {
 
 func (boolCoder) describe(*layout.Field, lockNames) string { return "bool" }
 
-func (boolCoder) goType(*layout.Field, func(string) string) string { return "bool" }
+func (boolCoder) goType(*layout.Field, goNames) string { return "bool" }

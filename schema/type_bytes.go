@@ -16,7 +16,7 @@ func (bytesCoder) read(f *fieldDecl, s *fieldSettings) { readLength(f, s) }
 
 func (bytesCoder) describe(f *layout.Field, _ lockNames) string { return "bytes" + describeLength(f) }
 
-func (bytesCoder) goType(f *layout.Field, _ func(string) string) string {
+func (bytesCoder) goType(f *layout.Field, _ goNames) string {
 	if f.Shape() == layout.VariableLength {
 		return "[]byte"
 	}

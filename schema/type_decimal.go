@@ -35,7 +35,7 @@ func (decimalCoder) read(f *fieldDecl, s *fieldSettings) {
 
 func (decimalCoder) describe(f *layout.Field, _ lockNames) string { return "decimal from " + f.Range() }
 
-func (decimalCoder) goType(*layout.Field, func(string) string) string { return "float64" }
+func (decimalCoder) goType(*layout.Field, goNames) string { return "float64" }
 
 var decimalNumber = regexp.MustCompile(`^[-+]?((0|[1-9][0-9_]{0,40})(\.[0-9]{0,40})?|\.[0-9]{1,40})([eE][-+]?[0-9]{1,2})?$`)
 

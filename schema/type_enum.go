@@ -22,6 +22,6 @@ func (enumCoder) describe(f *layout.Field, names lockNames) string {
 	return text
 }
 
-func (enumCoder) goType(f *layout.Field, enumName func(string) string) string {
-	return enumName(f.Enum.Name)
+func (enumCoder) goType(f *layout.Field, names goNames) string {
+	return names.enum(f.Enum.Name)
 }

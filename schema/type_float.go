@@ -14,6 +14,6 @@ func (floatCoder) traits() typeTraits {
 
 func (floatCoder) describe(f *layout.Field, _ lockNames) string { return fmt.Sprint("float", f.Bits) }
 
-func (floatCoder) goType(f *layout.Field, _ func(string) string) string {
+func (floatCoder) goType(f *layout.Field, _ goNames) string {
 	return fmt.Sprint("float", f.Bits)
 }

@@ -14,6 +14,6 @@ func (intCoder) traits() typeTraits {
 
 func (intCoder) describe(f *layout.Field, _ lockNames) string { return fmt.Sprint("int", f.Bits) }
 
-func (intCoder) goType(f *layout.Field, _ func(string) string) string {
+func (intCoder) goType(f *layout.Field, _ goNames) string {
 	return fmt.Sprint("int", goBits(f.Bits))
 }

@@ -14,4 +14,4 @@ func (stringCoder) read(f *fieldDecl, s *fieldSettings) { readLength(f, s) }
 
 func (stringCoder) describe(f *layout.Field, _ lockNames) string { return "string" + describeLength(f) }
 
-func (stringCoder) goType(*layout.Field, func(string) string) string { return "string" }
+func (stringCoder) goType(*layout.Field, goNames) string { return "string" }

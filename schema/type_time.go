@@ -46,7 +46,7 @@ func (timeCoder) describe(f *layout.Field, _ lockNames) string {
 	return "time in " + f.Unit + " from " + f.Range()
 }
 
-func (timeCoder) goType(*layout.Field, func(string) string) string { return "time.Time" }
+func (timeCoder) goType(*layout.Field, goNames) string { return "time.Time" }
 
 // unitWords are the long names of time units, which may also end in s.
 var unitWords = map[string]string{

@@ -16,7 +16,7 @@ func (uintCoder) traits() typeTraits {
 
 func (uintCoder) describe(f *layout.Field, _ lockNames) string { return fmt.Sprint("uint", f.Bits) }
 
-func (uintCoder) goType(f *layout.Field, _ func(string) string) string { return goUint(f.Bits) }
+func (uintCoder) goType(f *layout.Field, _ goNames) string { return goUint(f.Bits) }
 
 // integerNames lists a name for each width from minBits to 64, such as uint25.
 func integerNames(prefix string, minBits int) map[string]int {

@@ -12,4 +12,4 @@ func (uuidCoder) traits() typeTraits {
 
 func (uuidCoder) describe(*layout.Field, lockNames) string { return "uuid" }
 
-func (uuidCoder) goType(*layout.Field, func(string) string) string { return "uuid.UUID" }
+func (uuidCoder) goType(*layout.Field, goNames) string { return "uuid.UUID" }

@@ -34,14 +34,17 @@ type fixedCoder interface {
 	decode(f storedField) []jen.Code
 }
 
-// A variableCoder prints the codec of a field of variable length.
+// A variableCoder prints the codec of a field of variable length, which is present.
 type variableCoder interface {
-	// checkVariable runs before anything is appended, and refuses a value that does not fit.
-	checkVariable(f storedField) []jen.Code
-	// variableData is the string or byte slice to store.
-	variableData(f storedField) *jen.Statement
-	// decodeVariable assigns the field from data, a byte slice that it must not keep.
-	decodeVariable(f storedField, data jen.Code) []jen.Code
+	// checkMax refuses a value that is past the field's max.
+	checkMax(f storedField) []jen.Code
+	// room is about the bytes that the value takes without its length, or nil if that is not cheap to say.
+	room(f storedField) jen.Code
+	// appendVariable checks all else, and appends the value to out.
+	appendVariable(f storedField) []jen.Code
+	// cutVariable assigns the field from the start of src, which it must not keep. Unless the field runs to the
+	// end, it leaves what follows in rest.
+	cutVariable(f storedField, src jen.Code) []jen.Code
 }
 
 // coders has a row for every field type. Each coder is in the file type_<name>.go.
@@ -56,6 +59,14 @@ var coders = map[layout.Type]coder{
 	layout.Enum:    enumCoder{},
 	layout.String:  stringCoder{},
 	layout.Bytes:   bytesCoder{},
+	layout.Varuint: varuintCoder{},
+	layout.Varint:  varintCoder{},
+	layout.Hex:     hexCoder{},
+	layout.IP:      ipCoder{},
+	layout.JSON:    jsonCoder{},
+	layout.Nested:  recordCoder{},
+	layout.ListOf:  listCoder{},
+	layout.SetOf:   setCoder{},
 }
 
 // coderOf panics for a type without a row, so that the type cannot get the code of another.
@@ -70,13 +81,29 @@ func coderOf(f *model.Field) coder {
 // fixedOnly is the variableCoder of a type that always has a fixed width.
 type fixedOnly struct{}
 
-func (fixedOnly) checkVariable(f storedField) []jen.Code { panic(unsupportedShape(f.Field)) }
+func (fixedOnly) checkMax(f storedField) []jen.Code { panic(unsupportedShape(f.Field)) }
 
-func (fixedOnly) variableData(f storedField) *jen.Statement { panic(unsupportedShape(f.Field)) }
+func (fixedOnly) room(f storedField) jen.Code { panic(unsupportedShape(f.Field)) }
 
-func (fixedOnly) decodeVariable(f storedField, _ jen.Code) []jen.Code {
-	panic(unsupportedShape(f.Field))
-}
+func (fixedOnly) appendVariable(f storedField) []jen.Code { panic(unsupportedShape(f.Field)) }
+
+func (fixedOnly) cutVariable(f storedField, _ jen.Code) []jen.Code { panic(unsupportedShape(f.Field)) }
+
+// variableOnly is the fixedCoder of a type that never has a fixed width.
+type variableOnly struct{}
+
+func (variableOnly) hasCode() bool { return false }
+
+func (variableOnly) encode(f storedField) []jen.Code { panic(unsupportedShape(f.Field)) }
+
+func (variableOnly) decode(f storedField) []jen.Code { panic(unsupportedShape(f.Field)) }
+
+// noMax is embedded in the coder of a variable type that has no max, and whose size is not cheap to say.
+type noMax struct{}
+
+func (noMax) checkMax(storedField) []jen.Code { return nil }
+
+func (noMax) room(storedField) jen.Code { return nil }
 
 // unsupportedShape is the text of the panic for a field that the templates cannot print.
 func unsupportedShape(f *model.Field) string {

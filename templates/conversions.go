@@ -99,6 +99,10 @@ func emitEarlierValue(f *jen.File, c *model.Collection, v *model.Version) {
 		declare(f, doc, structOf(v.Value))
 	}
 	emitEnums(f, v.Enums)
+	for _, r := range v.Records {
+		emitStruct(f, r)
+		emitCodecFuncs(f, r)
+	}
 	emitCodecVar(f, v.CodecVar, v.Value)
 	emitCodecFuncs(f, v.Value)
 	emitDictionaries(f, v.Enums)

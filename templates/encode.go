@@ -1,17 +1,18 @@
 package templates
 
 import (
-	"encoding/binary"
+	"slices"
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/shardgen/shardgen/internal/gen/model"
+	"github.com/shardgen/shardgen/internal/format/varint"
+	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 // encoderBody is the body of a function that appends v to dst. It builds the result in out, so that
 // any check can return dst as it was; b is the fixed-width part of out.
-func encoderBody(r *model.Record) []jen.Code {
-	fixed, variable := storedFields(r)
+func (fn function) encoderBody() []jen.Code {
+	fixed, variable, added := fn.storedFields()
 	words := scalarWords(fixed)
 
 	var scalars, others []jen.Code
@@ -22,60 +23,104 @@ func encoderBody(r *model.Record) []jen.Code {
 			others = append(others, f.encode()...)
 		}
 	}
+	for _, f := range variable {
+		if f.Layout.Optional {
+			others = append(others, f.ifPresent(f.setPresent())...)
+		}
+	}
 
 	body := append(declareWords(words), scalars...)
-	for _, f := range variable {
-		body = append(body, f.coder.checkVariable(f)...)
+	if !fn.record.AnyMax {
+		body = append(body, checkEachMax(variable)...)
 	}
-	body = append(body, extend(r, variable))
+	body = append(body, fn.extend(variable, len(words)+len(others) > 0))
 	for _, w := range words {
 		body = append(body, w.store()...)
 	}
 	body = append(body, others...)
-	body = append(body, appendVariableFields(variable)...)
+	if len(added) > 0 || slices.ContainsFunc(variable, storedField.appendMayFail) {
+		body = append(body, jen.Var().Err().Error())
+	}
+	body = append(body, fn.appendAdded(added)...)
+	for _, f := range variable {
+		body = append(body, f.ifPresent(f.coder.appendVariable(f))...)
+	}
 	return append(body, jen.Return(jen.Id("out"), jen.Nil()))
 }
 
-// extend declares out and b, with room for the whole record.
-func extend(r *model.Record, variable []storedField) jen.Code {
-	extra := variableSize(variable)
-	if r.Layout.Size() == 0 {
-		return jen.Id("out").Op(":=").Qual("slices", "Grow").Call(jen.Id("dst"), extra)
-	}
-	return jen.List(jen.Id("out"), jen.Id("b")).Op(":=").Add(inLayout("Extend")).Call(jen.Id("dst"), recordSize(r), extra)
-}
-
-// variableSize is the most bytes that the variable fields of v take, with their stored lengths.
-func variableSize(variable []storedField) jen.Code {
-	if len(variable) == 0 {
-		return jen.Lit(0)
-	}
-	size := jen.Null()
-	lengthBytes := 0
-	for i, f := range variable {
-		size.Len(f.coder.variableData(f))
-		if i < len(variable)-1 {
-			size.Op("+")
-			lengthBytes += len(binary.AppendUvarint(nil, uint64(f.Layout.Max)))
+func checkEachMax(fields []storedField) (body []jen.Code) {
+	for _, f := range fields {
+		if !f.hasFixedWidth() {
+			body = append(body, f.ifPresent(f.coder.checkMax(f))...)
 		}
-	}
-	if lengthBytes > 0 {
-		size.Op("+").Lit(lengthBytes)
-	}
-	return size
-}
-
-// appendVariableFields appends each field after its length. The last field has no length.
-func appendVariableFields(variable []storedField) []jen.Code {
-	var body []jen.Code
-	for i, f := range variable {
-		if i < len(variable)-1 {
-			length := jen.Uint64().Call(jen.Len(f.coder.variableData(f)))
-			body = append(body, jen.Id("out").Op("=").Qual("encoding/binary", "AppendUvarint").Call(jen.Id("out"), length))
-		}
-		body = append(body, jen.Id("out").Op("=").Append(jen.Id("out"), f.coder.variableData(f).Op("...")))
 	}
 	return body
+}
+
+// extend declares out, with room for about the whole record, and b if the caller uses it.
+func (fn function) extend(variable []storedField, usesFixedPart bool) jen.Code {
+	extra := variableSize(variable)
+	if fn.record.Layout.Size() == 0 {
+		return jen.Id("out").Op(":=").Qual("slices", "Grow").Call(jen.Id("dst"), extra)
+	}
+	fixedPart := jen.Id("_")
+	if usesFixedPart {
+		fixedPart = jen.Id("b")
+	}
+	return jen.List(jen.Id("out"), fixedPart).Op(":=").Add(inLayout("Extend")).Call(jen.Id("dst"), recordSize(fn.record), extra)
+}
+
+// variableSize is the most bytes that the strings of v take, and the like, with their stored lengths.
+func variableSize(variable []storedField) jen.Code {
+	var terms []jen.Code
+	lengthBytes := 0
+	for _, f := range variable {
+		room := f.coder.room(f)
+		if room == nil {
+			continue
+		}
+		terms = append(terms, room)
+		if !f.runsToEnd {
+			lengthBytes += varint.Size(uint64(f.Layout.Max))
+		}
+	}
+	if lengthBytes > 0 || len(terms) == 0 {
+		terms = append(terms, jen.Lit(lengthBytes))
+	}
+	sum := jen.Add(terms[0])
+	for _, term := range terms[1:] {
+		sum.Op("+").Add(term)
+	}
+	return sum
+}
+
+// appendLength appends the length of a field, unless the field runs to the end.
+func (f storedField) appendLength(length jen.Code) []jen.Code {
+	if f.runsToEnd {
+		return nil
+	}
+	return []jen.Code{jen.Id("out").Op("=").Qual("encoding/binary", "AppendUvarint").Call(jen.Id("out"), jen.Uint64().Call(length))}
+}
+
+// appendData appends a field that is a string or a byte slice.
+func (f storedField) appendData() []jen.Code {
+	return append(f.appendLength(jen.Len(f.element())), jen.Id("out").Op("=").Append(jen.Id("out"), f.element().Op("...")))
+}
+
+// appendMayFail reports whether the field's code uses [storedField.appendBy].
+func (f storedField) appendMayFail() bool { return f.Inner != nil || f.Layout.Type == layout.IP }
+
+// appendBy makes a call that returns out and err. On an error the encoder returns failure.
+func (fn function) appendBy(call, failure jen.Code) []jen.Code {
+	return []jen.Code{
+		jen.List(jen.Id("out"), jen.Err()).Op("=").Add(call),
+		fn.refuseValue(jen.Err().Op("!=").Nil(), failure),
+	}
+}
+
+// setPresent sets the presence bit of a field that is not a scalar.
+func (f storedField) setPresent() []jen.Code {
+	return []jen.Code{jen.Id("b").Index(jen.Lit(f.Layout.Offset / 8)).Op("|=").Add(f.presenceBit())}
 }
 
 // encode stores a whole fixed-width field: its presence bit and every element.
@@ -84,11 +129,11 @@ func (f storedField) encode() []jen.Code {
 	if !f.Layout.Optional {
 		return elements
 	}
-	setPresent := []jen.Code{jen.Id("b").Index(jen.Lit(f.Layout.Offset / 8)).Op("|=").Add(f.presenceBit())}
+	setPresent := f.setPresent()
 	if f.isScalar() {
 		setPresent = f.putInWords(f.Layout.Offset, 1, jen.Lit(1))
 	}
-	return []jen.Code{jen.If(f.whole().Dot("Valid")).Block(append(setPresent, elements...)...)}
+	return f.ifPresent(append(setPresent, elements...))
 }
 
 // encodeScaled stores the code that a function of package layout gives to the current element. The
@@ -112,16 +157,24 @@ func (f storedField) checkLastCode() jen.Code {
 }
 
 func (f storedField) checkRange(invalid jen.Code, rule string) jen.Code {
-	return refuseValue(invalid, inLayout("OutOfRange").Call(f.path(), f.element(), jen.Lit(rule)))
+	return f.refuseValue(invalid, inLayout("OutOfRange").Call(f.path(), f.element(), jen.Lit(rule)))
 }
 
 func (f storedField) checkLength(limit int) jen.Code {
 	tooLong := jen.Len(f.element()).Op(">").Lit(limit)
-	return refuseValue(tooLong, inLayout("TooLong").Call(f.path(), jen.Len(f.element()), jen.Lit(limit)))
+	return f.refuseValue(tooLong, inLayout("TooLong").Call(f.path(), jen.Len(f.element()), jen.Lit(limit)))
+}
+
+// checkCall refuses the value if a call returns an error.
+func (fn function) checkCall(call jen.Code) jen.Code {
+	return fn.refuseValue(jen.Err().Op(":=").Add(call).Op(";").Err().Op("!=").Nil(), jen.Err())
 }
 
 // refuseValue returns err from the encoder if the condition holds.
-func refuseValue(condition, err jen.Code) jen.Code {
+func (fn function) refuseValue(condition, err jen.Code) jen.Code {
+	if fn.onlyChecks {
+		return jen.If(condition).Block(jen.Return(err))
+	}
 	return jen.If(condition).Block(jen.Return(jen.Id("dst"), err))
 }
 

@@ -51,8 +51,12 @@ func emitCodec(f *jen.File, c *model.Collection) {
 }
 
 func emitCodecVar(f *jen.File, name string, r *model.Record) {
+	var pastMax jen.Code
+	if r.PastMaxFunc != "" {
+		pastMax = member("AppendPastMax", jen.Id(r.PastMaxFunc))
+	}
 	f.Var().Id(name).Op("=").Qual(shardPath, "Codec").Types(valueType(r)).
-		Values(member("Append", jen.Id(r.AppendFunc)), member("Decode", jen.Id(r.DecodeFunc))).Line()
+		Values(member("Append", jen.Id(r.AppendFunc)), member("Decode", jen.Id(r.DecodeFunc)), pastMax).Line()
 }
 
 // labelVars names the variables that hold enums' tables, so that each is printed once.
@@ -101,16 +105,19 @@ func partsMember(name string, parts []layout.Part) jen.Code {
 	return listMember(name, "Part", items)
 }
 
-func (vars labelVars) record(r *layout.Record) jen.Code {
+func (vars labelVars) record(r *layout.Record) *jen.Statement {
 	fields := make([]jen.Code, len(r.Fields))
 	for i := range r.Fields {
 		fields[i] = vars.field(&r.Fields[i])
 	}
-	return inLayout("Record").Values(textMember("Name", r.Name), listMember("Fields", "Field", fields))
+	return inLayout("Record").Values(textMember("Name", r.Name), flagMember("Extensible", r.Extensible), listMember("Fields", "Field", fields))
 }
 
 func (vars labelVars) field(f *layout.Field) jen.Code {
-	var enum jen.Code
+	var enum, inner jen.Code
+	if f.Inner != nil {
+		inner = member("Inner", jen.Op("&").Add(vars.record(f.Inner)))
+	}
 	if name, ok := vars[f.Enum]; ok {
 		enum = member("Enum", jen.Id(name))
 	} else if f.Enum != nil {
@@ -120,7 +127,7 @@ func (vars labelVars) field(f *layout.Field) jen.Code {
 		numberMember("ID", f.ID), textMember("Name", f.Name), textsMember("Was", f.Was), textMember("Type", string(f.Type)),
 		numberMember("Offset", f.Offset), numberMember("Bits", f.Bits), numberMember("Count", f.Count), flagMember("Optional", f.Optional),
 		numberMember("Min", f.Min), numberMember("Max", f.Max), numberMember("Places", f.Places), textMember("Unit", f.Unit),
-		enum, numberMember("Parent", f.Parent),
+		enum, numberMember("Parent", f.Parent), flagMember("Added", f.Added), inner,
 	)
 }
 

@@ -13,14 +13,18 @@ func emitRecords(f *jen.File, s *model.Schema) {
 		emitStruct(f, r)
 		emitPositions(f, r)
 		emitBinaryMethods(f, r)
+		emitJSON(f, r)
 		emitCodecFuncs(f, r)
 	}
 }
 
 func emitStruct(f *jen.File, r *model.Record) {
 	doc := r.Name + " is a record stored in " + plural(r.Layout.Size(), "byte")
-	if _, variable := storedFields(r); len(variable) > 0 {
+	switch {
+	case r.Layout.HasVariable():
 		doc += " and its fields of variable length"
+	case r.Layout.Extensible:
+		doc += " and any fields that are added to it"
 	}
 	declare(f, docOr(r.Doc, doc+"."), structOf(r))
 }
@@ -34,7 +38,7 @@ func structOf(r *model.Record) jen.Code {
 }
 
 func emitPositions(f *jen.File, r *model.Record) {
-	fixed, _ := storedFields(r)
+	fixed, _, _ := function{record: r}.storedFields()
 	doc := r.SizeConst + " is the length in bytes of the fixed-width part of a stored [" + r.Name + "].\n" +
 		"Offsets and widths are in bits, numbered as BITFIELD numbers them."
 	declare(f, doc, jen.Const().DefsFunc(func(g *jen.Group) {
@@ -64,10 +68,38 @@ func emitBinaryMethods(f *jen.File, r *model.Record) {
 		))
 }
 
+// emitCodecFuncs prints the functions that the model names for a value, and for the bare values within it.
 func emitCodecFuncs(f *jen.File, r *model.Record) {
+	outer := function{record: r}
+	inner := function{record: r, isInner: true}
+	src := jen.Id("src").Index().Byte()
+	switch {
+	case r.PastMaxFunc != "":
+		emitCheckedAppend(f, r)
+	case r.AppendFunc != "":
+		f.Add(appendSignature(r.AppendFunc, r)).Block(outer.encoderBody()...).Line()
+	}
+	if r.CheckFunc != "" {
+		emitCheckFunc(f, r)
+	}
+	if r.DecodeFunc != "" {
+		f.Func().Id(r.DecodeFunc).Params(src).Params(valueType(r), jen.Error()).Block(outer.decoderBody()...).Line()
+	}
+	if r.CutFunc != "" {
+		f.Add(appendSignature(r.AppendInnerFunc, r)).Block(inner.encoderBody()...).Line()
+		f.Func().Id(r.CutFunc).Params(src).Params(valueType(r), jen.Index().Byte(), jen.Error()).Block(inner.decoderBody()...).Line()
+	}
+	for _, field := range r.Fields {
+		switch {
+		case field.Alone != nil:
+			emitCodecFuncs(f, field.Alone)
+		case field.Layout.Item() != nil:
+			emitCodecFuncs(f, field.Inner)
+		}
+	}
+}
+
+func appendSignature(name string, r *model.Record) *jen.Statement {
 	data := jen.Index().Byte()
-	f.Func().Id(r.AppendFunc).Params(jen.Id("v").Add(valueType(r)), jen.Id("dst").Add(data)).Params(data, jen.Error()).
-		Block(encoderBody(r)...).Line()
-	f.Func().Id(r.DecodeFunc).Params(jen.Id("src").Index().Byte()).Params(valueType(r), jen.Error()).
-		Block(decoderBody(r)...).Line()
+	return jen.Func().Id(name).Params(jen.Id("v").Add(valueType(r)), jen.Id("dst").Add(data)).Params(data, jen.Error())
 }

@@ -10,38 +10,55 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// A storedField is a field with all that its generated codec depends on: its record and its coder.
+// A function is one of the generated functions of a record.
+type function struct {
+	record *model.Record
+	// isInner is set if other bytes may follow the record. Its last field then has a length, and its decoder returns
+	// those bytes.
+	isInner bool
+	// onlyChecks is set for the function that checks each max, and returns only an error.
+	onlyChecks bool
+}
+
+// A storedField is a field with all that its generated codec depends on: its function and its coder.
 type storedField struct {
 	*model.Field
+	function
 	coder      coder
-	record     *model.Record
-	recordSize int // of the fixed-width part, in bytes
+	recordSize int  // of the fixed-width part, in bytes
+	runsToEnd  bool // it is stored without its length
 }
 
 // declaredFields lists the fields in the order of the struct.
-func declaredFields(r *model.Record) []storedField {
-	size := r.Layout.Size()
-	fields := make([]storedField, len(r.Fields))
-	for i, f := range r.Fields {
-		fields[i] = storedField{Field: f, coder: coderOf(f), record: r, recordSize: size}
+func (fn function) declaredFields() []storedField {
+	size := fn.record.Layout.Size()
+	fields := make([]storedField, len(fn.record.Fields))
+	for i, f := range fn.record.Fields {
+		fields[i] = storedField{Field: f, function: fn, coder: coderOf(f), recordSize: size}
 	}
 	return fields
 }
 
-// storedFields lists the fields of the fixed-width part, and the fields after it, in stored order.
-func storedFields(r *model.Record) (fixed, variable []storedField) {
-	byID := make(map[int]storedField, len(r.Fields))
-	for _, f := range declaredFields(r) {
+// storedFields lists the fields of the fixed-width part, the variable fields, and the added ones, in stored order.
+func (fn function) storedFields() (fixed, variable, added []storedField) {
+	byID := make(map[int]storedField, len(fn.record.Fields))
+	for _, f := range fn.declaredFields() {
 		byID[f.Layout.ID] = f
 	}
-	for _, l := range r.Layout.Fields {
-		if f := byID[l.ID]; f.hasFixedWidth() {
+	for _, l := range fn.record.Layout.Fields {
+		switch f := byID[l.ID]; {
+		case l.Added:
+			added = append(added, f)
+		case f.hasFixedWidth():
 			fixed = append(fixed, f)
-		} else {
+		default:
 			variable = append(variable, f)
 		}
 	}
-	return fixed, variable
+	if last := len(variable) - 1; last >= 0 && !fn.isInner {
+		variable[last].runsToEnd = variable[last].Layout.HasLength()
+	}
+	return fixed, variable, added
 }
 
 func (f storedField) hasFixedWidth() bool {
@@ -148,7 +165,31 @@ func (f storedField) assign(value jen.Code) jen.Code { return f.element().Op("="
 
 // convert converts a value to the Go type of an element.
 func (f storedField) convert(value jen.Code) *jen.Statement {
-	return f.coder.goType(f.Field).Call(value)
+	return elementType(f.Field).Call(value)
+}
+
+// plainElement is the current element, without the name of any key type.
+func (f storedField) plainElement() *jen.Statement {
+	if f.Key == nil {
+		return f.element()
+	}
+	return f.coder.goType(f.Field).Call(f.element())
+}
+
+// named converts a value without that name to the type of an element.
+func (f storedField) named(value *jen.Statement) *jen.Statement {
+	if f.Key == nil {
+		return value
+	}
+	return f.convert(value)
+}
+
+// ifPresent runs the code only if the field is present.
+func (f storedField) ifPresent(code []jen.Code) []jen.Code {
+	if !f.Layout.Optional || len(code) == 0 {
+		return code
+	}
+	return []jen.Code{jen.If(f.whole().Dot("Valid")).Block(code...)}
 }
 
 // local names a variable that belongs to this field alone.
@@ -172,3 +213,5 @@ func recordSize(r *model.Record) jen.Code {
 }
 
 func inLayout(name string) *jen.Statement { return jen.Qual(layoutPath, name) }
+
+func inImpl(name string) *jen.Statement { return jen.Qual(shardimplPath, name) }

@@ -29,7 +29,7 @@ func TestWhatHasNoCodeIsNotPrintedAsSomethingElse(t *testing.T) {
 	encode := func(f layout.Field) {
 		r := &model.Record{Layout: layout.Record{Fields: []layout.Field{f}}}
 		r.Fields = []*model.Field{{Name: "Value", Layout: &r.Layout.Fields[0]}}
-		encoderBody(r)
+		function{record: r}.encoderBody()
 	}
 	for want, emit := range map[string]func(){
 		`the field type "novel" has no coder`: func() { encode(layout.Field{Type: "novel", Bits: 8}) },

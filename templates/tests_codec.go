@@ -45,7 +45,7 @@ func mismatchedChildren(r *model.Record) []jen.Code {
 func buildFunc(r *model.Record) jen.Code {
 	return jen.Func().Params(jen.Id("in").Index().Qual(layoutPath, "Value")).Params(jen.Id("v").Add(valueType(r))).
 		BlockFunc(func(g *jen.Group) {
-			for _, f := range declaredFields(r) {
+			for _, f := range (function{record: r}).declaredFields() {
 				g.Add(f.build())
 			}
 			g.Return(jen.Id("v"))

@@ -40,6 +40,9 @@ func emitEarlierTests(f *jen.File, c *model.Collection, v *model.Version) error 
 		return err
 	}
 	check := jen.Qual(gentestPath, "CheckLayout")
+	for _, r := range v.Records {
+		emitCodecTests(f, r.Name, r, jen.Op("&").Add(labelVars{}.record(&r.Layout)))
+	}
 	if v.Value != nil {
 		emitCodecTests(f, v.ValueType, v.Value, jen.Op("&").Id(v.LayoutVar).Dot("Value"))
 		check = checkedCodecOf(v.ValueType).Dot("CheckLayout")

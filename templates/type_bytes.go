@@ -8,7 +8,7 @@ import (
 )
 
 // bytesCoder gives a variable field a byte slice, and any other field a byte array.
-type bytesCoder struct{}
+type bytesCoder struct{ dataCoder }
 
 func (bytesCoder) goType(f *model.Field) *jen.Statement {
 	if f.Layout.Shape() == layout.VariableLength {
@@ -30,14 +30,9 @@ func (bytesCoder) encode(f storedField) []jen.Code { return f.encodeByteArray() 
 
 func (bytesCoder) decode(f storedField) []jen.Code { return f.decodeByteArray() }
 
-func (bytesCoder) checkVariable(f storedField) []jen.Code {
-	return []jen.Code{f.checkLength(int(f.Layout.Max))}
-}
-
-func (bytesCoder) variableData(f storedField) *jen.Statement { return f.element() }
-
-func (bytesCoder) decodeVariable(f storedField, data jen.Code) []jen.Code {
-	return []jen.Code{f.assign(jen.Append(f.element(), jen.Add(data).Op("...")))}
+func (bytesCoder) cutVariable(f storedField, src jen.Code) []jen.Code {
+	code, data := f.cutData(src, f.readLimit())
+	return append(code, f.assign(jen.Append(f.element(), jen.Add(data).Op("..."))))
 }
 
 func (bytesCoder) build(f storedField, target, in *jen.Statement) jen.Code {
@@ -46,3 +41,14 @@ func (bytesCoder) build(f storedField, target, in *jen.Statement) jen.Code {
 	}
 	return buildByteArray(target, in)
 }
+
+// dataCoder is embedded in the coder of a type whose variable fields are a string or a byte slice.
+type dataCoder struct{}
+
+func (dataCoder) checkMax(f storedField) []jen.Code {
+	return []jen.Code{f.checkLength(int(f.Layout.Max))}
+}
+
+func (dataCoder) room(f storedField) jen.Code { return jen.Len(f.element()) }
+
+func (dataCoder) appendVariable(f storedField) []jen.Code { return f.appendData() }

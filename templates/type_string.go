@@ -6,7 +6,7 @@ import (
 	"github.com/shardgen/shardgen/internal/gen/model"
 )
 
-type stringCoder struct{}
+type stringCoder struct{ dataCoder }
 
 func (stringCoder) goType(*model.Field) *jen.Statement { return jen.String() }
 
@@ -16,36 +16,31 @@ func (stringCoder) hasCode() bool { return false }
 
 // encode refuses a string that ends in NUL, because NULs pad the string to its width.
 func (stringCoder) encode(f storedField) []jen.Code {
-	endsInNUL := jen.Qual("strings", "HasSuffix").Call(f.element(), jen.Lit("\x00"))
+	endsInNUL := jen.Qual("strings", "HasSuffix").Call(f.plainElement(), jen.Lit("\x00"))
 	return []jen.Code{
 		f.checkLength(f.Layout.Bits / 8),
-		refuseValue(endsInNUL, inLayout("EndsInNUL").Call(f.path())),
-		f.putBytes(f.element()),
+		f.refuseValue(endsInNUL, inLayout("EndsInNUL").Call(f.path())),
+		f.putBytes(f.plainElement()),
 	}
 }
 
 func (stringCoder) decode(f storedField) []jen.Code {
 	size := jen.Lit(f.Layout.Bits / 8)
 	if f.startsOnByte() {
-		return []jen.Code{f.assign(inLayout("Unpad").Call(f.tail().Index(jen.Empty(), size)))}
+		return []jen.Code{f.assign(f.named(inLayout("Unpad").Call(f.tail().Index(jen.Empty(), size))))}
 	}
 	return []jen.Code{
 		jen.Var().Add(f.local("data")).Index(size).Byte(),
 		f.getBytes(f.local("data")),
-		f.assign(inLayout("Unpad").Call(f.local("data").Index(jen.Op(":")))),
+		f.assign(f.named(inLayout("Unpad").Call(f.local("data").Index(jen.Op(":"))))),
 	}
 }
 
-func (stringCoder) checkVariable(f storedField) []jen.Code {
-	return []jen.Code{f.checkLength(int(f.Layout.Max))}
+func (stringCoder) cutVariable(f storedField, src jen.Code) []jen.Code {
+	code, data := f.cutData(src, f.readLimit())
+	return append(code, f.assign(f.convert(data)))
 }
 
-func (stringCoder) variableData(f storedField) *jen.Statement { return f.element() }
-
-func (stringCoder) decodeVariable(f storedField, data jen.Code) []jen.Code {
-	return []jen.Code{f.assign(jen.String().Call(data))}
-}
-
-func (stringCoder) build(_ storedField, target, in *jen.Statement) jen.Code {
-	return target.Op("=").Add(in.Dot("Bytes"))
+func (stringCoder) build(f storedField, target, in *jen.Statement) jen.Code {
+	return target.Op("=").Add(f.named(in.Dot("Bytes")))
 }

@@ -20,7 +20,7 @@ func (uintCoder) hasCode() bool { return true }
 
 func (uintCoder) encode(f storedField) []jen.Code {
 	code := f.element()
-	if goBits(f.Layout.Bits) < 64 {
+	if goBits(f.Layout.Bits) < 64 || f.Key != nil {
 		code = jen.Uint64().Call(code)
 	}
 	if f.fillsGoInteger() {
@@ -31,7 +31,7 @@ func (uintCoder) encode(f storedField) []jen.Code {
 
 func (uintCoder) decode(f storedField) []jen.Code {
 	value := f.get()
-	if goBits(f.Layout.Bits) < 64 {
+	if goBits(f.Layout.Bits) < 64 || f.Key != nil {
 		value = f.convert(value)
 	}
 	return []jen.Code{f.assign(value)}

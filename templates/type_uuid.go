@@ -10,7 +10,7 @@ type uuidCoder struct{ fixedOnly }
 
 func (uuidCoder) goType(*model.Field) *jen.Statement { return uuidType() }
 
-func (uuidCoder) zero(*model.Field) jen.Code { return uuidType().Values() }
+func (uuidCoder) zero(f *model.Field) jen.Code { return elementType(f).Values() }
 
 func (uuidCoder) hasCode() bool { return false }
 

@@ -27,7 +27,7 @@ func fieldType(f *model.Field) *jen.Statement {
 
 // contentType is the Go type of a field without its optional.
 func contentType(f *model.Field) *jen.Statement {
-	element := coderOf(f).goType(f)
+	element := elementType(f)
 	switch f.Layout.Shape() {
 	case layout.Single, layout.VariableLength:
 		return element
@@ -35,6 +35,13 @@ func contentType(f *model.Field) *jen.Statement {
 		return jen.Index(number(f.Layout.Count)).Add(element)
 	}
 	panic(unsupportedShape(f))
+}
+
+func elementType(f *model.Field) *jen.Statement {
+	if f.Key != nil {
+		return jen.Id(f.Key.Name)
+	}
+	return coderOf(f).goType(f)
 }
 
 // zeroValue is an expression for the zero value of [valueType].

@@ -33,6 +33,9 @@ const (
 	SetOf Type = "set"
 )
 
+// HasInner reports whether a field of the type has an inner record.
+func (t Type) HasInner() bool { return t == Nested || t == ListOf || t == SetOf }
+
 // coders has a row for each type, and each coder has a file of its own. A record with a field of any
 // other type is not valid, and so has no [Codec].
 var coders = map[Type]coder{

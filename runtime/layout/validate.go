@@ -92,7 +92,7 @@ func (l *Layout) validateSettings(traits kind.Traits) error {
 		return errors.New("a Bloom filter needs a capacity from 1 to 2^40 and an error rate from 1e-9 to 0.5")
 	case needsFixedWidth && l.Value.HasVariable():
 		return errors.New("an array cannot have a field of variable width")
-	case l.Value.Extensible && (traits.Value != kind.Record || traits.Placement != kind.ByHash):
+	case l.Value.Extensible && !traits.Extends():
 		return fmt.Errorf("the kind %s cannot have an extensible record", l.Kind)
 	}
 	return nil

@@ -123,7 +123,7 @@ func (f *Field) validateType() error {
 	if f.Type != Enum && (f.Enum != nil || f.Parent != 0) {
 		return errors.New("only an enum has labels or a parent")
 	}
-	if f.Inner != nil && !slices.Contains([]Type{Nested, ListOf, SetOf}, f.Type) {
+	if f.Inner != nil && !f.Type.HasInner() {
 		return errors.New("only a record, a list and a set have an inner record")
 	}
 	c, ok := coders[f.Type]

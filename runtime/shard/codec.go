@@ -6,6 +6,9 @@ import "github.com/shardgen/shardgen/internal/format/keytype"
 type Codec[V any] struct {
 	Append func(v V, dst []byte) ([]byte, error)
 	Decode func(src []byte) (V, error) // neither keeps nor changes src
+
+	// AppendPastMax is set for an extensible record. It is Append without the checks of each max.
+	AppendPastMax func(v V, dst []byte) ([]byte, error)
 }
 
 // encode never returns nil bytes, which stand for no record.

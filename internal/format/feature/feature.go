@@ -43,10 +43,17 @@ func Of(l *layout.Layout) (features []string) {
 	if l.Codebook != nil {
 		features = append(features, codebook)
 	}
-	if l.Value.Extensible {
+	features = append(features, OfRecord(&l.Value)...)
+	slices.Sort(features)
+	return slices.Compact(features)
+}
+
+// OfRecord lists the features that a record has, in no order and perhaps with repeats.
+func OfRecord(r *layout.Record) (features []string) {
+	if r.Extensible {
 		features = append(features, extensible)
 	}
-	for f := range l.Value.All() {
+	for f := range r.All() {
 		if !slices.Contains(originalTypes, f.Type) {
 			features = append(features, "type:"+string(f.Type))
 		}
@@ -54,6 +61,5 @@ func Of(l *layout.Layout) (features []string) {
 			features = append(features, optionalVariable)
 		}
 	}
-	slices.Sort(features)
-	return slices.Compact(features)
+	return features
 }

@@ -68,5 +68,8 @@ const (
 // HasFields reports whether the schema declares the fields of the value.
 func (t Traits) HasFields() bool { return t.Value == Record || t.Value == Properties }
 
+// Extends reports whether the value can be an extensible record.
+func (t Traits) Extends() bool { return t.Value == Record && t.Placement == ByHash }
+
 // Lookups reports whether an entry can be asked for by its key.
 func (t Traits) Lookups() bool { return t.Key != NoKey && t.Placement != OneShard }

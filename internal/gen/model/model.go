@@ -134,10 +134,11 @@ type Version struct {
 	LayoutVar string // unexported, for the layout.Layout
 
 	// The rest is set only at either end of a step that is written by hand.
-	ValueType string  // CitiesV1Value: the name of Value, or an alias if that is bare
-	Value     *Record // without constants. A field's enum may have more bits than the field
-	Enums     []*Enum // those of Value that the schema no longer has, or has with too few bits
-	CodecVar  string  // unexported, for the shard.Codec
+	ValueType string    // CitiesV1Value: the name of Value, or an alias if that is bare
+	Value     *Record   // without constants. A field's enum may have more bits than the field
+	Enums     []*Enum   // those of Value that the schema no longer has, or has with too few bits
+	Records   []*Record // those within Value that the schema no longer has as they were
+	CodecVar  string    // unexported, for the shard.Codec
 }
 
 // Step is the conversion from one version to the next.
@@ -154,8 +155,9 @@ func (s *Step) Manual() bool { return s.Up != "" }
 
 // Helper returns an unexported package-level name, such as _Country_labels, that cannot clash with
 // a user's name or with another pair's. The owner is a Name from the model, and the role is made of
-// letters and digits. The model itself uses the roles spec, codec, append, decode, labels, codes,
-// parts, layoutV<n> and codebook<hash>.
+// letters and digits. The model itself uses the roles spec, codec, labels, codes, parts, layoutV<n>,
+// codebook<hash>, json, and those of a record's functions. For a value inside a field, the owner is a
+// path such as Package_Tags_Item.
 func Helper(owner, role string) string { return "_" + owner + "_" + role }
 
 // TestName returns the name of a test function, such as TestCities_RoundTrip, under the same terms.

@@ -40,13 +40,36 @@ type Record struct {
 	// IsCounter is set for a bare value that is one integer and is never absent, so that Incr applies to it.
 	IsCounter bool
 
-	SizeConst  string // LocationSize, the bytes of the fixed-width part; empty for a bare value or an earlier layout's
-	AppendFunc string // unexported, for func(v V, dst []byte) ([]byte, error)
-	DecodeFunc string // unexported, for func(src []byte) (V, error)
+	// AnyMax is set for an extensible record, and for the bare values of its fields: its added fields and the items
+	// of its lists. These are encoded and decoded past their max, which CheckFunc checks.
+	AnyMax bool
+
+	SizeConst string // LocationSize, the bytes of the fixed-width part; empty for a bare value or an earlier layout's
+
+	// These functions are unexported. One that the record does not need has no name.
+	AppendFunc      string // func(v V, dst []byte) ([]byte, error)
+	DecodeFunc      string // func(src []byte) (V, error)
+	AppendInnerFunc string // like AppendFunc, for a record of variable width that other bytes may follow
+	CutFunc         string // func(src []byte) (V, rest []byte, error), which undoes that
+	CheckFunc       string // func(v V) error
+	PastMaxFunc     string // like AppendFunc without CheckFunc, for an extensible record
+
+	// HasJSON is set for a record that marshals under the schema's names. JSONType is set for it and for every record
+	// within it, and is the unexported struct that has those names as tags.
+	HasJSON  bool
+	JSONType string
 }
 
 // Bare reports whether the value is a field type with no struct around it.
 func (r *Record) Bare() bool { return r.Name == "" }
+
+// PlainRecord returns the record that a bare value is, unless it has a count or is optional. Otherwise it returns nil.
+func (r *Record) PlainRecord() *Record {
+	if l := r.Fields[0].Layout; r.Bare() && l.Type == layout.Nested && l.Count == 0 && !l.Optional {
+		return r.Fields[0].Inner
+	}
+	return nil
+}
 
 // Field is one field of a record.
 type Field struct {
@@ -58,7 +81,11 @@ type Field struct {
 	Parent   *Field   // the field of Enum.Parent in the same record, which has no count and is not optional
 	Children []*Field // the fields whose Parent this is; they have no count and are not optional either
 
-	OffsetConst string // LocationCountryOffset; empty for a variable field or a bare value
+	Key   *Key    // the named key that is the field's type, or nil
+	Inner *Record // a nested record, or the bare value that each item of a list or a set is
+	Alone *Record // an added field as a bare value
+
+	OffsetConst string // LocationCountryOffset; empty for a variable or added field, or a bare value
 	WidthConst  string // LocationCountryWidth; likewise
 }
 

@@ -1,6 +1,8 @@
 package gentest
 
 import (
+	"net/netip"
+
 	"github.com/shardgen/shardgen/internal/format/sample"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -11,6 +13,28 @@ func ChildEnum(parent, child layout.Value, bits int) uint64 {
 		return 0
 	}
 	return parent.Uint<<bits | child.Uint
+}
+
+// IP returns the Go value of an address.
+func IP(in layout.Value) netip.Addr {
+	address, _ := netip.AddrFromSlice([]byte(in.Bytes)) // No bytes give the zero address.
+	return address
+}
+
+// List returns the Go value of a list or a set, given the Build function of one item as a bare value.
+func List[T any](in layout.Value, build func([]layout.Value) T) (items []T) {
+	for _, item := range in.Items {
+		items = append(items, build([]layout.Value{item}))
+	}
+	return items
+}
+
+// BuildNested is Build for a record that is the value of a field.
+func (c Codec[V]) BuildNested(in layout.Value) (v V) {
+	if in.Items == nil {
+		return v
+	}
+	return c.Build(in.Items)
 }
 
 // Full returns a value of which no field is zero.

@@ -44,22 +44,20 @@ func (r *reader) storage(o mapping, c *Collection) layout.Storage {
 }
 
 func (r *reader) version(n *source.Node, previous int) *Version {
-	o := object(n, "version", "fingerprint", "prefix", "kind", "key", "key_parts", "record", "codebook", "expires", "hash_bits", "capacity", "error_rate", "partition", "fields", "samples")
+	o := object(n, "version", "fingerprint", "prefix", "kind", "key", "key_parts", "record", "extensible", "codebook", "expires", "hash_bits", "capacity", "error_rate", "partition", "fields", "samples")
 	l := &layout.Layout{
 		Version:  o.number(required, "version", previous+1, MaxVersion),
 		Kind:     layout.Kind(o.text(required, "kind")),
 		Key:      layout.KeyType(o.text(optional, "key")),
 		KeyParts: readParts(o, "key_parts"),
-		Value:    layout.Record{Name: o.text(optional, "record")},
+		Value:    layout.Record{Name: o.text(optional, "record"), Extensible: o.Get("extensible").IsTrue("extensible")},
 		Codebook: r.codebookOf(o),
 	}
 	readSettings(o, l)
 	// An unknown kind is left to Validate.
 	traits, known := kind.Lookup(l.Kind)
 	hasValue := presence(known && traits.HasFields())
-	for _, item := range o.items(hasValue, "fields") {
-		l.Value.Fields = append(l.Value.Fields, r.field(item))
-	}
+	r.fields(&l.Value, o.items(hasValue, "fields"))
 	v := &Version{Prefix: o.text(required, "prefix"), Layout: l}
 	fingerprint := o.text(required, "fingerprint")
 	samples := o.items(hasValue, "samples")
@@ -103,26 +101,6 @@ func readParts(o mapping, name string) (parts []layout.Part) {
 		parts = append(parts, layout.Part{Name: h.Name, Was: h.Was, Type: part.text(required, "type")})
 	}
 	return parts
-}
-
-func (r *reader) field(n *source.Node) layout.Field {
-	o := object(n, "id", "name", "was", "type", "enum", "parent", "offset", "bits", "count", "optional", "min", "max", "places", "unit")
-	small := func(key string) int { return o.number(optional, key, 1, maxNumber) }
-	h := o.history()
-	f := layout.Field{
-		ID: small("id"), Name: h.Name, Was: h.Was, Type: layout.Type(o.text(required, "type")),
-		Offset: small("offset"), Bits: small("bits"), Count: small("count"), Optional: o.Get("optional").IsTrue("optional"),
-		Places: small("places"), Unit: o.text(optional, "unit"), Parent: small("parent"),
-	}
-	f.Min, _ = o.Get("min").Int("min", math.MinInt64, math.MaxInt64)
-	f.Max, _ = o.Get("max").Int("max", math.MinInt64, math.MaxInt64)
-	if id := o.text(optional, "enum"); id != "" {
-		f.Enum = &layout.Labels{Name: id}
-		if e := r.enums[id]; r.intact() && (e == nil || (e.By == "") != (f.Parent == 0)) {
-			o.Get("enum").Errorf("no enum of this form has the id %s", source.Quote(id))
-		}
-	}
-	return f
 }
 
 // sample reads a sample, and checks that its bytes still decode to the values that were written with them.

@@ -1,6 +1,8 @@
 package lock
 
 import (
+	"encoding/hex"
+
 	values "github.com/shardgen/shardgen/internal/format/sample"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -20,6 +22,22 @@ func NewSamples(r *layout.Record) ([]Sample, error) {
 		samples = append(samples, Sample{Values: record, Bytes: stored})
 	}
 	return samples, nil
+}
+
+// ExtendSamples reads the samples again by a layout that has gained fields, and adds one sample that has those.
+func (v *Version) ExtendSamples() error {
+	fresh, err := NewSamples(&v.Layout.Value)
+	if err != nil {
+		return err
+	}
+	for i, s := range v.Samples {
+		v.Samples[i], err = decodeSample(hex.EncodeToString(s.Bytes), &v.Layout.Value)
+		if err != nil {
+			return err
+		}
+	}
+	v.Samples = append(v.Samples, fresh[len(fresh)-1])
+	return nil
 }
 
 // valueText writes one field of a sample.

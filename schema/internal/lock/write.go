@@ -77,7 +77,7 @@ func (w *writer) version(v *Version) {
 	l := v.Layout
 	head := settings{}.number("version", int64(l.Version)).text("fingerprint", l.Fingerprint()).
 		text("prefix", v.Prefix).text("kind", string(l.Kind)).text("key", string(l.Key)).text("record", l.Value.Name).
-		text("codebook", l.CodebookHash()).flag("expires", l.Expires).number("hash_bits", int64(l.HashBits)).number("capacity", l.Capacity).
+		flag("extensible", l.Value.Extensible).text("codebook", l.CodebookHash()).flag("expires", l.Expires).number("hash_bits", int64(l.HashBits)).number("capacity", l.Capacity).
 		with(l.ErrorRate != 0, "error_rate", strconv.FormatFloat(l.ErrorRate, 'f', -1, 64))
 	w.line("      - %s", strings.Join(head, "\n        "))
 	w.parts("key_parts", l.KeyParts)
@@ -86,9 +86,7 @@ func (w *writer) version(v *Version) {
 		return
 	}
 	w.line("        fields:")
-	for i := range l.Value.Fields {
-		w.line("          - %s", fieldSettings(&l.Value.Fields[i]))
-	}
+	w.fields(&l.Value, 0)
 	w.line("        samples:")
 	for _, s := range v.Samples {
 		texts := make([]string, len(s.Values))
@@ -108,12 +106,26 @@ func (w *writer) parts(name string, parts []layout.Part) {
 	}
 }
 
-func fieldSettings(f *layout.Field) settings {
-	s := settings{}.number("id", int64(f.ID)).history(&History{Name: f.Name, Was: f.Was}).text("type", string(f.Type))
+// fields writes a line for each field, and after it the lines of the fields within it, which have the next depth.
+func (w *writer) fields(r *layout.Record, depth int) {
+	for i := range r.Fields {
+		f := &r.Fields[i]
+		w.line("          - %s%s", strings.Repeat("  ", depth), fieldSettings(f, depth))
+		if f.Inner != nil {
+			w.fields(f.Inner, depth+1)
+		}
+	}
+}
+
+func fieldSettings(f *layout.Field, depth int) settings {
+	s := settings{}.number("depth", int64(depth)).number("id", int64(f.ID)).history(&History{Name: f.Name, Was: f.Was}).text("type", string(f.Type))
 	if f.Enum != nil {
 		s = s.text("enum", f.Enum.Name).number("parent", int64(f.Parent))
 	}
-	return s.number("offset", int64(f.Offset)).number("bits", int64(f.Bits)).number("count", int64(f.Count)).
+	if f.Inner != nil {
+		s = s.text("record", f.Inner.Name)
+	}
+	return s.flag("added", f.Added).number("offset", int64(f.Offset)).number("bits", int64(f.Bits)).number("count", int64(f.Count)).
 		flag("optional", f.Optional).number("min", f.Min).number("max", f.Max).number("places", int64(f.Places)).text("unit", f.Unit)
 }
 

@@ -1,0 +1,60 @@
+package shardimpl
+
+import (
+	"encoding/json"
+	"strconv"
+
+	"github.com/shardgen/shardgen/runtime/shard"
+)
+
+// A record with `json: true` is converted to a struct that has tags, and back. The functions here convert its fields.
+
+// Same converts nothing.
+func Same[T any](v T) T { return v }
+
+// ToPointer returns nil for an absent value.
+func ToPointer[T, J any](v shard.Optional[T], convert func(T) J) *J {
+	if !v.Valid {
+		return nil
+	}
+	return new(convert(v.Value))
+}
+
+// FromPointer undoes [ToPointer].
+func FromPointer[J, T any](p *J, convert func(J) T) shard.Optional[T] {
+	if p == nil {
+		return shard.Optional[T]{}
+	}
+	return shard.Some(convert(*p))
+}
+
+// ToArray never returns nil, which would be null.
+func ToArray[T, J any](items []T, convert func(T) J) []J {
+	converted := make([]J, len(items))
+	for i := range items {
+		converted[i] = convert(items[i])
+	}
+	return converted
+}
+
+// FromArray undoes [ToArray]. An empty list is nil, as it is when it is decoded.
+func FromArray[J, T any](items []J, convert func(J) T) []T {
+	if len(items) == 0 {
+		return nil
+	}
+	return ToArray(items, convert)
+}
+
+// Uint8 is an item of a list of small numbers. Package json would write a slice of uint8 in base64.
+type Uint8 uint8
+
+// MarshalJSON writes a number.
+func (n Uint8) MarshalJSON() ([]byte, error) { return strconv.AppendUint(nil, uint64(n), 10), nil }
+
+// NilForNull gives null, and no text, the one form that package json takes for either.
+func NilForNull(text json.RawMessage) json.RawMessage {
+	if len(text) == 0 || string(text) == "null" {
+		return nil
+	}
+	return text
+}
