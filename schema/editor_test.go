@@ -265,6 +265,8 @@ records:
       c: {type: time, unit: s}
       d: {type: uint8, count: 2}
       e: bool
+      f: {list: {set: ID, max: 7}, max: 3}
+      g: {type: json, max: 1KiB}
 collections:
   M: {kind: map, version: 1, key: ID, value: R, capacity: 1_000, ttl: 15m}
   S: {kind: set, version: 1, key: uuid, capacity: 9, storage: hashes}
@@ -282,6 +284,7 @@ collections:
 		{"version: 1", "version: 0"}, {"1_000", "1k"}, {"capacity: 1_000", "capcity: 1_000"}, {"value: R, ", ""},
 		{"15m", "15"}, {"1%", "5"}, {"{d: day}", "[day]"}, {"{d: day}", "{d: uuid}"}, {"partition: {d: day}, ", ""},
 		{"hashes", "lists"}, {"key: uuid", "key: int8"}, {"kind: set", "kind: unique"},
+		{"ID, max: 7", "ID"}, {"max: 3}", "max: 3, count: 2}"}, {"list:", "type: bool, list:"}, {"json, max", "json, size"},
 	} {
 		text := strings.Replace(sound, edit[0], edit[1], 1)
 		if _, problems := newFolder(t).load(t, text); problems == "" || validate(text) == nil {

@@ -34,7 +34,7 @@ func mapMethods(c *model.Collection) []method {
 	if c.NamesStorage() {
 		methods = append(methods, storageMethods(c)...)
 	}
-	return methods
+	return append(methods, itemMethods(c)...)
 }
 
 // storageMethods are the methods that a map has only if its lock names a storage.
@@ -78,7 +78,7 @@ func mapChecks(c *model.Collection) []jen.Code {
 	if c.NamesStorage() {
 		checks = append(checks, storageChecks(c)...)
 	}
-	return checks
+	return append(checks, itemChecks(c)...)
 }
 
 func storageChecks(c *model.Collection) []jen.Code {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -28,8 +29,13 @@ func (s *Store) announce(ctx context.Context, v *View, next Generation, headroom
 	// This write of the manifest is the commit point. Before it there is no move, and after it any process
 	// can finish the move.
 	proposed := false
+	var refusal error
 	after, err := s.updateManifest(ctx, func(m *Manifest) bool {
 		if m.Current.Tag != v.Current.Tag || m.From != nil {
+			return false
+		}
+		refusal = s.checkAddedFields(m, v.Current.Layout, next.Layout)
+		if refusal != nil {
 			return false
 		}
 		proposed = true
@@ -48,7 +54,7 @@ func (s *Store) announce(ctx context.Context, v *View, next Generation, headroom
 	if proposed && next.Cleared && after.swept(next.Number) {
 		err = fmt.Errorf("%w: Clear was held up for longer than the grace period, and the data moved meanwhile", fault.ErrOutcomeUnknown)
 	}
-	return nil, err
+	return nil, cmp.Or(refusal, err)
 }
 
 // checkServers finds what would keep a move from finishing: a server that does not tell the time, or that

@@ -61,7 +61,7 @@ func (s *Store) resume(ctx context.Context, m Move) (bool, error) {
 	}
 	wanted := s.Root().view.Load().Current.Layout
 	if s.Chain.Before(v.Current.Layout, wanted) {
-		if err := s.Chain.Runnable(v.Current.Layout, wanted); err != nil {
+		if err := s.checkConversion(v.Current.Layout, wanted); err != nil {
 			return false, err
 		}
 		return s.moveTo(ctx, m, s.migration(wanted, Move{}))

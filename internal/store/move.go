@@ -101,7 +101,7 @@ func (s *Store) finish(ctx context.Context, m Move, limit memoryLimit) (*View, e
 	if err != nil || v.From == nil {
 		return v, err
 	}
-	if err := s.Chain.Runnable(v.From.Layout, v.Current.Layout); err != nil {
+	if err := s.checkConversion(v.From.Layout, v.Current.Layout); err != nil {
 		return nil, err
 	}
 	err = newMover(s, v, m, limit).run(ctx)

@@ -58,7 +58,7 @@ type Batch struct {
 // Swap is a compare-and-set of records in one layout.
 type Swap struct {
 	Layout   string
-	From, To [][]byte // by item, as they are stored; a nil From is no record
+	From, To [][]byte // by item, as they are stored; nil is no record
 	Renew    bool     // restart a time to live
 }
 

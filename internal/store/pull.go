@@ -19,7 +19,7 @@ const (
 // shard at any time. Its sources are frozen first, so all build the same, and only the first build is
 // kept.
 func (s *Store) pull(ctx context.Context, v *View, shards []uint64, limit memoryLimit) error {
-	if err := s.Chain.Runnable(v.From.Layout, v.Current.Layout); err != nil {
+	if err := s.checkConversion(v.From.Layout, v.Current.Layout); err != nil {
 		return err
 	}
 	sources := map[uint64]bool{}

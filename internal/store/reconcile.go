@@ -8,6 +8,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/feature"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -123,7 +124,7 @@ func (s *Store) suitsKind(g route.Geometry) bool {
 		(g.Segment > 0) == (least.Segment > 0)
 }
 
-// mergeLayouts returns m, or a copy with the program's names and labels that m lacks.
+// mergeLayouts returns m, or a copy with the program's names, labels and added fields that m lacks.
 func (s *Store) mergeLayouts(m *Manifest) (*Manifest, error) {
 	for i, stored := range m.Layouts {
 		own := s.Chain.Layout(convert.ID(stored))
@@ -137,6 +138,7 @@ func (s *Store) mergeLayouts(m *Manifest) (*Manifest, error) {
 		if changed {
 			m = m.clone()
 			m.Layouts[i] = merged
+			m.require(feature.Of(merged)) // A new property or an added field may have a later type.
 		}
 	}
 	return m, nil

@@ -29,7 +29,7 @@ func (s *Store) trial(ctx context.Context, m Move, to target) error {
 	}
 	next := to(v.Current)
 	oldest := cmp.Or(v.From, v.Current)
-	if err := s.Chain.Runnable(oldest.Layout, next.Layout); err != nil {
+	if err := s.checkConversion(oldest.Layout, next.Layout); err != nil {
 		return err
 	}
 	if !v.Current.sameShards(&next) {
@@ -60,6 +60,9 @@ func (s *Store) checkPattern(ctx context.Context, to target) error {
 		return err
 	}
 	next := to(v.Current)
+	if err := s.checkAddedFields(v.Manifest, v.Current.Layout, next.Layout); err != nil {
+		return err
+	}
 	return s.checkRecordsFit(v.Current, &next)
 }
 

@@ -14,6 +14,14 @@ type Codec[V any] struct {
 // encode never returns nil bytes, which stand for no record.
 func (c Codec[V]) encode(value V) ([]byte, error) { return c.Append(value, make([]byte, 0, 32)) }
 
+// decodeOrZero takes nil for no record.
+func (c Codec[V]) decodeOrZero(record []byte) (value V, err error) {
+	if record == nil {
+		return value, nil
+	}
+	return c.Decode(record)
+}
+
 // Conversion makes a function between two versions of a value work on their stored bytes. It is for
 // generated code.
 func Conversion[From, To any](from Codec[From], to Codec[To], convert func(From) (To, error)) func([]byte) ([]byte, error) {

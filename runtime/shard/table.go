@@ -6,6 +6,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/engine/counter"
 	"github.com/shardgen/shardgen/internal/engine/records"
+	"github.com/shardgen/shardgen/internal/format/fields"
 )
 
 // table is what a [Map] and an [Array] share.
@@ -47,7 +48,7 @@ func (t *table[K, V]) update(ctx context.Context, operation string, key K, chang
 		if changeErr != nil {
 			return nil, changeErr
 		}
-		record, err = t.codec.encode(value)
+		record, err = t.encodeChanged(value, old)
 		if err != nil {
 			return nil, err
 		}
@@ -61,6 +62,20 @@ func (t *table[K, V]) update(ctx context.Context, operation string, key K, chang
 		return zero, t.failAt(key, err)
 	}
 	return value, nil
+}
+
+// encodeChanged encodes what an update has made of an old record, which may be nil. In an extensible record, a field that
+// the update has left alone may be past its max.
+func (t *table[K, V]) encodeChanged(value V, old []byte) ([]byte, error) {
+	record, err := t.codec.encode(value)
+	if err == nil || old == nil || t.codec.AppendPastMax == nil {
+		return record, err
+	}
+	record, err = t.codec.AppendPastMax(value, nil)
+	if err != nil {
+		return nil, err
+	}
+	return record, fields.CheckChanged(&t.store.Spec.Layout.Value, record, old)
 }
 
 func (t *table[K, V]) incr(ctx context.Context, key K, fieldID int, delta int64) (value V, err error) {

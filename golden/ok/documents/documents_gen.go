@@ -1960,6 +1960,7 @@ type ViewedRepository interface {
 	Upsert(ctx context.Context, key UserID, change func(*[]uint32) error) ([]uint32, error)
 	GetAndTouch(ctx context.Context, key UserID) ([]uint32, error)
 	TTL(ctx context.Context, key UserID) (time.Duration, error)
+	Push(ctx context.Context, key UserID, items ...uint32) error
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -2067,6 +2068,12 @@ func (r *Viewed) TTL(ctx context.Context, key UserID) (time.Duration, error) {
 	return r.store.TTL(ctx, key)
 }
 
+// Push appends items to the list of key atomically, and keeps the last 50 items.
+// Like Set, it renews the deadline.
+func (r *Viewed) Push(ctx context.Context, key UserID, items ...uint32) error {
+	return shard.Push(ctx, r.store, key, items)
+}
+
 // Clear deletes everything in the collection.
 func (r *Viewed) Clear(ctx context.Context) error {
 	return r.store.Clear(ctx)
@@ -2114,6 +2121,7 @@ type SearchesRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[UserID, []string], error]
 	Replace(ctx context.Context, key UserID, value []string) (bool, error)
 	Upsert(ctx context.Context, key UserID, change func(*[]string) error) ([]string, error)
+	Push(ctx context.Context, key UserID, items ...string) error
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -2203,6 +2211,11 @@ func (r *Searches) Replace(ctx context.Context, key UserID, value []string) (boo
 // Upsert is Update, except that it starts from the zero value if key has none.
 func (r *Searches) Upsert(ctx context.Context, key UserID, change func(*[]string) error) ([]string, error) {
 	return r.store.Upsert(ctx, key, change)
+}
+
+// Push appends items to the list of key atomically, and keeps the last 3 items.
+func (r *Searches) Push(ctx context.Context, key UserID, items ...string) error {
+	return shard.Push(ctx, r.store, key, items)
 }
 
 // Clear deletes everything in the collection.
@@ -2332,6 +2345,9 @@ type FriendsPartitionRepository interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[UserID, []UserID], error]
 	Replace(ctx context.Context, key UserID, value []UserID) (bool, error)
 	Upsert(ctx context.Context, key UserID, change func(*[]UserID) error) ([]UserID, error)
+	Add(ctx context.Context, key UserID, members ...UserID) (int, error)
+	Remove(ctx context.Context, key UserID, members ...UserID) (int, error)
+	Contains(ctx context.Context, key UserID, member UserID) (bool, error)
 	Clear(ctx context.Context) error
 	Stats(ctx context.Context) (shard.Stats, error)
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error
@@ -2409,6 +2425,23 @@ func (r *FriendsPartition) Replace(ctx context.Context, key UserID, value []User
 // Upsert is Update, except that it starts from the zero value if key has none.
 func (r *FriendsPartition) Upsert(ctx context.Context, key UserID, change func(*[]UserID) error) ([]UserID, error) {
 	return r.store.Upsert(ctx, key, change)
+}
+
+// Add adds members to the set of key atomically, and returns how many were new.
+// If the set would have more than 500, it adds none and gives [shard.ErrOutOfRange].
+func (r *FriendsPartition) Add(ctx context.Context, key UserID, members ...UserID) (int, error) {
+	return shard.AddMembers(ctx, r.store, key, members)
+}
+
+// Remove removes members from the set of key atomically, and returns how many were there.
+// Removing the last member deletes the entry.
+func (r *FriendsPartition) Remove(ctx context.Context, key UserID, members ...UserID) (int, error) {
+	return shard.RemoveMembers(ctx, r.store, key, members)
+}
+
+// Contains reports whether key has a set with that member.
+func (r *FriendsPartition) Contains(ctx context.Context, key UserID, member UserID) (bool, error) {
+	return shard.ContainsMember(ctx, r.store, key, member)
 }
 
 // Clear deletes everything in the partition.

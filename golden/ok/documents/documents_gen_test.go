@@ -358,6 +358,7 @@ func TestViewed_Repository(t *testing.T) {
 	gentest.CheckReplace(t, r, _Viewed_checked, r.Replace)
 	gentest.CheckUpsert(t, r, _Viewed_checked, r.Upsert)
 	gentest.CheckGetAndTouch(t, r, _Viewed_checked, r.GetAndTouch)
+	gentest.CheckPush(t, r, _Viewed_checked, r.Push)
 }
 
 func TestViewed_Reshard(t *testing.T) {
@@ -409,6 +410,7 @@ func TestSearches_Repository(t *testing.T) {
 	gentest.CheckMap(t, r, _Searches_checked, 0, 1, 18446744073709551615)
 	gentest.CheckReplace(t, r, _Searches_checked, r.Replace)
 	gentest.CheckUpsert(t, r, _Searches_checked, r.Upsert)
+	gentest.CheckPush(t, r, _Searches_checked, r.Push)
 }
 
 func TestSearches_Reshard(t *testing.T) {
@@ -465,6 +467,7 @@ func TestFriends_Repository(t *testing.T) {
 	gentest.CheckMap(t, r, _Friends_checked, 0, 1, 18446744073709551615)
 	gentest.CheckReplace(t, r, _Friends_checked, r.Replace)
 	gentest.CheckUpsert(t, r, _Friends_checked, r.Upsert)
+	gentest.CheckMembers(t, r, _Friends_checked, r.Add, r.Remove, r.Contains)
 }
 
 func TestFriends_Reshard(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"embed"
 
 	"github.com/shardgen/shardgen/internal/engine/counter"
+	"github.com/shardgen/shardgen/internal/engine/items"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 )
@@ -11,7 +12,7 @@ import (
 //go:embed lua
 var lua embed.FS
 
-var library = wire.Library{lua, counter.Lua, store.Lua}
+var library = wire.Library{lua, counter.Lua, items.Lua, store.Lua}
 
 // Each file describes its script's arguments and reply.
 var (
@@ -23,6 +24,7 @@ var (
 	swapScript   = library.Script("swap")
 	deleteScript = library.Script("delete")
 	addScript    = library.Script("add")
+	pushScript   = library.Script("push")
 	touchScript  = library.Script("touch")
 
 	markerScript        = library.Script("marker")

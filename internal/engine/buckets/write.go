@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/shardgen/shardgen/internal/engine/counter"
+	"github.com/shardgen/shardgen/internal/engine/items"
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
@@ -72,7 +73,7 @@ func (s Shards) Swap(b store.Batch, keys []keytype.Key, swap store.Swap) *wire.C
 	for _, item := range b.Items {
 		storedKey := args.key(keys[item])
 		from := args.entry(storedKey, swap.From[item])
-		to := args.take(args.format.appendEntry(args.buffer, storedKey, swap.To[item]))
+		to := args.entry(storedKey, swap.To[item])
 		command.Add(args.format.bucketOf(keys[item]), storedKey, from, to)
 	}
 	return command
@@ -95,6 +96,12 @@ func (s Shards) Add(b store.Batch, key keytype.Key, step counter.Step) *wire.Com
 	zero := args.entry(storedKey, make([]byte, s.store.LayoutOf(b.Gen).Value.Size()))
 	command := s.call(addScript, b.Gen, b.Key).Add(args.format.bucketOf(key), storedKey, zero)
 	return step.Args(command, len(storedKey))
+}
+
+// Push starts a push onto the list of a key.
+func (s Shards) Push(b store.Batch, key keytype.Key, push items.Push) *wire.Command {
+	f := s.format(b.Gen)
+	return push.Args(s.call(pushScript, b.Gen, b.Key).Add(f.bucketOf(key), f.appendKey(nil, key)))
 }
 
 // Touch starts a renewal of an entry's deadline.

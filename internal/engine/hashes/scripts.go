@@ -4,6 +4,7 @@ import (
 	"embed"
 
 	"github.com/shardgen/shardgen/internal/engine/counter"
+	"github.com/shardgen/shardgen/internal/engine/items"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 )
@@ -13,7 +14,7 @@ import (
 //go:embed lua
 var Lua embed.FS
 
-var library = wire.Library{Lua, counter.Lua, store.Lua}
+var library = wire.Library{Lua, counter.Lua, items.Lua, store.Lua}
 
 // Each file describes its script's arguments and reply.
 var (
@@ -26,6 +27,7 @@ var (
 	deleteScript    = library.Script("delete")
 	addScript       = library.Script("add")
 	addNumberScript = library.Script("add_number")
+	pushScript      = library.Script("push")
 	touchScript     = library.Script("touch")
 	purgeScript     = library.Script("purge")
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/shardgen/shardgen/internal/engine/counter"
+	"github.com/shardgen/shardgen/internal/engine/items"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
@@ -41,12 +42,11 @@ func (s Shards) Put(b store.Batch, put *store.Put) *wire.Command {
 
 // Swap starts a compare-and-set of the records of a batch's keys.
 func (s Shards) Swap(b store.Batch, keys []keytype.Key, swap store.Swap) *wire.Command {
-	command := s.call(swapScript, b.Gen, b.Key).Add(swap.Renew).Grow(4 * len(b.Items))
+	command := s.call(swapScript, b.Gen, b.Key).Add(swap.Renew).Grow(5 * len(b.Items))
 	for _, item := range b.Items {
 		key := keys[item]
 		from, to := swap.From[item], swap.To[item]
-		shouldExist := from != nil
-		command.Add(s.field(b, key), shouldExist, valueOf(key, from), valueOf(key, to))
+		command.Add(s.field(b, key), from != nil, valueOf(key, from), to != nil, valueOf(key, to))
 	}
 	return command
 }
@@ -62,6 +62,11 @@ func (s Shards) Add(b store.Batch, key keytype.Key, step counter.Step) *wire.Com
 	zero := valueOf(key, make([]byte, size))
 	command := s.call(addScript, b.Gen, b.Key).Add(s.field(b, key), zero)
 	return step.Args(command, len(zero)-size)
+}
+
+// Push starts a push onto the list of a key.
+func (s Shards) Push(b store.Batch, key keytype.Key, push items.Push) *wire.Command {
+	return push.Args(s.call(pushScript, b.Gen, b.Key).Add(s.field(b, key), valueOf(key, []byte{})))
 }
 
 // Touch starts a renewal of an entry's deadline.

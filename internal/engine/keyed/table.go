@@ -10,6 +10,7 @@ import (
 	"github.com/shardgen/shardgen/internal/engine/buckets"
 	"github.com/shardgen/shardgen/internal/engine/counter"
 	"github.com/shardgen/shardgen/internal/engine/hashes"
+	"github.com/shardgen/shardgen/internal/engine/items"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
@@ -28,6 +29,7 @@ type storage interface {
 	Put(store.Batch, *store.Put) *wire.Command
 	Swap(store.Batch, []keytype.Key, store.Swap) *wire.Command
 	Delete(store.Batch, []keytype.Key) *wire.Command
+	Push(store.Batch, keytype.Key, items.Push) *wire.Command
 	Refusal(b store.Batch, key keytype.Key, outcome byte) error
 
 	// These reply with their result, or with an outcome.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/engine/buckets"
 	"github.com/shardgen/shardgen/internal/engine/counter"
+	"github.com/shardgen/shardgen/internal/engine/items"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
@@ -71,6 +72,17 @@ func (t *Table) Delete(ctx context.Context, keys []keytype.Key) ([]bool, store.F
 		command: func(b store.Batch) *wire.Command { return t.storageOf(b.Gen).Delete(b, keys) },
 	}
 	return w.written, w.run(ctx, route.FirstOfEach(keys))
+}
+
+// Push appends to the list of a key, and renews its deadline. It reports false, and changes nothing, if the entry
+// holds no such list.
+func (t *Table) Push(ctx context.Context, key keytype.Key, push items.Push) (bool, error) {
+	w := &write{
+		table: t, keys: []keytype.Key{key}, layout: t.store.LayoutID, creates: true, written: make([]bool, 1),
+		command: func(b store.Batch) *wire.Command { return t.storageOf(b.Gen).Push(b, key, push) },
+	}
+	failures := w.run(ctx, []int{0})
+	return w.written[0], failures[0]
 }
 
 // write is a write whose scripts reply with outcomes.

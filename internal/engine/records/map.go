@@ -6,6 +6,7 @@ import (
 	"iter"
 	"time"
 
+	"github.com/shardgen/shardgen/internal/engine/items"
 	"github.com/shardgen/shardgen/internal/engine/keyed"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
@@ -84,6 +85,21 @@ func (m Map) Replace(ctx context.Context, key keytype.Key, record []byte) (bool,
 		return false, nil
 	}
 	return err == nil, err
+}
+
+// Push appends the items of a record to the list of a key, and renews its deadline. Where the server cannot do that,
+// the list becomes what change makes of it, as in [Table.Modify].
+func (m Map) Push(ctx context.Context, key keytype.Key, record []byte, change func(stored []byte) ([]byte, error)) error {
+	if push, ok := items.NewPush(m.store.Spec.Layout, record); ok {
+		pushed, err := m.shards.Push(ctx, key, push)
+		if pushed || err != nil && !errors.Is(err, store.ErrOtherLayout) {
+			return err
+		}
+	}
+	inClient := modification{table: m.Table(), keys: []keytype.Key{key}, renew: true, change: func(_ int, stored []byte) ([]byte, error) {
+		return change(stored)
+	}}
+	return inClient.runInTurn(ctx, 0)
 }
 
 // Touch renews the deadline of a key's entry, and returns its record, or nil.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/shardgen/shardgen/internal/format/fields"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
@@ -14,10 +15,11 @@ import (
 type modification struct {
 	table  Table
 	keys   []keytype.Key
-	change func(item int, record []byte) ([]byte, error)
-	// A blind change asks only whether there is an old record. So it may replace a record that does not convert, and it
-	// renews a time to live.
+	change func(item int, record []byte) ([]byte, error) // nil is no record
+	// A blind change asks only whether there is an old record. So it may replace a record that does not convert, it
+	// drops added fields that the program does not know, and it renews a time to live.
 	blind bool
+	renew bool // the time to live, though the change is not blind
 
 	failures store.Failures
 	again    []int // the items to try in the next round
@@ -110,7 +112,7 @@ func (m *modification) round(ctx context.Context, items []int) error {
 	layoutID := v.Current.Layout
 	stored, failures := m.load(ctx, items, layoutID)
 
-	swap := store.Swap{Layout: layoutID, Renew: m.blind}
+	swap := store.Swap{Layout: layoutID, Renew: m.blind || m.renew}
 	var sent []int
 	for i, item := range items {
 		if failures[i] != nil {
@@ -122,7 +124,7 @@ func (m *modification) round(ctx context.Context, items []int) error {
 			m.fail(item, err)
 			continue
 		}
-		unchanged := !m.blind && stored[i] != nil && bytes.Equal(stored[i], record)
+		unchanged := !swap.Renew && (stored[i] == nil) == (record == nil) && bytes.Equal(stored[i], record)
 		if !unchanged {
 			sent = append(sent, item)
 			swap.From = append(swap.From, stored[i])
@@ -188,12 +190,18 @@ func (m *modification) replacement(item int, stored []byte, layoutID string) (re
 		}
 	}
 	record, err = m.change(item, record)
-	if err != nil {
+	if err != nil || record == nil {
 		return nil, err
 	}
 	record, err = s.Chain.Down(record, layoutID, old)
 	if err != nil {
 		return nil, err
+	}
+	if r := &s.Chain.Layout(layoutID).Value; r.Extensible && old != nil && !m.blind {
+		record, err = fields.KeepUnknown(r, record, old)
+		if err != nil {
+			return nil, err
+		}
 	}
 	return packer.Pack(record)
 }

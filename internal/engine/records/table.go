@@ -121,7 +121,7 @@ func (t Table) Edit(ctx context.Context, key keytype.Key, change func(record []b
 	})
 }
 
-// Modify replaces a record, or nil for none, with what change makes of it. It calls change again for
+// Modify replaces a record with what change makes of it. For both, nil is none. It calls change again for
 // as long as another writer gets in between. Concurrent calls for one key take turns.
 func (t Table) Modify(ctx context.Context, key keytype.Key, change func(record []byte) ([]byte, error)) error {
 	m := modification{table: t, keys: []keytype.Key{key}, change: func(_ int, record []byte) ([]byte, error) {

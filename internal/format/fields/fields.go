@@ -33,9 +33,6 @@ func runsToEnd(r *layout.Record, i int) bool {
 	return r.Fields[i].HasLength() && !slices.ContainsFunc(r.Fields[i+1:], follows)
 }
 
-// Frame returns where an extensible record keeps its added fields.
-func Frame(r *layout.Record) additions.Frame { return additions.NewFrame(r.Width(), r.HasVariable()) }
-
 // Split returns each field of a record, in the order of r.Fields. It leaves out added fields that r lacks.
 func Split(r *layout.Record, record []byte) ([][]byte, error) {
 	if len(record) < r.Size() {
@@ -45,7 +42,7 @@ func Split(r *layout.Record, record []byte) ([][]byte, error) {
 	var added additions.List
 	ok := true
 	if r.Extensible {
-		added, rest, ok = Frame(r).Cut(record)
+		added, rest, ok = frameOf(r).Cut(record)
 	}
 	if !ok {
 		return nil, wrongSize(record)
@@ -129,17 +126,6 @@ func Join(r *layout.Record, parts [][]byte) (record []byte, err error) {
 	return record, nil
 }
 
-func appendAdded(r *layout.Record, record []byte, parts [][]byte) []byte {
-	for i, part := range parts {
-		if f := &r.Fields[i]; f.Added {
-			var mark additions.Mark
-			record, mark = additions.Begin(record, f.ID)
-			record = additions.End(append(record, part...), mark, 0)
-		}
-	}
-	return Frame(r).Close(record, 0)
-}
-
 // appendVariablePart undoes cutVariablePart.
 func appendVariablePart(r *layout.Record, i int, record, part []byte) ([]byte, error) {
 	f := &r.Fields[i]
@@ -165,15 +151,6 @@ func appendVariablePart(r *layout.Record, i int, record, part []byte) ([]byte, e
 		record = binary.AppendUvarint(record, uint64(len(part)))
 	}
 	return append(record, part...), nil
-}
-
-// KeepUnknown returns an extensible record with those added fields of old that r lacks.
-func KeepUnknown(r *layout.Record, record, old []byte) ([]byte, error) {
-	kept, ok := Frame(r).KeepUnknown(record, old, func(id int) bool { return r.Field(id) != nil })
-	if !ok {
-		return nil, wrongSize(old)
-	}
-	return kept, nil
 }
 
 // putFixedPart undoes fixedPart, in a record where the field is still zero.

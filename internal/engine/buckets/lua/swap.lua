@@ -1,5 +1,5 @@
 -- Replaces each entry that is as expected, and replies with the outcome of each that it came to. An entry keeps
--- its deadline unless renew is set. Each takes four arguments, and an empty expected entry stands for none.
+-- its deadline unless renew is set. Each takes four arguments, and an empty entry stands for none.
 local key = KEYS[1]
 local renew = ARGV[6] == '1'
 local firstEntry = 7
@@ -17,6 +17,9 @@ for i = firstEntry, #ARGV, 4 do
     outcomes = outcomes .. 'd'
   elseif old ~= expected then
     outcomes = outcomes .. '0'
+  elseif entry == '' then
+    shard.tidy()
+    outcomes = outcomes .. '1'
   else
     outcomes = outcomes .. shard.store(entry .. (not renew and deadline or shard.newDeadline))
   end
