@@ -39,6 +39,7 @@ memory of both. It never changes the source, and can be run again.
 
 SOURCE is one of:
   'object:*'         a string, JSON or HASH for each entry; * is the key
+  'viewed:*'         a LIST or SET for each entry, if the value is a list or set
   'user.*.{field}'   a string for each field of an entry
   scores             one HASH, SET, ZSET, LIST or bitmap
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
@@ -24,6 +25,7 @@ const missing = -2
 type value struct {
 	text     string   // of a string
 	fields   []string // of a HASH: alternating names and texts
+	items    []string // of a LIST or a SET
 	streamed int64    // the length of a blob that is left to be read
 	deadline int64
 	err      error // why the key does not fit
@@ -54,12 +56,16 @@ func (j *Job) fetch(ctx context.Context, names []string, found func(i int, v val
 			found(i, value{text: head.Text(), deadline: max(0, deadline)})
 		}
 	}
+	foundLarge := func(i int, v value) {
+		v.deadline = max(0, deadlines[i].Int())
+		found(i, v)
+	}
 	for chunk := range slices.Chunk(large, largeKeys) {
-		err := j.fetchLarge(ctx, names, chunk, func(i int, v value) {
-			v.deadline = max(0, deadlines[i].Int())
-			found(i, v)
-		})
+		others, err := j.fetchItems(ctx, names, chunk, foundLarge)
 		if err != nil {
+			return err
+		}
+		if err := j.fetchLarge(ctx, names, others, foundLarge); err != nil {
 			return err
 		}
 	}
@@ -92,7 +98,7 @@ func (j *Job) fetchLarge(ctx context.Context, names []string, chosen []int, foun
 			reads = append(reads, wire.Plain("get", names[i]))
 			asked = append(asked, i)
 		case redisType != "hash" || j.holdsBytes():
-			found(i, value{err: fmt.Errorf("its type is %s, which is no entry of this %s; narrow the pattern", redisType, j.entryType.Kind)})
+			found(i, value{err: j.wrongType(redisType)})
 		case fields > hashFields:
 			found(i, value{err: fmt.Errorf("a hash of %d fields is no record; adopt it by its own name", fields)})
 		default:
@@ -114,6 +120,14 @@ func (j *Job) fetchLarge(ctx context.Context, names []string, chosen []int, foun
 		}
 	}
 	return nil
+}
+
+func (j *Job) wrongType(redisType string) error {
+	advice := "narrow the pattern"
+	if (redisType == "list" || redisType == "set") && kind.Of(j.entryType.Kind).Extends() {
+		advice = fmt.Sprintf("give the map a value like {%s: uint64, max: 100}, or narrow the pattern", redisType)
+	}
+	return fmt.Errorf("its type is %s, which is no entry of this %s; %s", redisType, j.entryType.Kind, advice)
 }
 
 var errChanged = errors.New("it changed while it was being read; run the command again")

@@ -9,15 +9,15 @@ import (
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/internal/tool/fieldtext"
 	"github.com/shardgen/shardgen/internal/tool/tabular"
-	"github.com/shardgen/shardgen/internal/tool/transfer"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
 // A recordReader makes entries' values from what programs keep in Redis.
 type recordReader struct {
 	entryType dynamic.EntryType
-	isBytes   bool                        // a value is plain bytes
-	encoder   *transfer.Encoder           // nil where there is no record
+	isBytes   bool // a value is plain bytes
+	records   *fieldtext.RecordReader
+	spelling  tabular.Spelling
 	fields    map[string]*fieldtext.Field // by folded name; nil for a name that is skipped
 }
 
@@ -25,13 +25,13 @@ func newRecordReader(entryType dynamic.EntryType, o Options) *recordReader {
 	r := &recordReader{
 		entryType: entryType,
 		isBytes:   kind.Of(entryType.Kind).Value == kind.Bytes,
+		records:   fieldtext.NewRecordReader(entryType.Record, fieldtext.Options{AllowMissing: true, FromRedis: true, Skip: o.Skip}),
+		spelling:  tabular.Spelling{DecimalMark: tabular.Point, Dates: o.Dates},
 		fields:    map[string]*fieldtext.Field{},
 	}
 	if entryType.Record == nil {
 		return r
 	}
-	spelling := tabular.Spelling{DecimalMark: tabular.Point, Dates: o.Dates}
-	r.encoder = transfer.NewEncoder(entryType, transfer.Options{AllowMissing: true, Spelling: spelling})
 
 	// A current name wins over a former name, and a skipped name wins over both.
 	for i, f := range entryType.Fields {
@@ -72,13 +72,22 @@ func (r *recordReader) fromText(text string) ([]byte, error) {
 	case record.Name == "" || len(record.Fields) == 1 && !strings.HasPrefix(strings.TrimSpace(text), "{"):
 		f := r.entryType.Fields[0]
 		cell := f.FromRedis(tabular.Member{Name: f.Name, Text: text})
-		return r.encoder.Record([]tabular.Member{cell})
+		return r.records.Encode([]tabular.Member{cell}, r.spelling)
 	}
 	members, err := tabular.Members(wire.Bytes(text))
 	if err != nil {
 		return nil, err
 	}
 	return r.fromMembers(members)
+}
+
+// fromItems reads the elements of a LIST or a SET.
+func (r *recordReader) fromItems(texts []string) ([]byte, error) {
+	items := make([]tabular.Member, len(texts))
+	for i, text := range texts {
+		items[i].Text = text
+	}
+	return r.records.EncodeItems(items, r.spelling)
 }
 
 // fromFields reads alternating names and texts.
@@ -101,15 +110,17 @@ func (r *recordReader) fromMembers(members []tabular.Member) ([]byte, error) {
 			kept = append(kept, f.FromRedis(m))
 		}
 	}
-	return r.encoder.Named(kept)
+	cells, err := r.records.Arrange(kept)
+	if err != nil {
+		return nil, err
+	}
+	return r.records.Encode(cells, r.spelling)
 }
 
 // rounded counts the values so far that were finer than their field.
 func (r *recordReader) rounded() (n int64) {
-	if r.encoder != nil {
-		for _, count := range r.encoder.Rounded() {
-			n += count
-		}
+	for _, count := range r.records.Rounded() {
+		n += count
 	}
 	return n
 }

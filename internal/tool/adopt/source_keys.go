@@ -97,6 +97,8 @@ func (k entryKeys) read(ctx context.Context, memory *int64, visit visitor) error
 			case v.err != nil:
 			case v.streamed > 0:
 				it.streamed = v.streamed
+			case v.items != nil:
+				it.Value, it.misfit = k.records.fromItems(v.items)
 			case v.fields != nil:
 				it.Value, it.misfit = k.records.fromFields(v.fields)
 			default:

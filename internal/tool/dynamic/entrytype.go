@@ -45,3 +45,11 @@ func EntryTypeOf(l *layout.Layout) (t EntryType, err error) {
 	t.Fields = fieldtext.Fields(t.Record.Fields)
 	return t, nil
 }
+
+// BareList returns the field of a value that is a bare list or set, and otherwise nil.
+func (t EntryType) BareList() *layout.Field {
+	if r := t.Record; r != nil && r.Name == "" && r.Fields[0].Item() != nil {
+		return &r.Fields[0]
+	}
+	return nil
+}

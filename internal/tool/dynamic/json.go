@@ -9,9 +9,6 @@ import (
 	"github.com/shardgen/shardgen/internal/tool/fieldtext"
 )
 
-// KeyField is the name, in JSON and in a header, of a field that is itself called key.
-const KeyField = "value.key"
-
 // Texts returns each field of a value as [layout.Codec.Format] writes it, or nil if the entry type
 // has no record.
 func (t EntryType) Texts(value []byte) ([]string, error) {
@@ -28,7 +25,8 @@ func (t EntryType) Texts(value []byte) ([]string, error) {
 // AppendJSON appends an entry as one object on one line: its [EntryType.KeyColumns], and then
 // each field by name, in order. A field that is itself called key is written as "value.key".
 //
-// Numbers and bools are bare and exact, and a fixed array is a JSON array. An absent field is null,
+// Numbers and bools are bare and exact, a fixed array, a list and a set are JSON arrays, and a nested record is
+// an object. A json field is itself. An absent field is null,
 // as are the zero time and an enum's code 0. A string is itself, a blob is "value" in base64, and all
 // else is a string as [layout.Codec.Format] has it, NaN and the infinities included.
 func (t EntryType) AppendJSON(dst []byte, e store.Entry) ([]byte, error) {
@@ -86,7 +84,7 @@ func (t EntryType) appendFields(dst []byte, traits kind.Traits, record []byte) (
 	for i, field := range t.Fields {
 		name := field.Name
 		if name == "key" && traits.Key != kind.NoKey {
-			name = KeyField
+			name = fieldtext.KeyField
 		}
 		dst = appendName(dst, name)
 		dst = field.AppendJSON(dst, values[i], texts[i])

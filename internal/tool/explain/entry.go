@@ -86,13 +86,12 @@ func fieldsOf(r *layout.Record, record []byte, texts []string) ([]Field, error) 
 	for i, part := range parts {
 		f := &r.Fields[i]
 		all[i] = Field{Name: f.Name, Text: texts[i]}
-		switch f.Shape() {
-		case layout.Single, layout.FixedArray:
-			all[i].Place = bitRange(f)
-			all[i].Stored = storedBits(f, record, part)
-		case layout.VariableLength:
+		if f.Variable() || f.Added {
 			all[i].Place = fmt.Sprintf("length %d", len(part))
 			all[i].Stored = hex.EncodeToString(part)
+		} else {
+			all[i].Place = bitRange(f)
+			all[i].Stored = storedBits(f, record, part)
 		}
 	}
 	return all, err

@@ -13,6 +13,7 @@ import (
 	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/tool/fieldtext"
 	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -89,6 +90,9 @@ func (x *subject) noteLayout(l *layout.Layout) {
 	for _, part := range l.Partition {
 		words = append(words, "by "+part.Name+" ("+part.Type+")")
 	}
+	if l.Value.Extensible {
+		words = append(words, "extensible")
+	}
 	if l.Codebook != nil {
 		words = append(words, "codebook "+l.Codebook.Hash)
 	}
@@ -96,14 +100,32 @@ func (x *subject) noteLayout(l *layout.Layout) {
 		words = append(words, "converted to by the application")
 	}
 	x.note("layout", "%s", strings.Join(words, ", "))
-	for _, f := range l.Value.Fields {
-		switch f.Shape() {
-		case layout.Single, layout.FixedArray:
-			x.note("field", "%s: %s, %s", f.Name, f.Type, bitRange(&f))
-		case layout.VariableLength:
-			x.note("field", "%s: %s, up to %d bytes", f.Name, f.Type, f.Max)
+	x.noteFields(&l.Value, "")
+}
+
+// noteFields describes each field of a record, and those within it. The path is that of the record.
+func (x *subject) noteFields(r *layout.Record, path string) {
+	for i := range r.Fields {
+		f := &r.Fields[i]
+		x.note("field", "%s%s: %s", path, f.Name, storedAs(f))
+		inner := path + f.Name
+		for ; f.Item() != nil; f = f.Item() {
+			inner += "[]"
+		}
+		if f.Inner != nil {
+			x.noteFields(f.Inner, inner+".")
 		}
 	}
+}
+
+func storedAs(f *layout.Field) string {
+	switch {
+	case f.Added || f.Variable() && (f.Optional || f.Inner != nil || f.Max == 0):
+		return fieldtext.Describe(f)
+	case f.Variable():
+		return fmt.Sprintf("%s, up to %d bytes", f.Type, f.Max)
+	}
+	return fmt.Sprintf("%s, %s", f.Type, bitRange(f))
 }
 
 func (x *subject) explainCodebook(ctx context.Context, hash string) error {

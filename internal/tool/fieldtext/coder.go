@@ -17,7 +17,7 @@ type coder interface {
 	// isText reports whether a value is arbitrary text, held in [layout.Value.Bytes].
 	isText() bool
 
-	// describe says in words which values an element of a fixed width holds.
+	// describe says in words which values an element holds.
 	describe(f *layout.Field) string
 
 	// learn notes what a cell shows about how its file writes numbers and times.
@@ -40,6 +40,7 @@ const (
 	neverZero  blankRule = iota + 1
 	zeroAsItem           // only as an item of an array
 	alwaysZero
+	zeroIfLeftOut // always, and so is a member that a JSON object lacks
 )
 
 var coders = map[layout.Type]coder{
@@ -53,6 +54,14 @@ var coders = map[layout.Type]coder{
 	layout.Enum:    enumCoder{},
 	layout.String:  stringCoder{},
 	layout.Bytes:   bytesCoder{},
+	layout.Varuint: integerCoder{},
+	layout.Varint:  integerCoder{},
+	layout.Hex:     hexCoder{},
+	layout.IP:      ipCoder{},
+	layout.JSON:    jsonCoder{},
+	layout.Nested:  recordCoder{},
+	layout.ListOf:  listCoder{},
+	layout.SetOf:   listCoder{},
 }
 
 // coderOf returns the coder for a field of a validated layout. Any other type is a bug in the caller.

@@ -14,17 +14,26 @@ var english = message.NewPrinter(language.English)
 func Describe(f *layout.Field) string {
 	var words string
 	switch f.Shape() {
-	case layout.Single:
+	case layout.Single, layout.VariableLength:
 		words = coderOf(f.Type).describe(f)
 	case layout.FixedArray:
 		words = english.Sprintf("%d × %s", f.Count, coderOf(f.Type).describe(f))
-	case layout.VariableLength:
-		words = english.Sprintf("%s of up to %d bytes", f.Type, f.Max)
 	}
 	if f.Optional {
-		return "optional " + words
+		words = "optional " + words
+	}
+	if f.Added {
+		words = "added: " + words
 	}
 	return words
+}
+
+// describeLength describes a field that is a number of bytes.
+func describeLength(f *layout.Field) string {
+	if f.Variable() {
+		return english.Sprintf("%s of up to %d bytes", f.Type, f.Max)
+	}
+	return english.Sprintf("%s of %d bytes", f.Type, f.Bits/8)
 }
 
 // FullestTable returns the table of an enum that has given out the most codes, retired ones included.

@@ -2,7 +2,8 @@
 // them. It is the only part of import, export, adopt and plan that knows the field types.
 //
 // A [Reader] rewrites a cell, such as "1.234,5" or "yes", as the canonical text that [layout.Codec.Parse]
-// reads. A [Field] prints the canonical text of [layout.Codec.Format] as JSON or as a CSV cell.
+// reads, and a [RecordReader] makes a record's values from its cells. A [Field] prints the canonical text of
+// [layout.Codec.Format] as JSON or as a CSV cell.
 //
 // Each field type has a coder, in a file of its own, and a row in the table in coder.go. A coder deals
 // with one element. Field and Reader deal with the field's shape, and with a value that is absent.
@@ -70,15 +71,37 @@ func (f Field) FromRedis(cell tabular.Member) tabular.Member {
 	return cell
 }
 
+// MayBeLeftOut reports whether a JSON object needs no member for a field.
+func MayBeLeftOut(f *layout.Field) bool {
+	return f.Optional || coderOf(f.Type).blankRule(f) == zeroIfLeftOut
+}
+
 // MaxTextSize is the most bytes that a value of variable length can take in a file. It is 0 for a
-// field of fixed width, whose text the limit on a row already allows for.
+// flat field of fixed width, whose text the limit on a row already allows for.
 func (f Field) MaxTextSize() int64 {
-	const longestEscape = len(`\u0000`)
-	switch f.Shape() {
-	case layout.Single, layout.FixedArray:
+	const most = 1 << 28
+	if !f.Variable() && f.Inner == nil {
 		return 0
-	case layout.VariableLength:
-		return int64(longestEscape) * f.Max
 	}
-	panic(f.unknownShape())
+	return int64(min(textSize(f.Field), most))
+}
+
+// textSize is a float because a long list of small records can pass any integer.
+func textSize(f *layout.Field) float64 {
+	const longestEscape, longestLiteral = len(`\u0000`), 40
+	size := float64(longestLiteral)
+	switch {
+	case f.Item() != nil:
+		size += float64(f.Max) * textSize(f.Item())
+	case f.Inner != nil:
+		for i := range f.Inner.Fields {
+			member := &f.Inner.Fields[i]
+			size += float64(longestEscape*len(member.Name)) + textSize(member)
+		}
+	case f.Variable():
+		size += float64(longestEscape) * float64(f.Max)
+	default:
+		size += float64(longestEscape * f.Bits / 8)
+	}
+	return size * float64(max(f.Count, 1))
 }

@@ -11,10 +11,16 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
+// presentButEmpty is the canonical text of an optional field that is present and has no text.
+const presentButEmpty = `""`
+
 // AppendJSON appends the field's value as JSON. The text is the value as [layout.Codec.Format] writes it.
 func (f Field) AppendJSON(dst []byte, v layout.Value, text string) []byte {
 	if f.Optional && !v.Present {
 		return append(dst, "null"...)
+	}
+	if f.Inner != nil {
+		return append(dst, text...)
 	}
 	switch f.Shape() {
 	case layout.Single, layout.VariableLength:
@@ -58,12 +64,30 @@ func appendStringOrNull(dst []byte, text string) []byte {
 }
 
 // FitsJSON reports whether JSON can hold the value exactly, which it cannot for text that is not UTF-8.
-func (f Field) FitsJSON(v layout.Value) bool {
-	if !f.coder.isText() {
-		return true
+func (f Field) FitsJSON(v layout.Value) bool { return fitsJSON(f.Field, v) }
+
+func fitsJSON(f *layout.Field, v layout.Value) bool {
+	elements := []layout.Value{v}
+	if f.Count > 0 {
+		elements = v.Items
 	}
-	notUTF8 := func(v layout.Value) bool { return !utf8.ValidString(v.Bytes) }
-	return !notUTF8(v) && !slices.ContainsFunc(v.Items, notUTF8)
+	return !slices.ContainsFunc(elements, func(element layout.Value) bool { return !elementFitsJSON(f, element) })
+}
+
+func elementFitsJSON(f *layout.Field, v layout.Value) bool {
+	if f.Inner == nil {
+		return !coderOf(f.Type).isText() || utf8.ValidString(v.Bytes)
+	}
+	for i, item := range v.Items {
+		inner := f.Item()
+		if inner == nil {
+			inner = &f.Inner.Fields[i]
+		}
+		if !fitsJSON(inner, item) {
+			return false
+		}
+	}
+	return true
 }
 
 // CSVCell returns the field's value as a cell that a spreadsheet will not run. The text is the value as
@@ -77,4 +101,11 @@ func (f Field) CSVCell(v layout.Value, text string) string {
 
 // IsOptionalText reports whether [tabular.GuardedEmpty] and an empty cell mean different things in
 // this field: text that is empty, and text that is absent.
-func (f Field) IsOptionalText() bool { return f.coder.isText() && f.Optional && !f.isArray() }
+func (f Field) IsOptionalText() bool {
+	return f.Optional && !f.isArray() && (f.coder.isText() || f.hasEmptyText())
+}
+
+// hasEmptyText reports whether some value of a field that is not a string has no text.
+func (f Field) hasEmptyText() bool {
+	return f.Type == layout.Hex || f.Type == layout.IP || f.Type == layout.Bytes && f.Variable()
+}

@@ -16,7 +16,13 @@ var ErrMissing = errors.New("there is no value: give one, or pass --allow-missin
 
 // Options say how a [Reader] treats cells.
 type Options struct {
-	AllowMissing bool // read a missing value as zero
+	AllowMissing  bool // read a missing value as zero
+	IgnoreUnknown bool // skip the members that no field has
+
+	// FromRedis is set if the cells within a nested record or a list need [Field.FromRedis]. Skip then has the names of
+	// members to leave out of nested records.
+	FromRedis bool
+	Skip      []string
 }
 
 // A Reader rewrites one field's cells as the text that [layout.Codec.Parse] reads. It is not safe for
@@ -25,6 +31,8 @@ type Reader struct {
 	Field
 	options Options
 	rounded int64
+
+	inner *RecordReader // of a nested record, or of each item of a list
 
 	// These are only for an enum.
 	labels labelIndex
@@ -42,19 +50,33 @@ func NewReaders(fields []layout.Field, o Options) []Reader {
 			parent := slices.IndexFunc(fields, func(p layout.Field) bool { return p.ID == f.Parent })
 			readers[i].parent = &readers[parent]
 		}
+		if f.Inner != nil {
+			readers[i].inner = NewRecordReader(f.Inner, o)
+		}
 	}
 	return readers
 }
 
 // Rounded returns how many values so far were finer than the field's places or its unit of time.
-func (r *Reader) Rounded() int64 { return r.rounded }
+func (r *Reader) Rounded() int64 {
+	total := r.rounded
+	if r.inner != nil {
+		for i := range r.inner.Fields {
+			total += r.inner.Fields[i].Rounded()
+		}
+	}
+	return total
+}
 
 // Read returns the canonical text for a cell. That text is empty for a value that is zero or absent
-// because the cell is blank.
+// because the cell is blank. The field must have no inner record.
 func (r *Reader) Read(cell tabular.Member, spelling tabular.Spelling) (string, error) {
 	r.last = label{}
 	switch r.Shape() {
 	case layout.Single, layout.VariableLength:
+		if r.isPresentButEmpty(cell) {
+			return presentButEmpty, nil
+		}
 		if r.coder.isBlank(cell) {
 			return "", r.checkBlank(cell)
 		}
@@ -68,9 +90,14 @@ func (r *Reader) Read(cell tabular.Member, spelling tabular.Spelling) (string, e
 	panic(r.unknownShape())
 }
 
+// isPresentButEmpty reports whether a cell is an empty string, for an optional field that can hold that as well as nothing.
+func (r *Reader) isPresentButEmpty(cell tabular.Member) bool {
+	return r.Optional && cell.Kind == tabular.String && cell.Text == "" && r.hasEmptyText()
+}
+
 // checkBlank returns [ErrMissing] unless the field accepts a blank cell.
 func (r *Reader) checkBlank(cell tabular.Member) error {
-	if r.Optional || r.options.AllowMissing {
+	if MayBeLeftOut(r.Field.Field) || r.options.AllowMissing {
 		return nil
 	}
 	if cell.Kind != tabular.Missing && r.coder.blankRule(r.Field.Field) == alwaysZero {

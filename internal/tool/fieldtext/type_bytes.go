@@ -22,9 +22,7 @@ func (bytesCoder) blankRule(f *layout.Field) blankRule {
 
 func (bytesCoder) isText() bool { return false }
 
-func (bytesCoder) describe(f *layout.Field) string {
-	return english.Sprintf("bytes of %d bytes", f.Bits/8)
-}
+func (bytesCoder) describe(f *layout.Field) string { return describeLength(f) }
 
 func (bytesCoder) learn(*tabular.Spelling, string) {}
 
@@ -40,9 +38,15 @@ func (bytesCoder) fromRedis(cell tabular.Member) tabular.Member {
 }
 
 func (bytesCoder) appendJSON(dst []byte, _ layout.Value, text string) []byte {
+	if text == presentButEmpty {
+		return append(dst, text...)
+	}
 	return AppendJSONString(dst, text)
 }
 
 func (bytesCoder) csvCell(_ *layout.Field, _ layout.Value, text string) string {
+	if text == presentButEmpty {
+		return tabular.GuardedEmpty
+	}
 	return tabular.Guard(text)
 }

@@ -14,7 +14,12 @@ func (integerCoder) blankRule(*layout.Field) blankRule { return neverZero }
 
 func (integerCoder) isText() bool { return false }
 
-func (integerCoder) describe(f *layout.Field) string { return f.Range() }
+func (integerCoder) describe(f *layout.Field) string {
+	if f.Variable() {
+		return string(f.Type)
+	}
+	return f.Range()
+}
 
 func (integerCoder) learn(spelling *tabular.Spelling, text string) { spelling.LearnNumber(text) }
 

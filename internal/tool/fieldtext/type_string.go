@@ -18,9 +18,7 @@ func (stringCoder) blankRule(*layout.Field) blankRule { return alwaysZero }
 
 func (stringCoder) isText() bool { return true }
 
-func (stringCoder) describe(f *layout.Field) string {
-	return english.Sprintf("string of %d bytes", f.Bits/8)
-}
+func (stringCoder) describe(f *layout.Field) string { return describeLength(f) }
 
 func (stringCoder) learn(*tabular.Spelling, string) {}
 

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
 	"strconv"
 
@@ -20,7 +19,7 @@ type Record struct {
 	Warnings []string `json:"warnings"`
 }
 
-// Field is one field of a [Record]. A variable-length field has no bits.
+// Field is one field of a [Record]. A variable-length field has no bits, except for one if it is optional.
 type Field struct {
 	Name   string `json:"name"`
 	Offset int    `json:"offset"`
@@ -30,35 +29,25 @@ type Field struct {
 
 // RecordOf describes a valid record. A bare value takes the name that is given.
 func RecordOf(r *layout.Record, bareName string) Record {
-	record := Record{Name: cmp.Or(r.Name, bareName), Bytes: r.Size(), MaxBytes: maxBytes(r), Spare: 8 * r.Size(), Warnings: []string{}}
+	record := Record{Name: cmp.Or(r.Name, bareName), Bytes: r.Size(), MaxBytes: r.MaxSize(), Spare: 8*r.Size() - r.Width(), Warnings: []string{}}
 	for i := range r.Fields {
 		f := &r.Fields[i]
 		record.Fields = append(record.Fields, Field{Name: f.Name, Offset: f.Offset, Bits: f.Width(), Holds: fieldtext.Describe(f)})
-		record.Spare -= f.Width()
 		if warning := nearlyFull(r, f); warning != "" && !slices.Contains(record.Warnings, warning) {
 			record.Warnings = append(record.Warnings, warning)
 		}
 	}
-	return record
-}
-
-// maxBytes is the greatest length that a record can have.
-func maxBytes(r *layout.Record) int64 {
-	n := int64(r.Size())
-	lengthBytes := 0 // of the variable-length field before this one, because the last stores no length
-	for i := range r.Fields {
-		switch f := &r.Fields[i]; f.Shape() {
-		case layout.VariableLength:
-			n += int64(lengthBytes) + f.Max
-			lengthBytes = len(binary.AppendUvarint(nil, uint64(f.Max)))
-		case layout.Single, layout.FixedArray:
-		}
+	if r.Extensible && r.HasVariable() {
+		record.Fields = append(record.Fields, Field{Name: "+", Offset: r.Width() - 1, Bits: 1, Holds: "whether any added field is stored"})
 	}
-	return n
+	return record
 }
 
 // nearlyFull warns of an enum that has a tenth of its codes left, or less.
 func nearlyFull(r *layout.Record, f *layout.Field) string {
+	if f.Item() != nil {
+		return nearlyFull(f.Inner, f.Item())
+	}
 	if f.Type != layout.Enum {
 		return ""
 	}

@@ -36,7 +36,7 @@ func (s *subject) plainValue(e store.Entry) ([]byte, error) {
 
 // withEncoding adds the encoding that plainValue gives a record to the name of a rival.
 func (s *subject) withEncoding(name string) string {
-	if s.hasNamedRecord() {
+	if s.hasNamedRecord() || s.entryType.BareList() != nil {
 		return name + ", JSON"
 	}
 	return name
@@ -62,6 +62,9 @@ func (s *subject) inOneSet(entries population) Plain {
 
 // recordRivals are the ways to keep a record for each key.
 func (s *subject) recordRivals(entries population) []Plain {
+	if s.entryType.BareList() != nil {
+		return []Plain{s.inItemsEach(entries), s.inKeyEach(entries)}
+	}
 	if s.TTL > 0 {
 		return []Plain{s.inKeyEach(entries)} // The fields of a HASH cannot expire.
 	}

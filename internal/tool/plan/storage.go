@@ -32,7 +32,7 @@ func (o *outcome) storages() []*outcome {
 		return nil
 	case !o.onBuckets():
 		return []*outcome{o.with(settings{storage: layout.Buckets, capacity: o.Capacity}), o}
-	case maxBytes(&o.Layout.Value) > route.MaxHashRecord:
+	case o.Layout.Value.MaxSize() > route.MaxHashRecord:
 		return []*outcome{o}
 	}
 	return []*outcome{o, o.with(settings{storage: layout.Hashes, capacity: o.Capacity})}

@@ -39,7 +39,7 @@ func longRecords(o *outcome) string {
 	if least := int64(o.Layout.Value.Size()) + deadline; least >= route.FieldBytes {
 		return english.Sprintf("Every record takes %d bytes or more: at least %d. %s", route.FieldBytes, least, cost)
 	}
-	if most := maxBytes(&o.Layout.Value) + deadline; most >= route.FieldBytes {
+	if most := o.Layout.Value.MaxSize() + deadline; most >= route.FieldBytes {
 		return english.Sprintf("A record may take %d bytes or more: up to %d. %s", route.FieldBytes, most, cost)
 	}
 	return ""

@@ -24,6 +24,7 @@ const (
 
 	// Without shardgen:
 	ownKey     // the name and the value of a STRING that holds only this entry
+	ownItems   // likewise of a LIST or a SET, for a value that is a list or a set
 	keyLoose   // the key, as a member of a hash table
 	keyPacked  // the key, in a listpack
 	textLoose  // the value as text, in a hash table
@@ -64,6 +65,13 @@ func (s *subject) weigh(e store.Entry, stored []byte) (weight, error) {
 		keyPacked:   packed(key),
 		textLoose:   textOf(value),
 		textPacked:  packed(value),
+	}
+	if s.entryType.BareList() != nil {
+		items, err := s.plainItems(e)
+		if err != nil {
+			return weight{}, err
+		}
+		w[ownItems] = w[ownKey] - stringValue(value) + items
 	}
 	err = s.model.weigh(&w, store.Entry{Key: e.Key, Value: stored})
 	return w, err

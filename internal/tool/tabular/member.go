@@ -27,7 +27,11 @@ const (
 type Member struct {
 	Name, Text string
 	Kind       Kind
+	Guarded    bool // it is a String because a cell of CSV was guarded
 }
+
+// IsJSONString reports whether the file has the text in the quotes of JSON.
+func (m Member) IsJSONString() bool { return m.Kind == String && !m.Guarded }
 
 // At returns a row's cell in a column.
 func (t *Table) At(row Row, column int) Member {
@@ -38,10 +42,12 @@ func (t *Table) At(row Row, column int) Member {
 	return m
 }
 
+var errNotUTF8 = errors.New("this is not UTF-8, as JSON must be")
+
 // Members returns the members of one JSON object, in order.
 func Members(object []byte) (members []Member, err error) {
 	if !utf8.Valid(object) {
-		return nil, errors.New("this is not UTF-8, as JSON must be")
+		return nil, errNotUTF8
 	}
 	if !json.Valid(object) {
 		return nil, fmt.Errorf("this is not one whole JSON object: %w", json.Unmarshal(object, new(json.RawMessage)))
@@ -63,8 +69,11 @@ func Members(object []byte) (members []Member, err error) {
 	return members, nil
 }
 
-// Items returns the items of an [Array].
+// Items returns the items of an [Array], or of any other cell whose text is a JSON array.
 func (m Member) Items() ([]Member, error) {
+	if !utf8.ValidString(m.Text) {
+		return nil, errNotUTF8
+	}
 	var raws []json.RawMessage
 	err := json.Unmarshal([]byte(m.Text), &raws)
 	items := make([]Member, len(raws))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/tool/fieldtext"
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -69,7 +70,7 @@ func matchColumns(t *tabular.Table, entryType dynamic.EntryType, o Options) (m M
 	fields := fieldsOf(entryType)
 	m.fields = make([]int, len(fields))
 	for i := range fields {
-		m.fields[i], err = findFirst(t, namesOf(&fields[i]))
+		m.fields[i], err = findFirst(t, fieldtext.NamesOf(&fields[i]))
 		if err != nil {
 			return m, err
 		}
@@ -94,7 +95,7 @@ func matchColumns(t *tabular.Table, entryType dynamic.EntryType, o Options) (m M
 			continue
 		}
 		m.Missing = append(m.Missing, f.Name)
-		mayLack := o.AllowMissing || t.JSON && f.Optional // a JSON object may leave out what is optional
+		mayLack := o.AllowMissing || t.JSON && fieldtext.MayBeLeftOut(&f)
 		if !mayLack {
 			needed = append(needed, f.Name)
 		}

@@ -32,7 +32,7 @@ func (r *Reader) readRecord() ([]byte, error) {
 	if r.entryType.Record == nil {
 		return []byte{}, nil
 	}
-	return r.encoder.Record(r.values)
+	return r.records.Encode(r.values, r.options.Spelling)
 }
 
 // readFlag sets the flag of each id in a file that has only ids.
@@ -40,18 +40,18 @@ func (r *Reader) readFlag() ([]byte, error) {
 	if r.fields[0] < 0 && r.values[0].Kind == tabular.Missing {
 		r.values[0] = tabular.Member{Text: "true"}
 	}
-	return r.encoder.Record(r.values)
+	return r.records.Encode(r.values, r.options.Spelling)
 }
 
 // readScore refuses a score that Redis cannot hold exactly.
 func (r *Reader) readScore() ([]byte, error) {
-	value, err := r.encoder.Record(r.values)
+	value, err := r.records.Encode(r.values, r.options.Spelling)
 	if err != nil {
 		return nil, err
 	}
 	score := int64(binary.BigEndian.Uint64(value))
 	if _, err := ranking.AppendScore(score, nil); err != nil {
-		return nil, &FieldError{r.values[0].Name, err}
+		return nil, &fieldtext.MemberError{Name: r.values[0].Name, Err: err}
 	}
 	return value, nil
 }
@@ -59,14 +59,14 @@ func (r *Reader) readScore() ([]byte, error) {
 func (r *Reader) readBytes() ([]byte, error) {
 	cell := r.values[0]
 	if (cell.Kind == tabular.Missing || cell.Kind == tabular.Null) && !r.options.AllowMissing {
-		return nil, &FieldError{cell.Name, fieldtext.ErrMissing}
+		return nil, &fieldtext.MemberError{Name: cell.Name, Err: fieldtext.ErrMissing}
 	}
 	value, err := base64.StdEncoding.DecodeString(cell.Text)
 	if err != nil {
-		return nil, &FieldError{cell.Name, fmt.Errorf("a blob is written in base64, with padding: %w", err)}
+		return nil, &fieldtext.MemberError{Name: cell.Name, Err: fmt.Errorf("a blob is written in base64, with padding: %w", err)}
 	}
 	if limit := r.options.maxSize(); int64(len(value)) > limit {
-		return nil, &FieldError{cell.Name, fmt.Errorf("%w: the value has more than %d bytes; raise max_size", fault.ErrOutOfRange, limit)}
+		return nil, &fieldtext.MemberError{Name: cell.Name, Err: fmt.Errorf("%w: the value has more than %d bytes; raise max_size", fault.ErrOutOfRange, limit)}
 	}
 	return value, nil
 }

@@ -83,7 +83,7 @@ func (x *exporter) header() (names []string) {
 	for _, f := range fieldsOf(x.entryType) {
 		name := f.Name
 		if name == "key" && x.hasKey() {
-			name = dynamic.KeyField
+			name = fieldtext.KeyField
 		}
 		names = append(names, tabular.Guard(name))
 	}
@@ -144,6 +144,9 @@ func (x *exporter) addFields(record []byte) error {
 		return err
 	}
 	for i, f := range x.entryType.Fields {
+		if f.Inner != nil && !f.FitsJSON(values[i]) {
+			return notUTF8(f)
+		}
 		x.cells = append(x.cells, f.CSVCell(values[i], texts[i]))
 	}
 	return nil
@@ -165,32 +168,42 @@ func (x *exporter) markBlankRow() error {
 
 var errNotUTF8 = fmt.Errorf("%w: JSON cannot hold text that is not UTF-8; export as CSV", fault.ErrOutOfRange)
 
+// notUTF8 is the error for a field that JSON cannot hold.
+func notUTF8(f fieldtext.Field) error {
+	if f.Inner == nil {
+		return errNotUTF8
+	}
+	return fmt.Errorf("%w: %s holds a string that is not UTF-8, and it is JSON in any file; correct the entry, or give that field the type bytes",
+		fault.ErrOutOfRange, f.Name)
+}
+
 func (x *exporter) writeObject(e store.Entry) error {
 	line, err := x.entryType.AppendJSON(x.out.AvailableBuffer(), e)
 	if err != nil {
 		return err
 	}
 	// The encoder writes this escape for each byte that is not UTF-8, so other lines need no check.
-	if bytes.Contains(line, []byte(`\ufffd`)) && (!x.keyFitsJSON(e.Key) || !x.valueFitsJSON(e.Value)) {
-		return errNotUTF8
+	if bytes.Contains(line, []byte(`\ufffd`)) {
+		if err := x.checkUTF8(e); err != nil {
+			return err
+		}
 	}
 	_, err = x.out.Write(append(line, '\n'))
 	return err
 }
 
-func (x *exporter) keyFitsJSON(key keytype.Key) bool {
-	return utf8.ValidString(x.entryType.Key.Format(key))
-}
-
-func (x *exporter) valueFitsJSON(value []byte) bool {
-	if x.entryType.Codec == nil {
-		return true
+func (x *exporter) checkUTF8(e store.Entry) error {
+	if !utf8.ValidString(x.entryType.Key.Format(e.Key)) {
+		return errNotUTF8
 	}
-	values, _ := x.entryType.Codec.Decode(value) // AppendJSON has decoded it already.
-	for i, v := range values {
-		if !x.entryType.Fields[i].FitsJSON(v) {
-			return false
+	if x.entryType.Codec == nil {
+		return nil
+	}
+	values, _ := x.entryType.Codec.Decode(e.Value) // AppendJSON has decoded it already.
+	for i, f := range x.entryType.Fields {
+		if !f.FitsJSON(values[i]) {
+			return notUTF8(f)
 		}
 	}
-	return true
+	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/kind"
+	"github.com/shardgen/shardgen/internal/tool/fieldtext"
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 )
 
@@ -20,14 +21,14 @@ var (
 func (r *Reader) readKey(row tabular.Row) (keytype.Key, error) {
 	isFilled := func(column keyColumn) bool { return !isEmpty(r.cell(row, column.index)) }
 	if !slices.ContainsFunc(r.keys, isFilled) {
-		return keytype.Key{}, &FieldError{r.Key, errNoKey}
+		return keytype.Key{}, &fieldtext.MemberError{Name: r.Key, Err: errNoKey}
 	}
 	values := make([]keytype.Key, 0, keytype.MaxParts)
 	for _, column := range r.keys {
 		cell := r.cell(row, column.index)
 		value, err := r.parseKey(cell, column.keyType)
 		if err != nil {
-			return keytype.Key{}, &FieldError{cell.Name, err}
+			return keytype.Key{}, &fieldtext.MemberError{Name: cell.Name, Err: err}
 		}
 		values = append(values, value)
 	}
@@ -36,7 +37,7 @@ func (r *Reader) readKey(row tabular.Row) (keytype.Key, error) {
 		key = r.entryType.Key.Join(values)
 	}
 	if err := r.checkKey(key); err != nil {
-		return key, &FieldError{r.Key, err}
+		return key, &fieldtext.MemberError{Name: r.Key, Err: err}
 	}
 	return key, nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/tool/fieldtext"
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 )
 
@@ -18,8 +19,8 @@ type Reader struct {
 	table     *tabular.Table
 	entryType dynamic.EntryType
 	traits    kind.Traits
-	options   *Options         // shared with the encoder
-	encoder   *Encoder         // has no fields if the entry type has no record
+	options   Options
+	records   *fieldtext.RecordReader
 	names     []string         // of the fields
 	values    []tabular.Member // of the fields; reused for each row
 	line      int
@@ -67,16 +68,13 @@ func NewReader(t *tabular.Table, entryType dynamic.EntryType, o Options) (*Reade
 		table:     t,
 		entryType: entryType,
 		traits:    kind.Of(entryType.Kind),
-		encoder:   &Encoder{options: o},
+		options:   o,
+		records:   fieldtext.NewRecordReader(entryType.Record, fieldtext.Options{AllowMissing: o.AllowMissing, IgnoreUnknown: o.IgnoreUnknown}),
 		values:    make([]tabular.Member, len(m.fields)),
 	}
 	for _, f := range fieldsOf(entryType) {
 		r.names = append(r.names, f.Name)
 	}
-	if entryType.Record != nil {
-		r.encoder = NewEncoder(entryType, o)
-	}
-	r.options = &r.encoder.options
 	for _, row := range t.Ahead() {
 		r.learn(row)
 	}
@@ -111,7 +109,7 @@ func (r *Reader) Entries() iter.Seq2[store.Entry, error] {
 
 // rowError adds the current row's position to an error.
 func (r *Reader) rowError(err error) error {
-	if field, ok := errors.AsType[*FieldError](err); ok {
+	if field, ok := errors.AsType[*fieldtext.MemberError](err); ok {
 		return &tabular.RowError{File: r.table.Name, Line: r.line, Column: field.Name, Err: field.Err}
 	}
 	return &tabular.RowError{File: r.table.Name, Line: r.line, Err: err}
@@ -143,6 +141,7 @@ func (r *Reader) cell(row tabular.Row, column int) tabular.Member {
 		if text := tabular.Unguard(m.Text); len(text) != len(m.Text) {
 			m.Text = text
 			m.Kind = tabular.String
+			m.Guarded = true
 		}
 	}
 	return m
@@ -162,7 +161,7 @@ func (r *Reader) entry(row tabular.Row) (e store.Entry, err error) {
 			r.values[i] = tabular.Member{Name: r.names[i], Kind: tabular.Missing}
 		}
 	}
-	if err := r.encoder.assign(r.values, row.Extra); err != nil {
+	if err := r.records.Assign(r.values, row.Extra); err != nil {
 		return e, err
 	}
 	r.noteIgnored(row.Extra)
@@ -174,8 +173,7 @@ func (r *Reader) entry(row tabular.Row) (e store.Entry, err error) {
 func (r *Reader) noteIgnored(extra []tabular.Member) {
 	const most = 100
 	for _, m := range extra {
-		_, known := r.encoder.byName[tabular.Fold(m.Name)]
-		if !known && len(r.Ignored) < most && !slices.Contains(r.Ignored, m.Name) {
+		if !r.records.Knows(m.Name) && len(r.Ignored) < most && !slices.Contains(r.Ignored, m.Name) {
 			r.Ignored = append(r.Ignored, m.Name)
 		}
 	}

@@ -46,5 +46,5 @@ func (res *Result) describe(r *Reader) {
 	res.Match = r.Match
 	res.HeaderLine = r.table.Line
 	res.Above = r.table.Above
-	res.Rounded = r.encoder.Rounded()
+	res.Rounded = r.records.Rounded()
 }

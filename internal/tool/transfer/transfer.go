@@ -1,6 +1,6 @@
 // Package transfer moves entries between files and collections.
 //
-// An [Encoder] turns named values into a record, and a [Reader] a table's rows into entries. [Source.Check]
+// A [Reader] turns a table's rows into entries. [Source.Check]
 // reads a file for its problems, [Load] writes it to a collection, and [ExportCSV] and [ExportJSON]
 // write a collection to a file that Load reads back. All of them stream.
 //

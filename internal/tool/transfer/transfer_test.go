@@ -17,6 +17,8 @@ import (
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/tool/fieldtext"
+	"github.com/shardgen/shardgen/internal/tool/tabular"
 	"github.com/shardgen/shardgen/internal/tool/transfer"
 	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -143,7 +145,12 @@ func TestObjects(t *testing.T) {
 		`{"size":"MB","first_seen":null,"Age":256}`:         `"Age": 256 is out of range: want 0 to 255`,
 		`{"colour":1}`:                                      `"colour": no field has this name: pass --ignore-unknown to leave it out`,
 	} {
-		record, err := transfer.NewEncoder(entryType, transfer.Options{}).Object([]byte(object))
+		reader := fieldtext.NewRecordReader(entryType.Record, fieldtext.Options{})
+		var record []byte
+		cells, err := reader.Arrange(must(tabular.Members([]byte(object))))
+		if err == nil {
+			record, err = reader.Encode(cells, tabular.Spelling{})
+		}
 		got := fmt.Sprint(err)
 		if err == nil {
 			got = string(must(entryType.AppendJSON(nil, store.Entry{Value: record})))

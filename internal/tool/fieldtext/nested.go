@@ -1,0 +1,118 @@
+package fieldtext
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/shardgen/shardgen/internal/tool/tabular"
+	"github.com/shardgen/shardgen/internal/wire"
+	"github.com/shardgen/shardgen/runtime/layout"
+)
+
+// within puts the name of a value in front of the path of an error inside that value.
+func within(name string, err error) error {
+	inner, ok := errors.AsType[*MemberError](err)
+	switch {
+	case !ok:
+		return &MemberError{name, err}
+	case inner.Name == "" || inner.Name[0] == '[' || inner.Name[0] == '.':
+		return &MemberError{name + inner.Name, inner.Err}
+	}
+	return &MemberError{name + "." + inner.Name, inner.Err}
+}
+
+func inItem(i int, err error) error { return within(fmt.Sprintf("[%d]", i), err) }
+
+// readNested returns the value of a field that has an inner record.
+func (r *Reader) readNested(cell tabular.Member, spelling tabular.Spelling) (v layout.Value, err error) {
+	if r.coder.isBlank(cell) {
+		return v, r.checkBlank(cell)
+	}
+	switch {
+	case r.Item() != nil:
+		v, err = r.readList(cell, spelling)
+	case r.isArray():
+		v, err = r.readRecords(cell, spelling)
+	default:
+		v, err = r.readRecord(cell, spelling)
+	}
+	v.Present = r.Optional
+	return v, err
+}
+
+func itemsOf(cell tabular.Member) ([]tabular.Member, error) {
+	items, err := cell.Items()
+	if err != nil {
+		return nil, fmt.Errorf(`%.60q is not a JSON array: write one like [1, 2] or ["a", "b"], with double quotes`, cell.Text)
+	}
+	return items, nil
+}
+
+func (r *Reader) readList(cell tabular.Member, spelling tabular.Spelling) (layout.Value, error) {
+	items, err := itemsOf(cell)
+	if err != nil {
+		return layout.Value{}, err
+	}
+	return r.readItems(items, spelling)
+}
+
+func (r *Reader) readItems(items []tabular.Member, spelling tabular.Spelling) (v layout.Value, err error) {
+	for i := range items {
+		item, err := r.inner.readWithin(items[i:i+1], spelling)
+		if err != nil {
+			return v, inItem(i, err)
+		}
+		v.Items = append(v.Items, item...)
+	}
+	return v, nil
+}
+
+// readRecords reads a field that has a count of records.
+func (r *Reader) readRecords(cell tabular.Member, spelling tabular.Spelling) (v layout.Value, err error) {
+	items, err := itemsOf(cell)
+	if err != nil {
+		return v, err
+	}
+	if len(items) != r.Count {
+		return v, fmt.Errorf("there are %d items: want %d", len(items), r.Count)
+	}
+	v.Items = make([]layout.Value, r.Count)
+	for i, item := range items {
+		v.Items[i], err = r.readRecord(item, spelling)
+		if err != nil {
+			return v, inItem(i, err)
+		}
+	}
+	return v, nil
+}
+
+func (r *Reader) readRecord(cell tabular.Member, spelling tabular.Spelling) (v layout.Value, err error) {
+	members, err := tabular.Members(wire.Bytes(cell.Text))
+	if err != nil {
+		return v, fmt.Errorf(`%w: write an object like {%q: ...}, with double quotes`, err, r.Inner.Fields[0].Name)
+	}
+	members = slices.DeleteFunc(members, func(m tabular.Member) bool {
+		return slices.ContainsFunc(r.options.Skip, func(name string) bool { return tabular.Fold(name) == tabular.Fold(m.Name) })
+	})
+	cells, err := r.inner.Arrange(members)
+	if err != nil {
+		return v, err
+	}
+	v.Items, err = r.inner.readWithin(cells, spelling)
+	return v, err
+}
+
+// readWithin is read for cells that come from inside another cell, and may change them. Programs leave empty members out
+// of a nested object, so one that is missing counts as null.
+func (r *RecordReader) readWithin(cells []tabular.Member, spelling tabular.Spelling) ([]layout.Value, error) {
+	for i := range cells {
+		if cells[i].Kind == tabular.Missing {
+			cells[i].Kind = tabular.Null
+		}
+		if r.options.FromRedis {
+			cells[i] = r.Fields[i].FromRedis(cells[i])
+		}
+	}
+	return r.read(cells, spelling)
+}
