@@ -22,6 +22,10 @@ const (
 
 // gatherKeys chooses the run's keys. It has a crowd if its clients can write in bulk.
 func (u *run) gatherKeys() {
+	if u.setup.items != nil {
+		u.keys = contestedKeys
+		return
+	}
 	u.keys = keys
 	if u.sparse || !u.setup.direct {
 		return

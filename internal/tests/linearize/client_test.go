@@ -51,7 +51,7 @@ func (c *client) do(ctx context.Context, v verb, keys []uint64) {
 	if c.tap.released != nil {
 		c.totals.add(releasedCalls, 1)
 	}
-	c.totals.add("unknown outcomes", len(unknown))
+	c.totals.add(unknownOutcomes, len(unknown))
 }
 
 // pick draws the keys for a call of a verb.
@@ -61,7 +61,7 @@ func (c *client) pick(v verb) []uint64 {
 		picked = slices.Clone(c.crowd)
 	}
 	c.rand.Shuffle(len(picked), func(i, j int) { picked[i], picked[j] = picked[j], picked[i] })
-	return picked[:cmp.Or(v.width, len(picked))]
+	return picked[:min(cmp.Or(v.width, len(picked)), len(picked))]
 }
 
 func (c *client) readAll() { c.do(c.ctx, c.all, c.keys) }

@@ -25,6 +25,13 @@
 //	TestSchedules     particular interleavings around the shards that a mover skips or Maintain drops,
 //	                  and around the replacement of a bucket shard
 //
+// Three more have maps whose values are lists or sets, with a group for each way in which a push or a change of
+// members reaches the server:
+//
+//	TestItemsByChance       Push, Add and Remove on three keys, with the moves and faults of TestChance
+//	TestOvertakenItems      each of those overtaken at each round trip, at rest and during each sort of move
+//	TestLostRepliesToItems  the same, with the reply to each command lost
+//
 // # Groups
 //
 // A test has a subtest for each group of stores and processes that it runs on:

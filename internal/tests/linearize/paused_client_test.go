@@ -7,8 +7,10 @@ import (
 )
 
 // strand leaves a move that has been announced and has got no further.
-func (u *run) strand(m move) {
-	m = u.switching(m)
+func (u *run) strand(m move) { u.strandAsOrdered(u.switching(m)) }
+
+// strandAsOrdered is like [run.strand], but leaves the choice of storage to m.
+func (u *run) strandAsOrdered(m move) {
 	u.deploy(m)
 	for n := 1; u.manifest().From == nil && !u.t.Failed(); n++ {
 		if !u.move(u.movers[0], m, trap{kill: true, at: n}) {

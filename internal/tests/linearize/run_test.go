@@ -182,7 +182,7 @@ func (u *run) finish() {
 func (u *run) checkRemnants(tag string) {
 	name := keyspace.Collection("", "tallies")
 	remnants := slices.DeleteFunc(u.storedKeys(), func(key string) bool {
-		return key == name.Manifest() || strings.HasPrefix(key, name.Key(tag, ""))
+		return key == name.Manifest() || strings.Contains(key, ":meta:codebook-") || strings.HasPrefix(key, name.Key(tag, ""))
 	})
 	unannounced := u.kills.Load()
 	for _, key := range remnants {

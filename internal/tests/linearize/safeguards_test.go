@@ -42,6 +42,7 @@ var goPatches = []patch{
 	{"store/withdraw.go", "move == nil:", `without("withdrawal-by-freezing", true, move == nil):`},
 	{"store/empty.go", "g.Number == 0 || g.Cleared", `without("keeping-pulled-shards", true, g.Number == 0 || g.Cleared)`},
 	{"store/rounds.go", `op.Tag != "" &&`, `without("bulk-generation", false, op.Tag != "") &&`},
+	{"store/send.go", "commands[i].Once()", `without("at-most-once", func() *wire.Command { return nil }, commands[i].Once)()`},
 }
 
 // A luaPatch replaces the one occurrence of some text in a Lua file, as the file is loaded.
@@ -56,6 +57,8 @@ var luaPatches = []luaPatch{
 	},
 	{"bulk-comparison", "engine/buckets", "lua/replace_shard.lua", "marker ~= expected", "false"},
 	{"stamp", "engine/buckets", "lua/lib/open_shard.lua", ") .. stamp", ")"},
+	{"bucket-comparison", "engine/buckets", "lua/swap.lua", "old ~= expected", "false"},
+	{"hash-comparison", "engine/hashes", "lua/swap.lua", "value ~= expected", "false"},
 }
 
 // loaderPatch checks that the Lua patches apply, and returns the patch by which package wire applies them.
@@ -96,6 +99,10 @@ var finders = []struct{ without, test string }{
 	{"bulk-comparison", "TestSchedules/buckets/bulk-over-write"},
 	{"stamp", "TestSchedules/buckets/bulk-over-write"},
 	{"bulk-generation", "TestSchedules/buckets/bulk-over-move"},
+	{"bucket-comparison", "TestOvertakenItems/codebook"},
+	{"hash-comparison", "TestOvertakenItems/sets-from-hashes"},
+	{"at-most-once", "TestLostRepliesToItems/script-from-buckets"},
+	{"at-most-once", "TestLostRepliesToItems/texts"},
 }
 
 // TestSafeguards always checks that the patches apply, and runs them only under its flag.

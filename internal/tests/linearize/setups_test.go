@@ -18,6 +18,7 @@ type setup struct {
 	text     bool           // the keys are stored as text
 	expires  bool           // the entries have a time to live, which outlasts the run
 	direct   bool           // the store has the clients' layout, or is one migration short of it
+	items    *itemForm      // if set, each value is a list or a set
 }
 
 var (
@@ -115,7 +116,11 @@ func (s setup) open(ctx context.Context, rdb redis.UniversalClient, p program) (
 	if s == original {
 		return open(ctx, rdb, p)
 	}
-	h, err := openSpec(ctx, rdb, p, s.spec(p), shard.Keys[uint64](keytype.NewCodec(s.storedKey, s.restoreKey)))
+	openAs := openSpec
+	if s.items != nil {
+		openAs = s.items.open
+	}
+	h, err := openAs(ctx, rdb, p, s.spec(p), shard.Keys[uint64](keytype.NewCodec(s.storedKey, s.restoreKey)))
 	if err != nil {
 		return nil, err
 	}

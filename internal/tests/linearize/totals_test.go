@@ -30,6 +30,11 @@ const (
 	replacedShards         = "replacements that succeeded"
 	mismatchedReplacements = "replacements that mismatched"
 	overtakenReplacements  = "replacements that met a move"
+
+	unknownOutcomes        = "unknown outcomes"
+	unknownOutcomesInAMove = "unknown outcomes during a stranded move"
+	changesInOneTrip       = "changes of items in one round trip"
+	overtakenChanges       = "changes of items overtaken after their first round trip"
 )
 
 // totals counts what a test really did, and logs it at the end.
