@@ -10,3 +10,4 @@
 package conformance
 
 //go:generate go tool shardgen generate records.yaml
+//go:generate go tool shardgen generate nested.yaml

@@ -8,12 +8,14 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"net/netip"
 	"reflect"
 	"runtime/debug"
 	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/redis/go-redis/v9"
 
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
@@ -195,7 +197,7 @@ func (res result[T]) is(r *run, want T) {
 	if reflect.DeepEqual(want, res.must(r)) {
 		return // far sooner than Diff, for long values
 	}
-	if diff := cmp.Diff(want, res.value); diff != "" {
+	if diff := cmp.Diff(want, res.value, cmpopts.EquateComparable(netip.Addr{})); diff != "" {
 		r.Fatalf("%s (-model +store):\n%s", r.step, diff)
 	}
 }

@@ -54,3 +54,5 @@ func exactSum[T int8 | int16 | int64 | uint64](value T, delta int64) *big.Int {
 	}
 	return total.Add(total, big.NewInt(delta))
 }
+
+func longText(length int) string { return strings.Repeat("t", length) }

@@ -18,7 +18,7 @@ func setExpired(t *testing.T, m *numberMap, keys ...uint64) {
 	for _, key := range keys {
 		check(t, m.SetFor(t.Context(), key, 1, time.Millisecond))
 	}
-	time.Sleep(20 * time.Millisecond) // A deadline is rounded up by at most 10 ms.
+	outliveAMillisecond()
 }
 
 // bucketLengths returns the bytes of each bucket of the first shard.

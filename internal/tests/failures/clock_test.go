@@ -15,6 +15,11 @@ func eventually(t *testing.T, what string, done func() bool) {
 	}
 }
 
+// outliveAMillisecond waits until the entries that were given that long have expired.
+func outliveAMillisecond() {
+	time.Sleep(20 * time.Millisecond) // A deadline is rounded up by at most 10 ms.
+}
+
 // untilInTime is for a test that must do some work before a real deadline, which no fixed time ensures
 // on a busy machine. It calls attempt with twice the time until attempt reports that the time was enough.
 // The test fails if none was, so it cannot pass without having reached its subject.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 	"sync"
 	"testing"
@@ -129,6 +130,7 @@ func TestEveryCallGivesUpOnADeadServer(t *testing.T) {
 				options = append(options, shard.WithAutoPipeline())
 			}
 			all := callsOfEveryKind(t, rdb, options...)
+			maps.Copy(all, changesOfItems(t, rdb, layout.Buckets, append(options, shard.WithNamespace("items"))...))
 			all.addBatchesOfTools(t, rdb, store.Options{RetryPeriod: period, AutoPipeline: shared})
 			server.Stop()
 
