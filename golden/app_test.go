@@ -132,11 +132,18 @@ func (a app) refuses(args ...string) string {
 	return out
 }
 
-// deploy builds the program as it is now. The result runs it against a server, and returns its output.
-func (a app) deploy(addr string) func(args string) string {
+// build returns the path of the program as it is now.
+func (a app) build() string {
 	a.t.Helper()
 	binary := filepath.Join(a.t.TempDir(), "app.exe")
 	a.MustGo("build", "-ldflags=-s -w", "-o", binary, ".")
+	return binary
+}
+
+// deploy builds the program as it is now. The result runs it against a server, and returns its output.
+func (a app) deploy(addr string) func(args string) string {
+	a.t.Helper()
+	binary := a.build()
 	return func(args string) string {
 		a.t.Helper()
 		out, err := exec.CommandContext(a.t.Context(), binary, append([]string{addr}, strings.Fields(args)...)...).Output()

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"fmt"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -93,7 +92,7 @@ func (PeopleConverter) V1ToV2(old PeopleV1Value) (Person, error) {
 
 const headcount = 200
 
-// A service is a running process of serviceProgram.
+// A service is a running program that answers each line with one line.
 type service struct {
 	t   *testing.T
 	ask func(line string) string
@@ -116,10 +115,12 @@ func newService(t *testing.T, addr string) (app, service) {
 
 // start builds the program as it is now, and keeps it running until the test ends.
 func (a app) start(addr string) service {
-	t := a.t
+	a.t.Helper()
+	return startService(a.t, a.build(), addr)
+}
+
+func startService(t *testing.T, binary, addr string) service {
 	t.Helper()
-	binary := filepath.Join(t.TempDir(), "service.exe")
-	a.MustGo("build", "-ldflags=-s -w", "-o", binary, ".")
 	cmd := exec.CommandContext(t.Context(), binary, addr)
 	cmd.Stderr = t.Output()
 	in, err := cmd.StdinPipe()

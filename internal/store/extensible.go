@@ -1,10 +1,12 @@
 package store
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/route"
 )
 
 // checkConversion returns an error unless this program can take records from one layout up to another, and lose no
@@ -37,4 +39,22 @@ func (s *Store) checkAddedFields(m *Manifest, from, to string) error {
 		}
 	}
 	return nil
+}
+
+// longestRecord is the length of the longest record that any program may give a generation. Another program may have
+// added fields to its layout, or raised a max.
+func (s *Store) longestRecord(ctx context.Context, g *Generation) (int64, error) {
+	own := s.LayoutOf(g)
+	longest := route.LongestRecord(own)
+	if !own.Value.Extensible {
+		return longest, nil
+	}
+	v, err := s.Root().Refresh(ctx)
+	if err != nil {
+		return 0, err
+	}
+	if i := v.layoutIndex(g.Layout); i >= 0 {
+		longest = max(longest, route.LongestRecord(v.Layouts[i]))
+	}
+	return longest, nil
 }

@@ -33,7 +33,7 @@ func (s *Store) trial(ctx context.Context, m Move, to target) error {
 		return err
 	}
 	if !v.Current.sameShards(&next) {
-		if err := s.checkRecordsFit(v.Current, &next); err != nil {
+		if err := s.checkRecordsFit(ctx, v.Current, &next); err != nil {
 			return err
 		}
 		if err := s.CheckClock(ctx); err != nil {
@@ -63,7 +63,7 @@ func (s *Store) checkPattern(ctx context.Context, to target) error {
 	if err := s.checkAddedFields(v.Manifest, v.Current.Layout, next.Layout); err != nil {
 		return err
 	}
-	return s.checkRecordsFit(v.Current, &next)
+	return s.checkRecordsFit(ctx, v.Current, &next)
 }
 
 // checkEntriesFit refuses a move to far fewer shards or buckets than the entries need.
@@ -112,12 +112,15 @@ func (s *Store) sampleEntrySize(ctx context.Context, entries int64) (int64, erro
 }
 
 // checkRecordsFit refuses a move that would bring records to a form that is not made for their length.
-func (s *Store) checkRecordsFit(from, to *Generation) error {
+func (s *Store) checkRecordsFit(ctx context.Context, from, to *Generation) error {
 	form := s.FormOf(to)
-	longest := route.LongestRecord(s.LayoutOf(to))
 	unchanged := from.Form == to.Form && from.Layout == to.Layout
-	if unchanged || form.MaxRecord == 0 || longest <= form.MaxRecord {
+	if unchanged || form.MaxRecord == 0 {
 		return nil
+	}
+	longest, err := s.longestRecord(ctx, to)
+	if err != nil || longest <= form.MaxRecord {
+		return err
 	}
 	remedy := "keep the store in buckets"
 	if from.Form == to.Form {

@@ -39,14 +39,16 @@ func (t *Table) put(ctx context.Context, put *store.Put, items []int) ([]bool, s
 		written: make([]bool, len(put.Keys)),
 		command: func(b store.Batch) *wire.Command { return t.storageOf(b.Gen).Put(b, put) },
 	}
-	var failures store.Failures
+	items, failures := t.refuseTooLong(ctx, w.layout, put.Records, items)
 	if len(items) >= buckets.LeastBulk && t.store.Writable() == nil {
 		v, err := t.store.View(ctx)
 		if err != nil {
 			return w.written, store.FailAll(len(put.Keys), err)
 		}
 		if v.Current.Buckets > 0 && v.From == nil && v.Current.Layout == w.layout {
-			items, failures = t.buckets.PutInBulk(ctx, v.Current, put, items, w.written)
+			var inBulk store.Failures
+			items, inBulk = t.buckets.PutInBulk(ctx, v.Current, put, items, w.written)
+			failures = failures.Join(inBulk)
 		}
 	}
 	w.meanSize = put.MeanSize(items)
@@ -56,13 +58,13 @@ func (t *Table) put(ctx context.Context, put *store.Put, items []int) ([]bool, s
 // Swap stores each new record if its key still has the old one, and reports for each key whether it did.
 // Of a key that repeats, only the first is tried.
 func (t *Table) Swap(ctx context.Context, keys []keytype.Key, swap store.Swap) ([]bool, store.Failures) {
-	items := route.FirstOfEach(keys)
+	items, failures := t.refuseTooLong(ctx, swap.Layout, swap.To, route.FirstOfEach(keys))
 	w := &write{
 		table: t, keys: keys, layout: swap.Layout, creates: true, written: make([]bool, len(keys)),
 		meanSize: (&store.Put{Keys: keys, Records: swap.To}).MeanSize(items),
 		command:  func(b store.Batch) *wire.Command { return t.storageOf(b.Gen).Swap(b, keys, swap) },
 	}
-	return w.written, w.run(ctx, items)
+	return w.written, failures.Join(w.run(ctx, items))
 }
 
 // Delete removes entries, and reports for each key whether it removed one.
