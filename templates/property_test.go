@@ -38,6 +38,7 @@ func TestAcceptedSchemasCompileAndAgreeWithTheDescriptor(t *testing.T) {
 		switch {
 		case err == nil:
 			accepted++
+			s = extendedInPlace(t, m, dir, s, seed)
 			if accepted%2 == 0 {
 				s = evolved(t, m, dir, s, seed)
 			}
@@ -106,6 +107,9 @@ func agreementTest(s *model.Schema) string {
 	check := func(owner string) { fmt.Fprintf(&b, "agree.Codec(t, %s)\n", model.Helper(owner, "checked")) }
 	for _, r := range s.Records {
 		check(r.Name)
+		if r.HasJSON {
+			fmt.Fprintf(&b, "agree.JSON(t, %s)\n", model.Helper(r.Name, "checked"))
+		}
 	}
 	for _, c := range s.Collections {
 		if c.Value != nil && c.Value.Bare() {
@@ -114,6 +118,9 @@ func agreementTest(s *model.Schema) string {
 		for _, v := range c.Older {
 			if v.Value != nil {
 				check(v.ValueType)
+			}
+			for _, r := range v.Records {
+				check(r.Name)
 			}
 		}
 	}

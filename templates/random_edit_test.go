@@ -82,7 +82,8 @@ func converters(pkg, generated string) string {
 	}
 	head := "package " + pkg + "\n"
 	for name, path := range map[string]string{
-		"time.Time": "time", "uuid.UUID": "github.com/google/uuid", "shard.Optional": "github.com/shardgen/shardgen/runtime/shard",
+		"time.Time": "time", "uuid.UUID": "github.com/google/uuid", "netip.Addr": "net/netip", "json.RawMessage": "encoding/json",
+		"shard.Optional": "github.com/shardgen/shardgen/runtime/shard",
 	} {
 		if strings.Contains(methods.String(), name) {
 			head += fmt.Sprintf("import %q\n", path)

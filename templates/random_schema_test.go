@@ -14,7 +14,8 @@ var (
 	hopelessFields  = strings.Fields(`marshal_binary _ 9lives`)
 	awkwardLabels   = strings.Fields(`NO ON NULL 007 01 1 A+ Curaçao N/A true 東京 a"b x\y */a #2 %d type Unknown yes 1e3 0x1F`)
 	awkwardTypes    = strings.Fields(`Time Context Error Reader Value Key Type Layout Shard Optional Codec Test Size Main
-		Item Order User Page Visit Score Zone Plan Tier Shop Event Cart Label Entry Stats Record Map Array UUID Ünit`)
+		Item Order User Page Visit Score Zone Plan Tier Shop Event Cart Label Entry Stats Record Map Array UUID Ünit
+		Message RawMessage Addr Inner Nested Added List Member Same Part Path Tag`)
 	awkwardComments = []string{
 		"go:build ignore", "+build ignore", "*/ /*", "go:generate false", "line x.go:1", "go:embed x", "export f",
 		"  indented `text`", "go:build x //go:build y", "Plain words.",
@@ -30,6 +31,8 @@ type schemaWriter struct {
 	plain       []string // enums
 	child       string   // an enum by plain[0]
 	nextElement int
+	keys        []string // an integer, a uuid and a string
+	nextLeaf    int
 	partTypes   []string // all but those of time
 }
 
@@ -48,8 +51,10 @@ func randomSchema(seed uint64) string {
 	w.enums()
 
 	w.line(0, "records:")
-	fixed, small, variable := w.record(14, 0), w.record(1+w.IntN(4), 0), w.record(w.IntN(6), 1+w.IntN(3))
+	fixed, small, variable := w.record(15, 0), w.record(1+w.IntN(4), 0), w.record(w.IntN(6), 1+w.IntN(3))
 	w.record(1, w.IntN(2)) // stored by no collection
+	w.keys = keys
+	documents := w.documents()
 
 	w.line(0, "collections:")
 	w.collection("array", keys[0], fixed)
@@ -70,6 +75,7 @@ func randomSchema(seed uint64) string {
 	w.keyed("ranking", w.pick(anyKey), fmt.Sprint("capacity: ", 1<<w.IntN(37)), "keep: "+w.pick([]string{"1", "2", "100", "10_000"}))
 	item := w.pick([]string{small, variable, w.fixedType(), w.variableType()})
 	w.declare("list", "value: "+item+w.pick([]string{"", ", shard_size: 1", ", shard_size: 65_536"}))
+	w.documentCollections(documents, keys[0])
 	return w.String()
 }
 
@@ -158,12 +164,20 @@ func (w *schemaWriter) record(fixed, variable int) string {
 	if fixed > 2 {
 		types = append(types, w.plain[0], w.child)
 	}
+	return w.recordOf(types)
+}
+
+// recordOf declares a record with a field of each type, and returns its name.
+func (w *schemaWriter) recordOf(types []string, settings ...string) string {
 	name := w.name()
 	w.line(1, "%s:", name)
+	for _, setting := range settings {
+		w.line(2, "%s", setting)
+	}
 	w.line(2, "fields:")
 	types = w.some(types, len(types))
 	for i, field := range w.some(awkwardFields, len(types)) {
-		if w.IntN(100) == 0 {
+		if w.IntN(200) == 0 {
 			field = w.pick(hopelessFields)
 		}
 		w.line(3, "%s: %s", field, types[i])
@@ -198,6 +212,7 @@ func (w *schemaWriter) element() string {
 		fmt.Sprintf("time, unit: %s, min: %d-01-01, max: %d-01-01", unit, 1900+w.IntN(100), 2000+w.IntN(100)),
 		fmt.Sprintf("string, size: %d", 1+w.IntN(40)),
 		fmt.Sprintf("bytes, size: %d", 1+w.IntN(12)),
+		fmt.Sprintf("hex, size: %d", 1+w.IntN(20)),
 	}
 	w.nextElement++
 	return types[w.nextElement%len(types)]

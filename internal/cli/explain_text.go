@@ -120,7 +120,7 @@ func printBits(w io.Writer, keyName string, e explain.Entry) {
 	}
 	room := terminalWidth - tableWidth(rows)
 	for i, f := range e.Fields {
-		rows[i][3] = shortened(shown(f.Text), room)
+		rows[i][3] = shortened(shownField(f.Text), room)
 	}
 	printRows(w, rows)
 }
@@ -184,7 +184,7 @@ func tableWidth(rows [][]string) (total int) {
 func cells(e explain.Entry) []string {
 	cells := []string{shortened(shownKey(e.KeyType, e.Cells[0]), widestCell)}
 	for _, text := range e.Cells[1:] {
-		cells = append(cells, shortened(shown(text), widestCell))
+		cells = append(cells, shortened(shownField(text), widestCell))
 	}
 	return cells
 }

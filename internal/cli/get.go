@@ -77,7 +77,7 @@ func getEntry(ctx context.Context, r report, c *dynamic.Collection, key keytype.
 	return show(r, json.RawMessage(object), func(w io.Writer) {
 		fmt.Fprintf(w, "key\t%s\n", shownKey(c.Key, c.Key.Format(key)))
 		for i, text := range texts {
-			fmt.Fprintf(w, "%s\t%s\n", shown(c.Record.Fields[i].Name), shown(text))
+			fmt.Fprintf(w, "%s\t%s\n", shown(c.Record.Fields[i].Name), shownField(text))
 		}
 		if traits := kind.Of(c.Kind); traits.Value == kind.NoValue {
 			fmt.Fprintf(w, "member\t%s\n", membership(traits.Key))

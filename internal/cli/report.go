@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -49,6 +50,14 @@ func shown(text string) string {
 		return quoted
 	}
 	return text
+}
+
+// shownField is [shown] for a field's text. It leaves the quotes of a JSON object or array as they are.
+func shownField(text string) string {
+	if strings.IndexAny(text, "[{") == 0 && json.Valid([]byte(text)) {
+		return shownSentence(text)
+	}
+	return shown(text)
 }
 
 var english = message.NewPrinter(language.English)

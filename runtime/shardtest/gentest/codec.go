@@ -8,10 +8,12 @@ package gentest
 import (
 	"bytes"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"reflect"
 	"testing"
 
+	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/sample"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
@@ -42,11 +44,15 @@ func (c Codec[V]) CheckRoundTrips(t testing.TB) {
 // CheckRefusals tries values just past each bound that the Go type can cross, and bytes cut short.
 func (c Codec[V]) CheckRefusals(t testing.TB) {
 	t.Helper()
-	var refused []V
+	reference := referenceCodec(t, c.Record)
 	for _, in := range sample.PastBounds(c.Record) {
-		refused = append(refused, c.Build(in))
+		v := c.Build(in)
+		_, err := c.Append(v, nil)
+		wantError(t, fmt.Sprintf("encoding %.200s", fmt.Sprintf("%+v", v)), err, shard.ErrOutOfRange)
+		_, want := reference.Append(nil, in)
+		wantEqual(t, fmt.Sprintf("the path in %q", err), pathOf(err), pathOf(want))
 	}
-	for _, v := range append(refused, c.Misfits...) {
+	for _, v := range c.Misfits {
 		_, err := c.Append(v, nil)
 		wantError(t, fmt.Sprintf("encoding %+v", v), err, shard.ErrOutOfRange)
 	}
@@ -54,6 +60,15 @@ func (c Codec[V]) CheckRefusals(t testing.TB) {
 		_, err := c.Decode(make([]byte, size-1))
 		wantError(t, fmt.Sprintf("decoding %d of %d bytes", size-1, size), err, shard.ErrCorrupt)
 	}
+}
+
+// pathOf returns the path of an error without the name of its record, which Go may spell otherwise than the schema.
+func pathOf(err error) string {
+	placed, ok := errors.AsType[*fault.PathError](fault.Within("", err))
+	if !ok {
+		return "absent"
+	}
+	return placed.Path
 }
 
 // Sample is a record that the lock froze with its layout.

@@ -5,9 +5,12 @@ package agree
 import (
 	"bytes"
 	"encoding"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -23,17 +26,41 @@ func Codec[V any](t *testing.T, c gentest.Codec[V]) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	current, err := reference.Append(nil, make([]layout.Value, len(c.Record.Fields)))
+	zero, err := reference.Append(nil, make([]layout.Value, len(c.Record.Fields)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	full, err := c.Append(c.Full(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	rng := rand.New(rand.NewPCG(3, 4))
-	for range 1000 {
-		if next := mutate(rng, current); compare(t, c, reference, next) {
-			current = next
+	for _, current := range [][]byte{zero, full} {
+		checkDamagedCounts(t, c, reference, current)
+		for range 500 {
+			if next := mutate(rng, current); compare(t, c, reference, next) {
+				current = next
+			}
+		}
+		checkAllocations(t, c, reference, current)
+	}
+}
+
+// checkDamagedCounts puts a count of 2^28 in place of each of the first bytes in turn. A decoder that believed it would
+// allocate 256 MiB or more.
+func checkDamagedCounts[V any](t *testing.T, c gentest.Codec[V], reference *layout.Codec, src []byte) {
+	const places, bytesForEachByte = 200, 4096
+	var before, after runtime.MemStats
+	for i := range min(len(src), places) {
+		damaged := slices.Concat(src[:i], []byte{0x80, 0x80, 0x80, 0x80, 0x01}, src[i+1:])
+		runtime.ReadMemStats(&before)
+		_, _ = c.Decode(damaged)
+		_, _ = reference.Decode(damaged)
+		runtime.ReadMemStats(&after)
+		if n := after.TotalAlloc - before.TotalAlloc; n > uint64(bytesForEachByte*(len(damaged)+len(c.Record.Fields))) {
+			t.Fatalf("%s: decoding %x allocates %d bytes", c.Record.Name, damaged, n)
 		}
 	}
-	checkAllocations(t, c, current)
 }
 
 func mutate(rng *rand.Rand, src []byte) []byte {
@@ -69,27 +96,68 @@ func compare[V any](t *testing.T, c gentest.Codec[V], reference *layout.Codec, s
 	if got, want := fmt.Sprintf("%#v", v), fmt.Sprintf("%#v", c.Build(values)); got != want {
 		t.Fatalf("decoding %x gave %s; want %s", src, got, want)
 	}
-	if back, err := c.Append(v, nil); err != nil || !bytes.Equal(back, src) {
+	// An extensible record is also read with fields that are unknown, or past their max.
+	stored := src
+	if c.Record.Extensible {
+		stored, want = reference.Append(nil, values)
+	}
+	if back, err := c.Append(v, nil); (err == nil) != (want == nil) || !bytes.Equal(back, stored) {
 		t.Fatalf("%#v came from %x, but is stored as %x, %v", v, src, back, err)
 	}
-	return true
+	return want == nil
 }
 
-// checkAllocations allows only what a Go string or slice in the decoded value needs.
-func checkAllocations[V any](t *testing.T, c gentest.Codec[V], src []byte) {
-	allowed := 0
-	for _, f := range c.Record.Fields {
-		if f.Variable() || f.Type == layout.String {
-			allowed += max(f.Count, 1)
-		}
-	}
+// checkAllocations allows only what the Go strings and slices in the decoded value need.
+func checkAllocations[V any](t *testing.T, c gentest.Codec[V], reference *layout.Codec, src []byte) {
+	values, _ := reference.Decode(src)
+	allowed := allocations(c.Record, values)
 	var v V
 	if n := testing.AllocsPerRun(10, func() { v, _ = c.Decode(src) }); int(n) > allowed {
 		t.Errorf("decoding %#v allocates %v times; want at most %d", v, n, allowed)
 	}
-	buf := make([]byte, 0, len(src)+3*len(c.Record.Fields))
+	buf := make([]byte, 0, 8*len(src)+64*len(c.Record.Fields))
 	if n := testing.AllocsPerRun(10, func() { _, _ = c.Append(v, buf) }); n > 0 {
 		t.Errorf("encoding %#v allocates %v times", v, n)
+	}
+}
+
+func allocations(r *layout.Record, values []layout.Value) (n int) {
+	for i, v := range values {
+		switch f := &r.Fields[i]; {
+		case f.Item() != nil:
+			n += 2 // the slice, and a buffer for packed items
+			for _, item := range v.Items {
+				n += allocations(f.Inner, []layout.Value{item})
+			}
+		case f.Inner != nil && f.Count > 0:
+			for _, item := range v.Items {
+				n += allocations(f.Inner, item.Items)
+			}
+		case f.Inner != nil:
+			n += allocations(f.Inner, v.Items)
+		case f.Variable() || f.Type == layout.String || f.Type == layout.Hex:
+			n += max(f.Count, 1)
+		}
+	}
+	return n
+}
+
+// JSON checks that a record with `json: true` comes back from its own JSON as it was stored. JSON has no infinities, and
+// no text that is not UTF-8, so the record is the zero one.
+func JSON[V any](t *testing.T, c gentest.Codec[V]) {
+	var zero, back V
+	text, err := json.Marshal(zero)
+	if err = errors.Join(err, json.Unmarshal(text, &back)); err != nil {
+		t.Fatal(err)
+	}
+	var members map[string]json.RawMessage
+	if err := json.Unmarshal(text, &members); err != nil || !reflect.DeepEqual(back, zero) {
+		t.Fatalf("%s reads as %#v, %v", text, back, err)
+	}
+	for _, f := range c.Record.Fields {
+		if member := members[f.Name]; member == nil || f.Optional && string(member) != "null" {
+			t.Errorf("%s has %q for the field %s", text, member, f.Name)
+		}
 	}
 }
 
