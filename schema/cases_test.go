@@ -165,6 +165,9 @@ func stepSummary(s *model.Step) string {
 			text += ":" + f.Enum.Name
 		}
 	}
+	for _, r := range s.From.Records {
+		text += " " + r.Name
+	}
 	for _, e := range s.From.Enums {
 		for _, l := range e.Labels {
 			text += fmt.Sprintf(" %s|%s=%d", l.Text, l.Const, l.Value)
@@ -187,13 +190,23 @@ func fieldsSummary(l *layout.Layout) string {
 	for _, p := range l.Partition {
 		text += fmt.Sprintf(" by %s %s;", strings.Join(slices.Concat(p.Was, []string{p.Name}), ">"), p.Type)
 	}
-	for _, f := range l.Value.Fields {
+	return text + recordSummary(&l.Value)
+}
+
+func recordSummary(r *layout.Record) (text string) {
+	for _, f := range r.Fields {
 		text += fmt.Sprintf(" #%d %s @%d+%d", f.ID, strings.Join(append(f.Was[:len(f.Was):len(f.Was)], f.Name), ">"), f.Offset, f.Width())
 		if f.Min != 0 || f.Max != 0 {
 			text += fmt.Sprintf(" %d..%d%s", f.Min, f.Max, f.Unit)
 		}
 		if f.Enum != nil {
 			text += strings.NewReplacer(" [] map[]}", "}", " map[]}", "}").Replace(fmt.Sprint(" ", f.Enum.Tables))
+		}
+		if f.Added {
+			text += " added"
+		}
+		if f.Inner != nil {
+			text += fmt.Sprintf(" %s{%s }", f.Inner.Name, recordSummary(f.Inner))
 		}
 		text += ";"
 	}

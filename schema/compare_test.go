@@ -2,6 +2,7 @@ package schema
 
 import (
 	"errors"
+	"maps"
 	"strings"
 	"testing"
 
@@ -57,13 +58,16 @@ const (
 	seenPin   = "breaks_callers the pin of Seen: was SeenV1, now SeenV2"
 )
 
-var comparisons = map[string]struct {
+type comparisonCase struct {
 	before  edit // generated first, and part of the old state
+	later   edit // likewise, generated second
 	change  edit
 	restart bool     // the lock is deleted before the change
 	schemas bool     // the old schema is given, and not only its lock
 	want    []string // how each line starts, after its effect
-}{
+}
+
+var comparisons = map[string]comparisonCase{
 	"nothing": {schemas: true},
 	"reordered": {
 		change: edit{"[DE, NO, US]", "[US, DE, NO]", "people: uint25, area: uint25", "area: uint25, people: uint25"}, schemas: true,
@@ -244,7 +248,9 @@ var comparisons = map[string]struct {
 }
 
 func TestCompare(t *testing.T) {
-	for name, c := range comparisons {
+	all := maps.Clone(comparisons)
+	maps.Copy(all, documentComparisons)
+	for name, c := range all {
 		t.Run(name, func(t *testing.T) {
 			dir := newFolder(t)
 			generate := func(text string) *model.Schema {
@@ -257,6 +263,8 @@ func TestCompare(t *testing.T) {
 			}
 			generate(compared)
 			text := c.before.of(t, compared)
+			generate(text)
+			text = c.later.of(t, text)
 			old := generate(text)
 			if c.restart {
 				dir = newFolder(t)

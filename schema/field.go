@@ -104,7 +104,7 @@ func (c *checker) readField(f *fieldDecl, key, n *source.Node) {
 		f.bad = f.bad || f.inner.bad
 	}
 	f.coder = coderOf(t.typ)
-	s.refuseOthers(f.coder.traits().settings)
+	s.refuseOthers(f.coder.traits())
 	f.coder.read(f, s)
 	readCountAndOptional(f, s)
 }
@@ -134,11 +134,16 @@ func (c *checker) readType(f *fieldDecl, s *fieldSettings, n *source.Node) (fiel
 }
 
 // refuseOthers reports the settings that belong only to other types.
-func (s *fieldSettings) refuseOthers(own []string) {
+func (s *fieldSettings) refuseOthers(traits typeTraits) {
+	own := traits.settings
+	common := []string{"count", "optional"}
+	if traits.variable {
+		common = []string{"optional"}
+	}
 	for _, setting := range typeSettings {
 		if s.Get(setting) != nil && !slices.Contains(own, setting) {
 			s.Key(setting).Errorf("%s does not apply to %s, which takes %s", setting, s.typeName.Text,
-				source.OneOf(slices.Concat(own, []string{"count", "optional"})))
+				source.OneOf(slices.Concat(own, common)))
 			s.Complete = false
 		}
 	}

@@ -71,6 +71,24 @@ func FuzzSchema(f *testing.F) {
 	})
 }
 
+func TestALockOfDocumentsThatLacksALineIsRefusedOrMadeWhole(t *testing.T) {
+	const schema = `
+enums: {Op: {bits: 2, values: [eq]}}
+records:
+  Doc: {extensible: true, fields: {deps: {list: Dep, max: 2}, grid: {list: {set: int8, max: 2}, max: 2}}}
+  Dep: {fields: {op: Op, size: Size}}
+  Size: {fields: {n: varuint}}
+collections: {C: {kind: map, version: 1, key: uint8, value: Doc, capacity: 1}}`
+	lock := string(checkBytes(t, []byte(schema), nil).Lock)
+	for line := range strings.Lines(lock) {
+		damaged := []byte(strings.Replace(lock, line, "", 1))
+		checkStable(t, []byte(schema), damaged)
+		if strings.Contains(line, "depth:") && checkBytes(t, []byte(schema), damaged) != nil {
+			t.Errorf("a lock is accepted without the line %s", line)
+		}
+	}
+}
+
 func FuzzLock(f *testing.F) {
 	schema, lock := format1(f)
 	f.Add([]byte(lock))

@@ -65,7 +65,7 @@ func TestGeneratedTypesAsAnApplicationUsesThem(t *testing.T) {
 	t.Parallel()
 	slow.Test(t)
 	m := gotest.New(t)
-	copyTestdata(t, m, "usage/usage.yaml", "usage/usage_test.go")
+	copyTestdata(t, m, "usage/usage.yaml", "usage/usage_test.go", "usage/documents_test.go")
 	s, err := schema.Load(m.File("usage/usage.yaml"))
 	if err != nil {
 		t.Fatal(err)

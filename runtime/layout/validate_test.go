@@ -50,7 +50,7 @@ func TestValidateNamesTheFault(t *testing.T) {
 }
 
 func FuzzAValidDescriptorIsSafeToUse(f *testing.F) {
-	for _, l := range []*layout.Layout{locations(), everything()} {
+	for _, l := range []*layout.Layout{locations(), everything(), mapOf(document()), mapOf(profile(3, level, tags))} {
 		descriptor, err := json.Marshal(l)
 		if err != nil {
 			f.Fatal(err)

@@ -27,6 +27,21 @@ records:
       lon: {type: decimal, min: -180, max: 180, places: 5}
       founded: {type: time, unit: d, optional: true}
       name: {type: string, max: 200}
+  Trip:
+    json: true
+    fields:
+      driver id: SessionID
+      note: {type: string, max: 9, optional: true}
+      stops: {list: Stop, max: 4}
+      ends: {type: Location, count: 2}
+      seats: {list: uint4, max: 4}
+      riders: {set: int16, max: 3}
+      from: ip
+      extra: {type: json, max: 20}
+  Stop:
+    fields:
+      city_name: {type: string, max: 4}
+      minutes: {type: varuint, optional: true}
 
 collections:
   Sessions: {kind: map, version: 1, key: SessionID, value: Location, capacity: 1000}
