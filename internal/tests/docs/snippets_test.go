@@ -41,11 +41,21 @@ var rules = []rule{
 
 	{"docs/codebooks.md", "collections:", withCodebook("pages.codebook")},
 
+	{"docs/documents.md", "collections:", in("documents", wholeSchema)},
+	{"docs/documents.md", "json.Unmarshal(", in("documents", statements("packages *Packages"))},
+
 	{"docs/evolution.md", "V1ToV2(old", conversion(citiesV1, citiesV2)},
 	{"docs/evolution.md", "was: CityID", editOf(citiesBeforeRenaming)},
 
 	{"docs/kinds.md", "collections:", in("kinds", wholeSchema)},
 	{"docs/kinds.md", "visitors.In(", in("kinds", statements("visitors *Visitors, id uuid.UUID"))},
+
+	{"docs/modelling.md", "collections:", in("modelling", wholeSchema)},
+	{"docs/modelling.md", "profiles.Update(", in("modelling", statements("profiles *Profiles, user UserID"))},
+	{"docs/modelling.md", "sessions.Set(", in("modelling", statements("sessions *Sessions, id uuid.UUID, user UserID, address netip.Addr"))},
+	{"docs/modelling.md", "caps.IncrUpTo(", in("modelling", statements("caps *Caps, user UserID"))},
+	{"docs/modelling.md", "viewed.Push(", in("modelling", statements("viewed *Viewed, user UserID, item ItemID"))},
+	{"docs/modelling.md", "friends.Add(", in("modelling", statements("friends *Friends, user, other UserID"))},
 
 	{"docs/moves.md", "cities.Reshard(", statements("cities *geo.Cities")},
 }
@@ -84,6 +94,7 @@ collections:
 func packagesOf(page string) map[string]string {
 	packages := map[string]string{
 		"context": "context", "errors": "errors", "fmt": "fmt", "log": "log", "maps": "maps", "testing": "testing", "time": "time",
+		"json": "encoding/json", "netip": "net/netip",
 		"redis": "github.com/redis/go-redis/v9", "uuid": "github.com/google/uuid",
 		"shard": product + "runtime/shard", "shardtest": product + "runtime/shardtest",
 		"geo": gotest.Path + "/readme",
