@@ -137,6 +137,8 @@ func jsonOfElement(f *model.Field) jsonValue {
 		return jsonValue{own: own, typ: jen.Id(f.Inner.JSONType), named: func(d direction) jen.Code { return d.converter(f.Inner) }}
 	case f.Layout.Type == layout.JSON:
 		return jsonValue{own: own, typ: own, named: func(direction) jen.Code { return inImpl("NilForNull") }}
+	case f.Layout.Type == layout.Bytes && f.Layout.Variable() && f.Layout.Optional:
+		return jsonValue{own: own, typ: own, named: func(d direction) jen.Code { return inImpl(string(d) + "Base64") }}
 	}
 	return jsonValue{own: own, typ: own}
 }

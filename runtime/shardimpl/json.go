@@ -58,3 +58,19 @@ func NilForNull(text json.RawMessage) json.RawMessage {
 	}
 	return text
 }
+
+// ToBase64 keeps optional bytes that are present and nil from being null.
+func ToBase64(data []byte) []byte {
+	if data == nil {
+		return []byte{}
+	}
+	return data
+}
+
+// FromBase64 undoes [ToBase64].
+func FromBase64(data []byte) []byte {
+	if len(data) == 0 {
+		return nil
+	}
+	return data
+}

@@ -997,7 +997,7 @@ func _Profile_jsonTo(v Profile) _Profile_json {
 		Deltas:    shardimpl.ToPointer(v.Deltas, func(v []Delta) []Delta { return shardimpl.ToArray(v, shardimpl.Same) }),
 		Countries: shardimpl.ToArray(v.Countries, shardimpl.Same),
 		Largest:   shardimpl.ToPointer(v.Largest, _Size_jsonTo),
-		Photo:     shardimpl.ToPointer(v.Photo, shardimpl.Same),
+		Photo:     shardimpl.ToPointer(v.Photo, shardimpl.ToBase64),
 	}
 }
 
@@ -1017,7 +1017,7 @@ func _Profile_jsonFrom(v _Profile_json) Profile {
 		Deltas:    shardimpl.FromPointer(v.Deltas, func(v []Delta) []Delta { return shardimpl.FromArray(v, shardimpl.Same) }),
 		Countries: shardimpl.FromArray(v.Countries, shardimpl.Same),
 		Largest:   shardimpl.FromPointer(v.Largest, _Size_jsonFrom),
-		Photo:     shardimpl.FromPointer(v.Photo, shardimpl.Same),
+		Photo:     shardimpl.FromPointer(v.Photo, shardimpl.FromBase64),
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -58,6 +59,9 @@ func (r *Reader) readList(cell tabular.Member, spelling tabular.Spelling) (layou
 }
 
 func (r *Reader) readItems(items []tabular.Member, spelling tabular.Spelling) (v layout.Value, err error) {
+	if r.Type == layout.ListOf && int64(len(items)) > r.Max { // The codec would say so too, after every item was read.
+		return v, fmt.Errorf("a count of %d items is %w: want at most %d", len(items), fault.ErrOutOfRange, r.Max)
+	}
 	for i := range items {
 		item, err := r.inner.readWithin(items[i:i+1], spelling)
 		if err != nil {

@@ -15,16 +15,17 @@ func TestARecordMarshalsUnderTheSchemasNames(t *testing.T) {
 	const zeroID = `"driver id":"00000000-0000-0000-0000-000000000000"`
 	for want, trip := range map[string]Trip{
 		`{` + zeroID + `,"note":null,"stops":[],"ends":[{"country":"","state":""},{"country":"","state":""}],` +
-			`"seats":[],"riders":[],"from":"","extra":null}`: {},
+			`"seats":[],"riders":[],"from":"","photo":null,"extra":null}`: {},
 		`{` + zeroID + `,"note":"","stops":[{"city_name":"Oslo","minutes":0},{"city_name":"","minutes":null}],` +
 			`"ends":[{"country":"US","state":"US/WA"},{"country":"NO","state":""}],` +
-			`"seats":[1,15],"riders":[-2,7],"from":"192.0.2.1","extra":{"a":[1]}}`: {
+			`"seats":[1,15],"riders":[-2,7],"from":"192.0.2.1","photo":"","extra":{"a":[1]}}`: {
 			Note:   shard.Some(""),
 			Stops:  []Stop{{CityName: "Oslo", Minutes: shard.Some[uint64](0)}, {}},
 			Ends:   [2]Location{{CountryUS, StateUSWA}, {Country: CountryNO}},
 			Seats:  []uint8{1, 15},
 			Riders: []int16{-2, 7},
 			From:   netip.MustParseAddr("192.0.2.1"),
+			Photo:  shard.Some[[]byte](nil),
 			Extra:  json.RawMessage(`{"a":[1]}`),
 		},
 	} {

@@ -37,6 +37,7 @@ records:
       seats: {list: uint4, max: 4}
       riders: {set: int16, max: 3}
       from: ip
+      photo: {type: bytes, max: 9, optional: true}
       extra: {type: json, max: 20}
   Stop:
     fields:
