@@ -91,6 +91,7 @@ func FuzzAddedFields(f *testing.F) {
 	r := profile(3, level, tags)
 	codec := newCodec(f, r)
 	f.Add([]byte("\x03\x0b\x03\x01\x90\x04\x03\x01\x01x\x09\x01\x01a"))
+	f.Add([]byte("\x31\x03\x01\x01\x30")) // an addition with the id of an original field
 	f.Fuzz(func(t *testing.T, src []byte) {
 		values, err := codec.Decode(src)
 		if err != nil {

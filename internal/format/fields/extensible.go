@@ -22,7 +22,8 @@ func appendAdded(r *layout.Record, record []byte, parts [][]byte) []byte {
 
 // KeepUnknown returns an extensible record with those added fields of old that r lacks.
 func KeepUnknown(r *layout.Record, record, old []byte) ([]byte, error) {
-	kept, ok := frameOf(r).KeepUnknown(record, old, func(id int) bool { return r.Field(id) != nil })
+	known := func(id int) bool { return r.Field(id) != nil && r.Field(id).Added }
+	kept, ok := frameOf(r).KeepUnknown(record, old, known)
 	if !ok {
 		return nil, wrongSize(old)
 	}
