@@ -13,18 +13,17 @@ func Push[K comparable, T any](ctx context.Context, m *Map[K, []T], key K, items
 	if len(items) == 0 {
 		return nil
 	}
-	limit := int(m.store.Spec.Layout.Value.Field(bareValueID).Max)
-	encodeNewest := func(list []T) ([]byte, error) { return m.codec.encode(list[max(0, len(list)-limit):]) }
-	record, err := encodeNewest(items)
+	encodeNewest := func(list []T, limit int) ([]byte, error) { return m.codec.encode(list[max(0, len(list)-limit):]) }
+	record, err := encodeNewest(items, int(m.store.Spec.Layout.Value.Field(bareValueID).Max))
 	if err != nil {
 		return m.failAt(key, err)
 	}
-	err = m.engine().Push(ctx, m.keys.erase(key), record, func(stored []byte) ([]byte, error) {
+	err = m.engine().Push(ctx, m.keys.erase(key), record, func(stored []byte, limit int) ([]byte, error) {
 		list, err := m.codec.decodeOrZero(stored)
 		if err != nil {
 			return nil, err
 		}
-		return encodeNewest(append(list, items...))
+		return encodeNewest(append(list, items...), limit)
 	})
 	return m.failAt(key, err)
 }

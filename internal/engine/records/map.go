@@ -10,6 +10,7 @@ import (
 	"github.com/shardgen/shardgen/internal/engine/keyed"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/runtime/layout"
 )
 
 // Map is the engine of a map.
@@ -88,18 +89,31 @@ func (m Map) Replace(ctx context.Context, key keytype.Key, record []byte) (bool,
 }
 
 // Push appends the items of a record to the list of a key, and renews its deadline. Where the server cannot do that,
-// the list becomes what change makes of it, as in [Table.Modify].
-func (m Map) Push(ctx context.Context, key keytype.Key, record []byte, change func(stored []byte) ([]byte, error)) error {
+// the list becomes what change makes of it, as in [Table.Modify]. Change must keep at most limit items.
+func (m Map) Push(ctx context.Context, key keytype.Key, record []byte, change func(stored []byte, limit int) ([]byte, error)) error {
 	if push, ok := items.NewPush(m.store.Spec.Layout, record); ok {
 		pushed, err := m.shards.Push(ctx, key, push)
 		if pushed || err != nil && !errors.Is(err, store.ErrOtherLayout) {
 			return err
 		}
 	}
-	inClient := modification{table: m.Table(), keys: []keytype.Key{key}, renew: true, change: func(_ int, stored []byte) ([]byte, error) {
-		return change(stored)
-	}}
+	inClient := modification{table: m.Table(), keys: []keytype.Key{key}, renew: true}
+	inClient.change = func(_ int, stored []byte) ([]byte, error) {
+		return change(stored, m.mostItems(inClient.layoutID))
+	}
 	return inClient.runInTurn(ctx, 0)
+}
+
+// mostItems is how many items a push keeps while the store has a layout. A raised max counts only once the store is
+// migrated, or else a push to any full list would fail until then.
+func (m Map) mostItems(layoutID string) int {
+	s := m.store
+	limit := s.Spec.Layout.Value.Fields[0].Max
+	stored := s.Chain.Layout(layoutID).Value.Fields
+	if len(stored) == 1 && stored[0].Type == layout.ListOf && !s.Chain.ByHand(layoutID, s.LayoutID) {
+		limit = min(limit, stored[0].Max)
+	}
+	return int(limit)
 }
 
 // Touch renews the deadline of a key's entry, and returns its record, or nil.

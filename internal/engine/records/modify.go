@@ -21,6 +21,7 @@ type modification struct {
 	blind bool
 	renew bool // the time to live, though the change is not blind
 
+	layoutID string // the store's layout in this round
 	failures store.Failures
 	again    []int // the items to try in the next round
 }
@@ -110,6 +111,7 @@ func (m *modification) round(ctx context.Context, items []int) error {
 		return err
 	}
 	layoutID := v.Current.Layout
+	m.layoutID = layoutID
 	stored, failures := m.load(ctx, items, layoutID)
 
 	swap := store.Swap{Layout: layoutID, Renew: m.blind || m.renew}

@@ -162,7 +162,7 @@ func TestAPushOntoTheLongestLists(t *testing.T) {
 	})
 }
 
-func TestAPushPastTheOldMaxWaitsForMigrate(t *testing.T) {
+func TestAPushKeepsTheOldMaxUntilMigrate(t *testing.T) {
 	t.Parallel()
 	eachStorage(t, func(t *testing.T, rdb redis.UniversalClient, storage layout.Storage) {
 		ctx := t.Context()
@@ -176,8 +176,9 @@ func TestAPushPastTheOldMaxWaitsForMigrate(t *testing.T) {
 		check(t, older.push(ctx, 1, uints(1)...))
 		wantError(t, "a push of a wider item", newer.push(ctx, 1, uints(128)...), shard.ErrMigrationPending)
 		check(t, newer.push(ctx, 1, uints(2)...))
-		wantError(t, "a push past the old max", newer.push(ctx, 1, uints(3)...), shard.ErrMigrationPending)
 		older.expect(t, 1, uints(1, 2))
+		check(t, newer.push(ctx, 1, uints(9, 8, 2)...))
+		older.expect(t, 1, uints(8, 2))
 
 		check(t, newer.Migrate(ctx))
 		check(t, newer.push(ctx, 1, uints(128, 3)...))
