@@ -81,9 +81,13 @@ func codecSuite(c config) *suite {
 	passes := max(1, c.scaled(50_000)/siteCount)
 	codecs := siteCodecs(sites)
 	trip := func(ctx context.Context, who string) (roundTrip, error) { return codecs[who].run(ctx, sites, passes) }
+	return tripSuite("codecs", "A record of an enum, an integer, two coordinates and a flag", []string{stdJSON, protobuf, msgp, shardgen}, trip)
+}
+
+// tripSuite times the two halves of each contender's round trip.
+func tripSuite(name, about string, contenders []string, trip func(ctx context.Context, who string) (roundTrip, error)) *suite {
 	return &suite{
-		name: "codecs", about: "A record of an enum, an integer, two coordinates and a flag",
-		contenders: []string{stdJSON, protobuf, msgp, shardgen},
+		name: name, about: about, contenders: contenders,
 		works: []work{
 			{name: "Encode", rounds: brief, attempt: func(ctx context.Context, who string) (sample, error) {
 				r, err := trip(ctx, who)

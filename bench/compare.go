@@ -40,6 +40,12 @@ func compare(ctx context.Context, c config, out io.Writer) error {
 	if err := printMemory(ctx, c, out, s.memory); err != nil {
 		return err
 	}
+	if err := printDocuments(ctx, c, out, s.documents); err != nil {
+		return err
+	}
+	if err := printTrainings(ctx, c, out, s.trainings); err != nil {
+		return err
+	}
 	if err := printSpeed(ctx, c, out, s); err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"math/rand/v2"
+	"reflect"
 	"strconv"
 
 	"github.com/shardgen/shardgen/bench/data"
@@ -11,7 +12,7 @@ import (
 )
 
 // A dataset computes its entries as they are needed, so that any size fits in memory.
-type dataset[V comparable] struct {
+type dataset[V any] struct {
 	size  int
 	id    func(i int) uint32 // ascending
 	value func(id uint32) V  // zero for an id that is absent
@@ -52,15 +53,14 @@ func (d dataset[V]) probes(n int) []uint32 {
 
 // verify checks that got(i) is the value of ids[i].
 func (d dataset[V]) verify(ids []uint32, got func(i int) V) error {
-	var zero V
 	allowed := 0
 	if d.falsePositives > 0 {
 		allowed = 3 + int(d.falsePositives*float64(len(ids)))
 	}
 	for i, id := range ids {
 		switch want := d.value(id); {
-		case got(i) == want:
-		case want == zero && allowed > 0:
+		case reflect.DeepEqual(got(i), want):
+		case allowed > 0 && reflect.ValueOf(want).IsZero():
 			allowed--
 		default:
 			return fmt.Errorf("id %d reads as %v, not %v", id, got(i), want)
@@ -80,7 +80,7 @@ func scatter(n uint32, bits int) uint32 {
 func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
 
 // pooled makes a dataset whose values come from a pool, so that making one costs next to nothing.
-func pooled[V comparable](size int, id func(i int) uint32, random func(*rand.Rand) V) dataset[V] {
+func pooled[V any](size int, id func(i int) uint32, random func(*rand.Rand) V) dataset[V] {
 	r := seeded()
 	pool := new([1 << poolBits]V)
 	for i := range pool {

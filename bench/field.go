@@ -48,7 +48,7 @@ type entrant[V any] struct {
 }
 
 // A field is entrants that store the same dataset, each on a server of its own.
-type field[V comparable] struct {
+type field[V any] struct {
 	dataset[V]
 	config     config
 	entrants   []*entrant[V]

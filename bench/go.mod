@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	github.com/google/uuid v1.6.0
+	github.com/klauspost/compress v1.21.0
 	github.com/redis/go-redis/v9 v9.24.0
 	github.com/tinylib/msgp v1.6.5
 	golang.org/x/sync v0.25.0

@@ -23,6 +23,7 @@ type config struct {
 	server, server8 string
 	extraServers    []string
 	cities          string // a file, or empty for synthetic ones
+	packages        string // a file, or empty for the example's sample
 	profile         string
 	chart, curve    string
 	tenfold         bool
@@ -77,7 +78,8 @@ func parse(args []string, progress io.Writer) (config, error) {
 	flags.StringVar(&c.server, "server", "redis-server", "the server's `binary`")
 	flags.StringVar(&c.server8, "redis8", "", "a `binary` of Redis 8.8 or later, to measure its arrays too")
 	extraServers := flags.String("extra-servers", os.Getenv("SHARDGEN_EXTRA_SERVERS"), "further `binaries` for the curve, listed as in PATH")
-	flags.StringVar(&c.cities, "cities", os.Getenv("SHARDGEN_CITIES"), "a CSV `file` of the cities for their memory target")
+	flags.StringVar(&c.cities, "cities", os.Getenv("SHARDGEN_CITIES"), "a CSV `file` of the cities for their memory targets")
+	flags.StringVar(&c.packages, "packages", os.Getenv("SHARDGEN_PACKAGES"), "a JSON Lines `file` of Debian's packages, in place of a sample")
 	flags.StringVar(&c.profile, "cpuprofile", "", "write the client's CPU profile to this `file`")
 	flags.StringVar(&c.chart, "chart", "", "draw bytes an entry in this SVG `file`")
 	flags.StringVar(&c.curve, "curve", "", "draw memory by the size of a value in this SVG `file`")

@@ -54,6 +54,9 @@ func printSetting(ctx context.Context, c config, out io.Writer) error {
 	fmt.Fprintf(out, "%s on loopback; go-redis %s; %s on %s/%s with %d cores.\n", strings.Join(servers, " and "),
 		redis.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	fmt.Fprintf(out, "A time is for one item: the median of %d or more interleaved repeats, ± half their interquartile range.\n", c.repeats)
+	if c.packages == "" {
+		fmt.Fprintln(out, "Without -packages, the packages are a small sample, so their targets for memory and for train do not apply.")
+	}
 	if c.scale != 1 {
 		fmt.Fprintf(out, "Sizes are scaled by %g, but the schema's capacities are not, so the targets do not apply.\n", c.scale)
 	}

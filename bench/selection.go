@@ -10,11 +10,13 @@ import (
 
 // A selection is what -only picks, in a run without -tenfold.
 type selection struct {
-	memory  []memoryTarget
-	speed   []target
-	suites  []*suite // all of them: one without a picked row or table does nothing
-	tables  []*suite
-	lengths []int // of the curve
+	memory    []memoryTarget
+	documents []documentTarget
+	trainings []training
+	speed     []target
+	suites    []*suite // all of them: one without a picked row or table does nothing
+	tables    []*suite
+	lengths   []int // of the curve
 }
 
 func selected(c config) (s selection, err error) {
@@ -25,13 +27,20 @@ func selected(c config) (s selection, err error) {
 			return s, fmt.Errorf("-cities: %w", err)
 		}
 	}
+	packages, err := readCorpus(c)
+	if err != nil {
+		return s, fmt.Errorf("-packages: %w", err)
+	}
 	s.suites = []*suite{
 		mapSuite(c), textSuite(c, 20), textSuite(c, 300), arraySuite(c), setSuite(c), bloomSuite(c), codecSuite(c), generateSuite(c),
+		packageSuite(c, packages), packageCodecSuite(packages), trainSuite(c, packages), viewedSuite(c), likedSuite(c),
 	}
 	tables := slices.DeleteFunc(slices.Clone(s.suites), func(s *suite) bool { return len(s.contenders) == 0 })
 
 	m := &matcher{only: c.only}
 	s.memory = pick(m, memoryTargets(cities), memoryTarget.name)
+	s.documents = pick(m, documentTargets(packages, cities), documentTarget.name)
+	s.trainings = pick(m, trainings(packages), training.name)
 	s.speed = pick(m, targets, func(t target) string { return t.name })
 	s.tables = pick(m, tables, (*suite).tableName)
 	s.lengths = pick(m, curveLengths(), curveName)

@@ -24,6 +24,12 @@ const (
 	stdJSON       = "encoding/json"
 	protobuf      = "protobuf"
 	msgp          = "msgp"
+	zstdJSON      = "JSON, zstd"
+	zstdProtobuf  = "protobuf, zstd"
+	listEach      = "a LIST each"
+	setEach       = "a SET each"
+	trainCommand  = "train"
+	importCommand = "import of the whole file"
 	aTenth        = "a tenth of the schema"
 )
 
@@ -65,6 +71,11 @@ var targets = []target{
 	{"Codec decode", "codecs", "Decode", shardgen, protobuf, aheadWithoutAllocating},
 	{"Codec decode", "codecs", "Decode", shardgen, msgp, aheadWithoutAllocating},
 	{"Generate", "the generator", "Generate", shardgen, aTenth, linearAndQuick},
+	{"Packages decode", "package codecs", "Decode", shardgen, stdJSON, speed(3)},
+	{"Packages encode", "package codecs", "Encode", shardgen, stdJSON, timeUnder(3)},
+	{"Packages encode", "package codecs", "Encode", shardgen, zstdJSON, speed(1)},
+	{"Packages GetMany", "packages", "GetMany", shardgen, stdJSON, speed(1.5)},
+	{"Packages train", "training", "Run", trainCommand, importCommand, timeUnder(10)},
 }
 
 func (t timings) speedup(ours, baseline string) float64 {
@@ -75,6 +86,13 @@ func speed(atLeast float64) goal {
 	return func(t timings, ours, baseline string) (string, string, bool) {
 		ratio := t.speedup(ours, baseline)
 		return fmt.Sprintf("%.2f", ratio), fmt.Sprint(atLeast), ratio >= atLeast
+	}
+}
+
+func timeUnder(limit float64) goal {
+	return func(t timings, ours, baseline string) (string, string, bool) {
+		times := 1 / t.speedup(ours, baseline)
+		return fmt.Sprintf("%.2f times the time", times), fmt.Sprint("under ", limit), times < limit
 	}
 }
 

@@ -52,12 +52,12 @@ func tenfold(ctx context.Context, c config, out io.Writer) error {
 
 func mapRung(c config, size int, large bool) rung {
 	f, w := watchedField(c, cities(size), generatedMaps(large))
-	return newRung(f, w, "hashes: cities", f.all())
+	return newRung(f, w, "hashes: cities", scanAll(f))
 }
 
 func arrayRung(c config, size int) rung {
 	f, w := watchedField(c, locations(size), openGeneratedArray)
-	return newRung(f, w, "arrays", f.all(), countBy(f))
+	return newRung(f, w, "arrays", scanAll(f), countBy(f))
 }
 
 func newRung[V comparable](f *field[V], w *watch, name string, further ...work) rung {
@@ -71,7 +71,7 @@ type scanner[V any] interface {
 	All(context.Context) iter.Seq2[shard.Entry[uint32, V], error]
 }
 
-func (f *field[V]) all() work {
+func scanAll[V comparable](f *field[V]) work {
 	return f.onLoaded("All", 1, func(ctx context.Context, s store[V]) (sample, error) {
 		var missing uint64 // the sum of the ids not seen yet
 		for id := range f.first(f.size) {

@@ -36,9 +36,11 @@ func (f *field[V]) onLoaded(name string, rounds int, attempt func(context.Contex
 	}}
 }
 
-func (f *field[V]) getMany(name string) work {
+func (f *field[V]) getMany(name string) work { return f.getBatch(name, batchKeys) }
+
+func (f *field[V]) getBatch(name string, keys int) work {
 	return f.onLoaded(name, brief, func(ctx context.Context, s store[V]) (sample, error) {
-		ids := f.probes(f.config.scaled(batchKeys))
+		ids := f.probes(f.config.scaled(keys))
 		var got func(int) V
 		cost, err := timed(ctx, len(ids), func() (err error) {
 			got, err = s.fetch(ctx, ids)

@@ -189,6 +189,21 @@ collections:
           - {bytes: "0100", values: ["1", "''", "''"]}
           - {bytes: "ff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["255", "'zzzzzzzzzzzzzzzzzzzz'", "'zzzzzzzzzzzzzzzzzzzz'"]}
           - {bytes: "33136b71696164796e636e6d766a6570766376677a", values: ["51", "'kqiadyncnmvjepvcvgz'", "''"]}
+  - name: "Liked"
+    storage: "buckets"
+    versions:
+      - version: 1
+        fingerprint: "2d2a533a"
+        prefix: "liked"
+        kind: "map"
+        key: "uint32"
+        fields:
+          - {id: 1, name: "value", type: "set", max: 50}
+          -   {depth: 1, id: 1, name: "value", type: "uint", bits: 32}
+        samples:
+          - {bytes: "00", values: ["[]"]}
+          - {bytes: "01ffffffff0f", values: ["[4294967295]"]}
+          - {bytes: "02ecd8f73b9ba8c6cd02", values: ["[125693036, 825196680]"]}
   - name: "Locations"
     versions:
       - version: 1
@@ -271,5 +286,20 @@ collections:
           - {bytes: "0100", values: ["1", "''", "''"]}
           - {bytes: "ff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["255", "'zzzzzzzzzzzzzzzzzzzz'", "'zzzzzzzzzzzzzzzzzzzz'"]}
           - {bytes: "33136b71696164796e636e6d766a6570766376677a", values: ["51", "'kqiadyncnmvjepvcvgz'", "''"]}
+  - name: "Viewed"
+    storage: "buckets"
+    versions:
+      - version: 1
+        fingerprint: "88e31a55"
+        prefix: "viewed"
+        kind: "map"
+        key: "uint32"
+        fields:
+          - {id: 1, name: "value", type: "list", max: 50}
+          -   {depth: 1, id: 1, name: "value", type: "uint", bits: 32}
+        samples:
+          - {bytes: "00", values: ["[]"]}
+          - {bytes: "02ffffffffffffffff", values: ["[4294967295, 4294967295]"]}
+          - {bytes: "02077dec6c312f8088", values: ["[125693036, 825196680]"]}
 
 end: true

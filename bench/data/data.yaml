@@ -45,3 +45,5 @@ collections:
   Locations: {kind: array, version: 1, key: uint32, value: Location, capacity: 1_000_000_000}
   Members: {kind: set, version: 1, key: uint32, capacity: 1_000_000}
   Seen: {kind: bloom, version: 1, key: uint32, capacity: 1_000_000, error_rate: 1%}
+  Viewed: {kind: map, version: 1, key: uint32, value: {list: uint32, max: 50}, capacity: 100_000}
+  Liked: {kind: map, version: 1, key: uint32, value: {set: uint32, max: 50}, capacity: 100_000}

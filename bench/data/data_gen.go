@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/binary"
 	"iter"
+	"slices"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -1569,6 +1570,308 @@ func (r *Seen) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Maintain(ctx, opts...)
 }
 
+// ViewedV1 is the pin that [OpenViewed] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var ViewedV1 struct{ ViewedV1x88e31a55 struct{} }
+
+// ViewedRepository has the methods of [Viewed], so that a mock can stand in for it.
+type ViewedRepository interface {
+	Get(ctx context.Context, key uint32) ([]uint32, error)
+	Set(ctx context.Context, key uint32, value []uint32) error
+	SetIfAbsent(ctx context.Context, key uint32, value []uint32) (bool, error)
+	Update(ctx context.Context, key uint32, change func(*[]uint32) error) ([]uint32, error)
+	Delete(ctx context.Context, key uint32) (bool, error)
+	Has(ctx context.Context, key uint32) (bool, error)
+	GetMany(ctx context.Context, keys []uint32) (map[uint32][]uint32, error)
+	SetMany(ctx context.Context, entries iter.Seq2[uint32, []uint32]) error
+	DeleteMany(ctx context.Context, keys []uint32) (int64, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[uint32, []uint32], error]
+	Replace(ctx context.Context, key uint32, value []uint32) (bool, error)
+	Upsert(ctx context.Context, key uint32, change func(*[]uint32) error) ([]uint32, error)
+	Push(ctx context.Context, key uint32, items ...uint32) error
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
+}
+
+var _ ViewedRepository = (*Viewed)(nil)
+
+// Viewed is a map whose entries are packed into shards, as buckets or as small Redis hashes.
+// Get one from [OpenViewed]. It is safe for concurrent use.
+type Viewed struct {
+	store *shard.Map[uint32, []uint32]
+}
+
+// OpenViewed opens the collection, and creates it if it is new. Pass [ViewedV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenViewed(ctx context.Context, rdb redis.UniversalClient, pin struct{ ViewedV1x88e31a55 struct{} }, opts ...shard.Option) (*Viewed, error) {
+	store, err := shard.OpenMap(ctx, rdb, _Viewed_spec, shard.IntKeys[uint32](), _Viewed_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Viewed{store: store}, nil
+}
+
+// Get returns the value of key, or [shard.ErrNotFound].
+func (r *Viewed) Get(ctx context.Context, key uint32) ([]uint32, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores value under key.
+func (r *Viewed) Set(ctx context.Context, key uint32, value []uint32) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// SetIfAbsent stores value unless key has one, and reports whether it did.
+func (r *Viewed) SetIfAbsent(ctx context.Context, key uint32, value []uint32) (bool, error) {
+	return r.store.SetIfAbsent(ctx, key, value)
+}
+
+// Update applies change to the value of key atomically and returns the result, or
+// [shard.ErrNotFound]. It calls change again if another writer got there first.
+func (r *Viewed) Update(ctx context.Context, key uint32, change func(*[]uint32) error) ([]uint32, error) {
+	return r.store.Update(ctx, key, change)
+}
+
+// Delete removes key and reports whether it was there.
+func (r *Viewed) Delete(ctx context.Context, key uint32) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// Has reports whether key has a value.
+func (r *Viewed) Has(ctx context.Context, key uint32) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// GetMany returns the values of those keys that have one.
+func (r *Viewed) GetMany(ctx context.Context, keys []uint32) (map[uint32][]uint32, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *Viewed) SetMany(ctx context.Context, entries iter.Seq2[uint32, []uint32]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// DeleteMany removes keys and returns how many were there.
+func (r *Viewed) DeleteMany(ctx context.Context, keys []uint32) (int64, error) {
+	return r.store.DeleteMany(ctx, keys)
+}
+
+// Len returns the number of entries.
+func (r *Viewed) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every entry, in no particular order. An error ends the sequence.
+func (r *Viewed) All(ctx context.Context) iter.Seq2[shard.Entry[uint32, []uint32], error] {
+	return r.store.All(ctx)
+}
+
+// Replace stores value only if key has one, and reports whether it did.
+func (r *Viewed) Replace(ctx context.Context, key uint32, value []uint32) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Viewed) Upsert(ctx context.Context, key uint32, change func(*[]uint32) error) ([]uint32, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
+// Push appends items to the list of key atomically, and keeps the last 50 items.
+func (r *Viewed) Push(ctx context.Context, key uint32, items ...uint32) error {
+	return shard.Push(ctx, r.store, key, items)
+}
+
+// Clear deletes everything in the collection.
+func (r *Viewed) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Viewed) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Viewed) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
+func (r *Viewed) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [ViewedV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Viewed) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
+}
+
+// LikedV1 is the pin that [OpenLiked] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var LikedV1 struct{ LikedV1x2d2a533a struct{} }
+
+// LikedRepository has the methods of [Liked], so that a mock can stand in for it.
+type LikedRepository interface {
+	Get(ctx context.Context, key uint32) ([]uint32, error)
+	Set(ctx context.Context, key uint32, value []uint32) error
+	SetIfAbsent(ctx context.Context, key uint32, value []uint32) (bool, error)
+	Update(ctx context.Context, key uint32, change func(*[]uint32) error) ([]uint32, error)
+	Delete(ctx context.Context, key uint32) (bool, error)
+	Has(ctx context.Context, key uint32) (bool, error)
+	GetMany(ctx context.Context, keys []uint32) (map[uint32][]uint32, error)
+	SetMany(ctx context.Context, entries iter.Seq2[uint32, []uint32]) error
+	DeleteMany(ctx context.Context, keys []uint32) (int64, error)
+	Len(ctx context.Context) (int64, error)
+	All(ctx context.Context) iter.Seq2[shard.Entry[uint32, []uint32], error]
+	Replace(ctx context.Context, key uint32, value []uint32) (bool, error)
+	Upsert(ctx context.Context, key uint32, change func(*[]uint32) error) ([]uint32, error)
+	Add(ctx context.Context, key uint32, members ...uint32) (int, error)
+	Remove(ctx context.Context, key uint32, members ...uint32) (int, error)
+	Contains(ctx context.Context, key uint32, member uint32) (bool, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+	Migrate(ctx context.Context, opts ...shard.MoveOption) error
+}
+
+var _ LikedRepository = (*Liked)(nil)
+
+// Liked is a map whose entries are packed into shards, as buckets or as small Redis hashes.
+// Get one from [OpenLiked]. It is safe for concurrent use.
+type Liked struct {
+	store *shard.Map[uint32, []uint32]
+}
+
+// OpenLiked opens the collection, and creates it if it is new. Pass [LikedV1] as the pin.
+// If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].
+func OpenLiked(ctx context.Context, rdb redis.UniversalClient, pin struct{ LikedV1x2d2a533a struct{} }, opts ...shard.Option) (*Liked, error) {
+	store, err := shard.OpenMap(ctx, rdb, _Liked_spec, shard.IntKeys[uint32](), _Liked_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Liked{store: store}, nil
+}
+
+// Get returns the value of key, or [shard.ErrNotFound].
+func (r *Liked) Get(ctx context.Context, key uint32) ([]uint32, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores value under key.
+func (r *Liked) Set(ctx context.Context, key uint32, value []uint32) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// SetIfAbsent stores value unless key has one, and reports whether it did.
+func (r *Liked) SetIfAbsent(ctx context.Context, key uint32, value []uint32) (bool, error) {
+	return r.store.SetIfAbsent(ctx, key, value)
+}
+
+// Update applies change to the value of key atomically and returns the result, or
+// [shard.ErrNotFound]. It calls change again if another writer got there first.
+func (r *Liked) Update(ctx context.Context, key uint32, change func(*[]uint32) error) ([]uint32, error) {
+	return r.store.Update(ctx, key, change)
+}
+
+// Delete removes key and reports whether it was there.
+func (r *Liked) Delete(ctx context.Context, key uint32) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// Has reports whether key has a value.
+func (r *Liked) Has(ctx context.Context, key uint32) (bool, error) {
+	return r.store.Has(ctx, key)
+}
+
+// GetMany returns the values of those keys that have one.
+func (r *Liked) GetMany(ctx context.Context, keys []uint32) (map[uint32][]uint32, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *Liked) SetMany(ctx context.Context, entries iter.Seq2[uint32, []uint32]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// DeleteMany removes keys and returns how many were there.
+func (r *Liked) DeleteMany(ctx context.Context, keys []uint32) (int64, error) {
+	return r.store.DeleteMany(ctx, keys)
+}
+
+// Len returns the number of entries.
+func (r *Liked) Len(ctx context.Context) (int64, error) {
+	return r.store.Len(ctx)
+}
+
+// All yields every entry, in no particular order. An error ends the sequence.
+func (r *Liked) All(ctx context.Context) iter.Seq2[shard.Entry[uint32, []uint32], error] {
+	return r.store.All(ctx)
+}
+
+// Replace stores value only if key has one, and reports whether it did.
+func (r *Liked) Replace(ctx context.Context, key uint32, value []uint32) (bool, error) {
+	return r.store.Replace(ctx, key, value)
+}
+
+// Upsert is Update, except that it starts from the zero value if key has none.
+func (r *Liked) Upsert(ctx context.Context, key uint32, change func(*[]uint32) error) ([]uint32, error) {
+	return r.store.Upsert(ctx, key, change)
+}
+
+// Add adds members to the set of key atomically, and returns how many were new.
+// If the set would have more than 50, it adds none and gives [shard.ErrOutOfRange].
+func (r *Liked) Add(ctx context.Context, key uint32, members ...uint32) (int, error) {
+	return shard.AddMembers(ctx, r.store, key, members)
+}
+
+// Remove removes members from the set of key atomically, and returns how many were there.
+// Removing the last member deletes the entry.
+func (r *Liked) Remove(ctx context.Context, key uint32, members ...uint32) (int, error) {
+	return shard.RemoveMembers(ctx, r.store, key, members)
+}
+
+// Contains reports whether key has a set with that member.
+func (r *Liked) Contains(ctx context.Context, key uint32, member uint32) (bool, error) {
+	return shard.ContainsMember(ctx, r.store, key, member)
+}
+
+// Clear deletes everything in the collection.
+func (r *Liked) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Liked) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Liked) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard fits the collection to the schema's capacity, or to [shard.Capacity], while it is in use.
+// If it stops part way, the data stays usable and another call finishes the move.
+// The storage changes only with an option such as shard.Storage(shard.Buckets).
+func (r *Liked) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// Migrate converts the collection to the layout of [LikedV1], after a trial that writes nothing.
+// From then on, programs built for an older layout get [shard.ErrLayoutMismatch].
+func (r *Liked) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Migrate(ctx, opts...)
+}
+
 // The identity of the stored layout of [Cities].
 const (
 	CitiesLayoutVersion     = 1
@@ -1776,6 +2079,126 @@ var _Seen_spec = &layout.Collection{
 		Capacity:  1000000,
 		ErrorRate: 0.01,
 	},
+}
+
+// The identity of the stored layout of [Viewed].
+const (
+	ViewedLayoutVersion     = 1
+	ViewedLayoutFingerprint = "88e31a55"
+)
+
+var _Viewed_spec = &layout.Collection{
+	Name:     "Viewed",
+	Prefix:   "viewed",
+	Capacity: 100000,
+	Storage:  "buckets",
+	Layout: &layout.Layout{
+		Kind:    "map",
+		Version: 1,
+		Key:     "uint32",
+		Value: layout.Record{Fields: []layout.Field{
+			{ID: 1, Name: "value", Type: "list", Max: 50, Inner: &layout.Record{Fields: []layout.Field{
+				{ID: 1, Name: "value", Type: "uint", Bits: 32},
+			}}},
+		}},
+	},
+}
+
+var _Viewed_codec = shard.Codec[[]uint32]{Append: _Viewed_append, Decode: _Viewed_decode}
+
+func _Viewed_append(v []uint32, dst []byte) ([]byte, error) {
+	if len(v) > 50 {
+		return dst, shardimpl.TooMany("value", len(v), 50)
+	}
+	out := slices.Grow(dst, len(v)*4+1)
+	var err error
+	out, err = shardimpl.AppendPacked(out, "value", v, 32, _Viewed_Item_append)
+	if err != nil {
+		return dst, err
+	}
+	return out, nil
+}
+
+func _Viewed_decode(src []byte) ([]uint32, error) {
+	var v []uint32
+	fieldValue, rest, err := shardimpl.CutPacked(src, "value", 50, 32, _Viewed_Item_decode)
+	if err != nil {
+		return nil, err
+	}
+	v = fieldValue
+	if len(rest) > 0 {
+		return nil, layout.WrongSize("value", len(src))
+	}
+	return v, nil
+}
+
+func _Viewed_Item_append(v uint32, dst []byte) ([]byte, error) {
+	var w0 uint64
+	w0 |= uint64(v)
+	out, b := layout.Extend(dst, 4, 0)
+	binary.BigEndian.PutUint32(b[0:], uint32(w0))
+	return out, nil
+}
+
+func _Viewed_Item_decode(src []byte) (uint32, error) {
+	if len(src) != 4 {
+		return 0, layout.WrongSize("value", len(src))
+	}
+	w0 := uint64(binary.BigEndian.Uint32(src[0:]))
+	var v uint32
+	v = uint32(w0)
+	return v, nil
+}
+
+// The identity of the stored layout of [Liked].
+const (
+	LikedLayoutVersion     = 1
+	LikedLayoutFingerprint = "2d2a533a"
+)
+
+var _Liked_spec = &layout.Collection{
+	Name:     "Liked",
+	Prefix:   "liked",
+	Capacity: 100000,
+	Storage:  "buckets",
+	Layout: &layout.Layout{
+		Kind:    "map",
+		Version: 1,
+		Key:     "uint32",
+		Value: layout.Record{Fields: []layout.Field{
+			{ID: 1, Name: "value", Type: "set", Max: 50, Inner: &layout.Record{Fields: []layout.Field{
+				{ID: 1, Name: "value", Type: "uint", Bits: 32},
+			}}},
+		}},
+	},
+}
+
+var _Liked_codec = shard.Codec[[]uint32]{Append: _Liked_append, Decode: _Liked_decode}
+
+func _Liked_append(v []uint32, dst []byte) ([]byte, error) {
+	if shardimpl.SetLen(v) > 50 {
+		return dst, shardimpl.TooMany("value", shardimpl.SetLen(v), 50)
+	}
+	out := slices.Grow(dst, len(v)+1)
+	var err error
+	out, err = shardimpl.AppendSet(out, "value", v, 32)
+	if err != nil {
+		return dst, err
+	}
+	return out, nil
+}
+
+func _Liked_decode(src []byte) ([]uint32, error) {
+	var v []uint32
+	fieldValue, rest, err := shardimpl.CutSet[uint32](src, "value", 50, 32)
+	if err != nil {
+		return nil, err
+	}
+	v = fieldValue
+	if len(rest) > 0 {
+		return nil, layout.WrongSize("value", len(src))
+	}
+	return v, nil
 }
 
 var _Country_codes = layout.NewDictionary(_Country_labels, 8, nil)

@@ -329,3 +329,107 @@ func TestSeen_Repository(t *testing.T) {
 	}
 	gentest.CheckBloom(t, r, 0, 1, 4294967295)
 }
+
+var _Viewed_checked = gentest.Codec[[]uint32]{
+	Record: &_Viewed_spec.Layout.Value,
+	Append: _Viewed_append,
+	Decode: _Viewed_decode,
+	Build: func(in []layout.Value) (v []uint32) {
+		v = gentest.List(in[0], func(in []layout.Value) (v uint32) {
+			v = uint32(in[0].Uint)
+			return v
+		})
+		return v
+	},
+}
+
+func TestViewed_RoundTrips(t *testing.T) {
+	_Viewed_checked.CheckRoundTrips(t)
+}
+
+func TestViewed_Refusals(t *testing.T) {
+	_Viewed_checked.CheckRefusals(t)
+}
+
+func TestViewed_LayoutV1(t *testing.T) {
+	_Viewed_checked.CheckLayout(t, _Viewed_spec.Layout, "88e31a55", []gentest.Sample{
+		{Hex: "00", Fields: []string{"[]"}},
+		{Hex: "02ffffffffffffffff", Fields: []string{"[4294967295,4294967295]"}},
+		{Hex: "02077dec6c312f8088", Fields: []string{"[125693036,825196680]"}},
+	})
+}
+
+func TestViewed_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Viewed_spec)
+	r, err := OpenViewed(t.Context(), shardtest.New(t), ViewedV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckMap(t, r, _Viewed_checked, 0, 1, 4294967295)
+	gentest.CheckReplace(t, r, _Viewed_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _Viewed_checked, r.Upsert)
+	gentest.CheckPush(t, r, _Viewed_checked, r.Push)
+}
+
+func TestViewed_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Viewed_spec)
+	p, err := OpenViewed(t.Context(), shardtest.New(t), ViewedV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Viewed_checked.Full())
+	}, p.Get)
+}
+
+var _Liked_checked = gentest.Codec[[]uint32]{
+	Record: &_Liked_spec.Layout.Value,
+	Append: _Liked_append,
+	Decode: _Liked_decode,
+	Build: func(in []layout.Value) (v []uint32) {
+		v = gentest.List(in[0], func(in []layout.Value) (v uint32) {
+			v = uint32(in[0].Uint)
+			return v
+		})
+		return v
+	},
+}
+
+func TestLiked_RoundTrips(t *testing.T) {
+	_Liked_checked.CheckRoundTrips(t)
+}
+
+func TestLiked_Refusals(t *testing.T) {
+	_Liked_checked.CheckRefusals(t)
+}
+
+func TestLiked_LayoutV1(t *testing.T) {
+	_Liked_checked.CheckLayout(t, _Liked_spec.Layout, "2d2a533a", []gentest.Sample{
+		{Hex: "00", Fields: []string{"[]"}},
+		{Hex: "01ffffffff0f", Fields: []string{"[4294967295]"}},
+		{Hex: "02ecd8f73b9ba8c6cd02", Fields: []string{"[125693036,825196680]"}},
+	})
+}
+
+func TestLiked_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Liked_spec)
+	r, err := OpenLiked(t.Context(), shardtest.New(t), LikedV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckMap(t, r, _Liked_checked, 0, 1, 4294967295)
+	gentest.CheckReplace(t, r, _Liked_checked, r.Replace)
+	gentest.CheckUpsert(t, r, _Liked_checked, r.Upsert)
+	gentest.CheckMembers(t, r, _Liked_checked, r.Add, r.Remove, r.Contains)
+}
+
+func TestLiked_Reshard(t *testing.T) {
+	gentest.Shrink(t, &_Liked_spec)
+	p, err := OpenLiked(t.Context(), shardtest.New(t), LikedV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckReshard(t, p, 0, func() error {
+		return p.Set(t.Context(), 0, _Liked_checked.Full())
+	}, p.Get)
+}

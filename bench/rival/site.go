@@ -1,8 +1,8 @@
-// Package rival holds the benchmark's fixed-width record as other codecs declare it.
+// Package rival holds the benchmark's records as other codecs declare them.
 package rival
 
 //go:generate go tool msgp -io=false -tests=false
-//go:generate sh -c "protoc --plugin=protoc-gen-go=$DOLLAR(go tool -n protoc-gen-go) --go_out=. --go_opt=paths=source_relative site.proto"
+//go:generate sh -c "protoc --plugin=protoc-gen-go=$DOLLAR(go tool -n protoc-gen-go) --go_out=. --go_opt=paths=source_relative site.proto package.proto"
 
 // A tuple has no field names, which is msgp's fastest form.
 //msgp:tuple Site
