@@ -36,8 +36,9 @@ const (
 
 // Book is a table of phrases. It is safe for concurrent use.
 type Book struct {
-	phrases []string
-	short   int // how many of the first phrases have a code of one byte
+	phrases  []string
+	short    int // how many of the first phrases have a code of one byte
+	spelling spelling
 
 	// A program that only reads never builds the matcher.
 	matcher func() *matcher
@@ -66,8 +67,8 @@ func New(phrases []string) (*Book, error) {
 		}
 		seen[phrase] = true
 	}
-	b := &Book{phrases: slices.Clone(phrases), short: shortCodes(len(phrases))}
-	b.matcher = sync.OnceValue(func() *matcher { return newMatcher(b.phrases) })
+	b := &Book{phrases: slices.Clone(phrases), short: shortCodes(len(phrases)), spelling: newSpelling(phrases)}
+	b.matcher = sync.OnceValue(func() *matcher { return newMatcher(b) })
 	return b, nil
 }
 

@@ -115,18 +115,46 @@ func leastSize(b *Book, text string) int {
 
 func TestEncodingIsCloseToTheShortest(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	var total, least int
+	var parser Parser
+	var encoded, parsed, least int
 	for range 40 {
 		letters := "\x00ab\xff\x01cdefg"[:2+r.IntN(9)]
 		b := randomBook(t, r, letters)
 		for range 10 {
 			text := randomText(r, letters+"z", r.IntN(100))
-			total += len(roundTrip(t, b, []byte(text)))
+			encoded += len(roundTrip(t, b, []byte(text)))
+			parsed += len(b.appendTokens(nil, []byte(text), parser.Parse(b, []byte(text))))
 			least += leastSize(b, text)
 		}
 	}
-	if total < least || float64(total) > 1.01*float64(least) {
-		t.Errorf("the texts take %d bytes, and could take %d", total, least)
+	if parsed < least || float64(parsed) > 1.01*float64(least) {
+		t.Errorf("by Parse the texts take %d bytes, and could take %d", parsed, least)
+	}
+	if encoded < least || float64(encoded) > 1.03*float64(least) {
+		t.Errorf("by Encode the texts take %d bytes, and could take %d", encoded, least)
+	}
+}
+
+func TestLanesFindTheStatesOfOnePass(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 3))
+	books := []*Book{mustNew(t, "b", strings.Repeat("a", MaxPhrase))} // whose phrase spans several lanes
+	for range 10 {
+		books = append(books, randomBook(t, r, "ab\x00\xff"))
+	}
+	for _, b := range books {
+		m := b.matcher()
+		for length := range 200 {
+			text := []byte(randomText(r, "aab\x00\xffz"[:1+r.IntN(6)], length))
+			got := make([]int32, length)
+			m.scan(got, text)
+			want := root
+			for i, c := range text {
+				want = m.next(want, c)
+				if got[i] != want {
+					t.Fatalf("after %d bytes of %q the state is %d, want %d", i+1, text, got[i], want)
+				}
+			}
+		}
 	}
 }
 

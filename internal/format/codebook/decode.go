@@ -10,7 +10,7 @@ var (
 	errNoPhrase = errors.New("a code stands for no phrase of the codebook")
 )
 
-// Decode appends the text that some codes stand for.
+// Decode appends the text that some codes stand for. It may also change the spare capacity of dst.
 func (b *Book) Decode(dst, codes []byte) ([]byte, error) {
 	for len(codes) > 0 {
 		first := int(codes[0])
@@ -35,7 +35,7 @@ func (b *Book) Decode(dst, codes []byte) ([]byte, error) {
 		if phrase >= len(b.phrases) {
 			return nil, errNoPhrase
 		}
-		dst = append(dst, b.phrases[phrase]...)
+		dst = b.spelling.append(dst, phrase)
 	}
 	return dst, nil
 }

@@ -5,6 +5,10 @@ import (
 	"sync"
 )
 
+// longText is the length from which Encode parses quickly. A shorter text takes little time either way, and each byte
+// is a larger share of its codes.
+const longText = 64
+
 // parsers keeps the working memory of Encode, which is several times its text.
 var parsers = sync.Pool{New: func() any { return new(Parser) }}
 
@@ -12,7 +16,13 @@ var parsers = sync.Pool{New: func() any { return new(Parser) }}
 func (b *Book) Encode(dst, text []byte) []byte {
 	p := parsers.Get().(*Parser)
 	defer parsers.Put(p)
-	codes := b.appendTokens(dst, text, p.Parse(b, text))
+	var tokens []Token
+	if len(text) < longText {
+		tokens = p.Parse(b, text)
+	} else {
+		tokens = p.parseQuickly(b, text)
+	}
+	codes := b.appendTokens(dst, text, tokens)
 	if len(codes)-len(dst) > len(text)+MaxGrowth {
 		codes = append(codes[:len(dst)], lastRun)
 		codes = append(codes, text...)

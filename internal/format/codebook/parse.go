@@ -14,6 +14,7 @@ type Token struct {
 // Parser cuts texts into tokens. Its zero value is ready, and it reuses its memory from one text to the next.
 type Parser struct {
 	steps  []step
+	states []int32
 	tokens []Token
 }
 
