@@ -23,7 +23,7 @@ func tiny(t *testing.T, args ...string) string {
 	t.Helper()
 	redistest.Start(t).Stop() // skips the test where there is no server
 	var out strings.Builder
-	if err := run(t.Context(), append([]string{"-scale", "0.002", "-repeats", "1"}, args...), &out, io.Discard); err != nil {
+	if err := run(t.Context(), append([]string{"-scale", "0.002", "-repeats", "1", "-packages", ""}, args...), &out, io.Discard); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -67,7 +67,7 @@ func TestEverySpeed(t *testing.T) {
 	for _, target := range targets {
 		wantAll(t, out, "| "+target.name+" | "+target.baseline+" | ")
 	}
-	wantAll(t, out, "\n| "+keyEach, "\n| "+oneHash, "\n| "+oneSet, "\n| "+oneKey, "\n| "+msgp)
+	wantAll(t, out, "\n| "+keyEach, "\n| "+oneHash, "\n| "+oneSet, "\n| "+oneKey, "\n| "+msgp, "\n| "+zstdProtobuf, "\n| "+listEach, "\n| "+setEach)
 	if bars := len(drawn(t, path).Bars); bars != 13 {
 		t.Errorf("the chart has %d bars, want 13", bars)
 	}
@@ -144,7 +144,7 @@ func TestBadFlags(t *testing.T) {
 	for args, want := range map[string]string{
 		"-only nothing": "Hashes SetMany", "-only (": "-only", "-repeats 0": "-repeats", "-scale NaN": "-scale",
 		"-only codec -chart c.svg": "-chart", "-tenfold -only bloom": "buckets: cities", "maps": "not a flag",
-		"-only codec -curve c.svg": "-curve", "-cities absent.csv": "-cities",
+		"-only codec -curve c.svg": "-curve", "-cities absent.csv": "-cities", "-packages absent.jsonl": "-packages",
 	} {
 		if err := run(t.Context(), strings.Fields(args), io.Discard, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error with %q", args, err, want)
@@ -181,6 +181,9 @@ func TestVerdicts(t *testing.T) {
 	}
 	if _, _, holds := speed(2.1)(times, "a", "b"); holds {
 		t.Error("twice the speed meets a target of 2.1")
+	}
+	if ratio, _, holds := timeUnder(2)(times, "b", "a"); ratio != "2.00 times the time" || holds {
+		t.Errorf("twice the time gave %s, %v for a limit of 2", ratio, holds)
 	}
 	if _, _, holds := aheadWithoutAllocating(times, "a", "b"); holds {
 		t.Error("an allocation went unnoticed")

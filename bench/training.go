@@ -92,7 +92,7 @@ type training struct {
 	copies int
 }
 
-func trainings(p corpus) []training { return []training{{p.lesson(), 1}, {p, 10}} }
+func trainings(p corpus) []training { return []training{{p.lesson(), 1}, {p, 2}, {p, 10}} }
 
 func (t training) rows() int { return len(t.corpus) * t.copies }
 
@@ -130,7 +130,7 @@ func printTrainings(ctx context.Context, c config, out io.Writer, picked []train
 	if len(picked) == 0 {
 		return nil
 	}
-	fmt.Fprint(out, "\n### Peak memory of train\n\nEach row is one run. The longer file has every package ten times.\n\n")
+	fmt.Fprint(out, "\n### Peak memory of train\n\nEach row is one run. The longer files have every package twice, and ten times.\n\n")
 	header(out, 0, "Rows", "Learnt from", "Time", "Peak resident MiB")
 	for _, t := range picked {
 		fmt.Fprintln(c.progress, t.name())
