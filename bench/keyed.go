@@ -106,7 +106,6 @@ func (m keyedMap[K, V]) SetMany(ctx context.Context, entries iter.Seq2[uint32, V
 	})
 }
 
-//nolint:unused // It is called through store, which the linter misses for this generic type.
 func (m keyedMap[K, V]) fetch(ctx context.Context, ids []uint32) (func(int) V, error) {
 	keys := keysOf(ids, m.key)
 	found, err := m.GetMany(ctx, keys)
