@@ -87,14 +87,16 @@ var protoFormat = format[*rival.ProtoPackage]{
 }
 
 // storedFormat takes the two steps that a map takes: the generated codec, and the codebook.
+// Like json.Marshal, it works in a buffer that it reuses and allocates its result. It is for one goroutine.
 func storedFormat() (f format[debian.Package], err error) {
 	loaded, err := schema.Load(packageSchema)
 	if err != nil {
 		return f, err
 	}
 	packer, err := codebook.NewPacker(loaded.Collections[0].Spec.Layout)
-	f.encode = func(dst []byte, p debian.Package) ([]byte, error) {
-		record, err := p.AppendBinary(dst)
+	var record []byte
+	f.encode = func(_ []byte, p debian.Package) (_ []byte, err error) {
+		record, err = p.AppendBinary(record[:0])
 		if err != nil {
 			return nil, err
 		}
