@@ -42,7 +42,7 @@ func emitJSONMethods(f *jen.File, r *model.Record) {
 			jen.Id("tagged").Op(":=").Add(toJSON.converter(r)).Call(jen.Op("*").Id("v")),
 			jen.Err().Op(":=").Qual("encoding/json", "Unmarshal").Call(jen.Id("text"), jen.Op("&").Id("tagged")),
 			jen.Op("*").Id("v").Op("=").Add(fromJSON.converter(r)).Call(jen.Id("tagged")),
-			jen.Return(jen.Err())))
+			jen.Return(jen.Qual(shardimplPath, "NameStruct").Call(jen.Err(), jen.Lit(r.Name)))))
 }
 
 // A direction is toward the struct with tags, or back. Its text starts the names of the runtime's functions.

@@ -116,7 +116,7 @@ func parseError(err error, text, want string) error {
 	case err == nil:
 		return nil
 	case errors.Is(err, strconv.ErrRange):
-		return fmt.Errorf("%s is %w", text, fault.ErrOutOfRange)
+		return fmt.Errorf("%.60s is %w", text, fault.ErrOutOfRange)
 	}
-	return fmt.Errorf("%q is not %s", text, want)
+	return fmt.Errorf("%.60q is not %s", text, want)
 }

@@ -191,3 +191,20 @@ func TestDescriptorsThatCannotWorkAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAnErrorQuotesOnlyTheStartOfALongText(t *testing.T) {
+	country := layout.Field{Type: layout.Enum, Bits: 8, Enum: countries()}
+	decimal := layout.Field{Type: layout.Decimal, Bits: 8, Max: 255}
+	for _, f := range []layout.Field{
+		sized(layout.Bool, 1), sized(layout.Uint, 8), sized(layout.Int, 8), sized(layout.Float, 32), sized(layout.UUID, 128),
+		sized(layout.Varuint, 0), sized(layout.Hex, 17), sized(layout.IP, 0), upTo(layout.Bytes, 9), country, decimal,
+		times(2, sized(layout.Uint, 8)), point(), listOf(3, sized(layout.Uint, 8)),
+	} {
+		for _, letter := range []string{"z", "9"} {
+			_, err := encodeText(bare(t, f), strings.Repeat(letter, 3001))
+			if err == nil || len(err.Error()) > 250 {
+				t.Errorf("%s: got %.300v", f.TypeText(), err)
+			}
+		}
+	}
+}

@@ -141,7 +141,7 @@ func (f *codecField) parse(text string, parent uint64) (Value, error) {
 func (f *codecField) parseItems(text string, parent uint64) (Value, error) {
 	lines, err := csv.NewReader(strings.NewReader(text)).ReadAll()
 	if err != nil || len(lines) != 1 || len(lines[0]) != f.Count {
-		return Value{}, fmt.Errorf("%q is not %d items with commas between them", text, f.Count)
+		return Value{}, fmt.Errorf("%.60q is not %d items with commas between them", text, f.Count)
 	}
 	items := make([]Value, f.Count)
 	for i, item := range lines[0] {

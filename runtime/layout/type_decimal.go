@@ -62,7 +62,7 @@ func (decimalCoder) parse(f *codecField, text string, _ uint64) (Value, error) {
 		return Value{}, parseError(err, text, "a number")
 	}
 	if n == 0 && !mayRoundToZero(f.Field, text) {
-		return Value{}, fmt.Errorf("%s is %w: want %s", text, fault.ErrOutOfRange, f.Range())
+		return Value{}, fmt.Errorf("%.60s is %w: want %s", text, fault.ErrOutOfRange, f.Range())
 	}
 	return Value{Int: n}, nil
 }

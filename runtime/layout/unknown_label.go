@@ -22,7 +22,7 @@ func (unknownLabel) Unwrap() error { return fault.ErrOutOfRange }
 
 func (e unknownLabel) Error() string {
 	d := e.dict
-	message := fmt.Sprintf("%s has no label %q", d.name, e.text)
+	message := fmt.Sprintf("%s has no label %.60q", d.name, e.text)
 	if d.parent != nil && e.parent != 0 {
 		message += fmt.Sprintf(" under %s %s", d.parent.name, d.parent.Text(e.parent))
 	}

@@ -2,12 +2,21 @@ package shardimpl
 
 import (
 	"encoding/json"
+	"errors"
 	"strconv"
 
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
 // A record with `json: true` is converted to a struct that has tags, and back. The functions here convert its fields.
+
+// NameStruct puts a record's name in an error of package json, in place of the name of a struct with tags.
+func NameStruct(err error, record string) error {
+	if wrongType, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrongType.Struct != "" {
+		wrongType.Struct = record
+	}
+	return err
+}
 
 // Same converts nothing.
 func Same[T any](v T) T { return v }

@@ -186,7 +186,7 @@ func (v *Package) UnmarshalJSON(text []byte) error {
 	tagged := _Package_jsonTo(*v)
 	err := json.Unmarshal(text, &tagged)
 	*v = _Package_jsonFrom(tagged)
-	return err
+	return shardimpl.NameStruct(err, "Package")
 }
 
 type _Package_json struct {

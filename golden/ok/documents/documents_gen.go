@@ -206,7 +206,7 @@ func (v *Package) UnmarshalJSON(text []byte) error {
 	tagged := _Package_jsonTo(*v)
 	err := json.Unmarshal(text, &tagged)
 	*v = _Package_jsonFrom(tagged)
-	return err
+	return shardimpl.NameStruct(err, "Package")
 }
 
 type _Package_json struct {
@@ -962,7 +962,7 @@ func (v *Profile) UnmarshalJSON(text []byte) error {
 	tagged := _Profile_jsonTo(*v)
 	err := json.Unmarshal(text, &tagged)
 	*v = _Profile_jsonFrom(tagged)
-	return err
+	return shardimpl.NameStruct(err, "Profile")
 }
 
 type _Profile_json struct {

@@ -61,7 +61,7 @@ func (t Type) Parse(text string) (Key, error) {
 	case UUID:
 		id, err := uuid.Parse(text)
 		if err != nil {
-			return Key{}, fmt.Errorf("%w: %q is not a UUID", fault.ErrOutOfRange, text)
+			return Key{}, fmt.Errorf("%w: %.60q is not a UUID", fault.ErrOutOfRange, text)
 		}
 		return Key{Text: string(id[:])}, nil
 	case Text:

@@ -54,6 +54,13 @@ func TestUnmarshalKeepsWhatTheJSONLacks(t *testing.T) {
 	}
 }
 
+func TestAnUnmarshalErrorNamesTheRecord(t *testing.T) {
+	const want = "json: cannot unmarshal number into Go struct field Trip.stops.city_name of type string"
+	if err := json.Unmarshal([]byte(`{"stops":[{"city_name":1}]}`), new(Trip)); err == nil || err.Error() != want {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestASetIsSortedWithoutChangingTheCallersSlice(t *testing.T) {
 	riders := []int16{7, -2, 7, 0, 7}
 	stored, err := Trip{Riders: riders}.MarshalBinary()
