@@ -33,7 +33,7 @@ func TestWhatHasNoCodeIsNotPrintedAsSomethingElse(t *testing.T) {
 	}
 	for want, emit := range map[string]func(){
 		`the field type "novel" has no coder`: func() { encode(layout.Field{Type: "novel", Bits: 8}) },
-		`no code for the uint field "n"`:      func() { encode(layout.Field{Name: "n", Type: layout.Uint, Max: 9}) },
+		`a uint cannot have 0 bits`:           func() { encode(layout.Field{Name: "n", Type: layout.Uint, Max: 9}) },
 		`no key type "novel"`:                 func() { keyCodec(&model.Key{Type: "novel"}) },
 		`no code for the lock format 3`:       func() { supportConstant(3) },
 		`the kind "novel" has no row`: func() {

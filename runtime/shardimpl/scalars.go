@@ -21,25 +21,20 @@ func CutVarint(src []byte) (n int64, rest []byte, ok bool) {
 	return varint.Unzigzag(stored), rest, ok
 }
 
-const hexDigits = "0123456789abcdef"
+// usualHexSize is how many bytes of a hex field stay on the stack.
+const usualHexSize = 64
 
 // PutHex writes the digits of size bytes, or none, at any bit offset, into bits that are still zero.
 func PutHex(dst []byte, offset, size int, path, digits string) error {
 	if digits == "" {
 		return nil
 	}
-	if len(digits) != 2*size {
+	data, err := hex.AppendDecode(make([]byte, 0, usualHexSize), []byte(digits))
+	if err != nil || len(data) != size || strings.ContainsAny(digits, "ABCDEF") {
 		return notHex(path, digits, size)
 	}
 	layout.PutBits(dst, offset, 1, 1)
-	for i := range size {
-		high := strings.IndexByte(hexDigits, digits[2*i])
-		low := strings.IndexByte(hexDigits, digits[2*i+1])
-		if high < 0 || low < 0 {
-			return notHex(path, digits, size)
-		}
-		layout.PutBytes(dst, offset+1+8*i, []byte{byte(high<<4 | low)})
-	}
+	layout.PutBytes(dst, offset+1, data)
 	return nil
 }
 
@@ -52,10 +47,9 @@ func GetHex(src []byte, offset, size int) (digits string, ok bool) {
 	if layout.GetBits(src, offset, 1) == 0 {
 		return "", layout.AllZero(src, offset, offset+1+8*size)
 	}
-	const usualSize = 64 // These stay on the stack.
-	data := append(make([]byte, 0, usualSize), make([]byte, size)...)
+	data := append(make([]byte, 0, usualHexSize), make([]byte, size)...)
 	layout.GetBytes(data, src, offset+1)
-	return string(hex.AppendEncode(make([]byte, 0, 2*usualSize), data)), true
+	return string(hex.AppendEncode(make([]byte, 0, 2*usualHexSize), data)), true
 }
 
 // IPLen is the number of bytes that an address takes.
