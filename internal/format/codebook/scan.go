@@ -38,18 +38,22 @@ func shortestRest(lanes *[laneCount]lane) int32 {
 // whether a child exists cannot be predicted.
 func (m *matcher) advance(lanes *[laneCount]lane, steps int32, states []int32, text []byte) {
 	trie := m.states
-	for range steps {
-		for i := range lanes {
-			l := &lanes[i]
-			at := l.at
-			s := &trie[l.state]
-			child := s.base + int32(text[at])
-			exists := oneIf(trie[child].under == s.base)
-			l.state = s.fallback + exists*(child-s.fallback)
-			l.at = at + exists
-			states[at] = l.state
-		}
+	step := func(state, at int32) (int32, int32) {
+		s := &trie[state]
+		child := s.base + int32(text[at])
+		exists := oneIf(trie[child].under == s.base)
+		state = s.fallback + exists*(child-s.fallback)
+		states[at] = state
+		return state, at + exists
 	}
+	a, b, c, d := lanes[0], lanes[1], lanes[2], lanes[3] // Copies can stay in registers.
+	for range steps {
+		a.state, a.at = step(a.state, a.at)
+		b.state, b.at = step(b.state, b.at)
+		c.state, c.at = step(c.state, c.at)
+		d.state, d.at = step(d.state, d.at)
+	}
+	*lanes = [laneCount]lane{a, b, c, d}
 }
 
 func oneIf(condition bool) int32 {
