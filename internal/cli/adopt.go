@@ -61,9 +61,11 @@ What does not fit is reported and left out, and the exit status is then 1.`,
 	flags.StringVar(&a.schema, "schema", "", "create the collection from this `SCHEMA`")
 	flags.StringSliceVar(&a.options.Skip, "skip", nil, "leave out these `FIELDS` of the source")
 	flags.Var(&a.options.Dates, "dates", "read 01/02/2026 as dmy or mdy")
+	flags.Var(&a.options.Bytes, "bytes", "read bytes in JSON as hex or base64")
 	flags.BoolVar(&a.DryRun, "dry-run", false, "only check that the source fits")
 	flags.BoolVar(&a.verifyOnly, "verify-only", false, "only compare the collection with the source")
 	suggest(cmd, "dates", "dmy", "mdy")
+	suggest(cmd, "bytes", "hex", "base64")
 	cmd.MarkFlagsMutuallyExclusive("dry-run", "verify-only")
 	return cmd
 }

@@ -18,6 +18,7 @@ func addSampleFlags(cmd *cobra.Command, o *transfer.Options) {
 	flags.BoolVar(&o.AllowMissing, "allow-missing", false, "take zero for a missing column or an empty cell")
 	flags.Var(&o.Spelling.DecimalMark, "decimal", "point or comma: how to read 1.234 and 1,234")
 	flags.Var(&o.Spelling.Dates, "dates", "dmy or mdy: how to read 01/02/2024")
+	flags.Var(&o.Spelling.Bytes, "bytes", "hex or base64: how to read a bytes field")
 }
 
 // sampleSource reads a file as entries of a collection. It sets no capacity, so that a plan can warn of

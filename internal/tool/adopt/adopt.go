@@ -26,11 +26,12 @@ var ErrWrongSource = errors.New("wrong source")
 
 // Options say what to adopt, and where to report.
 type Options struct {
-	From      string        // a Redis key, or a pattern with marks for the entry's key and perhaps a {field}
-	Key       string        // how the elements of one Redis key write a composite key, such as *:*; empty for 7,12
-	Namespace string        // of the collection
-	Skip      []string      // fields of the source that are not copied
-	Dates     tabular.Order // of day and month, where a date leaves that open
+	From      string           // a Redis key, or a pattern with marks for the entry's key and perhaps a {field}
+	Key       string           // how the elements of one Redis key write a composite key, such as *:*; empty for 7,12
+	Namespace string           // of the collection
+	Skip      []string         // fields of the source that are not copied
+	Dates     tabular.Order    // of day and month, where a date leaves that open
+	Bytes     tabular.Encoding // of bytes within JSON
 
 	Problem  func(Problem)                   // called once for each problem
 	Progress func(stage string, items int64) // how far a pass has come

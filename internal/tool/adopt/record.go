@@ -26,7 +26,7 @@ func newRecordReader(entryType dynamic.EntryType, o Options) *recordReader {
 		entryType: entryType,
 		isBytes:   kind.Of(entryType.Kind).Value == kind.Bytes,
 		records:   fieldtext.NewRecordReader(entryType.Record, fieldtext.Options{AllowMissing: true, FromRedis: true, Skip: o.Skip}),
-		spelling:  tabular.Spelling{DecimalMark: tabular.Point, Dates: o.Dates},
+		spelling:  tabular.Spelling{DecimalMark: tabular.Point, Dates: o.Dates, Bytes: o.Bytes},
 		fields:    map[string]*fieldtext.Field{},
 	}
 	if entryType.Record == nil {

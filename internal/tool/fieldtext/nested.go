@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/tool/tabular"
@@ -24,6 +25,16 @@ func within(name string, err error) error {
 }
 
 func inItem(i int, err error) error { return within(fmt.Sprintf("[%d]", i), err) }
+
+// newInnerReader returns the reader of a field's inner record.
+func newInnerReader(f Field, o Options) *RecordReader {
+	inner := NewRecordReader(f.Inner, o)
+	for i := range inner.Fields {
+		inner.Fields[i].isNested = true
+		inner.Fields[i].isItem = f.Item() != nil
+	}
+	return inner
+}
 
 // readNested returns the value of a field that has an inner record.
 func (r *Reader) readNested(cell tabular.Member, spelling tabular.Spelling) (v layout.Value, err error) {
@@ -92,19 +103,26 @@ func (r *Reader) readRecords(cell tabular.Member, spelling tabular.Spelling) (v 
 }
 
 func (r *Reader) readRecord(cell tabular.Member, spelling tabular.Spelling) (v layout.Value, err error) {
+	if !strings.HasPrefix(strings.TrimSpace(cell.Text), "{") {
+		return v, fmt.Errorf(`%.60q is not a JSON object: write one like {%q: ...}`, cell.Text, r.Inner.Fields[0].Name)
+	}
 	members, err := tabular.Members(wire.Bytes(cell.Text))
 	if err != nil {
 		return v, fmt.Errorf(`%w: write an object like {%q: ...}, with double quotes`, err, r.Inner.Fields[0].Name)
 	}
-	members = slices.DeleteFunc(members, func(m tabular.Member) bool {
-		return slices.ContainsFunc(r.options.Skip, func(name string) bool { return tabular.Fold(name) == tabular.Fold(m.Name) })
-	})
-	cells, err := r.inner.Arrange(members)
+	cells, err := r.inner.Arrange(slices.DeleteFunc(members, r.inner.skips))
 	if err != nil {
 		return v, err
 	}
 	v.Items, err = r.inner.readWithin(cells, spelling)
 	return v, err
+}
+
+// skips reports whether to leave a member out of a nested record. It keeps one that is a field, since the name may
+// have been given for a member at another depth.
+func (r *RecordReader) skips(m tabular.Member) bool {
+	isNamed := slices.ContainsFunc(r.options.Skip, func(name string) bool { return tabular.Fold(name) == tabular.Fold(m.Name) })
+	return isNamed && !r.Knows(m.Name)
 }
 
 // readWithin is read for cells that come from inside another cell, and may change them. Programs leave empty members out

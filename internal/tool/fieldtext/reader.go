@@ -14,13 +14,15 @@ import (
 // ErrMissing is the error for a field that needs a value and has none.
 var ErrMissing = errors.New("there is no value: give one, or pass --allow-missing to store zero")
 
+var errBlankItem = errors.New("the item has no value: remove it, or use a list whose items are optional")
+
 // Options say how a [Reader] treats cells.
 type Options struct {
 	AllowMissing  bool // read a missing value as zero
 	IgnoreUnknown bool // skip the members that no field has
 
 	// FromRedis is set if the cells within a nested record or a list need [Field.FromRedis]. Skip then has the names of
-	// members to leave out of nested records.
+	// members to leave out of any nested record that has no such field.
 	FromRedis bool
 	Skip      []string
 }
@@ -32,7 +34,9 @@ type Reader struct {
 	options Options
 	rounded int64
 
-	inner *RecordReader // of a nested record, or of each item of a list
+	inner    *RecordReader // of a nested record, or of each item of a list
+	isNested bool          // the field is within another
+	isItem   bool          // it is the item of a list or a set
 
 	// These are only for an enum.
 	labels labelIndex
@@ -51,7 +55,7 @@ func NewReaders(fields []layout.Field, o Options) []Reader {
 			readers[i].parent = &readers[parent]
 		}
 		if f.Inner != nil {
-			readers[i].inner = NewRecordReader(f.Inner, o)
+			readers[i].inner = newInnerReader(f, o)
 		}
 	}
 	return readers
@@ -77,7 +81,7 @@ func (r *Reader) Read(cell tabular.Member, spelling tabular.Spelling) (string, e
 		if r.isPresentButEmpty(cell) {
 			return presentButEmpty, nil
 		}
-		if r.coder.isBlank(cell) {
+		if r.isBlank(cell, spelling) {
 			return "", r.checkBlank(cell)
 		}
 		return r.coder.read(r, cell, spelling.For(cell))
@@ -90,17 +94,29 @@ func (r *Reader) Read(cell tabular.Member, spelling tabular.Spelling) (string, e
 	panic(r.unknownShape())
 }
 
+// isBlank reports whether the cell of one element says that there is no value.
+func (r *Reader) isBlank(cell tabular.Member, spelling tabular.Spelling) bool {
+	if r.isBase64(cell, spelling) {
+		return cell.Text == "" // "NULL" is three bytes.
+	}
+	return r.coder.isBlank(cell)
+}
+
 // isPresentButEmpty reports whether a cell is an empty string, for an optional field that can hold that as well as nothing.
 func (r *Reader) isPresentButEmpty(cell tabular.Member) bool {
 	return r.Optional && cell.Kind == tabular.String && cell.Text == "" && r.hasEmptyText()
 }
 
-// checkBlank returns [ErrMissing] unless the field accepts a blank cell.
+// checkBlank returns an error unless the field accepts a blank cell.
 func (r *Reader) checkBlank(cell tabular.Member) error {
-	if MayBeLeftOut(r.Field.Field) || r.options.AllowMissing {
+	switch {
+	case MayBeLeftOut(r.Field.Field):
 		return nil
-	}
-	if cell.Kind != tabular.Missing && r.coder.blankRule(r.Field.Field) == alwaysZero {
+	case cell.Kind != tabular.Missing && r.coder.blankRule(r.Field.Field) == alwaysZero:
+		return nil
+	case r.isItem: // Zero in its place would be an item that the source does not have.
+		return errBlankItem
+	case r.options.AllowMissing:
 		return nil
 	}
 	return ErrMissing

@@ -11,9 +11,8 @@ import (
 )
 
 var (
-	errUnknown        = errors.New("no field has this name: pass --ignore-unknown to leave it out")
-	errUnknownInRedis = errors.New("no field has this name: add it to the schema, or leave it out with --skip")
-	errTwice          = errors.New("the field is given twice")
+	errUnknown = errors.New("no field has this name: pass --ignore-unknown to leave it out")
+	errTwice   = errors.New("the field is given twice")
 )
 
 // A MemberError is a problem with one named value.
@@ -127,7 +126,7 @@ func (r *RecordReader) Assign(cells, members []tabular.Member) error {
 	for _, m := range members {
 		switch i, known := r.byName[tabular.Fold(m.Name)]; {
 		case !known && r.options.FromRedis:
-			return &MemberError{m.Name, errUnknownInRedis}
+			return &MemberError{m.Name, fmt.Errorf("no field has this name: add it to the schema, or leave it out with --skip %.60q", m.Name)}
 		case !known && !r.options.IgnoreUnknown:
 			return &MemberError{m.Name, errUnknown}
 		case !known:

@@ -1,14 +1,17 @@
 package fieldtext
 
 import (
+	"encoding/base64"
 	"encoding/hex"
+	"encoding/json"
+	"fmt"
 
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
-// A bytesCoder is for bytes, which are hex in a file and raw in Redis.
+// A bytesCoder is for bytes, which are raw in Redis. A file has them in hex, or as Go's encoding/json writes them.
 type bytesCoder struct{}
 
 func (bytesCoder) isBlank(cell tabular.Member) bool { return tabular.Blank(cell.Text) }
@@ -26,8 +29,31 @@ func (bytesCoder) describe(f *layout.Field) string { return describeLength(f) }
 
 func (bytesCoder) learn(*tabular.Spelling, string) {}
 
-func (bytesCoder) read(_ *Reader, cell tabular.Member, _ tabular.Spelling) (string, error) {
+func (bytesCoder) read(r *Reader, cell tabular.Member, spelling tabular.Spelling) (string, error) {
+	switch {
+	case cell.Kind == tabular.Array:
+		var data []byte
+		if err := json.Unmarshal(wire.Bytes(cell.Text), &data); err != nil {
+			return "", fmt.Errorf("%.60q is not an array of numbers from 0 to 255", cell.Text)
+		}
+		return hex.EncodeToString(data), nil
+	case r.isBase64(cell, spelling):
+		data, err := base64.StdEncoding.DecodeString(cell.Text)
+		if err != nil {
+			return "", fmt.Errorf("%.60q is not standard base64, with padding", cell.Text)
+		}
+		return hex.EncodeToString(data), nil
+	}
+	if _, err := hex.DecodeString(cell.Text); err != nil {
+		return "", fmt.Errorf("%.60q is not pairs of hex digits: if it is base64, pass --bytes base64", cell.Text)
+	}
 	return cell.Text, nil
+}
+
+// isBase64 reports whether a cell has bytes in base64. Raw bytes from Redis have been rewritten in hex.
+func (r *Reader) isBase64(cell tabular.Member, spelling tabular.Spelling) bool {
+	wasRaw := r.options.FromRedis && cell.Kind == tabular.Cell
+	return r.Type == layout.Bytes && spelling.Bytes == tabular.Base64 && !wasRaw
 }
 
 func (bytesCoder) fromRedis(cell tabular.Member) tabular.Member {

@@ -10,4 +10,8 @@ type ipCoder struct{ bytesCoder }
 
 func (ipCoder) describe(*layout.Field) string { return "IP address" }
 
+func (ipCoder) read(_ *Reader, cell tabular.Member, _ tabular.Spelling) (string, error) {
+	return cell.Text, nil
+}
+
 func (ipCoder) fromRedis(cell tabular.Member) tabular.Member { return cell }

@@ -1,6 +1,7 @@
 package fieldtext
 
 import (
+	"fmt"
 	"strconv"
 
 	"github.com/shardgen/shardgen/internal/tool/tabular"
@@ -23,6 +24,10 @@ func (stringCoder) describe(f *layout.Field) string { return describeLength(f) }
 func (stringCoder) learn(*tabular.Spelling, string) {}
 
 func (stringCoder) read(r *Reader, cell tabular.Member, _ tabular.Spelling) (string, error) {
+	// Only a column may hold JSON as its text, which is how init writes the schema for one.
+	if r.isNested && (cell.Kind == tabular.Array || cell.Kind == tabular.Object) {
+		return "", fmt.Errorf("%.60q is not a string: in the schema, make this a record, a list or {type: json, max: 4KiB}", cell.Text)
+	}
 	if r.Optional || r.isArray() {
 		return strconv.Quote(cell.Text), nil // the codec unquotes the text of such fields
 	}

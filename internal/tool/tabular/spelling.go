@@ -11,7 +11,7 @@ import (
 // --dates, with which a user chooses one.
 var ErrAmbiguous = errors.New("ambiguous")
 
-// A Spelling is how one file writes numbers and times. A cell that has only one reading is read
+// A Spelling is how one file writes numbers, times and bytes. A cell that has only one reading is read
 // whatever the others look like. One that has two, such as 1.234 or 01/02/2024, takes the reading
 // that is set, or else the only one that [Spelling.LearnNumber] and [Spelling.LearnTime] have seen.
 // Start from [Table.Spelling].
@@ -19,6 +19,7 @@ type Spelling struct {
 	DecimalMark Mark
 	Dates       Order
 	Zone        *time.Location // of times that name no zone; nil is UTC
+	Bytes       Encoding
 
 	plain  bool  // the file's format makes 1.234 a fraction, unless the file also has decimal commas
 	marks  Mark  // those that have been learnt, as a set of bits
@@ -44,14 +45,37 @@ const (
 	MonthFirst
 )
 
-func (m Mark) String() string  { return map[Mark]string{Point: "point", Comma: "comma"}[m] }
-func (o Order) String() string { return map[Order]string{DayFirst: "dmy", MonthFirst: "mdy"}[o] }
+// Encoding is how bytes are written as text. It is never learnt, since some texts are valid in both. It is a flag's value.
+type Encoding uint8
+
+// The encodings.
+const (
+	Hex Encoding = iota
+	Base64
+)
+
+func (e Encoding) String() string { return map[Encoding]string{Hex: "hex", Base64: "base64"}[e] }
+func (m Mark) String() string     { return map[Mark]string{Point: "point", Comma: "comma"}[m] }
+func (o Order) String() string    { return map[Order]string{DayFirst: "dmy", MonthFirst: "mdy"}[o] }
 
 // Type names the value in a command's help.
 func (Mark) Type() string { return "MARK" }
 
 // Type names the value in a command's help.
 func (Order) Type() string { return "ORDER" }
+
+// Type names the value in a command's help.
+func (Encoding) Type() string { return "ENCODING" }
+
+// Set reads "hex" or "base64".
+func (e *Encoding) Set(text string) error {
+	encoding, known := map[string]Encoding{"hex": Hex, "base64": Base64}[strings.ToLower(text)]
+	if !known {
+		return errors.New("want hex or base64")
+	}
+	*e = encoding
+	return nil
+}
 
 // Set reads "point" or "comma".
 func (m *Mark) Set(text string) error {
