@@ -38,7 +38,7 @@ func (c *checker) readCollection(pair source.Pair) *collectionDecl {
 	if d.kind == "" {
 		return d
 	}
-	o := pair.Value.AdvisedObject(pair.Key, d.String(), settingAdvice, collectionKeys(d.kind)...)
+	o := pair.Value.AdvisedObject(pair.Key, d.String(), adviceFor(d.kind), collectionKeys(d.kind)...)
 	d.was = readWas(o.Get("was"))
 	c.readVersions(d, o)
 	if prefix, ok := o.Get("prefix").Word("prefix"); ok {

@@ -64,6 +64,11 @@ func extended(last, next *lock.Version) *lock.Version {
 	return &lock.Version{Prefix: last.Prefix, Layout: &l}
 }
 
+// losesField reports whether a locked version has a field that next lacks.
+func losesField(last, next *lock.Version) bool {
+	return slices.ContainsFunc(last.Layout.Value.Fields, func(f layout.Field) bool { return next.Layout.Value.Field(f.ID) == nil })
+}
+
 // raiseMax gives a copy of a variable field, and its items, the max of next where that is higher.
 func raiseMax(f, next *layout.Field) {
 	if !f.Variable() || !next.Variable() || f.Type != next.Type {

@@ -64,13 +64,18 @@ func (f *fieldDecl) isCategory() bool {
 type fieldSettings struct {
 	*source.Object
 	typeName *source.Node
+	isItem   bool // they are for the items of a list or a set
 	report   *source.Report
 }
 
 // reportMissing reports that the type needs more settings, as in the example.
 func (s *fieldSettings) reportMissing(what, example string) {
-	if s.Complete {
-		s.typeName.Errorf("%s needs %s, such as {type: %s, %s}", s.typeName.Text, what, s.typeName.Text, example)
+	switch name := s.typeName.Text; {
+	case !s.Complete:
+	case s.isItem:
+		s.typeName.Errorf("each %s needs its own %s, such as {list: {type: %s, %s}, max: 10}", name, what, name, example)
+	default:
+		s.typeName.Errorf("%s needs %s, such as {type: %s, %s}", name, what, name, example)
 	}
 }
 
@@ -83,11 +88,16 @@ var fieldAdvice = map[string]string{
 // readField reads `type`, `{type: type, ...}`, `{list: item, ...}` or `{set: item, ...}`.
 func (c *checker) readField(f *fieldDecl, key, n *source.Node) {
 	defer c.trackProblems(&f.decl)()
-	s := &fieldSettings{Object: &source.Object{Complete: true}, typeName: n, report: &c.report}
+	s := &fieldSettings{Object: &source.Object{Complete: true}, typeName: n, isItem: f.isItem, report: &c.report}
 	if n.Type == source.Mapping {
 		keys := slices.Concat(typeKeys, typeSettings, []string{"count", "optional"})
 		if !f.bare() {
 			keys = append(keys, "was")
+		}
+		if c.isInlineRecord(n, keys) {
+			n.Errorf("%s cannot hold a record's fields: %s", f, fieldAdvice["fields"])
+			f.bad = true
+			return
 		}
 		s.Object = n.AdvisedObject(key, f.String(), fieldAdvice, keys...)
 		s.Complete = s.Complete && !hasAdvisedKey(n)
@@ -107,6 +117,16 @@ func (c *checker) readField(f *fieldDecl, key, n *source.Node) {
 	s.refuseOthers(f.coder.traits())
 	f.coder.read(f, s)
 	readCountAndOptional(f, s)
+}
+
+// isInlineRecord reports whether a mapping has several keys, and none is like one that a field takes.
+func (c *checker) isInlineRecord(n *source.Node, keys []string) bool {
+	pairs := n.Pairs("a field")
+	isSetting := func(p source.Pair) bool {
+		name := p.Key.Text
+		return slices.Contains(keys, name) || fieldAdvice[name] != "" || c.report.Nearest(name, slices.Values(keys)) != ""
+	}
+	return len(pairs) > 1 && !slices.ContainsFunc(pairs, isSetting)
 }
 
 func hasAdvisedKey(n *source.Node) bool {

@@ -124,7 +124,7 @@ func (c *checker) reportUnknownType(n *source.Node) {
 	case name == "[]byte":
 		n.Errorf("unknown type %s; write {type: bytes, max: 100}", quoted)
 	case goSlice.MatchString(name):
-		n.Errorf("unknown type %s; write {list: %s, max: 100}, with the most items that it may hold", quoted, goSlice.ReplaceAllString(name, "$1$2$3"))
+		n.Errorf("unknown type %s; write {list: %s, max: 100}, with the most items that it may hold", quoted, itemExample(goSlice.ReplaceAllString(name, "$1$2$3")))
 	case goArray.MatchString(name):
 		n.Errorf("unknown type %s; write %s", quoted, goArray.ReplaceAllString(name, "{type: $2, count: $1}"))
 	case goMap.MatchString(name):
@@ -133,6 +133,8 @@ func (c *checker) reportUnknownType(n *source.Node) {
 		n.Errorf("a %s names the type of its items, as in {%[1]s: uint32, max: 100}", name)
 	case strings.HasPrefix(name, "*"):
 		n.Errorf("unknown type %s; for a value that may be absent, write {type: %.64s, optional: true}", quoted, name[1:])
+	case strings.HasSuffix(name, "?"):
+		n.Errorf("unknown type %s; for a value that may be absent, write {type: %.64s, optional: true}", quoted, strings.TrimSuffix(name, "?"))
 	case integerName.MatchString(name):
 		n.Errorf("unknown type %s; integers state their bits, from uint1 to uint64 and from int2 to int64", quoted)
 	case otherNames[name] != "":
@@ -141,6 +143,14 @@ func (c *checker) reportUnknownType(n *source.Node) {
 		n.Errorf("unknown type %s; %s", quoted, c.report.Hint(name, c.typeNames(name),
 			"use bool, uintN, intN, varuint, varint, float32, float64, decimal, time, uuid, string, bytes, hex, ip, json or a declared name"))
 	}
+}
+
+// itemExample writes the type of a list's items, with the max that text needs.
+func itemExample(typeName string) string {
+	if typeName == "string" || typeName == "bytes" {
+		return "{type: " + typeName + ", max: 60}"
+	}
+	return typeName
 }
 
 // typeNames yields what a misspelled type may have meant, with integers of the width typed.

@@ -6,6 +6,7 @@ import (
 
 var listKind = kindRow{
 	settings: []string{"shard_size"},
+	advice:   map[string]string{"key": listPerKeyAdvice, "max": listPerKeyAdvice},
 	read:     readList,
 }
 

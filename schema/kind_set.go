@@ -8,6 +8,7 @@ import (
 
 var setKind = kindRow{
 	settings: []string{"capacity", "shard_size", "storage"},
+	advice:   map[string]string{"value": setPerKeyAdvice, "max": setPerKeyAdvice},
 	read:     readSet,
 }
 

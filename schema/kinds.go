@@ -14,6 +14,8 @@ type kindRow struct {
 	// settings are the kind's own keys. They leave out key and value, which its traits decide, and the
 	// keys that every kind has.
 	settings []string
+	// advice is for settings that the kind lacks, beyond [settingAdvice].
+	advice map[string]string
 	// read reads those settings, and checks the key and the value. After a problem, the key may be nil
 	// and the value may be bad.
 	read func(*collectionDecl, *source.Object)

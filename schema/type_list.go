@@ -30,7 +30,7 @@ type setCoder struct{ listCoder }
 
 func (c setCoder) read(f *fieldDecl, s *fieldSettings) {
 	c.listCoder.read(f, s)
-	if item := f.inner.fields[0]; !f.inner.bad && !item.layout.CanBeMember() {
+	if item := f.inner.fields[0]; item.coder != nil && !item.layout.CanBeMember() {
 		s.Get("set").Errorf("a set holds integers or an enum, with no count and not optional; use list for any other type")
 	}
 }

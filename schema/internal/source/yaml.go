@@ -67,7 +67,7 @@ func (r *Report) syntax(f *File, err error) {
 		line++
 		message += " in what starts here; check its indentation, brackets and quotes"
 	}
-	if r.reportUnusualSpace(f) {
+	if r.reportUnusualSpace(f) || r.reportGoType(f) {
 		return
 	}
 	line = min(max(line, 1), len(f.Lines))
@@ -92,6 +92,21 @@ func (r *Report) reportUnusualSpace(f *File) bool {
 	for i, line := range f.Lines {
 		if m := unusualSpacing.FindStringSubmatch(line); m != nil {
 			r.Addf(Pos{f.Name, i + 1, utf8.RuneCountInString(m[0])}, "YAML does not take %U for a space; type a plain one", []rune(m[2])[0])
+			return true
+		}
+	}
+	return false
+}
+
+// beforeGoType matches up to a value such as []uint16 or [4]uint16, which YAML takes for a list with text after it.
+var beforeGoType = regexp.MustCompile(`^([^#"']*: +)\[[0-9]*\][\pL*\[]`)
+
+// reportGoType reports the first value that is written like a slice or an array of Go.
+func (r *Report) reportGoType(f *File) bool {
+	for i, line := range f.Lines {
+		if m := beforeGoType.FindStringSubmatch(line); m != nil {
+			r.Addf(Pos{f.Name, i + 1, utf8.RuneCountInString(m[1]) + 1}, "this is a type of Go; write a list like {list: uint16, max: 100}, "+
+				"a fixed number of items like {type: uint16, count: 4}, and bytes like {type: bytes, max: 100}")
 			return true
 		}
 	}
