@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 	"github.com/shardgen/shardgen/internal/wire"
@@ -33,7 +34,8 @@ func (bytesCoder) read(r *Reader, cell tabular.Member, spelling tabular.Spelling
 	switch {
 	case cell.Kind == tabular.Array:
 		var data []byte
-		if err := json.Unmarshal(wire.Bytes(cell.Text), &data); err != nil {
+		err := json.Unmarshal(wire.Bytes(cell.Text), &data)
+		if err != nil || strings.Contains(cell.Text, "null") { // Unmarshal takes null for 0.
 			return "", fmt.Errorf("%.60q is not an array of numbers from 0 to 255", cell.Text)
 		}
 		return hex.EncodeToString(data), nil
