@@ -115,10 +115,19 @@ func checkAllocations[V any](t *testing.T, c gentest.Codec[V], reference *layout
 	if n := testing.AllocsPerRun(10, func() { v, _ = c.Decode(src) }); int(n) > allowed {
 		t.Errorf("decoding %#v allocates %v times; want at most %d", v, n, allowed)
 	}
-	buf := make([]byte, 0, 8*len(src)+64*len(c.Record.Fields))
+	room := len(src) + 3*len(c.Record.Fields)
+	if c.Record.Extensible || slices.ContainsFunc(c.Record.Fields, hasEstimatedSize) {
+		room = 8*len(src) + 64*len(c.Record.Fields)
+	}
+	buf := make([]byte, 0, room)
 	if n := testing.AllocsPerRun(10, func() { _, _ = c.Append(v, buf) }); n > 0 {
 		t.Errorf("encoding %#v allocates %v times", v, n)
 	}
+}
+
+// hasEstimatedSize reports whether the encoder makes room for a field without knowing its exact length.
+func hasEstimatedSize(f layout.Field) bool {
+	return f.Variable() && f.Type != layout.String && f.Type != layout.Bytes
 }
 
 func allocations(r *layout.Record, values []layout.Value) (n int) {
