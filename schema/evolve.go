@@ -174,10 +174,11 @@ func (ev *evolution) addVersion(d *collectionDecl, next *lock.Version) {
 func (ev *evolution) keepVersion(d *collectionDecl, next *lock.Version) {
 	last := d.locked.Last()
 	version := last.Layout.Version
-	changes := ev.changes(extended(last, next), next)
-	if losesField(last, next) { // What looks like an added field may be that field under a new name.
-		changes = ev.changes(last, next)
+	allowed := last
+	if !losesField(last, next) { // Otherwise what looks like an added field may be the lost one under a new name.
+		allowed = extended(last, next)
 	}
+	changes := ev.changes(allowed, next)
 	conflict := dataConflict(last, next)
 	takesOver := d.locked.Name != d.text && len(d.was) == 0
 	differs := changes != "" || d.version < version

@@ -131,10 +131,8 @@ func (c *checker) reportUnknownType(n *source.Node) {
 		n.Errorf("unknown type %s; a field cannot be a map, so use a list of records with a key and a value, or {type: json, max: 4KiB}", quoted)
 	case slices.Contains(typeKeys[1:], name):
 		n.Errorf("a %s names the type of its items, as in {%[1]s: uint32, max: 100}", name)
-	case strings.HasPrefix(name, "*"):
-		n.Errorf("unknown type %s; for a value that may be absent, write {type: %.64s, optional: true}", quoted, name[1:])
-	case strings.HasSuffix(name, "?"):
-		n.Errorf("unknown type %s; for a value that may be absent, write {type: %.64s, optional: true}", quoted, strings.TrimSuffix(name, "?"))
+	case strings.HasPrefix(name, "*") || strings.HasSuffix(name, "?"):
+		n.Errorf("unknown type %s; for a value that may be absent, write {type: %.64s, optional: true}", quoted, strings.Trim(name, "*?"))
 	case integerName.MatchString(name):
 		n.Errorf("unknown type %s; integers state their bits, from uint1 to uint64 and from int2 to int64", quoted)
 	case otherNames[name] != "":

@@ -69,14 +69,9 @@ read only once, so it is written up to its first bad row.`,
 	flags.StringVar(&o.Value, "value", "", "the `COLUMN` of a value that is not a record")
 	flags.BoolVar(&o.IgnoreUnknown, "ignore-unknown", false, "leave out columns that match no field")
 	flags.BoolVar(&o.AllowMissing, "allow-missing", false, "store zero for a missing column or an empty cell")
-	flags.Var(&o.Spelling.DecimalMark, "decimal", "point or comma: how to read 1.234 and 1,234")
-	flags.Var(&o.Spelling.Dates, "dates", "dmy or mdy: how to read 01/02/2024")
-	flags.Var(&o.Spelling.Bytes, "bytes", "hex or base64: how to read a bytes field")
+	addSpellingFlags(cmd, &o.Spelling)
 	flags.StringVar(&im.zone, "time-zone", "", "the `ZONE` of times that name none (default UTC)")
 	flags.Var(count{&im.fromLine}, "from-line", "resume at line `N`, passing over the rows before it")
-	suggest(cmd, "decimal", "point", "comma")
-	suggest(cmd, "dates", "dmy", "mdy")
-	suggest(cmd, "bytes", "hex", "base64")
 	return cmd
 }
 

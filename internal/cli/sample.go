@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/tool/tabular"
 	"github.com/shardgen/shardgen/internal/tool/transfer"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -16,9 +17,18 @@ func addSampleFlags(cmd *cobra.Command, o *transfer.Options) {
 	flags.StringVar(&o.Key, "key", "", "the key's `COLUMN`")
 	flags.StringVar(&o.Value, "value", "", "the `COLUMN` of a value that is not a record")
 	flags.BoolVar(&o.AllowMissing, "allow-missing", false, "take zero for a missing column or an empty cell")
-	flags.Var(&o.Spelling.DecimalMark, "decimal", "point or comma: how to read 1.234 and 1,234")
-	flags.Var(&o.Spelling.Dates, "dates", "dmy or mdy: how to read 01/02/2024")
-	flags.Var(&o.Spelling.Bytes, "bytes", "hex or base64: how to read a bytes field")
+	addSpellingFlags(cmd, &o.Spelling)
+}
+
+// addSpellingFlags adds the flags that say how a file writes its values.
+func addSpellingFlags(cmd *cobra.Command, s *tabular.Spelling) {
+	flags := cmd.Flags()
+	flags.Var(&s.DecimalMark, "decimal", "point or comma: how to read 1.234 and 1,234")
+	flags.Var(&s.Dates, "dates", "dmy or mdy: how to read 01/02/2024")
+	flags.Var(&s.Bytes, "bytes", "hex or base64: how to read a bytes field")
+	suggest(cmd, "decimal", "point", "comma")
+	suggest(cmd, "dates", "dmy", "mdy")
+	suggest(cmd, "bytes", "hex", "base64")
 }
 
 // sampleSource reads a file as entries of a collection. It sets no capacity, so that a plan can warn of
