@@ -95,7 +95,7 @@ func TestTheLockKeepsACodebookUntilItsLayoutsRetire(t *testing.T) {
 func TestWhatCannotHaveACodebook(t *testing.T) {
 	for settings, want := range map[string]string{
 		"kind: map, key: uint8, value: uint8, capacity: 9, codebook: n.codebook":                "this value has none; leave out codebook",
-		"kind: list, value: {type: string, max: 9}, codebook: n.codebook":                       "only a map has a codebook",
+		"kind: list, value: {type: string, max: 9}, codebook: n.codebook":                       "only a map and a cache have a codebook",
 		"kind: map, key: uint8, value: {type: string, max: 9}, capacity: 9, codebook: .":        "not a regular file",
 		"kind: map, key: uint8, value: {type: strnig, max: 9}, capacity: 9, codebook: whatever": "strnig",
 	} {

@@ -112,7 +112,7 @@ func (c *checker) readKeyAndValue(d *collectionDecl, o *source.Object) {
 		d.value = c.valueOf(o.Key("value"), o.Need("value", example))
 		d.bad = d.bad || d.value.bad
 		if d.value.extensible && !traits.Extends() {
-			o.Get("value").Errorf("%s is extensible, which only the record of a map can be; %s", d.value, extensibleAdvice(traits))
+			o.Get("value").Errorf("%s is extensible, which only the record of a map or a cache can be; %s", d.value, extensibleAdvice(traits))
 		}
 	}
 }

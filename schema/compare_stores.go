@@ -52,6 +52,7 @@ func (c *comparison) compareVersions(old, next *lock.Collection) {
 		switch subject := fmt.Sprintf("layout v%d of %s", number, name); {
 		case at >= 0:
 			c.compareMeaning(subject, v, next.Versions[at])
+		case number < next.Versions[0].Layout.Version && sharesCache(v, next.Last()):
 		case number < next.Versions[0].Layout.Version:
 			c.differ(model.BreaksData, subject, "readable", "retired",
 				"a store that has it can be neither opened nor migrated: migrate or drop every such store first, or restore the lock")
@@ -214,9 +215,13 @@ func (c *comparison) compareSteps(name string, versions []*lock.Version) {
 			c.note(change)
 			return
 		}
-		if c.is.whyManual(&was.Value, &is.Value) != "" {
+		switch {
+		case sharesCache(old, next):
+			change.Effect = model.Safe
+			change.Remedy = "the new version misses the old one's entries, and loads them again"
+		case c.is.whyManual(&was.Value, &is.Value) != "":
 			change.Remedy = fmt.Sprintf("write %s.%s, deploy it everywhere, then call Migrate", converterName(name), stepName(was.Version, is.Version))
-		} else {
+		default:
 			c.compareDropped(name, was, is)
 		}
 		c.note(change)

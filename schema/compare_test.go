@@ -250,6 +250,7 @@ var comparisons = map[string]comparisonCase{
 func TestCompare(t *testing.T) {
 	all := maps.Clone(comparisons)
 	maps.Copy(all, documentComparisons)
+	maps.Copy(all, cacheComparisons)
 	for name, c := range all {
 		t.Run(name, func(t *testing.T) {
 			dir := newFolder(t)

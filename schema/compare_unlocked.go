@@ -130,6 +130,11 @@ func (c *comparison) compareSettings(was, is *layout.Collection) {
 	}
 	traits := kind.Of(is.Layout.Kind)
 	effect, remedy := model.NeedsMove, "new stores start so; for the others call Reshard or run shardgen reshard"
+	if traits.Evicts {
+		c.differ(effect, of("max_memory"), fmt.Sprint(was.MaxMemory, " bytes"), fmt.Sprint(is.MaxMemory, " bytes"), remedy)
+		c.differ(model.Safe, of("ttl"), lifetime(was.TTL), lifetime(is.TTL), "")
+		return
+	}
 	if !traits.Reshards {
 		effect, remedy = model.Safe, "new stores start so, and the others stay as they are"
 	}

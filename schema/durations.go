@@ -17,6 +17,11 @@ var (
 
 // readDuration returns 0 for a duration that is absent or wrong.
 func readDuration(n *source.Node, what string) time.Duration {
+	return readLifetime(n, what, "leave it out to keep the data for good")
+}
+
+// readLifetime is readDuration with the advice for one that is out of range.
+func readLifetime(n *source.Node, what, advice string) time.Duration {
 	text, ok := n.Word(what)
 	if !ok {
 		return 0
@@ -29,7 +34,7 @@ func readDuration(n *source.Node, what string) time.Duration {
 	unit := durationUnits[m[2]]
 	count, err := strconv.ParseInt(m[1], 10, 64)
 	if err != nil || count < 1 || count > int64(maxDays*day/unit) {
-		n.Errorf("%s must be from 1s to %dd, not %.40s; leave it out to keep the data for good", what, maxDays, text)
+		n.Errorf("%s must be from 1s to %dd, not %.40s; %s", what, maxDays, text, advice)
 		return 0
 	}
 	return time.Duration(count) * unit

@@ -8,9 +8,9 @@ import (
 
 const (
 	zsetAdvice       = "use ranking, which keeps every score and lists the highest and lowest; a sorted set itself does not shard, since a range would visit every shard"
-	ttlAdvice        = "only a map, a blob and an object expire entry by entry; to let this data expire, split it by time, as with `partition: {day: day}` and `retention: 35d`"
+	ttlAdvice        = "only a map, a cache, a blob and an object expire entry by entry; to let this data expire, split it by time, as with `partition: {day: day}` and `retention: 35d`"
 	storageAdvice    = "only a map, and a set whose keys are not integers, can be on buckets or on hashes; remove it"
-	codebookAdvice   = "only a map has a codebook; remove it"
+	codebookAdvice   = "only a map and a cache have a codebook; remove it"
 	listPerKeyAdvice = "for a short list under each key, use a map with `value: {list: uint32, max: 50}`"
 	setPerKeyAdvice  = "its members are its keys; for a small set under each key, use a map with `value: {set: uint32, max: 50}`"
 	recordAdvice     = "write it in the record, beside `fields`"
@@ -20,6 +20,7 @@ const (
 // settingAdvice is the advice for a setting that the collection's kind lacks.
 var settingAdvice = map[string]string{
 	"ttl": ttlAdvice, "storage": storageAdvice, "codebook": codebookAdvice, "json": recordAdvice, "extensible": recordAdvice,
+	"max_memory": "only a cache has a budget of memory; use `kind: cache` if entries may be evicted, and otherwise remove it",
 }
 
 // adviceFor returns all the advice for the settings that a kind lacks.
@@ -43,7 +44,7 @@ var kindAdvice = map[string]string{
 	"file":         "use blob",
 	"bytes":        "use blob for large values, or a map of bytes for those up to 256 KiB",
 	"json":         "use a map of records for documents, object for properties that are read and written alone, or blob for very large documents",
-	"cache":        "use map, object or blob, with `ttl`",
+	"lru":          "use cache",
 	"stream":       "a stream is already compact, so use it directly",
 	"hyperloglog":  "use hll",
 	"bloom_filter": "use bloom",

@@ -36,6 +36,7 @@ var kinds = map[layout.Kind]kindRow{
 	layout.Object:  objectKind,
 	layout.Ranking: rankingKind,
 	layout.List:    listKind,
+	layout.Cache:   cacheKind,
 }
 
 // rowOf panics for a kind without a row, so that the kind's settings cannot go unread.
@@ -58,7 +59,10 @@ func collectionKeys(k layout.Kind) []string {
 		keys = append(keys, "value")
 	}
 	keys = append(keys, rowOf(k).settings...)
-	return append(keys, "partition", "retention", "prefix", "oldest_version", "was")
+	if !traits.Evicts {
+		keys = append(keys, "partition", "retention")
+	}
+	return append(keys, "prefix", "oldest_version", "was")
 }
 
 // hasProperties reports whether the layout stores each field alone, as an object does.

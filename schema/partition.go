@@ -25,7 +25,7 @@ func (p *partDecl) isTime() bool { return slices.Contains(timeParts, p.typ) }
 
 const partTypesInWords = "string, uint8 to uint64, int8 to int64, hour, day, month or a name under `keys:`"
 
-// readPartition reads partition and retention, which every kind takes.
+// readPartition reads partition and retention, which every kind but the cache takes.
 func (c *checker) readPartition(d *collectionDecl, o *source.Object) {
 	before := c.report.Len()
 	n := o.Get("partition")

@@ -2,24 +2,21 @@ package schema
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/shardgen/shardgen/internal/format/bytesize"
 	"github.com/shardgen/shardgen/schema/internal/source"
 )
-
-var sizeWithUnit = regexp.MustCompile(`^([1-9][0-9]{0,8}) ?([KMG])iB$`)
 
 // readBytes reads a number of bytes, such as 200 or 4KiB, and leaves it to the caller to refuse one
 // above most. It returns 0 after a problem.
 func readBytes(n *source.Node, what string, least, most int64) int64 {
-	if m := sizeWithUnit.FindStringSubmatch(n.Text); m != nil {
-		count, _ := strconv.ParseInt(m[1], 10, 64)
-		return count << (10 * (1 + strings.Index("KMG", m[2])))
+	if size, ok := bytesize.Parse(n.Text); ok {
+		return size
 	}
 	if strings.HasSuffix(strings.ToUpper(n.Text), "B") {
-		n.Errorf("%s must be a number of bytes, written like 200 or 4KiB, not %s", what, source.Quote(n.Text))
+		n.Errorf("%s must be a whole number of bytes, KiB, MiB or GiB, written like 200 or 4KiB, not %s", what, source.Quote(n.Text))
 		return 0
 	}
 	if size, _ := strconv.ParseInt(strings.ReplaceAll(n.Text, "_", ""), 10, 64); size > most {

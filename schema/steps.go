@@ -13,6 +13,9 @@ import (
 // whyNoMigration says why the data of old cannot migrate to next, whatever their prefixes. It is empty
 // when it can.
 func whyNoMigration(old, next *layout.Layout) string {
+	if old.Kind == next.Kind && kind.Of(next.Kind).Evicts {
+		return "the versions of a cache must have the same key type"
+	}
 	for _, k := range []layout.Kind{old.Kind, next.Kind} {
 		if !kind.Of(k).Migrates {
 			return fmt.Sprintf("the kind %s does not migrate", k)
@@ -36,9 +39,18 @@ func samePart(old, next layout.Part) bool {
 	return old.Type == next.Type && len(was) <= len(is) && slices.Equal(was, is[:len(was)])
 }
 
+// sharesCache reports whether two versions can use one cache at the same time.
+func sharesCache(old, next *lock.Version) bool {
+	return kind.Of(next.Layout.Kind).Evicts && old.Prefix == next.Prefix && convert.SameKeys(old.Layout, next.Layout) &&
+		slices.EqualFunc(old.Layout.KeyParts, next.Layout.KeyParts, samePart)
+}
+
 // dataConflict says why the data of old would keep next from opening its store, and what to do. It is empty
 // when the data can migrate or is under another prefix.
 func dataConflict(old, next *lock.Version) string {
+	if sharesCache(old, next) {
+		return ""
+	}
 	if why := whyNoMigration(old.Layout, next.Layout); why != "" && old.Prefix == next.Prefix {
 		return fmt.Sprintf("%s: set a new `prefix`, or delete the old data with `shardgen drop %s`", why, old.Prefix)
 	}
@@ -103,7 +115,7 @@ func (ev *evolution) warnOfStep(d *collectionDecl, old, next *lock.Version) {
 		ev.warnf(d.versionPos, "%s v%d cannot open a store of v%d, since %s", d.text, d.version, from, dataConflict(old, next))
 	case old.Prefix != next.Prefix:
 		ev.warnf(d.versionPos, "%s v%d does not see the data under its former prefix %q", d.text, d.version, old.Prefix)
-	case from < d.oldest:
+	case from < d.oldest, sharesCache(old, next):
 	case ev.whyManual(was, is) != "":
 		ev.warnf(d.versionPos, "%s v%d needs a conversion written by hand, since %s; the package compiles once %s has the method %s, which takes %s and returns the new value and an error",
 			d.text, d.version, ev.whyManual(was, is), converterName(d.goName), stepName(from, d.version), valueName(d.goName, from))
@@ -133,8 +145,10 @@ func (ev *evolution) warnOfLostRename(d *collectionDecl, old, next *layout.Recor
 func (ev *evolution) retire(d *collectionDecl) {
 	versions := d.locked.Versions
 	if n := slices.IndexFunc(versions, func(v *lock.Version) bool { return v.Layout.Version >= d.oldest }); n > 0 {
-		ev.warnf(d.oldestPos, "%s retires its layouts up to v%d: a store that still has one can be neither opened nor migrated; if there is such a store, restore the lock and migrate it first",
-			d.text, versions[n-1].Layout.Version)
+		if !sharesCache(versions[n-1], d.locked.Last()) {
+			ev.warnf(d.oldestPos, "%s retires its layouts up to v%d: a store that still has one can be neither opened nor migrated; if there is such a store, restore the lock and migrate it first",
+				d.text, versions[n-1].Layout.Version)
+		}
 		d.locked.Versions = versions[n:]
 	}
 }

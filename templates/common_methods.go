@@ -23,6 +23,9 @@ func commonMethods(c *model.Collection, scope string) []method {
 }
 
 func reshardDoc(c *model.Collection, scope string) string {
+	if traitsOf(c).Evicts {
+		return cacheReshardDoc
+	}
 	doc := "fits " + scope + " to the schema's capacity, or to [shard.Capacity], while it is in use.\n" +
 		"If it stops part way, the data stays usable and another call finishes the move."
 	if c.NamesStorage() {

@@ -25,7 +25,7 @@ func mapMethods(c *model.Collection) []method {
 		allEntries(c, "yields every entry, in no particular order."),
 	}
 	if c.Spec.Layout.Expires {
-		methods = append(methods, voidCall("SetFor", "stores value under key until ttl has passed, in place of the schema's ttl.", key, value, param{name: "ttl", typ: jen.Qual("time", "Duration")}))
+		methods = append(methods, voidCall("SetFor", "stores value under key until ttl has passed, in place of the schema's ttl.", key, value, ttlParam()))
 	}
 	if c.Value.IsCounter {
 		methods = append(methods, call("Incr", "adds delta to the value of key, starting from zero, and returns the sum.\n"+overflowDoc,

@@ -29,7 +29,7 @@ type kindRow struct {
 type kindTests struct {
 	// write is the body of a function that stores an entry in p, and returns the error.
 	write func(*model.Collection) []jen.Code
-	// read names the method that reads that entry back. Only a kind that reshards needs one.
+	// read names the method that reads that entry back. It is empty unless Reshard keeps the entries.
 	read string
 	// shrink is set when the repository test runs on the spec that gentest.Shrink makes.
 	shrink bool
@@ -47,6 +47,10 @@ var kinds = map[layout.Kind]kindRow{
 		store: "Map", summary: "a map kept in small Redis hashes",
 		storageSummary: "a map whose entries are packed into shards, as buckets or as small Redis hashes",
 		methods:        mapMethods, tests: mapTests,
+	},
+	layout.Cache: {
+		store: "Cache", summary: "a cache that evicts its own entries to stay within a budget of memory",
+		methods: cacheMethods, tests: cacheTests,
 	},
 	layout.Array: {
 		store: "Array", summary: "an array of fixed-width records packed into Redis strings",

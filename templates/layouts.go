@@ -75,7 +75,7 @@ func (vars labelVars) collection(owner *model.Collection) jen.Code {
 	return jen.Op("&").Add(inLayout("Collection")).Add(onePerLine(
 		textMember("Name", c.Name), textMember("Prefix", c.Prefix),
 		numberMember("Capacity", c.Capacity), numberMember("ShardSize", c.ShardSize), textMember("Storage", string(c.Storage)),
-		numberMember("Retention", int64(c.Retention)), numberMember("TTL", int64(c.TTL)),
+		numberMember("MaxMemory", c.MaxMemory), numberMember("Retention", int64(c.Retention)), numberMember("TTL", int64(c.TTL)),
 		numberMember("ChunkSize", c.ChunkSize), numberMember("MaxSize", c.MaxSize), numberMember("Keep", c.Keep),
 		member("Layout", vars.layout(owner, c.Layout)), earlierMember(owner),
 	))

@@ -24,6 +24,8 @@ func changeParam(c *model.Collection) param {
 	return param{name: "change", typ: jen.Func().Params(jen.Op("*").Add(valueType(c.Value))).Error()}
 }
 
+func ttlParam() param { return param{name: "ttl", typ: jen.Qual("time", "Duration")} }
+
 func deltaParam() param { return param{name: "delta", typ: jen.Int64()} }
 
 func countParam() param { return param{name: "n", typ: jen.Int()} }

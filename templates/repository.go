@@ -91,6 +91,10 @@ func storeType(c *model.Collection) jen.Code {
 func emitOpen(f *jen.File, c *model.Collection) {
 	doc := fmt.Sprintf("%s opens the collection, and creates it if it is new. Pass [%s] as the pin.\n"+
 		"If Redis holds it in another layout, the error is [shard.ErrLayoutMismatch].", c.OpenFunc, c.Pin)
+	if traitsOf(c).Evicts {
+		doc = fmt.Sprintf("%s opens the cache, and creates it if it is new. Pass [%s] as the pin.\n"+
+			"Programs with other versions of its value can use it at the same time.", c.OpenFunc, c.Pin)
+	}
 	declare(f, doc, jen.Func().Id(c.OpenFunc).Params(
 		jen.Id("ctx").Qual("context", "Context"),
 		jen.Id("rdb").Qual(redisPath, "UniversalClient"),

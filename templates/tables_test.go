@@ -16,8 +16,8 @@ func TestEveryKindHasWhatItsTraitsNeed(t *testing.T) {
 		if row.store == "" || row.summary == "" || row.methods == nil || row.tests.write == nil {
 			t.Errorf("%s needs a store, a summary, methods and a test write", name)
 		}
-		if kind.Of(name).Reshards != (row.tests.read != "") {
-			t.Errorf("%s needs a test read exactly if it reshards", name)
+		if traits := kind.Of(name); (traits.Reshards && !traits.Evicts) != (row.tests.read != "") {
+			t.Errorf("%s needs a test read exactly if a reshard keeps its entries", name)
 		}
 		if (row.combinations == nil) != (row.tests.checkCombinations == nil) {
 			t.Errorf("%s needs a check of combinations exactly if it has any", name)

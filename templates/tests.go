@@ -20,7 +20,7 @@ func emitTests(f *jen.File, s *model.Schema) error {
 			return err
 		}
 		emitRepositoryTest(f, c)
-		if traitsOf(c).Reshards {
+		if traits := traitsOf(c); traits.Reshards && !traits.Evicts {
 			emitReshardTest(f, c)
 		}
 	}

@@ -82,6 +82,20 @@ collections:
           - {bytes: "00", values: ["0"]}
           - {bytes: "ff", values: ["255"]}
           - {bytes: "10", values: ["16"]}
+  - name: "Pages"
+    versions:
+      - version: 1
+        fingerprint: "7b148ca6"
+        prefix: "pages"
+        kind: "cache"
+        key: "string"
+        expires: true
+        fields:
+          - {id: 1, name: "value", type: "string", max: 16384}
+        samples:
+          - {bytes: "", values: ["''"]}
+          - {bytes: "7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["'zzzzzzzzzzzzzzzzzzzz'"]}
+          - {bytes: "736b", values: ["'sk'"]}
   - name: "Products"
     storage: "buckets"
     versions:

@@ -15,6 +15,8 @@ collections:
   Products: {kind: map, version: 1, key: string, value: Product, capacity: 10_000, storage: buckets}
   # Attempts counts each account's failed sign-ins for a quarter of an hour.
   Attempts: {kind: map, version: 1, key: string, value: uint8, capacity: 10_000, ttl: 15m, storage: buckets}
+  # Pages keeps the rendered pages that are asked for most.
+  Pages: {kind: cache, version: 1, key: string, value: {type: string, max: 16KiB}, max_memory: 8MiB, ttl: 10m}
   # Levels has a level for every player.
   Levels: {kind: array, version: 1, key: uint32, value: uint8, capacity: 1_000_000}
   # Subscribers holds the users who want the newsletter.

@@ -461,6 +461,118 @@ func (r *Attempts) Migrate(ctx context.Context, opts ...shard.MoveOption) error 
 	return r.store.Migrate(ctx, opts...)
 }
 
+// PagesV1 is the pin that [OpenPages] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var PagesV1 struct{ PagesV1x7b148ca6 struct{} }
+
+// PagesRepository has the methods of [Pages], so that a mock can stand in for it.
+type PagesRepository interface {
+	GetOrLoad(ctx context.Context, key string, load func(ctx context.Context, key string) (string, error)) (string, error)
+	GetOrLoadMany(ctx context.Context, keys []string, load func(ctx context.Context, missing []string) (map[string]string, error)) (map[string]string, error)
+	Get(ctx context.Context, key string) (string, error)
+	Set(ctx context.Context, key string, value string) error
+	SetFor(ctx context.Context, key string, value string, ttl time.Duration) error
+	Delete(ctx context.Context, key string) (bool, error)
+	GetMany(ctx context.Context, keys []string) (map[string]string, error)
+	SetMany(ctx context.Context, entries iter.Seq2[string, string]) error
+	DeleteMany(ctx context.Context, keys []string) (int64, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+}
+
+var _ PagesRepository = (*Pages)(nil)
+
+// Pages keeps the rendered pages that are asked for most.
+//
+// Pages is a cache that evicts its own entries to stay within a budget of memory.
+// Get one from [OpenPages]. It is safe for concurrent use.
+type Pages struct {
+	store *shard.Cache[string, string]
+}
+
+// OpenPages opens the cache, and creates it if it is new. Pass [PagesV1] as the pin.
+// Programs with other versions of its value can use it at the same time.
+func OpenPages(ctx context.Context, rdb redis.UniversalClient, pin struct{ PagesV1x7b148ca6 struct{} }, opts ...shard.Option) (*Pages, error) {
+	store, err := shard.OpenCache(ctx, rdb, _Pages_spec, shard.TextKeys[string](), _Pages_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Pages{store: store}, nil
+}
+
+// GetOrLoad returns the value of key. After a miss it calls load, and stores the result unless key
+// has been written meanwhile. Callers that miss a key together share one load. An error of load is
+// returned and not stored. If Redis fails, it returns what load gives, and only the observer is told.
+func (r *Pages) GetOrLoad(ctx context.Context, key string, load func(ctx context.Context, key string) (string, error)) (string, error) {
+	return r.store.GetOrLoad(ctx, key, load)
+}
+
+// GetOrLoadMany is GetOrLoad for several keys. It calls load with those that it has missed and that
+// no other caller is loading. A key that load leaves out has no value in the result.
+func (r *Pages) GetOrLoadMany(ctx context.Context, keys []string, load func(ctx context.Context, missing []string) (map[string]string, error)) (map[string]string, error) {
+	return r.store.GetOrLoadMany(ctx, keys, load)
+}
+
+// Get returns the value of key, or [shard.ErrNotFound] for a miss.
+func (r *Pages) Get(ctx context.Context, key string) (string, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores value under key. If it refuses the value, it removes the older one.
+func (r *Pages) Set(ctx context.Context, key string, value string) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// SetFor is Set, except that the value expires after ttl, in place of the schema's ttl.
+// A ttl that is not positive is [shard.ErrOutOfRange], and changes nothing.
+func (r *Pages) SetFor(ctx context.Context, key string, value string, ttl time.Duration) error {
+	return r.store.SetFor(ctx, key, value, ttl)
+}
+
+// Delete removes the value of key, in every version, and reports whether there was one. A load of key
+// that is under way then stores nothing.
+func (r *Pages) Delete(ctx context.Context, key string) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// GetMany returns the values of those keys that have one.
+func (r *Pages) GetMany(ctx context.Context, keys []string) (map[string]string, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *Pages) SetMany(ctx context.Context, entries iter.Seq2[string, string]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// DeleteMany removes keys and returns how many were there.
+func (r *Pages) DeleteMany(ctx context.Context, keys []string) (int64, error) {
+	return r.store.DeleteMany(ctx, keys)
+}
+
+// Clear deletes everything in the collection.
+func (r *Pages) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Pages) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Pages) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard gives the cache the schema's max_memory, or that of [shard.MaxMemory], while it is in use.
+// The cache starts again from empty unless its number of shards stays the same.
+func (r *Pages) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
 // LevelsV1 is the pin that [OpenLevels] asks for. Its type spells the layout's version and
 // fingerprint, so a caller written for another layout does not compile.
 var LevelsV1 struct{ LevelsV1xcd1f456b struct{} }
@@ -1680,6 +1792,48 @@ func _Attempts_decode(src []byte) (uint8, error) {
 	w0 := uint64(src[0])
 	var v uint8
 	v = uint8(w0)
+	return v, nil
+}
+
+// The identity of the stored layout of [Pages].
+const (
+	PagesLayoutVersion     = 1
+	PagesLayoutFingerprint = "7b148ca6"
+)
+
+var _Pages_spec = &layout.Collection{
+	Name:      "Pages",
+	Prefix:    "pages",
+	MaxMemory: 8388608,
+	TTL:       600000000000,
+	Layout: &layout.Layout{
+		Kind:    "cache",
+		Version: 1,
+		Key:     "string",
+		Value: layout.Record{Fields: []layout.Field{
+			{ID: 1, Name: "value", Type: "string", Max: 16384},
+		}},
+		Expires: true,
+	},
+}
+
+var _Pages_codec = shard.Codec[string]{Append: _Pages_append, Decode: _Pages_decode}
+
+func _Pages_append(v string, dst []byte) ([]byte, error) {
+	if len(v) > 16384 {
+		return dst, layout.TooLong("value", len(v), 16384)
+	}
+	out := slices.Grow(dst, len(v))
+	out = append(out, v...)
+	return out, nil
+}
+
+func _Pages_decode(src []byte) (string, error) {
+	var v string
+	if len(src) > 16384 {
+		return "", layout.Corrupt("value")
+	}
+	v = string(src)
 	return v, nil
 }
 

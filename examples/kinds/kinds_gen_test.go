@@ -130,6 +130,41 @@ func TestAttempts_Reshard(t *testing.T) {
 	}, p.Get)
 }
 
+var _Pages_checked = gentest.Codec[string]{
+	Record: &_Pages_spec.Layout.Value,
+	Append: _Pages_append,
+	Decode: _Pages_decode,
+	Build: func(in []layout.Value) (v string) {
+		v = in[0].Bytes
+		return v
+	},
+}
+
+func TestPages_RoundTrips(t *testing.T) {
+	_Pages_checked.CheckRoundTrips(t)
+}
+
+func TestPages_Refusals(t *testing.T) {
+	_Pages_checked.CheckRefusals(t)
+}
+
+func TestPages_LayoutV1(t *testing.T) {
+	_Pages_checked.CheckLayout(t, _Pages_spec.Layout, "7b148ca6", []gentest.Sample{
+		{Hex: "", Fields: []string{""}},
+		{Hex: "7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", Fields: []string{"zzzzzzzzzzzzzzzzzzzz"}},
+		{Hex: "736b", Fields: []string{"sk"}},
+	})
+}
+
+func TestPages_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Pages_spec)
+	r, err := OpenPages(t.Context(), shardtest.New(t), PagesV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckCache(t, r, _Pages_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+}
+
 var _Levels_checked = gentest.Codec[uint8]{
 	Record: &_Levels_spec.Layout.Value,
 	Append: _Levels_append,

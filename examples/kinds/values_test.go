@@ -50,6 +50,27 @@ func ExampleAttempts() {
 	// bo is there: false
 }
 
+// A cache loads what it lacks, and evicts entries to stay within its memory.
+func ExamplePages() {
+	ctx, srv := context.Background(), must(shardtest.Start())
+	defer srv.Close()
+	pages := must(kinds.OpenPages(ctx, srv.Client(), kinds.PagesV1))
+
+	render := func(_ context.Context, path string) (string, error) {
+		fmt.Println("rendering", path)
+		return "<h1>Kettles</h1>", nil
+	}
+	fmt.Println(must(pages.GetOrLoad(ctx, "/kettles", render)))
+	fmt.Println(must(pages.GetOrLoad(ctx, "/kettles", render)))
+	must(pages.Delete(ctx, "/kettles")) // after the page has changed
+	must(pages.GetOrLoad(ctx, "/kettles", render))
+	// Output:
+	// rendering /kettles
+	// <h1>Kettles</h1>
+	// <h1>Kettles</h1>
+	// rendering /kettles
+}
+
 // An array has a value for every id, which is zero until it is set.
 func ExampleLevels() {
 	ctx, srv := context.Background(), must(shardtest.Start())

@@ -13,6 +13,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/engine/blob"
 	"github.com/shardgen/shardgen/internal/engine/bloom"
+	"github.com/shardgen/shardgen/internal/engine/cache"
 	"github.com/shardgen/shardgen/internal/engine/hll"
 	"github.com/shardgen/shardgen/internal/engine/intsets"
 	"github.com/shardgen/shardgen/internal/engine/list"
@@ -52,6 +53,7 @@ type Engine interface {
 
 var registry = map[layout.Kind]func(*store.Store) Engine{
 	layout.Map:     asEngine(records.NewMap),
+	layout.Cache:   asEngine(cache.New),
 	layout.Array:   asEngine(records.NewArray),
 	layout.Set:     asEngine(intsets.NewSet),
 	layout.Unique:  asEngine(intsets.NewUnique),

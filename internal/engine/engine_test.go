@@ -23,6 +23,7 @@ func TestMain(m *testing.M) { redistest.Main(m) }
 func sampleOf(name string) (spec *layout.Collection, value []byte) {
 	traits := kind.Of(name)
 	l := &layout.Layout{Kind: layout.Kind(name), Version: 1, HashBits: 64, Capacity: 100, ErrorRate: 0.001}
+	l.Expires = traits.Evicts
 	if traits.Key != kind.NoKey {
 		l.Key = "uint32"
 	}
@@ -39,7 +40,7 @@ func sampleOf(name string) (spec *layout.Collection, value []byte) {
 	case kind.Bytes:
 		value = []byte("any bytes")
 	}
-	return &layout.Collection{Name: name, Prefix: name, Layout: l, Capacity: 100, Keep: 5}, value
+	return &layout.Collection{Name: name, Prefix: name, Layout: l, Capacity: 100, MaxMemory: 64 << 10, Keep: 5}, value
 }
 
 func forEachKind(t *testing.T, test func(t *testing.T, s *store.Store, traits kind.Traits, value []byte)) {
@@ -86,6 +87,7 @@ func TestEachEngineDoesWhatItsTraitsSay(t *testing.T) {
 		var all []store.Entry
 		var allErr error
 		for e, err := range Of(s).All(ctx) {
+			e.Deadline = 0
 			all = append(all, e)
 			allErr = err
 		}
@@ -98,7 +100,11 @@ func TestEachEngineDoesWhatItsTraitsSay(t *testing.T) {
 			t.Errorf("All gave %v, %v", all, allErr)
 		}
 
-		if err := s.Reshard(ctx, store.Move{Capacity: 10_000}); (err == nil) != traits.Reshards {
+		larger := store.Move{Capacity: 10_000}
+		if traits.Evicts {
+			larger = store.Move{MaxMemory: 65 << 10}
+		}
+		if err := s.Reshard(ctx, larger); (err == nil) != traits.Reshards {
 			t.Errorf("Reshard gave %v", err)
 		}
 		if stats, err := s.Stats(ctx); stats.Entries != 1 || err != nil {
@@ -116,6 +122,12 @@ func TestEachEngineDoesWhatItsTraitsSay(t *testing.T) {
 func TestEachEngineDeclaresWhatTheStoreNeeds(t *testing.T) {
 	forEachKind(t, func(t *testing.T, s *store.Store, traits kind.Traits, _ []byte) {
 		c := Of(s).Capabilities()
+		if traits.Evicts {
+			if len(c.Forms) > 0 || c.Maintain == nil || c.Inspect == nil {
+				t.Errorf("it declares %+v", c)
+			}
+			return
+		}
 		ownKeys := traits.Placement == kind.OwnKey || traits.Placement == kind.Segments
 		if ownKeys != (len(c.Forms) == 0) || ownKeys && c.Keys == nil && (c.Clear == nil || c.Inspect == nil) {
 			t.Errorf("it declares %+v", c)

@@ -14,6 +14,9 @@ func (s *Store) Clear(ctx context.Context) error {
 	if s.capabilities.Keys != nil {
 		return s.clearOwnKeys(ctx)
 	}
+	if s.traits.Evicts {
+		return s.clearCache(ctx)
+	}
 	return s.workInTurns(ctx, Move{}, func(ctx context.Context, s *Store, m Move) error { return s.clear(ctx, m) })
 }
 

@@ -13,6 +13,7 @@ import (
 
 // A program has its codebooks compiled in, and never reads them from Redis. It keeps a copy of each there for tools,
 // which know a collection only by its manifest. That copy is written before a manifest names it, and never expires.
+// A cache has the copy in its manifest instead.
 
 const codebookLeaf = "codebook-"
 
@@ -39,7 +40,7 @@ func ReadCodebook(ctx context.Context, client *wire.Client, collection keyspace.
 
 // keepCodebook writes the codebook of a layout, which may be nil, unless Redis has it or the program does not.
 func (s *Store) keepCodebook(ctx context.Context, l *layout.Layout) error {
-	if l == nil || l.Codebook == nil || l.Codebook.Text == "" {
+	if l == nil || l.Codebook == nil || l.Codebook.Text == "" || s.traits.Evicts {
 		return nil
 	}
 	collection := s.Root().Name
@@ -76,12 +77,15 @@ func (s *Store) restoreCodebooks(ctx context.Context) error {
 	return err
 }
 
-// measureCodebooks adds the memory of each codebook that a manifest names. A partition's names none.
+// measureCodebooks adds the memory of each codebook that a manifest names or holds. A partition's names none.
 func (s *Store) measureCodebooks(ctx context.Context, m *Manifest, stats *Stats) error {
 	var sizes []*wire.Command
 	seen := map[string]bool{}
+	if len(m.Codebooks) > 0 {
+		sizes = append(sizes, wire.Plain("memory", "usage", s.Name.Manifest()))
+	}
 	for _, l := range m.Layouts {
-		if hash := l.CodebookHash(); hash != "" && !seen[hash] {
+		if hash := l.CodebookHash(); hash != "" && !seen[hash] && !s.traits.Evicts {
 			seen[hash] = true
 			sizes = append(sizes, wire.Plain("memory", "usage", CodebookKey(s.Name, hash)))
 		}

@@ -83,6 +83,11 @@
 // In both cases the write is applied exactly once, and is not lost. The tests in
 // internal/tests/linearize pause and kill movers at every such step.
 //
+// # Caches
+//
+// Any Redis key of a cache can be evicted, so a cache can rely on no tombstone, and has a protocol of its own. It is
+// in lease.go, and in the files named cache_*.go.
+//
 // # Formats
 //
 // A manifest has a format number, and from format 2 a list of the features that a reader must know. A

@@ -50,7 +50,7 @@ func RunEach(items []int, run func(item int) error) Failures {
 
 // RunSteps is like [RunEach] for n steps, of which few should run at a time.
 func RunSteps(n, atOnce int, run func(step int) error) Failures {
-	return runAtOnce(allItems(n), atOnce, run)
+	return runAtOnce(AllItems(n), atOnce, run)
 }
 
 func runAtOnce(items []int, atOnce int, run func(item int) error) Failures {

@@ -82,6 +82,7 @@ func (g *Generation) validate() error {
 		g.Ranged() && g.Capacity < 1,
 		g.Buckets < 0 || g.Buckets > route.MaxBuckets || g.Buckets&(g.Buckets-1) != 0,
 		g.Segment < 0,
+		g.MaxMemory < 0 || g.MaxMemory > route.MaxCacheMemory || g.ShardBytes < 0 || g.ShardBytes > g.MaxMemory>>g.Bits,
 		g.Hashes < 0 || g.Hashes > route.MaxHashes:
 		return fmt.Errorf("generation %s has an impossible geometry", g.Tag)
 	}

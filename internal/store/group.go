@@ -8,6 +8,13 @@ func (s *Store) GroupByShard(g *Generation, keys []keytype.Key, items []int) (ba
 	return s.groupScattered(&Op{Keys: keys, Limit: len(items)}, g, items)
 }
 
+// Group returns batches of at most limit items, with their keys. It returns apart the items that g has no place for.
+func (s *Store) Group(g *Generation, keys []keytype.Key, items []int, limit int) (batches []Batch, unplaced []int) {
+	batches, unplaced = s.group(&Op{Keys: keys, Limit: limit}, g, items)
+	s.nameShards(batches)
+	return batches, unplaced
+}
+
 // group routes items to batches. It returns apart the items that g has no place for.
 func (s *Store) group(op *Op, g *Generation, items []int) (batches []Batch, unplaced []int) {
 	if len(items) == 1 {

@@ -23,6 +23,9 @@ func (s *Store) Maintain(ctx context.Context, m Move) error {
 	if s.capabilities.Keys != nil {
 		return s.maintainOwnKeys(ctx)
 	}
+	if s.traits.Evicts {
+		return s.maintainCache(ctx)
+	}
 	if err := s.restoreCodebooks(ctx); err != nil {
 		return err
 	}

@@ -48,6 +48,11 @@ type Manifest struct {
 	Layouts  []*layout.Layout   `json:"layouts,omitempty"`  // oldest first
 	ByHand   []string           `json:"by_hand,omitempty"`  // the layouts that only the application can convert to
 
+	// These are a cache's. Pending is set until no lease on the previous generation can be running. Codebooks holds
+	// texts by their hashes, since a Redis key of their own could be evicted, or be left behind by an idle cache.
+	Pending   bool              `json:"pending,omitempty"`
+	Codebooks map[string]string `json:"codebooks,omitempty"`
+
 	unknown unknownMembers // never changed once parsed
 	pattern string         // in a partition's draft, the stamp of the collection's manifest that it follows
 }

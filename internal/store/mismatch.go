@@ -42,6 +42,8 @@ func (s *Store) describedLayout(m *Manifest, id string) *layout.Layout {
 
 func wayOut(stored, own *layout.Layout) string {
 	switch {
+	case kind.Of(own.Kind).Evicts && convert.SameKeys(stored, own) && stored.Version == own.Version:
+		return "raise version for the changed layout, or " + deployOrRename
 	case stored.Version > own.Version:
 		return fmt.Sprintf("deploy a program that has version %d of the collection, or use another prefix", stored.Version)
 	case !kind.Of(own.Kind).Migrates || !convert.SameKeys(stored, own):

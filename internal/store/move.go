@@ -13,6 +13,7 @@ import (
 type Move struct {
 	Capacity  int64
 	ShardSize int64
+	MaxMemory int64  // of a cache
 	Form      string // the name of the [Form] to move to; empty to keep the store's
 	Rate      int64  // entries a second
 	DryRun    bool

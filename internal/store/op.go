@@ -99,7 +99,7 @@ func (op *Op) items() []int {
 	if len(op.Keys) == 1 {
 		return onlyItem
 	}
-	return allItems(len(op.Keys))
+	return AllItems(len(op.Keys))
 }
 
 func (op *Op) limit(g *Generation) int {
@@ -109,7 +109,8 @@ func (op *Op) limit(g *Generation) int {
 	return op.Limit
 }
 
-func allItems(n int) []int {
+// AllItems lists the numbers from 0 up to but not including n.
+func AllItems(n int) []int {
 	items := make([]int, n)
 	for i := range items {
 		items[i] = i

@@ -22,7 +22,7 @@ type Getter func(context.Context, keytype.Key) ([]byte, error)
 // GetEach returns the value of each key, or nil where there is none.
 func GetEach(ctx context.Context, keys []keytype.Key, get Getter) ([][]byte, Failures) {
 	values := make([][]byte, len(keys))
-	failures := RunEach(allItems(len(keys)), func(item int) error {
+	failures := RunEach(AllItems(len(keys)), func(item int) error {
 		value, err := get(ctx, keys[item])
 		if errors.Is(err, fault.ErrNotFound) {
 			return nil

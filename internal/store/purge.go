@@ -28,7 +28,7 @@ func (s *Store) purgeShards(ctx context.Context, v *View, g *Generation, shards 
 	if err != nil {
 		return err
 	}
-	err = s.purgeLive(ctx, g, byType[form.Live])
+	err = s.purgeLive(ctx, g, byType[form.Live], func(_ uint64, key string, cursor int64) *wire.Command { return form.Purge(g, key, cursor) })
 	if err != nil && !wire.WrongType(err) { // A move drops the expired entries of the shards that it takes.
 		return err
 	}
@@ -38,12 +38,29 @@ func (s *Store) purgeShards(ctx context.Context, v *View, g *Generation, shards 
 	return s.purgeFrozen(ctx, v, byType[form.Frozen])
 }
 
+// Purger starts a purge of a shard from a cursor, which replies as [Form.Purge] does.
+type Purger func(shard uint64, key string, cursor int64) *wire.Command
+
+// PurgeAll purges every shard of a hashed generation that has no form.
+func (s *Store) PurgeAll(ctx context.Context, g *Generation, purge Purger) error {
+	for shards := range hashedPages(g) {
+		present, err := s.existing(ctx, g, shards)
+		if err != nil {
+			return err
+		}
+		if err := s.purgeLive(ctx, g, present, purge); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // purgeLive purges each of some shards, in as many commands as it takes.
-func (s *Store) purgeLive(ctx context.Context, g *Generation, shards []uint64) error {
+func (s *Store) purgeLive(ctx context.Context, g *Generation, shards []uint64, purge Purger) error {
 	cursors := make([]int64, len(shards))
 	for len(shards) > 0 {
 		replies, err := s.forEachShard(ctx, g, shards, func(i int, key string) *wire.Command {
-			return s.FormOf(g).Purge(g, key, cursors[i])
+			return purge(shards[i], key, cursors[i])
 		})
 		if err != nil {
 			return err

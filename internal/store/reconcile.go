@@ -20,6 +20,8 @@ func (s *Store) reconcile(ctx context.Context, request syncRequest, stored *Mani
 	known := request.known
 	exists = true
 	switch {
+	case s.traits.Evicts:
+		wanted, exists, err = s.reconcileCache(known, stored)
 	case stored != nil && rolledBack(known, stored):
 		wanted, err = s.announceAgain(ctx, known, stored)
 	case stored != nil:
@@ -83,8 +85,7 @@ func (s *Store) newCollection(ctx context.Context) (*Manifest, error) {
 	}
 	switch {
 	case s.options.ReadOnly:
-		return nil, fmt.Errorf("%w: there is no %s; check the namespace, or open it for writing once",
-			fault.ErrNotFound, s.Name.Manifest())
+		return nil, s.notCreated()
 	case s.Partitioned() && keys.unsure:
 		return m, s.markIndexUnchecked(ctx)
 	case s.Partitioned():
@@ -96,8 +97,16 @@ func (s *Store) newCollection(ctx context.Context) (*Manifest, error) {
 	return m, s.initKeys(ctx, m.Current)
 }
 
+// notCreated is the error of a read-only program that finds no manifest.
+func (s *Store) notCreated() error {
+	return fmt.Errorf("%w: there is no %s; check the namespace, or open it for writing once", fault.ErrNotFound, s.Name.Manifest())
+}
+
 // checkGenerations checks that the program can work with the generations that hold data.
 func (s *Store) checkGenerations(m *Manifest) error {
+	if s.traits.Evicts {
+		return s.checkCacheGeneration(m)
+	}
 	for _, g := range m.generations() {
 		switch {
 		case s.Chain.Layout(g.Layout) == nil:

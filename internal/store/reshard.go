@@ -22,6 +22,9 @@ const (
 // Reshard moves every partition to shards sized for another capacity, or of another form. Partitions
 // that begin later get at least that capacity.
 func (s *Store) Reshard(ctx context.Context, m Move) error {
+	if s.traits.Evicts {
+		return s.reshardCache(ctx, m)
+	}
 	// A change of form alone must not undo what Maintain or an earlier Reshard has grown.
 	keepsCapacity := m.Form != "" && m.Capacity == 0
 	if !keepsCapacity {
@@ -42,6 +45,9 @@ func (s *Store) Reshard(ctx context.Context, m Move) error {
 func (s *Store) Migrate(ctx context.Context, m Move) error {
 	if s.partition != nil {
 		return errors.New("a migration is of a whole collection, not of one partition")
+	}
+	if s.traits.Evicts {
+		return fmt.Errorf("a cache needs no migration, since each version reads only its own entries: %w", errors.ErrUnsupported)
 	}
 	return s.moveAll(ctx, m, s.migration(s.LayoutID, m))
 }
@@ -113,6 +119,9 @@ func (s *Store) moveAll(ctx context.Context, m Move, to target) error {
 func (s *Store) checkMove(m Move) error {
 	if !s.traits.Reshards {
 		return fmt.Errorf("a %s cannot be moved; use a new prefix: %w", s.Spec.Layout.Kind, errors.ErrUnsupported)
+	}
+	if m.MaxMemory != 0 {
+		return fmt.Errorf("only a cache has a max_memory; give the %s a capacity: %w", s.Spec.Layout.Kind, errors.ErrUnsupported)
 	}
 	if m.Form != "" {
 		if _, err := s.findForm(m.Form); err != nil {

@@ -82,7 +82,7 @@ func (s *Store) createEmpty(ctx context.Context, g *Generation, shards []uint64,
 func (s *Store) DeleteShards(ctx context.Context, g *Generation) error {
 	unlink := func(_ int, key string) *wire.Command {
 		if s.traits.Reshards {
-			return wire.Plain("unlink", key) // Such a kind deletes only retired generations.
+			return wire.Plain("unlink", key) // Such a kind deletes only retired generations, or is a cache.
 		}
 		return wire.Plain("unlink", key).Once() // Repeating it could delete a later write.
 	}

@@ -27,6 +27,10 @@ type Stats struct {
 
 	Storage layout.Storage
 
+	MaxMemory              int64
+	Hits, Misses           int64
+	TotalHits, TotalMisses int64
+
 	BytesUnknown    bool
 	PromotedUnknown bool
 }
@@ -96,7 +100,7 @@ func (s *Store) addStats(ctx context.Context, stats *Stats) error {
 func (s *Store) inspectShards(ctx context.Context, g *Generation, stats *Stats) error {
 	measure := s.Measure
 	if g.Buckets > 0 {
-		measure = s.measureBuckets
+		measure = s.MeasureBuckets
 	}
 	var unmeasured []string
 	var largest int64
@@ -148,9 +152,9 @@ func (s *Store) Measure(ctx context.Context, stats *Stats, keys []string) error 
 	return s.addMeasures(ctx, stats, sizes, encodings)
 }
 
-// measureBuckets is like [Store.Measure] for bucket shards. They are never promoted, and their few parts
+// MeasureBuckets is like [Store.Measure] for bucket shards. They are never promoted, and their few parts
 // differ too much in size for a sample.
-func (s *Store) measureBuckets(ctx context.Context, stats *Stats, keys []string) error {
+func (s *Store) MeasureBuckets(ctx context.Context, stats *Stats, keys []string) error {
 	var sizes []*wire.Command
 	for _, key := range keys {
 		if !stats.BytesUnknown {

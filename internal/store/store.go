@@ -61,6 +61,7 @@ type Store struct {
 	syncing      chan struct{}          // held while the manifest is read or written
 	outage       atomic.Pointer[outage] // the last attempt to do that, if it failed
 	refreshing   atomic.Bool            // an attempt is running in the background
+	settling     atomic.Bool            // a cache's new generation is being settled in the background
 
 	partitions partitionCache // of a collection
 	partition  *partition     // nil for a collection
@@ -106,6 +107,10 @@ func Open[E Engine](ctx context.Context, conn wire.Conn, spec *layout.Collection
 	if err != nil || o.ReadOnly {
 		return s, err
 	}
+	if s.traits.Evicts {
+		_, err = s.awaitWrites(ctx)
+		return s, err
+	}
 	return s, s.restoreCodebooks(ctx)
 }
 
@@ -117,9 +122,9 @@ func (c collection) newStore(name keyspace.Name) *Store {
 	return s
 }
 
-// LayoutOf returns the layout that a generation holds.
+// LayoutOf returns the layout that a generation holds. Of a cache's layouts, a program sees only its own.
 func (s *Store) LayoutOf(g *Generation) *layout.Layout {
-	if g.Layout == s.LayoutID {
+	if g.Layout == s.LayoutID || s.traits.Evicts {
 		return s.Spec.Layout
 	}
 	return s.Chain.Layout(g.Layout)
@@ -147,6 +152,9 @@ func (s *Store) Upgrade(g *Generation, stored []byte) ([]byte, error) {
 func (s *Store) OneMaster(ctx context.Context) (bool, error) {
 	return s.Client.OneMaster(ctx, s.Name.Key(keyspace.Meta, "probe"))
 }
+
+// ReadOnly reports whether the store was opened so that it never writes.
+func (s *Store) ReadOnly() bool { return s.options.ReadOnly }
 
 // Writable refuses a store that was opened read-only.
 func (s *Store) Writable() error {

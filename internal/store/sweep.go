@@ -33,7 +33,12 @@ func (s *Store) sweep(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, old := range due {
+	return s.deleteRetired(ctx, due)
+}
+
+// deleteRetired deletes the keys of some retired generations, and drops those from the manifest.
+func (s *Store) deleteRetired(ctx context.Context, retired []Retired) error {
+	for _, old := range retired {
 		if err := s.DeleteShards(ctx, &old.Generation); err != nil {
 			return err
 		}

@@ -57,7 +57,10 @@ func (s *Store) sync(ctx context.Context, request syncRequest) (*View, error) {
 // updateManifest changes the manifest by compare-and-set. It calls change on a copy of each manifest
 // that it finds, until one is written or change reports false, so change must recognise its own work.
 func (s *Store) updateManifest(ctx context.Context, change func(*Manifest) bool) (*View, error) {
-	for {
+	for round := 0; ; round++ {
+		if round == maxRounds && s.traits.Evicts {
+			return nil, errGenerationsVanish
+		}
 		v, err := s.Refresh(ctx)
 		if err != nil || v.Absent() {
 			return v, err
@@ -106,6 +109,9 @@ func (s *Store) swapManifest(ctx context.Context, from, to *Manifest) (bool, err
 		return false, err
 	}
 	swap := swapManifestScript.On(s.Name.Manifest(), to.Current.Deadline, from.head(), to.head(), text)
+	if s.traits.Evicts && from == nil {
+		return s.createCacheManifest(ctx, swap)
+	}
 	err = s.Client.Do(ctx, swap)
 	return swap.Int() == 1, err
 }

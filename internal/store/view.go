@@ -16,6 +16,7 @@ type View struct {
 	*Manifest
 	checked   time.Time // when the request that confirmed it was sent
 	firstSeen time.Time // when this client first saw this revision of the manifest
+	tagSeen   time.Time // when this client first saw the current generation
 }
 
 // freshFor is how long a client may go on sending without checking the manifest: far less than the
@@ -133,7 +134,7 @@ func (s *Store) confirm(ctx context.Context, since time.Time) (*View, error) {
 		return v, nil
 	}
 	sent := time.Now()
-	head := wire.Plain("getrange", s.Name.Manifest(), 0, headLength-1)
+	head := s.readHead()
 	if err := s.Client.Do(ctx, head); err != nil && !wire.WrongType(err) {
 		return nil, err
 	}
@@ -143,10 +144,20 @@ func (s *Store) confirm(ctx context.Context, since time.Time) (*View, error) {
 	return s.publish(v.Manifest, sent), nil
 }
 
+// readHead starts a read of the bytes that tell whether the manifest has changed.
+func (s *Store) readHead() *wire.Command {
+	return wire.Plain("getrange", s.Name.Manifest(), 0, headLength-1)
+}
+
 func (s *Store) publish(m *Manifest, checked time.Time) *View {
-	v := &View{Manifest: m, checked: checked, firstSeen: time.Now()}
-	if last := s.view.Load(); last != nil && last.Stamp == m.Stamp {
+	now := time.Now()
+	v := &View{Manifest: m, checked: checked, firstSeen: now, tagSeen: now}
+	last := s.view.Load()
+	if last != nil && last.Stamp == m.Stamp {
 		v.firstSeen = last.firstSeen
+	}
+	if last != nil && last.Current.Tag == m.Current.Tag {
+		v.tagSeen = last.tagSeen
 	}
 	s.view.Store(v)
 	s.outage.Store(nil)

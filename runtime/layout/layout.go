@@ -29,13 +29,14 @@ type Collection struct {
 
 	Capacity  int64 `json:"capacity,omitempty"`
 	ShardSize int64 `json:"shard_size,omitempty"` // entries a shard; 0 asks for the default
+	MaxMemory int64 `json:"max_memory,omitempty"` // of a Cache, in bytes
 
 	// Storage is how a new store of a Map or a Set keeps its shards; empty is [Hashes]. A store that exists
 	// keeps the storage that its manifest names.
 	Storage Storage `json:"-"`
 
 	Retention time.Duration `json:"retention,omitempty"` // counted from the end of a partition's time part
-	TTL       time.Duration `json:"ttl,omitempty"`       // of each entry of a Map, Blob or Object
+	TTL       time.Duration `json:"ttl,omitempty"`       // of each entry of a Map, Cache, Blob or Object
 
 	ChunkSize int64 `json:"chunk_size,omitempty"` // of a Blob, in bytes; 0 asks for the default
 	MaxSize   int64 `json:"max_size,omitempty"`   // of a Blob, in bytes; 0 asks for the default
@@ -70,9 +71,9 @@ type Layout struct {
 	Partition []Part  `json:"partition,omitempty"`
 	Value     Record  `json:"value,omitzero"`
 
-	Codebook *Codebook `json:"codebook,omitempty"` // of a Map, or nil
+	Codebook *Codebook `json:"codebook,omitempty"` // of a Map or a Cache, or nil
 
-	Expires  bool `json:"expires,omitempty"`   // of a Map: a deadline is stored with each value
+	Expires  bool `json:"expires,omitempty"`   // of a Map or a Cache: a deadline is stored with each value
 	HashBits int  `json:"hash_bits,omitempty"` // of a Unique: 16 to 64
 
 	// A Bloom filter's bits mean something else at any other size.
@@ -96,6 +97,7 @@ const (
 	Object  Kind = "object"
 	Ranking Kind = "ranking"
 	List    Kind = "list"
+	Cache   Kind = "cache"
 )
 
 // KeyType is "uint8" to "uint64", "int8" to "int64", "string", "uuid" or [Composite].

@@ -82,6 +82,8 @@ func (l *Layout) validateSettings(traits kind.Traits) error {
 	switch {
 	case l.Expires && traits.Expiry != kind.StoredDeadline:
 		return fmt.Errorf("the kind %s stores no deadline with its values", l.Kind)
+	case traits.Evicts && (!l.Expires || len(l.Partition) > 0):
+		return fmt.Errorf("the kind %s always stores a deadline with its values, and has no partitions", l.Kind)
 	case refusesFields && len(l.Value.Fields) > 0:
 		return fmt.Errorf("the kind %s has no fields", l.Kind)
 	case traits.Key == kind.DenseID && !key.IsInteger():

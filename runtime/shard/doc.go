@@ -13,6 +13,8 @@
 // outlives a call.
 //
 // The data is as durable as the server makes it, and the server must not evict keys.
+//
+// A [Cache] is the exception. It may miss any entry, survives eviction, and runs loaders and some upkeep in the background.
 package shard
 
 // SupportsGeneratedCodeV1 is named by generated code, so that it does not compile against a runtime

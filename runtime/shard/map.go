@@ -47,13 +47,18 @@ func (m *Map[K, V]) Has(ctx context.Context, key K) (bool, error) {
 func (m *Map[K, V]) GetMany(ctx context.Context, keys []K) (_ map[K]V, err error) {
 	defer m.watch(ctx, "GetMany", len(keys)).end(&err)
 	values, found, err := m.getMany(ctx, keys)
-	byKey := make(map[K]V, countTrue(found))
+	return byKey(keys, values, found), err
+}
+
+// byKey returns the values that were found.
+func byKey[K comparable, V any](keys []K, values []V, found []bool) map[K]V {
+	all := make(map[K]V, countTrue(found))
 	for i, key := range keys {
 		if found[i] {
-			byKey[key] = values[i]
+			all[key] = values[i]
 		}
 	}
-	return byKey, err
+	return all
 }
 
 // SetIfAbsent stores a value unless the key has one, and reports whether it did.

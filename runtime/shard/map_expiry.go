@@ -10,14 +10,21 @@ import (
 
 var errNoTTL = fmt.Errorf("%w: entries expire only where the schema has ttl", ErrOutOfRange)
 
+func checkTTL(ttl time.Duration) error {
+	if ttl <= 0 {
+		return fmt.Errorf("%w: the time to live is %v, and must be positive; Delete removes an entry now", ErrOutOfRange, ttl)
+	}
+	return nil
+}
+
 // SetFor stores a value that expires after ttl, in place of the collection's.
 func (m *Map[K, V]) SetFor(ctx context.Context, key K, value V, ttl time.Duration) (err error) {
 	defer m.watch(ctx, "SetFor", 1).end(&err)
-	switch {
-	case !m.store.Spec.Layout.Expires:
+	if !m.store.Spec.Layout.Expires {
 		return m.failAt(key, errNoTTL)
-	case ttl <= 0:
-		return m.failAt(key, fmt.Errorf("%w: the time to live is %v, and must be positive; Delete removes an entry now", ErrOutOfRange, ttl))
+	}
+	if err := checkTTL(ttl); err != nil {
+		return m.failAt(key, err)
 	}
 	v, err := m.store.View(ctx)
 	if err == nil && !m.store.LayoutOf(v.Current).Expires {

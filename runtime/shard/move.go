@@ -22,6 +22,11 @@ func ShardSize(entries int64) MoveOption {
 	return func(m *store.Move) { m.ShardSize = orInvalid(entries) }
 }
 
+// MaxMemory is the budget that Reshard gives a cache, in place of the schema's max_memory. Maintain ignores it.
+func MaxMemory(bytes int64) MoveOption {
+	return func(m *store.Move) { m.MaxMemory = orInvalid(bytes) }
+}
+
 // The storages of a map, or of a set whose keys are not integers.
 const (
 	Buckets = layout.Buckets // the smaller, and the only one for values over 16 KiB

@@ -13,7 +13,13 @@ type Event struct {
 	Operation  string // such as "Get" or "SetMany"
 	Items      int    // the keys or values that it was given or, if none, that it returned
 	Duration   time.Duration
-	Err        error // as returned, so also ErrNotFound
+	Err        error // as returned, so also ErrNotFound; but see Recovered
+
+	// Hits and Misses count the keys that a call on a cache has looked up.
+	Hits, Misses int
+	// Recovered means that Err was not returned. A cache's GetOrLoad or GetOrLoadMany met that error, and gave the
+	// loader's values all the same.
+	Recovered bool
 }
 
 // WithObserver has observe called as each call on the collection ends, in the caller's goroutine and

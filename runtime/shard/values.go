@@ -37,6 +37,11 @@ type Stats struct {
 	// Storage is that of a map, or of a set whose keys are not integers. Where partitions differ it is [Hashes].
 	Storage layout.Storage
 
+	// These are a cache's. Its Entries are of all versions, and its Capacity is about how many entries like them will fit.
+	MaxMemory              int64 // the budget for Bytes
+	Hits, Misses           int64 // of this repository, since it was opened
+	TotalHits, TotalMisses int64 // of all programs, roughly: each reports them now and then, and they go with their shards
+
 	// A server may deny or lack the command that gives a figure. The figure is then 0, and its flag is set.
 	BytesUnknown    bool // there is no MEMORY USAGE
 	PromotedUnknown bool // there is no OBJECT ENCODING

@@ -77,7 +77,7 @@ func (c corpus) key() keytype.Key {
 		default:
 			key.Text = string(c.bytes(c.length()))
 		}
-		if shard, _ := c.geometry.Shard(c.keyType, key); shard == 0 && c.bucketOf(key) == 0 {
+		if shard, _ := c.geometry.Shard(c.keyType, key); shard == 0 && c.BucketOf(key) == 0 {
 			return key
 		}
 	}
@@ -100,7 +100,7 @@ func (c corpus) entries(keys []keytype.Key) (entries []byte) {
 		if size == variable {
 			size = c.length()
 		}
-		entries = c.appendEntry(entries, c.appendKey(nil, key), c.bytes(size))
+		entries = c.AppendEntry(entries, c.AppendKey(nil, key), c.bytes(size))
 		if c.expires {
 			entries = route.AppendDeadline(entries, []int64{longAgo, farAhead, farAhead}[c.random.IntN(3)])
 		}
@@ -128,7 +128,7 @@ func (c corpus) next() (keytype.Key, []byte) {
 	case 5: // The first length takes a byte more than it needs.
 		entries = slices.Concat([]byte{entries[0] | 0x80, 0}, entries[1:])
 	case 6: // An entry ends inside its key.
-		entries = slices.Concat([]byte{1}, c.appendKey(nil, wanted), c.bytes(c.random.IntN(4)))
+		entries = slices.Concat([]byte{1}, c.AppendKey(nil, wanted), c.bytes(c.random.IntN(4)))
 	case 7:
 		wanted = c.key()
 	}

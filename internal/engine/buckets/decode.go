@@ -91,8 +91,8 @@ func parseLength(stored string) (length, size int) {
 
 // find returns the live entry of a key in its bucket.
 func (f *Format) find(bucket string, key keytype.Key, now int64) (e storedEntry, found bool, err error) {
-	index := f.bucketOf(key)
-	storedKey := f.appendKey(make([]byte, 0, 64), key)
+	index := f.BucketOf(key)
+	storedKey := f.AppendKey(make([]byte, 0, 64), key)
 	entries, ok := entriesIn(index, bucket)
 	for ok && entries != "" {
 		e, ok = f.firstEntry(entries)
@@ -122,7 +122,7 @@ func (f *Format) split(list []storedEntry, index int, bucket string) ([]storedEn
 	return list, nil
 }
 
-// restoreKey undoes appendKey for a key of some bucket. It reports false if no key of that bucket is so stored.
+// restoreKey undoes AppendKey for a key of some bucket. It reports false if no key of that bucket is so stored.
 func (f *Format) restoreKey(stored string, shard uint64, index int) (key keytype.Key, ok bool) {
 	if f.keyType.IsInteger() {
 		rest, inRange := parseInteger(stored)
@@ -138,7 +138,7 @@ func (f *Format) restoreKey(stored string, shard uint64, index int) (key keytype
 		key.Text = stored[size:]
 	}
 	home, err := f.geometry.Shard(f.keyType, key)
-	return key, err == nil && home == shard && f.bucketOf(key) == index
+	return key, err == nil && home == shard && f.BucketOf(key) == index
 }
 
 // Decode returns every entry of a whole shard, live or not. Its error completes a sentence about the shard.

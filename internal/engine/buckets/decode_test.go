@@ -32,7 +32,7 @@ func FuzzDecode(f *testing.F) {
 			if _, found, err := c.find(bucket, e.Key, -1); !found || err != nil {
 				t.Fatalf("%v: a scan of %x gives %#v, and a read %t, %v", c, entries, e.Key, found, err)
 			}
-			rebuilt = c.appendEntry(rebuilt, c.appendKey(nil, e.Key), e.Value)
+			rebuilt = c.AppendEntry(rebuilt, c.AppendKey(nil, e.Key), e.Value)
 			if c.expires {
 				rebuilt = route.AppendDeadline(rebuilt, e.Deadline)
 			}

@@ -74,13 +74,13 @@ func (s Shards) newBuilder(g *store.Generation, _ uint64) store.Builder {
 }
 
 func (b *builder) Add(e store.Entry) {
-	index := b.format.bucketOf(e.Key)
+	index := b.format.BucketOf(e.Key)
 	bucket := b.buckets[index]
 	if bucket == nil {
 		bucket = make([]byte, CheckBytes)
 	}
-	b.storedKey = b.format.appendKey(b.storedKey[:0], e.Key)
-	bucket = b.format.appendEntry(bucket, b.storedKey, e.Value)
+	b.storedKey = b.format.AppendKey(b.storedKey[:0], e.Key)
+	bucket = b.format.AppendEntry(bucket, b.storedKey, e.Value)
 	if b.format.expires {
 		bucket = route.AppendDeadline(bucket, e.Deadline)
 	}

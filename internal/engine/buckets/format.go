@@ -54,12 +54,18 @@ func NewFormat(l *layout.Layout, keyType keytype.Type, g route.Geometry) Format 
 	return f
 }
 
-// EntrySize is the number of bytes that a key and its record take in a bucket, with any deadline.
-func (f Format) EntrySize(key keytype.Key, record []byte) int {
-	return len(f.appendEntry(nil, f.appendKey(nil, key), record)) + f.deadlineSize()
+// NewMixedFormat returns the format of buckets whose entries expire, and whose records may be of any layout.
+func NewMixedFormat(keyType keytype.Type, g route.Geometry) Format {
+	return Format{keyType: keyType, geometry: g, recordSize: variable, expires: true}
 }
 
-func (f *Format) bucketOf(key keytype.Key) int { return f.geometry.Bucket(f.keyType, key) }
+// EntrySize is the number of bytes that a key and its record take in a bucket, with any deadline.
+func (f Format) EntrySize(key keytype.Key, record []byte) int {
+	return len(f.AppendEntry(nil, f.AppendKey(nil, key), record)) + f.deadlineSize()
+}
+
+// BucketOf is the index of a key's bucket in its shard.
+func (f *Format) BucketOf(key keytype.Key) int { return f.geometry.Bucket(f.keyType, key) }
 
 func (f *Format) deadlineSize() int {
 	if f.expires {
@@ -68,8 +74,8 @@ func (f *Format) deadlineSize() int {
 	return 0
 }
 
-// appendKey appends a key as it is stored. No stored key starts with another.
-func (f *Format) appendKey(dst []byte, key keytype.Key) []byte {
+// AppendKey appends a key as it is stored. No stored key starts with another.
+func (f *Format) AppendKey(dst []byte, key keytype.Key) []byte {
 	switch f.keyType.Class {
 	case keytype.Integer:
 		return appendInteger(dst, f.rest(key))
@@ -90,8 +96,8 @@ func (f *Format) rest(key keytype.Key) uint64 {
 	return rest
 }
 
-// appendEntry appends an entry without its deadline, given the key as it is stored.
-func (f *Format) appendEntry(dst, storedKey, record []byte) []byte {
+// AppendEntry appends an entry without its deadline, given the key as it is stored.
+func (f *Format) AppendEntry(dst, storedKey, record []byte) []byte {
 	dst = slices.Grow(dst, binary.MaxVarintLen32+len(storedKey)+len(record)+route.DeadlineBytes)
 	if f.recordSize == variable {
 		dst = binary.AppendUvarint(dst, uint64(len(storedKey)+len(record)))
@@ -101,7 +107,7 @@ func (f *Format) appendEntry(dst, storedKey, record []byte) []byte {
 }
 
 // check is the value of the check bytes of a bucket that has some length, with those bytes. The Lua module
-// open_shard computes the same.
+// check_bytes computes the same.
 func check(index, length int) uint16 {
 	return uint16((int64(length)*31421 + int64(index)*257 + 39741) % 65521)
 }

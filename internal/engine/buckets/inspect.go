@@ -11,8 +11,8 @@ type EntryParts struct{ Length, Key, Record, Deadline []byte }
 
 // Parts returns the bytes in which an entry is stored.
 func (f Format) Parts(e store.Entry) EntryParts {
-	parts := EntryParts{Key: f.appendKey(nil, e.Key), Record: e.Value}
-	whole := f.appendEntry(nil, parts.Key, e.Value)
+	parts := EntryParts{Key: f.AppendKey(nil, e.Key), Record: e.Value}
+	whole := f.AppendEntry(nil, parts.Key, e.Value)
 	parts.Length = whole[:len(whole)-len(parts.Key)-len(e.Value)]
 	if f.expires {
 		parts.Deadline = route.AppendDeadline(nil, e.Deadline)

@@ -80,7 +80,7 @@ func (m *merger) sortByBucket() {
 		m.byBucket[index] = m.byBucket[index][:0]
 	}
 	for i := range m.gathered {
-		index := m.format.bucketOf(m.gathered[i].key)
+		index := m.format.BucketOf(m.gathered[i].key)
 		m.byBucket[index] = append(m.byBucket[index], &m.gathered[i])
 	}
 }
@@ -98,7 +98,7 @@ func (m *merger) mergeBucket(merged *mergedShard, index int) bool {
 
 	bucket := append(m.buffer[:0], make([]byte, CheckBytes)...)
 	for _, entry := range entries {
-		m.storedKey = m.format.appendKey(m.storedKey[:0], entry.key)
+		m.storedKey = m.format.AppendKey(m.storedKey[:0], entry.key)
 		at := slices.IndexFunc(old, func(e storedEntry) bool { return e.key == string(m.storedKey) })
 		if !m.put.Only.Allows(at >= 0) {
 			continue
@@ -106,7 +106,7 @@ func (m *merger) mergeBucket(merged *mergedShard, index int) bool {
 		if at >= 0 {
 			old = slices.Delete(old, at, at+1)
 		}
-		bucket = m.appendEntry(bucket, entry)
+		bucket = m.AppendEntry(bucket, entry)
 		merged.stored = append(merged.stored, entry.item)
 		merged.count++
 	}
@@ -119,8 +119,8 @@ func (m *merger) mergeBucket(merged *mergedShard, index int) bool {
 	return true
 }
 
-func (m *merger) appendEntry(bucket []byte, entry *newEntry) []byte {
-	bucket = m.format.appendEntry(bucket, m.storedKey, entry.record)
+func (m *merger) AppendEntry(bucket []byte, entry *newEntry) []byte {
+	bucket = m.format.AppendEntry(bucket, m.storedKey, entry.record)
 	switch {
 	case !m.format.expires:
 		return bucket

@@ -58,5 +58,5 @@ func (s Shards) TakeRecords(b store.Batch, op *store.Op, reply *wire.Command, re
 // TimeLeft starts a read of an entry's time to live, in a generation whose entries expire.
 func (s Shards) TimeLeft(b store.Batch, key keytype.Key) *wire.Command {
 	f := s.format(b.Gen)
-	return s.call(timeLeftScript, b.Gen, b.Key).Add(f.bucketOf(key), f.appendKey(nil, key))
+	return s.call(timeLeftScript, b.Gen, b.Key).Add(f.BucketOf(key), f.AppendKey(nil, key))
 }

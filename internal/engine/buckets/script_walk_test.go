@@ -86,7 +86,7 @@ func (c corpus) disagreement(d deletion) string {
 	}
 
 	kept := slices.DeleteFunc(before, func(e storedEntry) bool { return !c.isLive(e, now) })
-	if at := slices.IndexFunc(kept, func(e storedEntry) bool { return e.key == string(c.appendKey(nil, d.key)) }); at >= 0 {
+	if at := slices.IndexFunc(kept, func(e storedEntry) bool { return e.key == string(c.AppendKey(nil, d.key)) }); at >= 0 {
 		kept = slices.Delete(kept, at, at+1)
 	}
 	if damageLeft != nil || !slices.Equal(after, kept) {
@@ -101,7 +101,7 @@ func expectAgreement(t *testing.T, rdb redis.UniversalClient, l *layout.Layout, 
 	c := newCorpus(l)
 	for _, d := range all {
 		if how := c.disagreement(d); how != "" {
-			t.Errorf("%v: deleting %.40x from %.200x gave %q and %.200x; %s", c, c.appendKey(nil, d.key), d.before, d.outcome, d.after, how)
+			t.Errorf("%v: deleting %.40x from %.200x gave %q and %.200x; %s", c, c.AppendKey(nil, d.key), d.before, d.outcome, d.after, how)
 			return
 		}
 	}
@@ -128,7 +128,7 @@ func TestScriptsStepOverIntegersOfEveryFirstByte(t *testing.T) {
 	c := newCorpus(l)
 	var entries []byte
 	for first, length := range integerLengths {
-		entries = c.appendEntry(entries, append([]byte{byte(first)}, c.bytes(int(length)-1)...), c.bytes(c.recordSize))
+		entries = c.AppendEntry(entries, append([]byte{byte(first)}, c.bytes(int(length)-1)...), c.bytes(c.recordSize))
 	}
 	var all []deletion
 	for _, rest := range boundaryIntegers() {

@@ -9,10 +9,12 @@ import (
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
+// Lua has the modules that read a bucket, for the scripts of other engines too.
+//
 //go:embed lua
-var lua embed.FS
+var Lua embed.FS
 
-var library = wire.Library{lua, counter.Lua, items.Lua, store.Lua}
+var library = wire.Library{Lua, counter.Lua, items.Lua, store.Lua}
 
 // Each file describes its script's arguments and reply.
 var (

@@ -33,7 +33,7 @@ func (s Shards) newArguments(b store.Batch) arguments {
 }
 
 func (a *arguments) key(key keytype.Key) []byte {
-	return a.take(a.format.appendKey(a.buffer, key))
+	return a.take(a.format.AppendKey(a.buffer, key))
 }
 
 // entry gives no bytes for a nil record, which stands for no entry.
@@ -41,7 +41,7 @@ func (a *arguments) entry(storedKey, record []byte) []byte {
 	if record == nil {
 		return []byte{}
 	}
-	return a.take(a.format.appendEntry(a.buffer, storedKey, record))
+	return a.take(a.format.AppendEntry(a.buffer, storedKey, record))
 }
 
 func (a *arguments) take(argument []byte) []byte {
@@ -57,11 +57,11 @@ func (s Shards) Put(b store.Batch, put *store.Put) *wire.Command {
 	for _, item := range b.Items {
 		key := put.Keys[item]
 		storedKey := args.key(key)
-		entry := args.take(args.format.appendEntry(args.buffer, storedKey, put.Records[item]))
+		entry := args.take(args.format.AppendEntry(args.buffer, storedKey, put.Records[item]))
 		if ownDeadlines {
 			entry = route.AppendDeadline(entry, put.Deadlines[item])
 		}
-		command.Add(args.format.bucketOf(key), storedKey, entry)
+		command.Add(args.format.BucketOf(key), storedKey, entry)
 	}
 	return command
 }
@@ -74,7 +74,7 @@ func (s Shards) Swap(b store.Batch, keys []keytype.Key, swap store.Swap) *wire.C
 		storedKey := args.key(keys[item])
 		from := args.entry(storedKey, swap.From[item])
 		to := args.entry(storedKey, swap.To[item])
-		command.Add(args.format.bucketOf(keys[item]), storedKey, from, to)
+		command.Add(args.format.BucketOf(keys[item]), storedKey, from, to)
 	}
 	return command
 }
@@ -84,7 +84,7 @@ func (s Shards) Delete(b store.Batch, keys []keytype.Key) *wire.Command {
 	args := s.newArguments(b)
 	command := s.call(deleteScript, b.Gen, b.Key).Grow(2 * len(b.Items))
 	for _, item := range b.Items {
-		command.Add(args.format.bucketOf(keys[item]), args.key(keys[item]))
+		command.Add(args.format.BucketOf(keys[item]), args.key(keys[item]))
 	}
 	return command
 }
@@ -94,20 +94,20 @@ func (s Shards) Add(b store.Batch, key keytype.Key, step counter.Step) *wire.Com
 	args := s.newArguments(b)
 	storedKey := args.key(key)
 	zero := args.entry(storedKey, make([]byte, s.store.LayoutOf(b.Gen).Value.Size()))
-	command := s.call(addScript, b.Gen, b.Key).Add(args.format.bucketOf(key), storedKey, zero)
+	command := s.call(addScript, b.Gen, b.Key).Add(args.format.BucketOf(key), storedKey, zero)
 	return step.Args(command, len(storedKey))
 }
 
 // Push starts a push onto the list of a key.
 func (s Shards) Push(b store.Batch, key keytype.Key, push items.Push) *wire.Command {
 	f := s.format(b.Gen)
-	return push.Args(s.call(pushScript, b.Gen, b.Key).Add(f.bucketOf(key), f.appendKey(nil, key)))
+	return push.Args(s.call(pushScript, b.Gen, b.Key).Add(f.BucketOf(key), f.AppendKey(nil, key)))
 }
 
 // Touch starts a renewal of an entry's deadline.
 func (s Shards) Touch(b store.Batch, key keytype.Key) *wire.Command {
 	f := s.format(b.Gen)
-	return s.call(touchScript, b.Gen, b.Key).Add(f.bucketOf(key), f.appendKey(nil, key))
+	return s.call(touchScript, b.Gen, b.Key).Add(f.BucketOf(key), f.AppendKey(nil, key))
 }
 
 // RecordIn returns the record of an entry that a script has replied with.

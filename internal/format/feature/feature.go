@@ -14,7 +14,7 @@ import (
 // Known lists the features that this release can work with: each name that [Of] can give, and the name of
 // each shard form other than a kind's original one.
 var Known = []string{
-	string(layout.Buckets), "key:" + string(layout.Composite), codebook, extensible, optionalVariable,
+	string(layout.Buckets), "kind:" + string(layout.Cache), "key:" + string(layout.Composite), codebook, extensible, optionalVariable,
 	"type:varuint", "type:varint", "type:hex", "type:ip", "type:json", "type:record", "type:list", "type:set",
 }
 

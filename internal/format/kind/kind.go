@@ -16,6 +16,10 @@ type Traits struct {
 
 	Reshards bool // stored data can follow a changed capacity
 	Migrates bool // stored data can follow a raised version
+
+	// Evicts means that the store keeps to a budget of memory by dropping entries, and that any of its Redis keys
+	// may vanish. Its moves carry nothing along, and its entries can be of several versions at once.
+	Evicts bool
 }
 
 // KeyUse is what a kind does with the key of an entry.

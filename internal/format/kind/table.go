@@ -10,6 +10,7 @@ import (
 // imports this one.
 var table = map[string]Traits{
 	"map":     {Key: WholeKey, Value: Record, Placement: ByHash, Expiry: StoredDeadline, Reshards: true, Migrates: true},
+	"cache":   {Key: WholeKey, Value: Record, Placement: ByHash, Expiry: StoredDeadline, Reshards: true, Evicts: true},
 	"array":   {Key: DenseID, Value: Record, Placement: ByRange, Expiry: NoExpiry, Reshards: true, Migrates: true},
 	"set":     {Key: WholeKey, Value: NoValue, Placement: ByHash, Expiry: NoExpiry, Reshards: true},
 	"unique":  {Key: Digest, Value: NoValue, Placement: ByHash, Expiry: NoExpiry, Reshards: true},

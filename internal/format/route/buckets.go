@@ -47,7 +47,7 @@ const (
 func HasStorage(l *layout.Layout) bool {
 	traits := kind.Of(l.Kind)
 	keyed := traits.Placement == kind.ByHash && traits.Key == kind.WholeKey
-	return keyed && traits.Reshards && !InIntsets(l)
+	return keyed && traits.Reshards && !traits.Evicts && !InIntsets(l)
 }
 
 // LongestRecord is the length of a layout's longest record, less the lengths of its own strings.
@@ -55,7 +55,7 @@ func LongestRecord(l *layout.Layout) int64 { return size(&l.Value, 1) }
 
 // PlanBuckets is like [Plan] for bucket shards.
 func PlanBuckets(l *layout.Layout, capacity, shardSize int64) Geometry {
-	entry := typicalEntry(l)
+	entry := TypicalEntry(l)
 	perBucket := min(max(bucketBytes/entry, 2), bucketEntries)
 	usual := max(leastShardEntries, min(shardBytes/entry, shardBuckets*perBucket))
 	fill := min(cmp.Or(shardSize, usual), MaxBucketShardSize)
@@ -72,8 +72,8 @@ func PlanBuckets(l *layout.Layout, capacity, shardSize int64) Geometry {
 	return g
 }
 
-// typicalEntry guesses the bytes that an entry takes in a bucket.
-func typicalEntry(l *layout.Layout) int64 {
+// TypicalEntry guesses the bytes that an entry takes in a bucket.
+func TypicalEntry(l *layout.Layout) int64 {
 	const typicalText = 16 // and the length of a UUID
 	n := int64(l.Value.Size()) + typicalVariablePart(l)
 	if key := RoutedBy(l); key.IsInteger() {

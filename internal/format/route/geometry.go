@@ -25,6 +25,9 @@ type Geometry struct {
 	Buckets  int   `json:"buckets,omitempty"` // of bucket shards: how many each has, a power of two
 	Hashes   int   `json:"hashes,omitempty"`  // of a Bloom filter, whose ids are its bits: how many an item sets
 	Segment  int64 `json:"segment,omitempty"` // of a list: the items in each segment
+
+	MaxMemory  int64 `json:"max_memory,omitempty"`  // of a cache, in bytes
+	ShardBytes int64 `json:"shard_bytes,omitempty"` // of a cache: the mean budget of a shard
 }
 
 // Range is the positions from Lo up to but not including Hi.

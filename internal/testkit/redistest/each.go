@@ -7,7 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
+	"sync"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -100,6 +102,20 @@ func EachMaster(ctx context.Context, rdb redis.UniversalClient, f func(context.C
 		return cluster.ForEachMaster(ctx, f)
 	}
 	return f(ctx, rdb.(*redis.Client))
+}
+
+// Keys returns the keys of all masters, sorted.
+func Keys(ctx context.Context, rdb redis.UniversalClient) (keys []string, err error) {
+	var mu sync.Mutex
+	err = EachMaster(ctx, rdb, func(ctx context.Context, node *redis.Client) error {
+		some, err := node.Keys(ctx, "*").Result()
+		mu.Lock()
+		defer mu.Unlock()
+		keys = append(keys, some...)
+		return err
+	})
+	slices.Sort(keys)
+	return keys, err
 }
 
 // installationName calls NAME/bin/redis-server NAME, since binaries share names.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/shardgen/shardgen/internal/format/kind"
+	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/runtime/shard"
 )
@@ -32,6 +33,9 @@ func Shrink(t testing.TB, spec **layout.Collection) {
 	if kind.Of(original.Layout.Kind).Value == kind.Bytes {
 		small.ChunkSize = 1024
 		small.MaxSize = min(cmp.Or(original.MaxSize, 2500), 2500)
+	}
+	if original.MaxMemory > 0 { // A few shards, which evict none of the test's entries.
+		small.MaxMemory = 256<<10 + 40*route.LongestRecord(original.Layout)
 	}
 	*spec = &small
 	t.Cleanup(func() { *spec = original })

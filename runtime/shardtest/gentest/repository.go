@@ -12,7 +12,7 @@ import (
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
-// valueRepo is what generated maps, arrays and objects have in common.
+// valueRepo is what generated maps, caches, arrays and objects have in common.
 type valueRepo[K comparable, V any] interface {
 	anyRepo
 	Get(ctx context.Context, key K) (V, error)
@@ -68,6 +68,11 @@ func CheckMap[K comparable, V any](t testing.TB, r mapRepo[K, V], c Codec[V], ke
 // CheckSetFor lets an entry of a map expire before the schema's time to live. It works at the zero key.
 func CheckSetFor[K comparable, V any](t testing.TB, r mapRepo[K, V], c Codec[V], setFor func(context.Context, K, V, time.Duration) error) {
 	t.Helper()
+	checkSetFor(t, r, c, setFor)
+}
+
+func checkSetFor[K comparable, V any](t testing.TB, r valueRepo[K, V], c Codec[V], setFor func(context.Context, K, V, time.Duration) error) {
+	t.Helper()
 	var key K
 	ctx := t.Context()
 	full := c.Full()
@@ -76,7 +81,8 @@ func CheckSetFor[K comparable, V any](t testing.TB, r mapRepo[K, V], c Codec[V],
 	expect(t, "Get after SetFor an hour", full)(r.Get(ctx, key))
 	must(t, "SetFor a millisecond", setFor(ctx, key, full, time.Millisecond))
 	time.Sleep(25 * time.Millisecond) // a deadline is rounded up to a hundredth of a second
-	expect(t, "Has after the entry's deadline", false)(r.Has(ctx, key))
+	_, err := r.Get(ctx, key)
+	wantError(t, "Get after the entry's deadline", err, shard.ErrNotFound)
 }
 
 // CheckArray exercises an empty array at ascending keys, and leaves it empty.

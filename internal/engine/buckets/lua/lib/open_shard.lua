@@ -23,6 +23,7 @@ return function(key, arguments)
   -- The limits are those of package route. Work is counted in entries, and maxWork takes about a millisecond.
   local maxEntries, maxBytes, maxWork, bytesAnEntry = 2048, 8388608, 4096, 64
   local byte, sub = string.byte, string.sub
+  local checkBytes = require('check_bytes')
   local measure = require('entry_size')(framing, tonumber(recordSize))
 
   local newDeadline, ticks = '', nil
@@ -36,11 +37,6 @@ return function(key, arguments)
   -- The last bucket that was read, its index and its stored length. The entry that was taken out runs from first
   -- up to next. Passed counts the entries before it, and removed those that were taken out.
   local bucket, index, storedLength, first, next, passed, removed
-
-  -- This is check of format.go.
-  local function check(length)
-    return (length * 31421 + index * 257 + 39741) % 65521
-  end
 
   local function find(storedKey)
     local wantedByte, keySize, length = byte(storedKey, 1), #storedKey, #bucket
@@ -63,8 +59,7 @@ return function(key, arguments)
     index, storedLength, first, next, passed, removed = bucketIndex, #bucket, 3, 3, 0, 0
     if storedLength == 0 then return false end
     work = work + storedLength / bytesAnEntry
-    local high, low = byte(bucket, 1, 2)
-    if storedLength <= 2 or high * 256 + low ~= check(storedLength) then return nil end
+    if storedLength <= 2 or sub(bucket, 1, 2) ~= checkBytes(index, storedLength) then return nil end
     if ticks then
       local entries
       bucket, removed, entries = require('drop_expired')(bucket, measure, ticks)
@@ -87,9 +82,7 @@ return function(key, arguments)
 
   -- A new entry goes in front, where the next search for its key ends soonest.
   local function write(entry, length)
-    local sum = check(length)
-    local checkBytes = length > 2 and string.char((sum - sum % 256) / 256, sum % 256) or ''
-    redis.call('LSET', key, index, checkBytes .. entry .. sub(bucket, 3, first - 1) .. sub(bucket, next))
+    redis.call('LSET', key, index, checkBytes(index, length) .. entry .. sub(bucket, 3, first - 1) .. sub(bucket, next))
     count = count - removed
     written = true
   end
