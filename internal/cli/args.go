@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/shardgen/shardgen/internal/format/bytesize"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -62,6 +63,22 @@ func (c count) Set(text string) (err error) {
 	*c.value, err = strconv.ParseInt(digits, 10, 64)
 	if err != nil || *c.value < 1 {
 		return errors.New("want a whole number above 0, such as 4_000_000")
+	}
+	return nil
+}
+
+// size is a flag for a number of bytes, which may be written 2GiB.
+type size struct{ count }
+
+func (size) Type() string { return "SIZE" }
+
+func (s size) Set(text string) error {
+	if bytes, ok := bytesize.Parse(text); ok {
+		*s.value = bytes
+		return nil
+	}
+	if s.count.Set(text) != nil {
+		return errors.New("want a number of bytes, or one with the unit KiB, MiB or GiB, such as 512MiB")
 	}
 	return nil
 }

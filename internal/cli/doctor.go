@@ -17,9 +17,9 @@ func doctorCommand() *cobra.Command {
 		Use:   "doctor [PREFIX]",
 		Short: "Check collections and servers, and name the remedies",
 		Long: `Doctor looks for promoted shards, long buckets, skew, collections past their
-capacity, unfinished moves, orphans, and server settings that lose data or
-memory. Each finding comes with its remedy, and makes the exit status 1. A hint
-that buckets would save memory does not.
+capacity, caches that the server has no room for, unfinished moves, orphans,
+and server settings that lose data or memory. Each finding comes with its
+remedy, and makes the exit status 1. A hint does not.
 
 It scans the keyspace, visits every shard and reads every bucket, and changes
 nothing. Where CONFIG, INFO, MEMORY or OBJECT is denied it says what it could
@@ -69,7 +69,8 @@ func printDoctorReport(w io.Writer, r *doctor.Report) {
 		if s.Capacity > 0 {
 			fill = fmt.Sprintf("%.0f%%", 100*float64(s.Entries)/float64(s.Capacity))
 		}
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\n", s.Name, grouped(s.Entries), fill, grouped(s.Shards), grouped(s.Largest), ifKnown(s.Bytes, byteSize))
+		memory := ifKnown(s.Bytes, byteSize) + cacheFigures(s.MaxMemory, s.Hits, s.Misses)
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\n", s.Name, grouped(s.Entries), fill, grouped(s.Shards), grouped(s.Largest), memory)
 	}
 	for _, f := range r.Findings {
 		fmt.Fprintf(w, "\n%s: %s\n%s  remedy: %s\n", f.Subject, f.Code, indented(f.Problem), printable(f.Remedy))

@@ -47,9 +47,14 @@ func (im *importer) warnIfOverCapacity(ctx context.Context, written int64) {
 		return
 	}
 	stats, err := im.collection.Stats(ctx)
-	if err == nil && stats.OverCapacity {
+	name := shown(im.collection.Name.String())
+	switch {
+	case err != nil:
+	case stats.OverCapacity:
 		im.cmd.PrintErrf("warning: %s has %s entries, and is sized for %s; \"shardgen maintain\" grows it\n",
-			shown(im.collection.Name.String()), grouped(stats.Entries), grouped(stats.Capacity))
+			name, grouped(stats.Entries), grouped(stats.Capacity))
+	case traits.Evicts && written > stats.Capacity:
+		im.cmd.PrintErrf("warning: the cache %s is full, and has kept only %s entries\n", name, grouped(stats.Entries))
 	}
 }
 

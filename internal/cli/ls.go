@@ -26,6 +26,9 @@ type listed struct {
 	Entries    *int64         `json:"entries"`
 	Capacity   *int64         `json:"capacity"`
 	Bytes      *int64         `json:"bytes"`
+	MaxMemory  int64          `json:"max_memory,omitempty"`
+	Hits       int64          `json:"hits,omitempty"`
+	Misses     int64          `json:"misses,omitempty"`
 	Partitions int64          `json:"partitions,omitempty"`
 	Moving     bool           `json:"moving,omitempty"`
 	Error      string         `json:"error,omitempty"`
@@ -126,6 +129,9 @@ func lineOf(place dynamic.Place, s *store.Store, stats store.Stats, err error) l
 	line.Entries = &stats.Entries
 	line.Capacity = &stats.Capacity
 	line.Moving = stats.Moving
+	line.MaxMemory = stats.MaxMemory
+	line.Hits = stats.TotalHits
+	line.Misses = stats.TotalMisses
 	if !stats.BytesUnknown {
 		line.Bytes = &stats.Bytes
 	}
@@ -187,12 +193,24 @@ func (l listed) capacity() string {
 }
 
 func (l listed) memory() string {
-	text := ifKnown(l.Bytes, byteSize)
+	text := ifKnown(l.Bytes, byteSize) + cacheFigures(l.MaxMemory, l.Hits, l.Misses)
 	if l.Partitions > 0 {
 		text += fmt.Sprintf(" (partitions: %d)", l.Partitions)
 	}
 	if l.Moving {
 		text += " (moving)"
+	}
+	return text
+}
+
+// cacheFigures follows a cache's memory with its budget and its share of hits. It is empty for any other kind.
+func cacheFigures(maxMemory, hits, misses int64) string {
+	if maxMemory == 0 {
+		return ""
+	}
+	text := " of " + byteSize(maxMemory)
+	if lookups := hits + misses; lookups > 0 {
+		text += fmt.Sprintf(" (hits: %.1f%% of %s)", 100*float64(hits)/float64(lookups), grouped(lookups))
 	}
 	return text
 }

@@ -30,20 +30,24 @@ func addStorage(cmd *cobra.Command, m *store.Move) {
 func reshardCommand() *cobra.Command {
 	var m store.Move
 	cmd := onServer(&cobra.Command{
-		Use:   "reshard PREFIX [--capacity N] [--storage NAME]",
-		Short: "Move a collection to another capacity or storage",
+		Use:   "reshard PREFIX",
+		Short: "Move a collection to another capacity, storage or budget",
 		Long: `Reshard moves a map, array, set, unique or bitmap to shards sized for another
 capacity, while it is in use. It refuses a capacity that would cut off stored
 ids. If it is stopped, the data stays usable and running it again resumes.
 
 --storage moves a map, or a set whose keys are not integers, to buckets or to
 hashes. Without --capacity the store keeps its capacity. Upgrade every program
-first: one built with a shardgen that lacks buckets cannot use such a store.`,
+first: one built with a shardgen that lacks buckets cannot use such a store.
+
+--max-memory gives a cache another budget. The cache starts again from empty
+unless its number of shards stays the same.`,
 		Example: `  shardgen reshard cities --capacity 4_000_000
   shardgen reshard cities --capacity 4_000_000 --rate 100_000
-  shardgen reshard cities --storage buckets`,
+  shardgen reshard cities --storage buckets
+  shardgen reshard pages --max-memory 4GiB`,
 		Args:    takes("PREFIX"),
-		PreRunE: needs("capacity", "storage"),
+		PreRunE: needs("capacity", "storage", "max-memory"),
 	}, func(ctx context.Context, s *server, args []string) error {
 		c, err := s.open(ctx, args[0], m.DryRun)
 		if err != nil {
@@ -53,6 +57,7 @@ first: one built with a shardgen that lacks buckets cannot use such a store.`,
 	})
 	cmd.Flags().Var(count{&m.Capacity}, "capacity", "the entries, or the ids, to make room for")
 	cmd.Flags().Var(count{&m.ShardSize}, "shard-size", "the entries a shard, in place of the schema's")
+	cmd.Flags().Var(size{count{&m.MaxMemory}}, "max-memory", "a cache's budget, such as 4GiB")
 	cmd.Flags().BoolVar(&m.DryRun, "dry-run", false, "only check that the move can be made")
 	addStorage(cmd, &m)
 	addRate(cmd, &m)
@@ -163,6 +168,9 @@ func showMoved(ctx context.Context, s *server, c *dynamic.Collection, m store.Mo
 			cost = "Buckets past their size make every read and write slower."
 		}
 		s.cmd.PrintErrf("warning: %s entries are more than a capacity of %s.\n%s\n", grouped(*line.Entries), grouped(m.Capacity), cost)
+	}
+	if m.DryRun && c.WouldEmpty(m) {
+		s.cmd.PrintErrln("warning: that max_memory needs other shards, so the cache would start again from empty")
 	}
 	return show(s.report, moveResult{line, m.DryRun}, func(w io.Writer) {
 		fmt.Fprintln(w, listingHeader)

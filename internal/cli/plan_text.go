@@ -104,6 +104,9 @@ func collectionText(c plan.Collection) string {
 	if c.Capacity > 0 {
 		title = "At the capacity of " + grouped(c.Capacity)
 	}
+	if c.MaxMemory > 0 {
+		title = fmt.Sprintf("The max_memory of %s holds about %s", byteSize(c.MaxMemory), counted(c.Planned.Entries, "entry", "entries"))
+	}
 	if c.Assumed != nil {
 		title += ", assuming " + strings.Join(c.Assumed, " and ")
 	} else if c.Sample != nil {

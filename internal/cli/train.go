@@ -41,14 +41,14 @@ func trainCommand() *cobra.Command {
 	t := &trainer{}
 	cmd := onServer(&cobra.Command{
 		Use:   "train SCHEMA COLLECTION [--from FILE]",
-		Short: "Learn a codebook that shortens a map's values",
-		Long: `Train learns the phrases that are common in a map's values, and writes them to
-the file that the map's codebook setting names. It learns from a file that
-import could load, or without --from from the entries on the server. It prints
-the saving on entries that it did not learn from.
+		Short: "Learn a codebook that shortens the values of a map or a cache",
+		Long: `Train learns the phrases that are common in the values of a map or a cache, and
+writes them to the file that its codebook setting names. It learns from a file
+that import could load, or without --from from the entries on the server. It
+prints the saving on entries that it did not learn from.
 
-A codebook is part of the layout. If the map is in the lock, raise its version,
-generate, deploy, and then migrate.`,
+A codebook is part of the layout. If the collection is in the lock, raise its
+version, generate and deploy. Then migrate, if it is a map.`,
 		Example: `  shardgen train geo.yaml Cities --from cities.csv
   shardgen train geo.yaml Cities --url redis://localhost:6379`,
 		Args: takes("SCHEMA", "COLLECTION"),
@@ -80,7 +80,7 @@ func (t *trainer) run(ctx context.Context, s *server, args []string) error {
 		return err
 	}
 	if c.CodebookPath == "" {
-		return finding{fmt.Errorf("%s: %s has no codebook; if it is a map, add `codebook: %s.codebook` to it", path, c.Name, c.Spec.Prefix)}
+		return finding{fmt.Errorf("%s: %s has no codebook; if it is a map or a cache, add `codebook: %s.codebook` to it", path, c.Name, c.Spec.Prefix)}
 	}
 	sample := train.NewSample(c.Spec.Layout)
 	if s.cmd.Flags().Changed("from") {

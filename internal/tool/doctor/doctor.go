@@ -37,6 +37,11 @@ type Summary struct {
 	Shards   int64  `json:"shards"`
 	Largest  int64  `json:"largest_shard"`
 	Bytes    *int64 `json:"bytes"` // nil if unknown
+
+	// These are a cache's.
+	MaxMemory int64 `json:"max_memory,omitempty"`
+	Hits      int64 `json:"hits,omitempty"`
+	Misses    int64 `json:"misses,omitempty"`
 }
 
 // Finding is one fault.
@@ -73,6 +78,8 @@ type exam struct {
 
 	// Whether any store is on buckets, and whether any needs the compact encoding of a HASH or a SET.
 	hasBuckets, needsCompact bool
+
+	collections int // that are in scope
 }
 
 // Examine returns an error only if it cannot go on.
@@ -87,6 +94,7 @@ func Examine(ctx context.Context, rdb redis.UniversalClient, scope Scope) (*Repo
 	if err != nil {
 		return nil, err
 	}
+	e.collections = len(places)
 	for _, place := range places {
 		if err := e.checkCollection(ctx, place); err != nil {
 			return nil, err
@@ -142,6 +150,8 @@ func (e *exam) checkCollection(ctx context.Context, place dynamic.Place) error {
 		return whole.reportError(err)
 	}
 	switch {
+	case kind.Of(c.Kind).Evicts:
+		return whole.reportError(whole.checkCache(ctx, c))
 	case c.Spec.Retention > 0 || c.Spec.TTL > 0 && kind.Of(c.Kind).Expiry == kind.KeyExpiry:
 		e.expiringKeys = append(e.expiringKeys, whole)
 	case c.Spec.Layout.Expires:

@@ -9,7 +9,9 @@ import (
 // checkEviction says what a policy does to the collections when the server reaches its maxmemory.
 func (s server) checkEviction(policy string) {
 	remedy := s.change("maxmemory-policy", "noeviction")
+	caches, _ := s.caches()
 	switch {
+	case s.collections > 0 && caches == s.collections: // A cache survives any policy.
 	case policy == "":
 		s.skip("the eviction policy: neither CONFIG GET nor INFO tells it")
 	case strings.HasPrefix(policy, "allkeys"):
@@ -38,6 +40,7 @@ func (s server) checkVolatile(policy, remedy string) {
 		}
 		c.report(code, "maxmemory-policy is "+policy+", but the entries of a map cannot be evicted, because their ttl is not an "+
 			"expiry of the Redis key; on a full server, writes fail with OOM",
-			"provide memory for all unexpired entries, and free the others regularly with "+c.command("maintain")+"; then "+remedy)
+			"provide memory for all unexpired entries, and free the others regularly with "+c.command("maintain")+"; then "+remedy+
+				". If the entries may be lost, use the kind cache instead")
 	}
 }

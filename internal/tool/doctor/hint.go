@@ -41,12 +41,8 @@ func (s subject) hintAtBuckets(ctx context.Context, c *dynamic.Collection, large
 	if largest.store.Name.Partition() != "" {
 		what = "its largest partition"
 	}
-	s.Hints = append(s.Hints, Finding{
-		Code:    "smaller-on-buckets",
-		Subject: s.name,
-		Problem: fmt.Sprintf("%s is on hashes, and would take about %.0f%% less memory on buckets", what, 100*saving),
-		Remedy:  s.toBuckets(onBuckets.ShardSize),
-	})
+	s.hint("smaller-on-buckets", fmt.Sprintf("%s is on hashes, and would take about %.0f%% less memory on buckets", what, 100*saving),
+		s.toBuckets(onBuckets.ShardSize))
 	return nil
 }
 

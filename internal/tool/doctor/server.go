@@ -48,7 +48,7 @@ func (e *exam) checkServers(ctx context.Context) error {
 		return err
 	}
 	for _, master := range masters {
-		if err := e.checkServer(ctx, master); err != nil {
+		if err := e.checkServer(ctx, master, len(masters)); err != nil {
 			return err
 		}
 	}
@@ -56,7 +56,7 @@ func (e *exam) checkServers(ctx context.Context) error {
 }
 
 // checkServer goes on with what it has if the server refuses CONFIG or INFO.
-func (e *exam) checkServer(ctx context.Context, master *redis.Client) error {
+func (e *exam) checkServer(ctx context.Context, master *redis.Client, masters int) error {
 	config, err := master.ConfigGet(ctx, "*max*").Result()
 	if err != nil && !refused(err) {
 		return err
@@ -69,7 +69,7 @@ func (e *exam) checkServer(ctx context.Context, master *redis.Client) error {
 	s := server{subject{exam: e, name: master.Options().Addr}, len(config) > 0}
 	s.checkEncodingLimits(config)
 	s.checkEviction(cmp.Or(config["maxmemory-policy"], memory["maxmemory_policy"]))
-	s.checkMemory(memory)
+	s.checkMemory(memory, masters)
 	return nil
 }
 
@@ -105,7 +105,7 @@ func (s server) checkEncodingLimits(config map[string]string) {
 	}
 }
 
-func (s server) checkMemory(info map[string]string) {
+func (s server) checkMemory(info map[string]string, masters int) {
 	used, err := strconv.ParseFloat(info["used_memory"], 64)
 	if err != nil {
 		s.skip("the memory in use: INFO is not available")
@@ -118,6 +118,7 @@ func (s server) checkMemory(info map[string]string) {
 			"choose a larger size of the managed service, or set maxmemory to "+needed+" in the server's configuration"+
 				s.orConfigSet("maxmemory", needed))
 	}
+	s.checkRoomForCaches(int64(used), int64(limit), masters)
 }
 
 // change is the remedy of changing a setting.

@@ -66,7 +66,10 @@ func (s subject) checkStore(ctx context.Context, st *store.Store, f *figures) er
 }
 
 func (s subject) summarize(stats store.Stats) {
-	summary := Summary{Name: s.name, Entries: stats.Entries, Capacity: stats.Capacity, Shards: stats.Shards, Largest: stats.LargestShard}
+	summary := Summary{
+		Name: s.name, Entries: stats.Entries, Capacity: stats.Capacity, Shards: stats.Shards, Largest: stats.LargestShard,
+		MaxMemory: stats.MaxMemory, Hits: stats.TotalHits, Misses: stats.TotalMisses,
+	}
 	if stats.BytesUnknown {
 		s.skip("the collections' memory: MEMORY USAGE is not available")
 	} else {
@@ -132,14 +135,17 @@ func (s subject) checkCodebook(c *dynamic.Collection) {
 	}
 }
 
-func (s subject) checkOrphans(ctx context.Context, c *dynamic.Collection) error {
-	var count int
-	var example string
-	err := c.Strays(ctx, func(keys []string) error {
+func countStrays(ctx context.Context, c *dynamic.Collection) (count int, example string, err error) {
+	err = c.Strays(ctx, func(keys []string) error {
 		count += len(keys)
 		example = keys[0]
 		return nil
 	})
+	return count, example, err
+}
+
+func (s subject) checkOrphans(ctx context.Context, c *dynamic.Collection) error {
+	count, example, err := countStrays(ctx, c)
 	if count > 0 {
 		s.report("orphans", fmt.Sprintf("%d keys, such as %q, belong to no generation that the manifest knows", count, example),
 			s.command("drop", "--orphans"))

@@ -22,6 +22,10 @@ func (s subject) report(code, problem, remedy string) {
 	s.Findings = append(s.Findings, Finding{Code: code, Subject: s.name, Problem: problem, Remedy: remedy})
 }
 
+func (s subject) hint(code, problem, remedy string) {
+	s.Hints = append(s.Hints, Finding{Code: code, Subject: s.name, Problem: problem, Remedy: remedy})
+}
+
 // reportError makes a finding of an error that the data or the server's settings are to blame for, and returns any other error.
 func (s subject) reportError(err error) error {
 	switch {

@@ -13,6 +13,7 @@ import (
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keyspace"
 	"github.com/shardgen/shardgen/internal/format/keytype"
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -68,6 +69,10 @@ func readCodebooks(ctx context.Context, client *wire.Client, name keyspace.Name,
 		if l.Codebook == nil {
 			continue
 		}
+		if kind.Of(l.Kind).Evicts {
+			l.Codebook.Text = m.Codebooks[l.Codebook.Hash]
+			continue
+		}
 		l.Codebook.Text, err = store.ReadCodebook(ctx, client, name, l.Codebook.Hash)
 		if err != nil {
 			return err
@@ -84,6 +89,9 @@ func specOf(m *store.Manifest) *layout.Collection {
 	}
 	spec := *m.Settings
 	spec.Layout = m.Layouts[last]
+	if kind.Of(spec.Layout.Kind).Evicts {
+		return &spec
+	}
 	for i, l := range m.Layouts[:last] {
 		next := m.Layouts[i+1]
 		manual := slices.Contains(m.ByHand, convert.ID(next)) || convert.Automatic(&l.Value, &next.Value) != nil

@@ -60,21 +60,10 @@ func TestAnEntrysBytesAreThoseInItsBucket(t *testing.T) {
 	}
 }
 
-// A tap is a hook that is called with each command that has been answered.
-type tap func(redis.Cmder)
-
-func (tap) DialHook(next redis.DialHook) redis.DialHook { return next }
-
-func (answered tap) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
-	return func(ctx context.Context, c redis.Cmder) error {
-		defer answered(c)
-		return next(ctx, c)
-	}
-}
-
-func (answered tap) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
-	return func(ctx context.Context, commands []redis.Cmder) error {
-		err := next(ctx, commands)
+// tap returns a hook that is called with each command that has been answered.
+func tap(answered func(redis.Cmder)) redistest.Hook {
+	return func(commands []redis.Cmder, send func() error) error {
+		err := send()
 		for _, c := range commands {
 			answered(c)
 		}

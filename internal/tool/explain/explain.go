@@ -22,6 +22,7 @@ import (
 // explainers has a row for every kind. Each row's code is in a file named kind_*.go.
 var explainers = map[layout.Kind]explainer{
 	layout.Map:     explainRecordShards,
+	layout.Cache:   explainCache,
 	layout.Array:   explainRecordShards,
 	layout.Set:     explainRecordShards,
 	layout.Unique:  explainUnique,
@@ -99,6 +100,11 @@ func (x *subject) explainInGeneration(ctx context.Context, tag string) (err erro
 	}
 	if x.gen == nil {
 		return x.orphan()
+	}
+	if x.gen.Buckets > 0 {
+		if err := x.measureBuckets(ctx); err != nil {
+			return err
+		}
 	}
 	l := x.collection.LayoutOf(x.gen)
 	if l == nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/shardgen/shardgen/internal/format/keytype"
+	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
@@ -13,11 +14,11 @@ import (
 )
 
 // Locate examines the shard that is the home of an entry's key, and decodes only that entry. The collection is
-// a map or a set that has a storage, or one partition of such. An entry that is absent is no error: the report has
+// a cache, a map or a set that has a storage, or one partition of such. An entry that is absent is no error: the report has
 // a Problem.
 func Locate(ctx context.Context, conn wire.Conn, c *dynamic.Collection, key keytype.Key) (*Report, error) {
-	if !route.HasStorage(c.Spec.Layout) {
-		return nil, fmt.Errorf("only an entry of a map, or of a set whose keys are not integers, can be explained; "+
+	if !route.HasStorage(c.Spec.Layout) && !kind.Of(c.Kind).Evicts {
+		return nil, fmt.Errorf("only an entry of a map, of a cache, or of a set whose keys are not integers, can be explained; "+
 			"get decodes one of the %s %s: %w", c.Kind, c.Name, errors.ErrUnsupported)
 	}
 	v, err := c.Refresh(ctx)

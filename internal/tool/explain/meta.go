@@ -51,7 +51,11 @@ func (x *subject) explainManifest() error {
 		x.note("being left", "%s", x.describeGeneration(m.From))
 	}
 	for _, r := range m.Retired {
-		x.note("retired", "%s, since %s", r.Tag, formatTime(r.Since))
+		if r.Since == 0 { // A cache's has no grace period to count.
+			x.note("retired", "%s", r.Tag)
+		} else {
+			x.note("retired", "%s, since %s", r.Tag, formatTime(r.Since))
+		}
 	}
 	if m.Current.Deadline != 0 {
 		x.note("deadline", "%s", formatTime(m.Current.Deadline))
@@ -70,6 +74,8 @@ func (x *subject) describeGeneration(g *store.Generation) string {
 	switch {
 	case g.Segment > 0:
 		text += fmt.Sprintf(", %d items a segment", g.Segment)
+	case g.MaxMemory > 0:
+		text += fmt.Sprintf(", max_memory %d, shards %d", g.MaxMemory, g.Shards())
 	case g.Capacity > 0:
 		text += fmt.Sprintf(", capacity %d, shards %d", g.Capacity, g.Shards())
 	}

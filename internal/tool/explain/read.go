@@ -31,6 +31,16 @@ func (x *subject) readMetadata(ctx context.Context) error {
 	return redisType.Err
 }
 
+// measureBuckets measures a bucket shard again, since its few parts differ too much in size for the server's sample.
+func (x *subject) measureBuckets(ctx context.Context) error {
+	var stats store.Stats
+	err := x.collection.MeasureBuckets(ctx, &stats, []string{x.Key})
+	if !stats.BytesUnknown {
+		x.Bytes = stats.Bytes
+	}
+	return err
+}
+
 // readContent reads the key's content, and its type again.
 func (x *subject) readContent(ctx context.Context) error {
 	const (

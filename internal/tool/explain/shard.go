@@ -14,8 +14,8 @@ func (x *subject) explainShards(describe func(*store.Form, *store.Section) error
 	if x.gen.Ranged() && x.leaf == store.DirectoryLeaf {
 		return x.explainDirectory()
 	}
-	shard, err := strconv.ParseUint(x.leaf, 10, 64)
-	if err != nil || shard >= x.gen.Shards() || strconv.FormatUint(shard, 10) != x.leaf {
+	shard, ok := x.shardNumber()
+	if !ok {
 		return x.unknownLeaf()
 	}
 	form := x.collection.FormOf(x.gen)
@@ -44,6 +44,12 @@ func (x *subject) explainShards(describe func(*store.Form, *store.Section) error
 		return err
 	}
 	return describe(form, section)
+}
+
+// shardNumber reports false unless the key is named for one of its generation's shards.
+func (x *subject) shardNumber() (uint64, bool) {
+	shard, err := strconv.ParseUint(x.leaf, 10, 64)
+	return shard, err == nil && shard < x.gen.Shards() && strconv.FormatUint(shard, 10) == x.leaf
 }
 
 // addShardEntries adds a shard's entries in the order of their keys. A damaged entry hides no other

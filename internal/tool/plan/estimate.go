@@ -39,7 +39,7 @@ func (s *subject) estimate(entries population) Estimate {
 	if book := s.Layout.Codebook; book != nil && len(s.Layout.Partition) == 0 { // Partitions share one.
 		stored.add(1, textOf(s.stem+"codebook-"+book.Hash), objectBytes+textOf(book.Text))
 	}
-	stored.expire = s.Retention > 0 || s.TTL > 0 && s.traits.Expiry == kind.KeyExpiry
+	stored.expire = s.Retention > 0 || s.TTL > 0 && s.traits.Expiry == kind.KeyExpiry || s.traits.Evicts
 	if len(s.Layout.Partition) > 0 {
 		stored.bytes += inIndex(examplePartition(s.Layout))
 	}

@@ -8,6 +8,7 @@ import (
 // models has a row for every kind. Each row's code is in a file named kind_*.go.
 var models = map[layout.Kind]func(*subject) model{
 	layout.Map:     newMapModel,
+	layout.Cache:   newCacheModel,
 	layout.Array:   newArrayModel,
 	layout.Set:     newSetModel,
 	layout.Unique:  newUniqueModel,

@@ -32,6 +32,9 @@ func newOutcome(c *layout.Collection, sample *Sample) (*outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.traits.Evicts {
+		o.entries = population{profile: o.entries.profile, n: s.fitting(o.entries)}
+	}
 	o.planned = s.estimate(o.entries)
 	return o, nil
 }

@@ -33,6 +33,8 @@ type Collection struct {
 	Storage  layout.Storage `json:"storage,omitempty"` // the schema's, where there is a choice
 	Capacity int64          `json:"capacity,omitempty"`
 
+	MaxMemory int64 `json:"max_memory,omitempty"` // of a cache
+
 	// Partition names the parts. Periods is how many values of the time part retention keeps at once.
 	Partition []string `json:"partition,omitempty"`
 	Periods   int64    `json:"periods,omitempty"`
@@ -43,7 +45,7 @@ type Collection struct {
 	Sharding
 	Summary string `json:"-"` // the Sharding, in a sentence
 
-	// Planned is for the capacity, or for a round number where the kind has none.
+	// Planned is for the capacity, for as many entries as fill a cache, or else for a round number.
 	Planned Estimate `json:"planned"`
 	Assumed []string `json:"assumed,omitempty"` // of its entries, for want of a sample
 
@@ -85,17 +87,18 @@ func Of(c *layout.Collection, sample *Sample) (Collection, error) {
 		return Collection{}, err
 	}
 	plan := Collection{
-		Name:     o.Name,
-		Prefix:   o.Prefix,
-		Kind:     o.Layout.Kind,
-		Storage:  o.storage(),
-		Capacity: o.capacity(),
-		Periods:  o.periods(),
-		Sharding: o.model.shards(o.entries),
-		Planned:  o.planned,
-		Assumed:  o.assumed,
-		Sample:   o.sampled,
-		Warnings: []string{},
+		Name:      o.Name,
+		Prefix:    o.Prefix,
+		Kind:      o.Layout.Kind,
+		Storage:   o.storage(),
+		Capacity:  o.capacity(),
+		MaxMemory: o.MaxMemory,
+		Periods:   o.periods(),
+		Sharding:  o.model.shards(o.entries),
+		Planned:   o.planned,
+		Assumed:   o.assumed,
+		Sample:    o.sampled,
+		Warnings:  []string{},
 	}
 	for _, part := range o.Layout.Partition {
 		plan.Partition = append(plan.Partition, part.Name)

@@ -42,9 +42,12 @@ func newSubject(c *layout.Collection) (*subject, error) {
 		routed:     route.RoutedBy(c.Layout),
 		stem:       keyspace.Collection("", c.Prefix).In(examplePartition(c.Layout)).Key("tagtag", ""),
 	}
-	if s.onBuckets() {
+	switch {
+	case s.traits.Evicts:
+		s.geometry = route.PlanCache(c.Layout, c.MaxMemory)
+	case s.onBuckets():
 		s.geometry = route.PlanBuckets(c.Layout, c.Capacity, c.ShardSize)
-	} else {
+	default:
 		s.geometry = route.Plan(c.Layout, c.Capacity, c.ShardSize)
 	}
 	if s.hasNamedRecord() {
