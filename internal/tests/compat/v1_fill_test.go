@@ -166,21 +166,10 @@ func interrupt(t *testing.T, srv *redistest.Server, prefix string, move func(con
 	}
 }
 
-// afterEach is a hook that runs after every command and pipeline.
-type afterEach func()
-
-func (afterEach) DialHook(next redis.DialHook) redis.DialHook { return next }
-
-func (f afterEach) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
-	return func(ctx context.Context, cmd redis.Cmder) error {
+// afterEach returns a hook that runs f after every command and pipeline.
+func afterEach(f func()) redistest.Hook {
+	return func(_ []redis.Cmder, send func() error) error {
 		defer f()
-		return next(ctx, cmd)
-	}
-}
-
-func (f afterEach) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
-	return func(ctx context.Context, cmds []redis.Cmder) error {
-		defer f()
-		return next(ctx, cmds)
+		return send()
 	}
 }

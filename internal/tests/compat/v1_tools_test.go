@@ -94,7 +94,7 @@ func describe(t *testing.T, c *dynamic.Collection) string {
 				lines = append(lines, fmt.Sprintf("\thas %s: %t\n", text, values[0] != nil))
 			}
 		}
-	case layout.Map, layout.Array, layout.Set, layout.Bitmap, layout.Blob, layout.Object, layout.Ranking, layout.List:
+	case layout.Map, layout.Cache, layout.Array, layout.Set, layout.Bitmap, layout.Blob, layout.Object, layout.Ranking, layout.List:
 		for e, err := range c.All(t.Context()) {
 			// A store in the middle of a conversion by hand is refused.
 			if err != nil && strings.Contains(err.Error(), "written by hand") {

@@ -36,6 +36,12 @@ var rules = []rule{
 		type flakyDay struct{ partitions.VisitorsPartitionRepository }
 		var _ partitions.VisitorsRepository = flakyVisitors{}`)},
 
+	{"docs/cache.md", "collections:", in("cache", wholeSchema)},
+	{"docs/cache.md", "pages.GetOrLoad(", in("cache", statements(`pages *Pages, path string, database interface {
+		LoadPage(context.Context, string) (Page, error)
+		SavePage(context.Context, string, Page) error
+	}`))},
+
 	{"docs/cli/init.md", "price:", fieldsOfARecord},
 	{"docs/cli/init.md", "yaml-language-server", writtenByInit("geo.yaml")},
 

@@ -40,7 +40,7 @@ func eachDocumentedWriter(t *testing.T, rdb redis.UniversalClient, specs []workl
 func TestTheManualsUsersCanDoTheirWork(t *testing.T) {
 	t.Parallel()
 	redistest.EachReal(t, func(t *testing.T, rdb redis.UniversalClient) {
-		specs := slices.Concat(workloadSpecs(""), ttlSpecs(), partitionedSpecs("-kept", time.Now(), 2*day))
+		specs := slices.Concat(workloadSpecs(""), ttlSpecs(), partitionedSpecs("-kept", time.Now(), 2*day), []workloadSpec{cacheSpec()})
 		eachDocumentedWriter(t, rdb, specs, func(t *testing.T, spec workloadSpec, writer redis.UniversalClient) {
 			ctx := t.Context()
 			w := spec.open(t, writer)

@@ -20,28 +20,14 @@ import (
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
-// around is a hook for single commands and for pipelines. It leaves a connection's handshake alone.
-type around func(next func() error) error
-
-func (around) DialHook(next redis.DialHook) redis.DialHook { return next }
-
-func (a around) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
-	return func(ctx context.Context, cmd redis.Cmder) error {
-		return a.run(cmd, func() error { return next(ctx, cmd) })
+// around returns a hook for single commands and for pipelines. It leaves a connection's handshake alone.
+func around(run func(next func() error) error) redistest.Hook {
+	return func(commands []redis.Cmder, send func() error) error {
+		if name := commands[0].Name(); name == "hello" || name == "client" || name == "getrange" {
+			return send()
+		}
+		return run(send)
 	}
-}
-
-func (a around) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
-	return func(ctx context.Context, cmds []redis.Cmder) error {
-		return a.run(cmds[0], func() error { return next(ctx, cmds) })
-	}
-}
-
-func (a around) run(first redis.Cmder, next func() error) error {
-	if name := first.Name(); name == "hello" || name == "client" || name == "getrange" {
-		return next()
-	}
-	return a(next)
 }
 
 var errBreakerOpen = errors.New("the breaker is open")
@@ -62,13 +48,13 @@ func (b *breaker) Allow() error {
 
 func (*breaker) ReportResult(error) {}
 
-func (b *breaker) hook() around {
-	return func(next func() error) error {
+func (b *breaker) hook() redistest.Hook {
+	return around(func(next func() error) error {
 		if err := b.Allow(); err != nil {
 			return err
 		}
 		return next()
-	}
+	})
 }
 
 // clientLike returns another client of rdb's server or cluster. Each of its nodes is made by newNode.

@@ -27,6 +27,9 @@ type workload struct {
 
 // reshard does nothing for a kind that cannot be resharded.
 func (w workload) reshard(ctx context.Context, options ...shard.MoveOption) error {
+	if c, ok := w.maintained.(*shard.Cache[uint64, int64]); ok {
+		return c.Reshard(ctx, append(options, shard.MaxMemory(65<<10))...) // This keeps its entries.
+	}
 	if c, ok := w.maintained.(upkept); ok {
 		return c.Reshard(ctx, append(options, shard.Capacity(8*kindCapacity))...)
 	}
@@ -85,6 +88,12 @@ func ttlSpecs() (specs []workloadSpec) {
 	return specs
 }
 
+// cacheSpec is apart from workloadSpecs, since a cache has no partitions and no moves that copy.
+func cacheSpec() workloadSpec {
+	l := &layout.Layout{Kind: layout.Cache, Version: 1, Key: "uint64", Value: _Totals_spec.Layout.Value, Expires: true}
+	return workloadSpec{Collection: &layout.Collection{Name: "cache", Prefix: "cache", Layout: l, MaxMemory: 64 << 10, TTL: time.Hour}}
+}
+
 func partitionOf[C interface{ In(...shard.Part) C }](c C, spec workloadSpec) C {
 	if spec.at == nil {
 		return c
@@ -133,6 +142,15 @@ var workloadOpeners = map[layout.Kind]func(context.Context, redis.UniversalClien
 				err = errors.Join(err, errOf(c.TTL(ctx, 0)))
 			}
 			return err
+		}}, err
+	},
+	layout.Cache: func(ctx context.Context, rdb redis.UniversalClient, spec workloadSpec, o []shard.Option) (workload, error) {
+		c, err := shard.OpenCache(ctx, rdb, spec.Collection, idKeys, _Totals_codec, o...)
+		return workload{c, func(ctx context.Context) error {
+			loaded := errOf(c.GetOrLoad(ctx, 1, func(context.Context, uint64) (int64, error) { return 1, nil }))
+			return errors.Join(loaded, errOf(c.Get(ctx, 1)), c.SetMany(ctx, each(someIDs, int64(1))), errOf(c.Delete(ctx, 1)))
+		}, func(ctx context.Context) error {
+			return errOf(c.GetMany(ctx, someIDs))
 		}}, err
 	},
 	layout.Array: func(ctx context.Context, rdb redis.UniversalClient, spec workloadSpec, o []shard.Option) (workload, error) {

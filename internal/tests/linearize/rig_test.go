@@ -1,12 +1,10 @@
 package linearize
 
 import (
-	"context"
 	"flag"
 	"log"
 	"os"
 	"slices"
-	"sync"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -75,16 +73,10 @@ func serverRig(t *testing.T, v variant, proxy *redistest.Proxy) *rig {
 	return newRig(t, v, proxy, func() redis.UniversalClient { return server.Client() })
 }
 
-func (r *rig) storedKeys() (all []string) {
-	var mu sync.Mutex
-	r.must(redistest.EachMaster(r.t.Context(), r.admin, func(ctx context.Context, master *redis.Client) error {
-		names, err := master.Keys(ctx, "*").Result()
-		mu.Lock()
-		defer mu.Unlock()
-		all = append(all, names...)
-		return err
-	}))
-	return all
+func (r *rig) storedKeys() []string {
+	keys, err := redistest.Keys(r.t.Context(), r.admin)
+	r.must(err)
+	return keys
 }
 
 // must is for the test's own goroutine.
