@@ -19,10 +19,7 @@ import (
 func main() {
 	url := flag.String("url", "", demo.URLUsage)
 	flag.Parse()
-	demo.Main("evolve", func(ctx context.Context) error {
-		if flag.NArg() > 0 {
-			return fmt.Errorf("unexpected argument %q: see -help for the flags", flag.Arg(0))
-		}
+	demo.MainWithoutArguments("evolve", func(ctx context.Context) error {
 		return run(ctx, os.Stdout, *url)
 	})
 }

@@ -27,10 +27,7 @@ func main() {
 	url := flag.String("url", "", demo.URLUsage)
 	n := flag.Int("players", 2_000, "how many players there are")
 	flag.Parse()
-	demo.Main("leaderboard", func(ctx context.Context) error {
-		if flag.NArg() > 0 {
-			return fmt.Errorf("unexpected argument %q: see -help for the flags", flag.Arg(0))
-		}
+	demo.MainWithoutArguments("leaderboard", func(ctx context.Context) error {
 		return run(ctx, os.Stdout, *url, *n)
 	})
 }

@@ -29,10 +29,7 @@ func main() {
 	url := flag.String("url", "", demo.URLUsage)
 	n := flag.Uint64("users", 100_000, "how many users to store")
 	flag.Parse()
-	demo.Main("locations", func(ctx context.Context) error {
-		if flag.NArg() > 0 {
-			return fmt.Errorf("unexpected argument %q: see -help for the flags", flag.Arg(0))
-		}
+	demo.MainWithoutArguments("locations", func(ctx context.Context) error {
 		return run(ctx, os.Stdout, *url, users.UserID(*n))
 	})
 }

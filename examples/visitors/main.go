@@ -24,10 +24,7 @@ func main() {
 	url := flag.String("url", "", demo.URLUsage)
 	n := flag.Int("visitors", 50_000, "how many different visitors come in the day, and how many users there are")
 	flag.Parse()
-	demo.Main("visitors", func(ctx context.Context) error {
-		if flag.NArg() > 0 {
-			return fmt.Errorf("unexpected argument %q: see -help for the flags", flag.Arg(0))
-		}
+	demo.MainWithoutArguments("visitors", func(ctx context.Context) error {
 		return run(ctx, os.Stdout, *url, *n)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"flag"
 	"fmt"
 	"net/url"
 	"os"
@@ -32,6 +33,16 @@ func Main(name string, run func(context.Context) error) {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
 		os.Exit(1)
 	}
+}
+
+// MainWithoutArguments is [Main] for an example that takes only flags, which it has parsed.
+func MainWithoutArguments(name string, run func(context.Context) error) {
+	Main(name, func(ctx context.Context) error {
+		if flag.NArg() > 0 {
+			return fmt.Errorf("unexpected argument %q: see -help for the flags", flag.Arg(0))
+		}
+		return run(ctx)
+	})
 }
 
 // A Redis is a server and a part of its keyspace that nothing else uses.
