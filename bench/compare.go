@@ -46,6 +46,12 @@ func compare(ctx context.Context, c config, out io.Writer) error {
 	if err := printTrainings(ctx, c, out, s.trainings); err != nil {
 		return err
 	}
+	if err := printMisses(ctx, c, out, s.misses); err != nil {
+		return err
+	}
+	if err := printFullCaches(ctx, c, out, s.full); err != nil {
+		return err
+	}
 	if err := printSpeed(ctx, c, out, s); err != nil {
 		return err
 	}

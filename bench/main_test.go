@@ -59,7 +59,7 @@ func drawn(t *testing.T, path string) (shapes drawing) {
 func TestEverySpeed(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "chart.svg")
-	names := []string{"table of [a-z]"} // the tables of text show nothing that their targets do not run
+	names := []string{"table of [a-z]{2}"} // the tables of text and of caches show nothing that their targets do not run
 	for _, target := range targets {
 		names = append(names, regexp.QuoteMeta(target.name))
 	}
@@ -81,6 +81,23 @@ func TestMemoryTargets(t *testing.T) {
 	}
 	out := tiny(t, "-only", "memory: (cities|a set)", "-cities", file)
 	wantAll(t, out, "\n| cities | 2 | ", " | 20.3 | **no** |", "\n| a set of UUIDs | 500 | ")
+}
+
+func TestCaches(t *testing.T) {
+	t.Parallel()
+	out := tiny(t, "-only", "cache misses: .*scan|cache memory: 50")
+	wantAll(t, out, "\n| packages | with a scan | ", "\n| random values | with a scan | ", "\n| 50 bytes to 150 bytes | 150 | ")
+}
+
+func TestExactLRU(t *testing.T) {
+	t.Parallel()
+	var requests []request
+	for _, id := range []uint32{1, 2, 1, 3, 1, 2} { // Only the two repeats of 1 hit.
+		requests = append(requests, request{ids: []uint32{id}, asked: 1, counts: true})
+	}
+	if got, _ := missRatio(requests, exactLRU(2)); got != 4.0/6 {
+		t.Errorf("the miss ratio is %v, want 4 in 6", got)
+	}
 }
 
 func TestCurve(t *testing.T) {

@@ -13,6 +13,8 @@ type selection struct {
 	memory    []memoryTarget
 	documents []documentTarget
 	trainings []training
+	misses    []missTarget
+	full      []fullCache
 	speed     []target
 	suites    []*suite // all of them: one without a picked row or table does nothing
 	tables    []*suite
@@ -34,6 +36,7 @@ func selected(c config) (s selection, err error) {
 	s.suites = []*suite{
 		mapSuite(c), textSuite(c, 20), textSuite(c, 300), arraySuite(c), setSuite(c), bloomSuite(c), codecSuite(c), generateSuite(c),
 		packageSuite(c, packages), packageCodecSuite(packages), trainSuite(c, packages), viewedSuite(c), likedSuite(c),
+		cacheSuite(c, "a cache of short values", shortTexts), cacheSuite(c, "a cache of any values", anyTexts),
 	}
 	tables := slices.DeleteFunc(slices.Clone(s.suites), func(s *suite) bool { return len(s.contenders) == 0 })
 
@@ -41,6 +44,8 @@ func selected(c config) (s selection, err error) {
 	s.memory = pick(m, memoryTargets(cities), memoryTarget.name)
 	s.documents = pick(m, documentTargets(packages, cities), documentTarget.name)
 	s.trainings = pick(m, trainings(packages), training.name)
+	s.misses = pick(m, missTargets(packages), missTarget.name)
+	s.full = pick(m, fullCaches(), fullCache.name)
 	s.speed = pick(m, targets, func(t target) string { return t.name })
 	s.tables = pick(m, tables, (*suite).tableName)
 	s.lengths = pick(m, curveLengths(), curveName)

@@ -30,6 +30,7 @@ const (
 	setEach       = "a SET each"
 	trainCommand  = "train"
 	importCommand = "import of the whole file"
+	bareScript    = "a key each, read by a script"
 	aTenth        = "a tenth of the schema"
 )
 
@@ -75,6 +76,8 @@ var targets = []target{
 	{"Packages encode", "package codecs", "Encode", shardgen, stdJSON, timeUnder(3)},
 	{"Packages encode", "package codecs", "Encode", shardgen, zstdJSON, speed(1)},
 	{"Packages GetMany", "packages", "GetMany", shardgen, stdJSON, speed(1.5)},
+	{"Cache hit, max 150", "a cache of short values", "Get", shardgen, plainKeys, speed(0.7)},
+	{"Cache hit, max 250KiB", "a cache of any values", "Get", shardgen, plainKeys, speed(0.7)},
 	{"Packages train", "training", "Run", trainCommand, importCommand, timeUnder(10)},
 }
 

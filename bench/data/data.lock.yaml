@@ -138,6 +138,20 @@ records:
       - {id: 5, name: "capital"}
 
 collections:
+  - name: "AnySize"
+    versions:
+      - version: 1
+        fingerprint: "a3299b69"
+        prefix: "any_size"
+        kind: "cache"
+        key: "string"
+        expires: true
+        fields:
+          - {id: 1, name: "value", type: "string", max: 256000}
+        samples:
+          - {bytes: "", values: ["''"]}
+          - {bytes: "7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["'zzzzzzzzzzzzzzzzzzzz'"]}
+          - {bytes: "736b", values: ["'sk'"]}
   - name: "BucketCities"
     storage: "buckets"
     versions:
@@ -243,6 +257,20 @@ collections:
           - {bytes: "0100", values: ["1", "''", "''"]}
           - {bytes: "ff147a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["255", "'zzzzzzzzzzzzzzzzzzzz'", "'zzzzzzzzzzzzzzzzzzzz'"]}
           - {bytes: "33136b71696164796e636e6d766a6570766376677a", values: ["51", "'kqiadyncnmvjepvcvgz'", "''"]}
+  - name: "Recent"
+    versions:
+      - version: 1
+        fingerprint: "252c2f7b"
+        prefix: "recent"
+        kind: "cache"
+        key: "string"
+        expires: true
+        fields:
+          - {id: 1, name: "value", type: "string", max: 150}
+        samples:
+          - {bytes: "", values: ["''"]}
+          - {bytes: "7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", values: ["'zzzzzzzzzzzzzzzzzzzz'"]}
+          - {bytes: "736b", values: ["'sk'"]}
   - name: "Seen"
     versions:
       - version: 1

@@ -47,3 +47,5 @@ collections:
   Seen: {kind: bloom, version: 1, key: uint32, capacity: 1_000_000, error_rate: 1%}
   Viewed: {kind: map, version: 1, key: uint32, value: {list: uint32, max: 50}, capacity: 100_000}
   Liked: {kind: map, version: 1, key: uint32, value: {set: uint32, max: 50}, capacity: 100_000}
+  Recent: {kind: cache, version: 1, key: string, value: {type: string, max: 150}, max_memory: 16MiB, ttl: 1h}
+  AnySize: {kind: cache, version: 1, key: string, value: {type: string, max: 250KiB}, max_memory: 16MiB, ttl: 1h}

@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/shardgen/shardgen/runtime/layout"
@@ -1872,6 +1873,226 @@ func (r *Liked) Migrate(ctx context.Context, opts ...shard.MoveOption) error {
 	return r.store.Migrate(ctx, opts...)
 }
 
+// RecentV1 is the pin that [OpenRecent] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var RecentV1 struct{ RecentV1x252c2f7b struct{} }
+
+// RecentRepository has the methods of [Recent], so that a mock can stand in for it.
+type RecentRepository interface {
+	GetOrLoad(ctx context.Context, key string, load func(ctx context.Context, key string) (string, error)) (string, error)
+	GetOrLoadMany(ctx context.Context, keys []string, load func(ctx context.Context, missing []string) (map[string]string, error)) (map[string]string, error)
+	Get(ctx context.Context, key string) (string, error)
+	Set(ctx context.Context, key string, value string) error
+	SetFor(ctx context.Context, key string, value string, ttl time.Duration) error
+	Delete(ctx context.Context, key string) (bool, error)
+	GetMany(ctx context.Context, keys []string) (map[string]string, error)
+	SetMany(ctx context.Context, entries iter.Seq2[string, string]) error
+	DeleteMany(ctx context.Context, keys []string) (int64, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+}
+
+var _ RecentRepository = (*Recent)(nil)
+
+// Recent is a cache that evicts its own entries to stay within a budget of memory.
+// Get one from [OpenRecent]. It is safe for concurrent use.
+type Recent struct {
+	store *shard.Cache[string, string]
+}
+
+// OpenRecent opens the cache, and creates it if it is new. Pass [RecentV1] as the pin.
+// Programs with other versions of its value can use it at the same time.
+func OpenRecent(ctx context.Context, rdb redis.UniversalClient, pin struct{ RecentV1x252c2f7b struct{} }, opts ...shard.Option) (*Recent, error) {
+	store, err := shard.OpenCache(ctx, rdb, _Recent_spec, shard.TextKeys[string](), _Recent_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Recent{store: store}, nil
+}
+
+// GetOrLoad returns the value of key. After a miss it calls load, and stores the result unless key
+// has been written meanwhile. Callers that miss a key together share one load. An error of load is
+// returned and not stored. If Redis fails, it returns what load gives, and only the observer is told.
+func (r *Recent) GetOrLoad(ctx context.Context, key string, load func(ctx context.Context, key string) (string, error)) (string, error) {
+	return r.store.GetOrLoad(ctx, key, load)
+}
+
+// GetOrLoadMany is GetOrLoad for several keys. It calls load with those that it has missed and that
+// no other caller is loading. A key that load leaves out has no value in the result.
+func (r *Recent) GetOrLoadMany(ctx context.Context, keys []string, load func(ctx context.Context, missing []string) (map[string]string, error)) (map[string]string, error) {
+	return r.store.GetOrLoadMany(ctx, keys, load)
+}
+
+// Get returns the value of key, or [shard.ErrNotFound] for a miss.
+func (r *Recent) Get(ctx context.Context, key string) (string, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores value under key. If it refuses the value, it removes the older one.
+func (r *Recent) Set(ctx context.Context, key string, value string) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// SetFor is Set, except that the value expires after ttl, in place of the schema's ttl.
+// A ttl that is not positive is [shard.ErrOutOfRange], and changes nothing.
+func (r *Recent) SetFor(ctx context.Context, key string, value string, ttl time.Duration) error {
+	return r.store.SetFor(ctx, key, value, ttl)
+}
+
+// Delete removes the value of key, in every version, and reports whether there was one. A load of key
+// that is under way then stores nothing.
+func (r *Recent) Delete(ctx context.Context, key string) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// GetMany returns the values of those keys that have one.
+func (r *Recent) GetMany(ctx context.Context, keys []string) (map[string]string, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *Recent) SetMany(ctx context.Context, entries iter.Seq2[string, string]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// DeleteMany removes keys and returns how many were there.
+func (r *Recent) DeleteMany(ctx context.Context, keys []string) (int64, error) {
+	return r.store.DeleteMany(ctx, keys)
+}
+
+// Clear deletes everything in the collection.
+func (r *Recent) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *Recent) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *Recent) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard gives the cache the schema's max_memory, or that of [shard.MaxMemory], while it is in use.
+// The cache starts again from empty unless its number of shards stays the same.
+func (r *Recent) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
+// AnySizeV1 is the pin that [OpenAnySize] asks for. Its type spells the layout's version and
+// fingerprint, so a caller written for another layout does not compile.
+var AnySizeV1 struct{ AnySizeV1xa3299b69 struct{} }
+
+// AnySizeRepository has the methods of [AnySize], so that a mock can stand in for it.
+type AnySizeRepository interface {
+	GetOrLoad(ctx context.Context, key string, load func(ctx context.Context, key string) (string, error)) (string, error)
+	GetOrLoadMany(ctx context.Context, keys []string, load func(ctx context.Context, missing []string) (map[string]string, error)) (map[string]string, error)
+	Get(ctx context.Context, key string) (string, error)
+	Set(ctx context.Context, key string, value string) error
+	SetFor(ctx context.Context, key string, value string, ttl time.Duration) error
+	Delete(ctx context.Context, key string) (bool, error)
+	GetMany(ctx context.Context, keys []string) (map[string]string, error)
+	SetMany(ctx context.Context, entries iter.Seq2[string, string]) error
+	DeleteMany(ctx context.Context, keys []string) (int64, error)
+	Clear(ctx context.Context) error
+	Stats(ctx context.Context) (shard.Stats, error)
+	Maintain(ctx context.Context, opts ...shard.MoveOption) error
+	Reshard(ctx context.Context, opts ...shard.MoveOption) error
+}
+
+var _ AnySizeRepository = (*AnySize)(nil)
+
+// AnySize is a cache that evicts its own entries to stay within a budget of memory.
+// Get one from [OpenAnySize]. It is safe for concurrent use.
+type AnySize struct {
+	store *shard.Cache[string, string]
+}
+
+// OpenAnySize opens the cache, and creates it if it is new. Pass [AnySizeV1] as the pin.
+// Programs with other versions of its value can use it at the same time.
+func OpenAnySize(ctx context.Context, rdb redis.UniversalClient, pin struct{ AnySizeV1xa3299b69 struct{} }, opts ...shard.Option) (*AnySize, error) {
+	store, err := shard.OpenCache(ctx, rdb, _AnySize_spec, shard.TextKeys[string](), _AnySize_codec, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &AnySize{store: store}, nil
+}
+
+// GetOrLoad returns the value of key. After a miss it calls load, and stores the result unless key
+// has been written meanwhile. Callers that miss a key together share one load. An error of load is
+// returned and not stored. If Redis fails, it returns what load gives, and only the observer is told.
+func (r *AnySize) GetOrLoad(ctx context.Context, key string, load func(ctx context.Context, key string) (string, error)) (string, error) {
+	return r.store.GetOrLoad(ctx, key, load)
+}
+
+// GetOrLoadMany is GetOrLoad for several keys. It calls load with those that it has missed and that
+// no other caller is loading. A key that load leaves out has no value in the result.
+func (r *AnySize) GetOrLoadMany(ctx context.Context, keys []string, load func(ctx context.Context, missing []string) (map[string]string, error)) (map[string]string, error) {
+	return r.store.GetOrLoadMany(ctx, keys, load)
+}
+
+// Get returns the value of key, or [shard.ErrNotFound] for a miss.
+func (r *AnySize) Get(ctx context.Context, key string) (string, error) {
+	return r.store.Get(ctx, key)
+}
+
+// Set stores value under key. If it refuses the value, it removes the older one.
+func (r *AnySize) Set(ctx context.Context, key string, value string) error {
+	return r.store.Set(ctx, key, value)
+}
+
+// SetFor is Set, except that the value expires after ttl, in place of the schema's ttl.
+// A ttl that is not positive is [shard.ErrOutOfRange], and changes nothing.
+func (r *AnySize) SetFor(ctx context.Context, key string, value string, ttl time.Duration) error {
+	return r.store.SetFor(ctx, key, value, ttl)
+}
+
+// Delete removes the value of key, in every version, and reports whether there was one. A load of key
+// that is under way then stores nothing.
+func (r *AnySize) Delete(ctx context.Context, key string) (bool, error) {
+	return r.store.Delete(ctx, key)
+}
+
+// GetMany returns the values of those keys that have one.
+func (r *AnySize) GetMany(ctx context.Context, keys []string) (map[string]string, error) {
+	return r.store.GetMany(ctx, keys)
+}
+
+// SetMany stores entries in batches, in bounded memory. Each entry is atomic, the whole is not.
+func (r *AnySize) SetMany(ctx context.Context, entries iter.Seq2[string, string]) error {
+	return r.store.SetMany(ctx, entries)
+}
+
+// DeleteMany removes keys and returns how many were there.
+func (r *AnySize) DeleteMany(ctx context.Context, keys []string) (int64, error) {
+	return r.store.DeleteMany(ctx, keys)
+}
+
+// Clear deletes everything in the collection.
+func (r *AnySize) Clear(ctx context.Context) error {
+	return r.store.Clear(ctx)
+}
+
+// Stats reports the shards of the collection and how full they are.
+func (r *AnySize) Stats(ctx context.Context) (shard.Stats, error) {
+	return r.store.Stats(ctx)
+}
+
+// Maintain makes one pass of upkeep over the collection. Any number of processes may call it at once.
+func (r *AnySize) Maintain(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Maintain(ctx, opts...)
+}
+
+// Reshard gives the cache the schema's max_memory, or that of [shard.MaxMemory], while it is in use.
+// The cache starts again from empty unless its number of shards stays the same.
+func (r *AnySize) Reshard(ctx context.Context, opts ...shard.MoveOption) error {
+	return r.store.Reshard(ctx, opts...)
+}
+
 // The identity of the stored layout of [Cities].
 const (
 	CitiesLayoutVersion     = 1
@@ -2198,6 +2419,90 @@ func _Liked_decode(src []byte) ([]uint32, error) {
 	if len(rest) > 0 {
 		return nil, layout.WrongSize("value", len(src))
 	}
+	return v, nil
+}
+
+// The identity of the stored layout of [Recent].
+const (
+	RecentLayoutVersion     = 1
+	RecentLayoutFingerprint = "252c2f7b"
+)
+
+var _Recent_spec = &layout.Collection{
+	Name:      "Recent",
+	Prefix:    "recent",
+	MaxMemory: 16777216,
+	TTL:       3600000000000,
+	Layout: &layout.Layout{
+		Kind:    "cache",
+		Version: 1,
+		Key:     "string",
+		Value: layout.Record{Fields: []layout.Field{
+			{ID: 1, Name: "value", Type: "string", Max: 150},
+		}},
+		Expires: true,
+	},
+}
+
+var _Recent_codec = shard.Codec[string]{Append: _Recent_append, Decode: _Recent_decode}
+
+func _Recent_append(v string, dst []byte) ([]byte, error) {
+	if len(v) > 150 {
+		return dst, layout.TooLong("value", len(v), 150)
+	}
+	out := slices.Grow(dst, len(v))
+	out = append(out, v...)
+	return out, nil
+}
+
+func _Recent_decode(src []byte) (string, error) {
+	var v string
+	if len(src) > 150 {
+		return "", layout.Corrupt("value")
+	}
+	v = string(src)
+	return v, nil
+}
+
+// The identity of the stored layout of [AnySize].
+const (
+	AnySizeLayoutVersion     = 1
+	AnySizeLayoutFingerprint = "a3299b69"
+)
+
+var _AnySize_spec = &layout.Collection{
+	Name:      "AnySize",
+	Prefix:    "any_size",
+	MaxMemory: 16777216,
+	TTL:       3600000000000,
+	Layout: &layout.Layout{
+		Kind:    "cache",
+		Version: 1,
+		Key:     "string",
+		Value: layout.Record{Fields: []layout.Field{
+			{ID: 1, Name: "value", Type: "string", Max: 256000},
+		}},
+		Expires: true,
+	},
+}
+
+var _AnySize_codec = shard.Codec[string]{Append: _AnySize_append, Decode: _AnySize_decode}
+
+func _AnySize_append(v string, dst []byte) ([]byte, error) {
+	if len(v) > 256000 {
+		return dst, layout.TooLong("value", len(v), 256000)
+	}
+	out := slices.Grow(dst, len(v))
+	out = append(out, v...)
+	return out, nil
+}
+
+func _AnySize_decode(src []byte) (string, error) {
+	var v string
+	if len(src) > 256000 {
+		return "", layout.Corrupt("value")
+	}
+	v = string(src)
 	return v, nil
 }
 

@@ -433,3 +433,73 @@ func TestLiked_Reshard(t *testing.T) {
 		return p.Set(t.Context(), 0, _Liked_checked.Full())
 	}, p.Get)
 }
+
+var _Recent_checked = gentest.Codec[string]{
+	Record: &_Recent_spec.Layout.Value,
+	Append: _Recent_append,
+	Decode: _Recent_decode,
+	Build: func(in []layout.Value) (v string) {
+		v = in[0].Bytes
+		return v
+	},
+}
+
+func TestRecent_RoundTrips(t *testing.T) {
+	_Recent_checked.CheckRoundTrips(t)
+}
+
+func TestRecent_Refusals(t *testing.T) {
+	_Recent_checked.CheckRefusals(t)
+}
+
+func TestRecent_LayoutV1(t *testing.T) {
+	_Recent_checked.CheckLayout(t, _Recent_spec.Layout, "252c2f7b", []gentest.Sample{
+		{Hex: "", Fields: []string{""}},
+		{Hex: "7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", Fields: []string{"zzzzzzzzzzzzzzzzzzzz"}},
+		{Hex: "736b", Fields: []string{"sk"}},
+	})
+}
+
+func TestRecent_Repository(t *testing.T) {
+	gentest.Shrink(t, &_Recent_spec)
+	r, err := OpenRecent(t.Context(), shardtest.New(t), RecentV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckCache(t, r, _Recent_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+}
+
+var _AnySize_checked = gentest.Codec[string]{
+	Record: &_AnySize_spec.Layout.Value,
+	Append: _AnySize_append,
+	Decode: _AnySize_decode,
+	Build: func(in []layout.Value) (v string) {
+		v = in[0].Bytes
+		return v
+	},
+}
+
+func TestAnySize_RoundTrips(t *testing.T) {
+	_AnySize_checked.CheckRoundTrips(t)
+}
+
+func TestAnySize_Refusals(t *testing.T) {
+	_AnySize_checked.CheckRefusals(t)
+}
+
+func TestAnySize_LayoutV1(t *testing.T) {
+	_AnySize_checked.CheckLayout(t, _AnySize_spec.Layout, "a3299b69", []gentest.Sample{
+		{Hex: "", Fields: []string{""}},
+		{Hex: "7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a7a", Fields: []string{"zzzzzzzzzzzzzzzzzzzz"}},
+		{Hex: "736b", Fields: []string{"sk"}},
+	})
+}
+
+func TestAnySize_Repository(t *testing.T) {
+	gentest.Shrink(t, &_AnySize_spec)
+	r, err := OpenAnySize(t.Context(), shardtest.New(t), AnySizeV1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gentest.CheckCache(t, r, _AnySize_checked, "", "a:{b}*\x00", "a key that is longer than the 64 bytes that a compact hash allows a field")
+}
