@@ -14,7 +14,8 @@ import (
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
-// With a retry period of an hour, a call that waited it out would end with its context.
+// With a retry period of an hour, a call that waited it out would end with its context. That has no deadline, since a
+// call gives Redis only half the time until one, and would then succeed in spite of its retries.
 func TestADeadServer(t *testing.T) {
 	t.Parallel()
 	srv := redistest.Start(t)
@@ -24,8 +25,8 @@ func TestADeadServer(t *testing.T) {
 	wantLoad(t, c, "a", "old", "old")
 	srv.Stop()
 
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	defer cancel()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer time.AfterFunc(time.Minute, cancel).Stop()
 	for range 3 {
 		equal(t, "the result", <-begin(ctx, c, "a", giving("loaded")), outcome{value: "loaded"})
 		if event := heard.last(); event.Err == nil || !event.Recovered || event.Misses != 1 {
