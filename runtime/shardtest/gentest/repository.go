@@ -69,6 +69,8 @@ func CheckMap[K comparable, V any](t testing.TB, r mapRepo[K, V], c Codec[V], ke
 func CheckSetFor[K comparable, V any](t testing.TB, r mapRepo[K, V], c Codec[V], setFor func(context.Context, K, V, time.Duration) error) {
 	t.Helper()
 	checkSetFor(t, r, c, setFor)
+	var key K
+	expect(t, "Has after the entry's deadline", false)(r.Has(t.Context(), key))
 }
 
 func checkSetFor[K comparable, V any](t testing.TB, r valueRepo[K, V], c Codec[V], setFor func(context.Context, K, V, time.Duration) error) {
