@@ -3,6 +3,7 @@ package shard
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/shardgen/shardgen/internal/engine/cache"
@@ -38,7 +39,7 @@ type loaded[V any] struct {
 // A failure of Redis, or a value that the cache cannot keep, is no error. Only the observer hears of it. If ctx has a
 // deadline, Redis gets at most half the time until then.
 func (c *Cache[K, V]) GetOrLoad(ctx context.Context, key K, load func(context.Context, K) (V, error)) (_ V, err error) {
-	call := loadCall[K, V]{cache: c, watch: c.watch(ctx, "GetOrLoad", 1), keys: []K{key}}
+	call := loadCall[K, V]{cache: c, watch: c.watch(ctx, "GetOrLoad", 1), keys: []K{key}, erased: []keytype.Key{c.keys.erase(key)}}
 	defer call.end(&err)
 	call.load = func(ctx context.Context, missing []K) []loaded[V] {
 		value, err := load(ctx, missing[0])
@@ -52,11 +53,15 @@ func (c *Cache[K, V]) GetOrLoad(ctx context.Context, key K, load func(context.Co
 // other caller is loading. A key that load leaves out has no value in the result. With an error it returns the values
 // that it has.
 func (c *Cache[K, V]) GetOrLoadMany(ctx context.Context, keys []K, load func(context.Context, []K) (map[K]V, error)) (_ map[K]V, err error) {
-	distinct := pick(keys, route.FirstOfEach(c.keys.eraseAll(keys)))
-	call := loadCall[K, V]{cache: c, watch: c.watch(ctx, "GetOrLoadMany", len(keys)), keys: distinct, inBatch: true}
+	erased := c.keys.eraseAll(keys)
+	distinct := route.FirstOfEach(erased)
+	call := loadCall[K, V]{
+		cache: c, watch: c.watch(ctx, "GetOrLoadMany", len(keys)),
+		keys: pick(keys, distinct), erased: pick(erased, distinct), inBatch: true,
+	}
 	defer call.end(&err)
 	call.load = func(ctx context.Context, missing []K) []loaded[V] {
-		values, err := load(ctx, append([]K(nil), missing...)) // It may reorder them.
+		values, err := load(ctx, slices.Clone(missing)) // It may reorder them.
 		all := make([]loaded[V], len(missing))
 		for i, key := range missing {
 			value, found := values[key]
@@ -65,7 +70,7 @@ func (c *Cache[K, V]) GetOrLoadMany(ctx context.Context, keys []K, load func(con
 		return all
 	}
 	err = call.run(ctx)
-	return byKey(distinct, call.values, call.found), err
+	return byKey(call.keys, call.values, call.found), err
 }
 
 // loadCall is one call of GetOrLoad or GetOrLoadMany.
@@ -73,18 +78,17 @@ type loadCall[K comparable, V any] struct {
 	cache   *Cache[K, V]
 	watch   watch
 	keys    []K // all different
+	erased  []keytype.Key
 	inBatch bool
 	load    func(ctx context.Context, missing []K) []loaded[V]
 
 	results[V]
-	erased   []keytype.Key
 	tokens   []cache.Token
 	survived error // the first failure that the caller is not told of
 }
 
 func (call *loadCall[K, V]) run(ctx context.Context) error {
 	c := call.cache
-	call.erased = c.keys.eraseAll(call.keys)
 	shared := c.loads.Enter(call.erased)
 	defer shared.Leave()
 
