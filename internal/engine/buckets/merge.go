@@ -106,7 +106,7 @@ func (m *merger) mergeBucket(merged *mergedShard, index int) bool {
 		if at >= 0 {
 			old = slices.Delete(old, at, at+1)
 		}
-		bucket = m.AppendEntry(bucket, entry)
+		bucket = m.appendEntry(bucket, entry)
 		merged.stored = append(merged.stored, entry.item)
 		merged.count++
 	}
@@ -119,7 +119,7 @@ func (m *merger) mergeBucket(merged *mergedShard, index int) bool {
 	return true
 }
 
-func (m *merger) AppendEntry(bucket []byte, entry *newEntry) []byte {
+func (m *merger) appendEntry(bucket []byte, entry *newEntry) []byte {
 	bucket = m.format.AppendEntry(bucket, m.storedKey, entry.record)
 	switch {
 	case !m.format.expires:
