@@ -1,7 +1,6 @@
 package redistest
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"sync"
@@ -19,7 +18,10 @@ type Recorder struct {
 // Record starts recording rdb's commands, apart from connections' handshakes.
 func Record(rdb redis.UniversalClient) *Recorder {
 	r := &Recorder{}
-	rdb.AddHook(recordingHook{r})
+	rdb.AddHook(Hook(func(commands []redis.Cmder, send func() error) error {
+		r.add(commands)
+		return send()
+	}))
 	return r
 }
 
@@ -33,7 +35,7 @@ func (r *Recorder) Take() [][]string {
 	return commands
 }
 
-func (r *Recorder) add(cmds ...redis.Cmder) {
+func (r *Recorder) add(cmds []redis.Cmder) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, cmd := range cmds {
@@ -52,22 +54,4 @@ func words(cmd redis.Cmder) []string {
 		out = append(out, fmt.Sprint(arg))
 	}
 	return out
-}
-
-type recordingHook struct{ *Recorder }
-
-func (recordingHook) DialHook(next redis.DialHook) redis.DialHook { return next }
-
-func (h recordingHook) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
-	return func(ctx context.Context, cmd redis.Cmder) error {
-		h.add(cmd)
-		return next(ctx, cmd)
-	}
-}
-
-func (h recordingHook) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
-	return func(ctx context.Context, cmds []redis.Cmder) error {
-		h.add(cmds...)
-		return next(ctx, cmds)
-	}
 }
