@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/tool/tabular"
 	"github.com/shardgen/shardgen/internal/tool/transfer"
 )
 
@@ -25,7 +27,8 @@ func exportCommand() *cobra.Command {
 		Long: `Export prints every entry as CSV under a header, the key first, in the order in
 which they are stored. Text that a spreadsheet would run gets an apostrophe
 before it, which import takes off. With a FILE other than "-", it writes all of
-that file or none, as JSON Lines if the name ends in .jsonl or .ndjson.`,
+that file or none, as JSON Lines if the name ends in .jsonl or .ndjson, and
+compressed if it then ends in .gz.`,
 		Example: `  shardgen export cities > cities.csv
   shardgen export cities --json | jq .name
 
@@ -64,11 +67,22 @@ type exporter func(io.Writer, dynamic.EntryType, iter.Seq2[store.Entry, error]) 
 
 // exporterFor chooses the format by --json and by the file's extension.
 func (s *server) exporterFor(path string) exporter {
+	if plain, compressed := tabular.CutGzip(path); compressed {
+		return gzipped(s.exporterFor(plain))
+	}
 	extension := strings.ToLower(filepath.Ext(path))
 	if s.json || extension == ".jsonl" || extension == ".ndjson" {
 		return transfer.ExportJSON
 	}
 	return transfer.ExportCSV
+}
+
+func gzipped(write exporter) exporter {
+	return func(w io.Writer, entryType dynamic.EntryType, entries iter.Seq2[store.Entry, error]) (int64, error) {
+		compressor := gzip.NewWriter(w)
+		n, err := write(compressor, entryType, entries)
+		return n, errors.Join(err, compressor.Close())
+	}
 }
 
 func (s *server) export(ctx context.Context, c *dynamic.Collection, w io.Writer, write exporter) (int64, error) {

@@ -35,7 +35,7 @@ func importCommand() *cobra.Command {
 	im := &importer{}
 	cmd := onServer(&cobra.Command{
 		Use:   "import PREFIX FILE",
-		Short: "Load a CSV or JSON Lines file into a collection",
+		Short: "Load a CSV or JSON file into a collection",
 		Long: `Import writes one entry for each row of FILE, or of standard input for "-".
 Columns match fields by name, and the key's column is "key", "id" or --key.
 A composite key has a column for each part, by its name or as in --key a,b.
@@ -49,7 +49,8 @@ read only once, so it is written up to its first bad row.`,
   # Check a file against a schema, with no server
   shardgen import cities cities.csv --schema geo.yaml --dry-run
 
-  gunzip -c users.jsonl.gz | shardgen import users - --key user_id`,
+  shardgen import users users.jsonl.gz --key user_id
+  shardgen import countries countries.tsv --columns id,name --quotes none`,
 		Args: takes("PREFIX", "FILE"),
 	}, im.run)
 	connected := cmd.RunE
@@ -69,6 +70,7 @@ read only once, so it is written up to its first bad row.`,
 	flags.StringVar(&o.Value, "value", "", "the `COLUMN` of a value that is not a record")
 	flags.BoolVar(&o.IgnoreUnknown, "ignore-unknown", false, "leave out columns that match no field")
 	flags.BoolVar(&o.AllowMissing, "allow-missing", false, "store zero for a missing column or an empty cell")
+	addFormatFlags(cmd, &o.Format)
 	addSpellingFlags(cmd, &o.Spelling)
 	flags.StringVar(&im.zone, "time-zone", "", "the `ZONE` of times that name none (default UTC)")
 	flags.Var(count{&im.fromLine}, "from-line", "resume at line `N`, passing over the rows before it")

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/shardgen/shardgen/internal/format/kind"
-
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 	"github.com/shardgen/shardgen/internal/tool/transfer"
 )
@@ -29,6 +28,7 @@ func (im *importer) finish(ctx context.Context, res importResult, err error) err
 	if im.collection != nil {
 		res.Collection = im.collection.Name.String()
 	}
+	printWarnings(im.cmd, res.Warnings)
 	if err == nil && res.Bad == 0 {
 		if res.Rows == 0 && im.fromLine > 0 {
 			im.cmd.PrintErrf("warning: no row is on line %d or after it\n", im.fromLine)
@@ -90,6 +90,13 @@ func rowCount(n int64) string {
 	return grouped(n) + " rows"
 }
 
+func (res importResult) repeatCount() string {
+	if res.Sampled {
+		return "about " + grouped(res.Repeats)
+	}
+	return grouped(res.Repeats)
+}
+
 func (res importResult) outcome() string {
 	switch {
 	case res.NextLine == 0 && res.Bad > 0:
@@ -126,6 +133,12 @@ func (res importResult) print(w io.Writer) {
 	names("Fields with no column", res.Missing)
 	for _, name := range slices.Sorted(maps.Keys(res.Rounded)) {
 		fmt.Fprintf(w, "Values rounded to fit %s: %s.\n", shown(name), grouped(res.Rounded[name]))
+	}
+	if res.Trimmed > 0 {
+		fmt.Fprintf(w, "Cells trimmed of the spaces around them: %s. --no-trim keeps those.\n", grouped(res.Trimmed))
+	}
+	if res.Repeats > 0 {
+		fmt.Fprintf(w, "Rows with a repeated key, of which the last counts: %s.\n", res.repeatCount())
 	}
 	if res.DryRun {
 		fmt.Fprintf(w, "Checked %s for %s, and none is bad. Nothing was written.\n", rowCount(res.Rows), res.Collection)

@@ -45,7 +45,7 @@ for each collection that its columns fit, or for the one that is named.`,
 	p.addTo(cmd)
 	flags := cmd.Flags()
 	flags.StringVarP(&p.only, "collection", "c", "", "plan only the collection of this `NAME` or prefix")
-	flags.StringVar(&p.sample, "sample", "", "a CSV or JSON Lines `FILE` of real entries, or -")
+	flags.StringVar(&p.sample, "sample", "", "a CSV or JSON `FILE` of real entries, or -")
 	addSampleFlags(cmd, &p.options)
 	return cmd
 }

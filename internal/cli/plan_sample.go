@@ -66,6 +66,7 @@ func (p *planner) readSample(source *transfer.Source, name string, spec *layout.
 	defer progress.end()
 	source.Progress = progress.set
 	err = source.ReadAll(p.cmd.Context(), sample.Add)
+	printWarnings(p.cmd, source.Warnings)
 	bad, hasBad := errors.AsType[*transfer.BadRows](err)
 	_, ofFile := errors.AsType[tabular.FileError](err)
 	switch {

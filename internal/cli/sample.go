@@ -14,10 +14,27 @@ import (
 // addSampleFlags adds the flags that say how to read a file of sample entries.
 func addSampleFlags(cmd *cobra.Command, o *transfer.Options) {
 	flags := cmd.Flags()
-	flags.StringVar(&o.Key, "key", "", "the key's `COLUMN`")
+	flags.StringVar(&o.Key, "key", "", "the key's `COLUMN`, or one for each part: a,b")
 	flags.StringVar(&o.Value, "value", "", "the `COLUMN` of a value that is not a record")
 	flags.BoolVar(&o.AllowMissing, "allow-missing", false, "take zero for a missing column or an empty cell")
+	addFormatFlags(cmd, &o.Format)
 	addSpellingFlags(cmd, &o.Spelling)
+}
+
+// addFormatFlags adds the flags that say how a file writes its rows.
+func addFormatFlags(cmd *cobra.Command, f *tabular.Format) {
+	flags := cmd.Flags()
+	flags.Var(&f.Columns, "columns", "the columns of a file that has no header: a,b,c")
+	flags.Var(&f.Quotes, "quotes", "double, or none if a quote is text")
+	flags.BoolVar(&f.NoTrim, "no-trim", false, "keep the spaces around a cell")
+	suggest(cmd, "columns")
+	suggest(cmd, "quotes", "double", "none")
+}
+
+func printWarnings(cmd *cobra.Command, warnings []string) {
+	for _, warning := range warnings {
+		cmd.PrintErrln(warning)
+	}
 }
 
 // addSpellingFlags adds the flags that say how a file writes its values.

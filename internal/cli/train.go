@@ -64,7 +64,7 @@ version, generate and deploy. Then migrate, if it is a map.`,
 		asJSON, _ := cmd.Flags().GetBool("json") // onServer added it
 		return t.run(cmd.Context(), &server{report: report{cmd, asJSON}}, args)
 	}
-	cmd.Flags().StringVar(&t.from, "from", "", "a CSV or JSON Lines `FILE` of real entries, or -")
+	cmd.Flags().StringVar(&t.from, "from", "", "a CSV or JSON `FILE` of real entries, or -")
 	addSampleFlags(cmd, &t.options)
 	return cmd
 }
@@ -123,6 +123,7 @@ func (t *trainer) readFile(ctx context.Context, s *server, l *layout.Layout, sam
 		sample.Add(e)
 		return nil
 	})
+	printWarnings(s.cmd, source.Warnings)
 	if bad, ok := errors.AsType[*transfer.BadRows](err); ok {
 		return finding{fmt.Errorf("%w\n%s: bad rows: %s; mend them or the schema. Nothing was written", err, in.name, grouped(bad.Count))}
 	}

@@ -72,8 +72,8 @@ func TestRoundedValuesAreCounted(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if r.Rounded() != 2 {
-		t.Errorf("got %d, want 2", r.Rounded())
+	if r.rounded != 2 {
+		t.Errorf("got %d, want 2", r.rounded)
 	}
 }
 

@@ -53,16 +53,24 @@ func (r *Reader) readNested(cell tabular.Member, spelling tabular.Spelling) (v l
 	return v, err
 }
 
-func itemsOf(cell tabular.Member) ([]tabular.Member, error) {
-	items, err := cell.Items()
-	if err != nil {
-		return nil, fmt.Errorf(`%.60q is not a JSON array: write one like [1, 2] or ["a", "b"], with double quotes`, cell.Text)
+// maxSetItems is how many items the cell of a set may have, since they may repeat.
+const maxSetItems = 1 << 20
+
+// itemsOf stops reading an array once that has too many items.
+func itemsOf(cell tabular.Member, most int64) ([]tabular.Member, error) {
+	items, err := cell.Items(most)
+	if errors.Is(err, tabular.ErrTooManyItems) {
+		return nil, fmt.Errorf("a count of more than %d items is %w: remove some, or raise the limit in the schema", most, fault.ErrOutOfRange)
 	}
-	return items, nil
+	return items, err
 }
 
 func (r *Reader) readList(cell tabular.Member, spelling tabular.Spelling) (layout.Value, error) {
-	items, err := itemsOf(cell)
+	most := max(2*r.Max, 1000) // The error for a list that is a little too long gives its length.
+	if r.Type == layout.SetOf {
+		most = maxSetItems
+	}
+	items, err := itemsOf(cell, most)
 	if err != nil {
 		return layout.Value{}, err
 	}
@@ -85,7 +93,7 @@ func (r *Reader) readItems(items []tabular.Member, spelling tabular.Spelling) (v
 
 // readRecords reads a field that has a count of records.
 func (r *Reader) readRecords(cell tabular.Member, spelling tabular.Spelling) (v layout.Value, err error) {
-	items, err := itemsOf(cell)
+	items, err := itemsOf(cell, int64(r.Count)+1)
 	if err != nil {
 		return v, err
 	}

@@ -61,15 +61,23 @@ func NewReaders(fields []layout.Field, o Options) []Reader {
 	return readers
 }
 
-// Rounded returns how many values so far were finer than the field's places or its unit of time.
-func (r *Reader) Rounded() int64 {
-	total := r.rounded
-	if r.inner != nil {
-		for i := range r.inner.Fields {
-			total += r.inner.Fields[i].Rounded()
+// addRounded adds to counts how many values so far were finer than their field's places or unit of time. It counts a
+// field within this one under its path, as in size.weight.
+func (r *Reader) addRounded(counts map[string]int64, path string) {
+	if r.rounded > 0 {
+		counts[path] += r.rounded
+	}
+	if r.inner == nil {
+		return
+	}
+	for i := range r.inner.Fields {
+		inner := &r.inner.Fields[i]
+		if inner.isItem {
+			inner.addRounded(counts, path)
+		} else {
+			inner.addRounded(counts, path+"."+inner.Name)
 		}
 	}
-	return total
 }
 
 // Read returns the canonical text for a cell. That text is empty for a value that is zero or absent
@@ -127,7 +135,7 @@ func (r *Reader) readArray(cell tabular.Member, spelling tabular.Spelling) (stri
 	if r.coder.isText() && cell.Kind != tabular.Array {
 		return cell.Text, nil // already canonical, and the spaces around its items count
 	}
-	items := splitItems(cell)
+	items := splitItems(cell, r.Count)
 	if len(items) != r.Count {
 		return "", fmt.Errorf("%.60q is not %d items with commas between them", cell.Text, r.Count)
 	}
@@ -145,13 +153,14 @@ func (r *Reader) readArray(cell tabular.Member, spelling tabular.Spelling) (stri
 	return strings.TrimSuffix(line.String(), "\n"), nil
 }
 
-// splitItems returns the items of an array's cell. Malformed CSV shows as a wrong number of items.
-func splitItems(cell tabular.Member) (items []tabular.Member) {
+// splitItems returns the items of an array's cell. A malformed cell shows as a wrong number of items.
+func splitItems(cell tabular.Member, count int) (items []tabular.Member) {
 	if cell.Kind == tabular.Array {
-		items, _ = cell.Items() // The array was valid as part of its object.
+		items, _ = cell.Items(int64(count))
 		return items
 	}
-	if strings.Contains(cell.Text, "\n") {
+	const commasInAnItem = 100 // of a quoted item, which is more than any label or date has
+	if strings.Contains(cell.Text, "\n") || strings.Count(cell.Text, ",") > commasInAnItem*count {
 		return nil
 	}
 	texts, _ := csv.NewReader(strings.NewReader(cell.Text)).Read()

@@ -95,13 +95,11 @@ func NamesOf(f *layout.Field) []string {
 	return names
 }
 
-// Rounded returns, by field, how many values so far were finer than its places or its unit of time.
+// Rounded returns, by the path of each field, how many values so far were finer than its places or its unit of time.
 func (r *RecordReader) Rounded() map[string]int64 {
 	counts := map[string]int64{}
 	for i := range r.Fields {
-		if n := r.Fields[i].Rounded(); n > 0 {
-			counts[r.Fields[i].Name] = n
-		}
+		r.Fields[i].addRounded(counts, r.Fields[i].Name)
 	}
 	return counts
 }

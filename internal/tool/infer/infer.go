@@ -63,7 +63,7 @@ var ErrNoSuchKey = errors.New("no such column")
 func From(r io.Reader, name, key string, spelling tabular.Spelling) (*Guess, error) {
 	var options tabular.Options
 	if key != "" {
-		options.Columns = []string{key}
+		options.Likely = []string{key}
 	}
 	t, err := tabular.Open(r, name, options)
 	if err != nil {

@@ -71,7 +71,7 @@ func (k *keys) add(row tabular.Row) error {
 			remaining = append(remaining, c)
 		} else if k.named {
 			column := k.table.Columns[c.column]
-			return &tabular.RowError{File: k.table.Name, Line: row.Line, Column: column, Err: tabular.FileError(objection)}
+			return k.table.RowError(row.Line, column, tabular.FileError(objection))
 		}
 	}
 	clear(k.candidates[len(remaining):]) // Free the hashes of the dropped candidates.

@@ -14,7 +14,7 @@ func (s *subject) plainItems(e store.Entry) (float64, error) {
 	if err != nil || texts[0] == "" {
 		return 0, err
 	}
-	items, err := tabular.Member{Text: texts[0]}.Items()
+	items, err := tabular.Member{Text: texts[0]}.Items(s.entryType.BareList().Max)
 	var compact, loose, width float64
 	allIntegers := true
 	for _, item := range items {

@@ -2,30 +2,22 @@ package tabular
 
 import (
 	"bufio"
-	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 )
 
-func newCSVReader(r io.Reader, separator rune) *csv.Reader {
-	records := csv.NewReader(r)
-	records.Comma = separator
-	records.FieldsPerRecord = -1
-	records.TrimLeadingSpace = separator != '\t' // trimming tabs would drop empty cells
-	return records
-}
-
-func (t *Table) openCSV(text *bufio.Reader, source *rowLimiter, start string, likely []string) error {
-	h, err := findHeader(start, likely)
+func (t *Table) openCSV(text *bufio.Reader, source *rowLimiter, start string, o Options) error {
+	h, err := findHeader(start, o)
 	if err != nil {
 		return FileError(t.Name + ": " + err.Error())
 	}
-	t.Line = h.number
+	t.Line = max(h.number, 1)
 	t.Above = h.above
+	t.Separator = h.separator
 	t.Spelling.plain = h.separator == ',' || h.separator == '|'
 	for _, name := range h.cells {
 		if !utf8.ValidString(name) {
@@ -35,7 +27,8 @@ func (t *Table) openCSV(text *bufio.Reader, source *rowLimiter, start string, li
 			t.Columns = append(t.Columns, name)
 		}
 	}
-	b := &csvBody{name: t.Name, header: h, source: source, records: newCSVReader(text, h.separator), line: h.number}
+	b := &csvBody{table: t, header: h, format: o.Format, source: source}
+	b.records = splitter{text: text, separator: string(h.separator), quotes: o.Quotes, lines: h.lastLine}
 	t.next = b.next
 	_, err = text.Discard(h.end)
 	return err
@@ -43,78 +36,96 @@ func (t *Table) openCSV(text *bufio.Reader, source *rowLimiter, start string, li
 
 // A csvBody reads the rows that follow the header.
 type csvBody struct {
-	name    string
+	table   *Table
 	header  candidate
+	format  Format
 	source  *rowLimiter
-	records *csv.Reader
-	line    int // of the last row
+	records splitter
 }
 
 func (b *csvBody) next() (Row, error) {
 	for {
 		b.source.startRow()
-		cells, err := b.records.Read()
+		r, err := b.records.next()
+		if _, ofRecord := errors.AsType[syntaxError](err); ofRecord {
+			return Row{}, b.table.RowError(r.line, "", err)
+		}
 		if err != nil {
-			return Row{}, b.readError(err)
+			return Row{}, b.source.locate(b.table, r.line, err)
 		}
-		line, _ := b.records.FieldPos(0)
-		b.line = b.header.number + line
-		if used := trim(cells); used > 0 {
-			return b.row(cells, used)
+		b.table.quotes.add(r, b.records.separator)
+		if used := usedCells(r.cells); used > 0 {
+			return b.row(r, used)
 		}
 	}
 }
 
-// readError returns a [RowError] for bad quoting in a row of acceptable length. Any other error ends
-// the file.
-func (b *csvBody) readError(err error) error {
-	syntax, isSyntax := errors.AsType[*csv.ParseError](err)
-	switch {
-	case !isSyntax:
-		return b.source.locate(b.name, b.line, err)
-	case b.source.exceeded():
-		return b.source.locate(b.name, b.line, errLongRow)
+// usedCells returns the number of cells up to the last that is not blank.
+func usedCells(cells []string) int {
+	for i, cell := range slices.Backward(cells) {
+		if strings.TrimSpace(cell) != "" {
+			return i + 1
+		}
 	}
-	return &RowError{File: b.name, Line: b.header.number + syntax.StartLine,
-		Err: fmt.Errorf("%w: put the whole cell in double quotes, and double each quote inside it", syntax.Err)}
+	return 0
 }
 
-// row refuses a row whose width differs from the header's, because its cells may have shifted.
-func (b *csvBody) row(cells []string, used int) (Row, error) {
-	h := &b.header
-	fail := func(column string, err error) (Row, error) { return Row{}, &RowError{b.name, b.line, column, err} }
-	if len(cells) < h.used {
-		return fail("", fmt.Errorf("the header has %d cells but this row has %d: add the missing ones, or remove the row", h.used, len(cells)))
+func (b *csvBody) row(r record, used int) (Row, error) {
+	if err := b.checkWidth(len(r.cells), used); err != nil {
+		return Row{}, b.table.RowError(r.line, "", err)
 	}
-	if used > len(h.cells) {
-		return fail("", fmt.Errorf("the header has %d cells but this row has %d: put a cell that holds %q in double quotes", len(h.cells), used, h.separator))
-	}
-	row := Row{Line: b.line, Cells: cells[:0]}
-	for i, cell := range cells[:max(used, h.used)] {
+	names := b.header.cells
+	row := Row{Line: r.line, Cells: r.cells[:0]}
+	for i, cell := range r.cells[:max(used, b.header.used)] {
 		switch {
 		case !utf8.ValidString(cell):
-			return fail(h.cells[i], notUTF8(cell))
-		case h.cells[i] != "":
+			return Row{}, b.table.RowError(r.line, names[i], notUTF8(cell))
+		case names[i] != "":
 			row.Cells = append(row.Cells, cell)
-		case cell != "":
+		case strings.TrimSpace(cell) != "":
 			row.Extra = append(row.Extra, Member{Name: "#" + strconv.Itoa(i+1), Text: cell})
 		}
+	}
+	if !b.format.NoTrim {
+		b.table.Trimmed += row.trim()
 	}
 	return row, nil
 }
 
-func notUTF8(text string) error {
-	return fmt.Errorf("%.60q is not UTF-8: save the file as CSV UTF-8", text)
+// checkWidth refuses a row whose width differs from the header's, because its cells may have shifted.
+func (b *csvBody) checkWidth(cells, used int) error {
+	h := &b.header
+	heading := "the header has"
+	if b.format.Columns != "" {
+		heading = "--columns names"
+	}
+	switch {
+	case cells < h.used:
+		return fmt.Errorf("%s %d cells but this row has %d: add the missing ones, or remove the row", heading, h.used, cells)
+	case used > len(h.cells) && b.format.Quotes == NoQuotes:
+		return fmt.Errorf("%s %d cells but this row has %d: with --quotes none, no cell can hold %q", heading, len(h.cells), used, h.separator)
+	case used > len(h.cells):
+		return fmt.Errorf("%s %d cells but this row has %d: put a cell that holds %q in double quotes", heading, len(h.cells), used, h.separator)
+	}
+	return nil
 }
 
-// trim strips the spaces around each cell, and returns the number of cells up to
-// the last that is not empty.
-func trim(cells []string) (used int) {
-	for i, cell := range cells {
-		cells[i] = strings.TrimSpace(cell)
-		if cells[i] != "" {
-			used = i + 1
+// trim strips the spaces around each cell, and returns how many cells had some.
+func (row *Row) trim() (trimmed int64) {
+	for i, cell := range row.Cells {
+		bare := strings.TrimSpace(cell)
+		if len(bare) == len(cell) {
+			continue
 		}
+		if row.Untrimmed == nil {
+			row.Untrimmed = slices.Clone(row.Cells)
+		}
+		row.Cells[i] = bare
+		trimmed++
 	}
-	return used
+	return trimmed
+}
+
+func notUTF8(text string) error {
+	return fmt.Errorf("%.60q is not UTF-8: save the file as CSV UTF-8", text)
 }

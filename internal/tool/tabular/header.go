@@ -17,8 +17,9 @@ const (
 
 // A candidate is a line that may be the header, split by one separator.
 type candidate struct {
-	number    int
-	end       int // the offset in the file at which the line ends
+	number    int // 0 for the names of --columns
+	lastLine  int // differs from number if a quoted cell holds a line break
+	end       int // the offset in the file at which that line ends
 	above     int // the lines with text before it
 	separator rune
 	cells     []string
@@ -30,21 +31,23 @@ type candidate struct {
 var (
 	// Excel takes the separator from such a first line.
 	separatorLine = regexp.MustCompile(`^"?(?i:sep)=([^"\r\n\x00\x{fffd}])"?[,;\t]*\r?\n`)
-	jsonArray     = regexp.MustCompile(`^\s*\[\s*[{\]]`)
 	jsonBelow     = regexp.MustCompile(`^\s*.*\n\s*\{\s*"`)
 )
 
 // findHeader returns the first of the lines that name the most likely columns. However, if an earlier
 // line has the width of a header and also names a likely column, that line is the header and the later
 // one is data. If no line names a likely column, width alone decides.
-func findHeader(start string, likely []string) (candidate, error) {
+func findHeader(start string, o Options) (candidate, error) {
 	if cause := notCSV(start); cause != "" {
 		return candidate{}, errors.New(cause)
 	}
 	if len(start) == headerWindow {
 		start = start[:strings.LastIndexByte(start, '\n')+1] // the last line may be cut
 	}
-	byName, byWidth := bestCandidates(start, likely)
+	if o.Columns != "" {
+		return givenHeader(start, o.Format), nil
+	}
+	byName, byWidth := bestCandidates(start, o)
 	switch {
 	case byWidth.matches > 0 && byWidth.filled > 1 && byWidth.number < byName.number:
 		return byWidth, nil
@@ -52,23 +55,55 @@ func findHeader(start string, likely []string) (candidate, error) {
 		return byName, nil
 	case byWidth.filled > 0 && !byWidth.isData():
 		return byWidth, nil
-	case likely != nil:
-		return candidate{}, fmt.Errorf("found no header: start the file with a line that names the columns %s", strings.Join(likely, ", "))
+	case o.Likely != nil:
+		return candidate{}, fmt.Errorf("found no header: start the file with a line that names the columns %s, or name them with --columns", strings.Join(o.Likely, ", "))
 	}
-	return candidate{}, errors.New("found no header: start the file with a line that names the columns")
+	return candidate{}, errors.New("found no header: start the file with a line that names the columns, or name them with --columns")
+}
+
+// givenHeader returns the header of a file whose columns the user has named. Its separator is the one that gives the
+// most lines the same width, and if possible the width of the names. A first line of those same names is no row.
+func givenHeader(start string, f Format) candidate {
+	names := f.Columns.Split()
+	h := candidate{cells: names, used: usedCells(names)}
+	possible, declaration := separatorsOf(start)
+	best := -1
+	for _, separator := range possible {
+		lines := splitLines(start, len(declaration), separator, Options{Format: f})
+		width, support := commonWidth(lines)
+		if width == len(names) && support > 0 {
+			support += headerLines
+		}
+		if support <= best {
+			continue
+		}
+		best = support
+		h.separator = separator
+		h.end = len(declaration)
+		h.lastLine = strings.Count(declaration, "\n")
+		if lines != nil && slices.EqualFunc(lines[0].cells, names, func(a, b string) bool { return Fold(a) == Fold(b) }) {
+			h.end = lines[0].end
+			h.lastLine = lines[0].lastLine
+		}
+	}
+	return h
+}
+
+// separatorsOf returns the separators that a file may have, and its first line if that declares one.
+func separatorsOf(start string) (possible, declaration string) {
+	if match := separatorLine.FindStringSubmatch(start); match != nil {
+		return match[1], match[0]
+	}
+	return separators, ""
 }
 
 // bestCandidates tries each separator. It returns the line that names the most likely columns, and the
 // line whose width the most lines share.
-func bestCandidates(start string, likely []string) (byName, byWidth candidate) {
-	possible, skip := separators, 0
-	if match := separatorLine.FindStringSubmatch(start); match != nil {
-		possible = match[1]
-		skip = 1
-	}
+func bestCandidates(start string, o Options) (byName, byWidth candidate) {
+	possible, declaration := separatorsOf(start)
 	bestSupport := -1
 	for _, separator := range possible {
-		lines := splitLines(start, skip, separator, likely)
+		lines := splitLines(start, len(declaration), separator, o)
 		for _, l := range lines {
 			if l.matches > byName.matches || l.matches == byName.matches && l.number < byName.number {
 				byName = l
@@ -90,30 +125,28 @@ func (l candidate) isData() bool {
 	return err == nil || errors.Is(err, ErrAmbiguous)
 }
 
-// splitLines returns the first lines that are not blank, each split by itself.
-func splitLines(start string, skip int, separator rune, likely []string) (lines []candidate) {
-	number, end := 0, 0
+// splitLines returns the first records from an offset on that are not blank. A line that starts no valid record,
+// such as a title with a stray quote, counts as one cell.
+func splitLines(start string, offset int, separator rune, o Options) (lines []candidate) {
+	number := strings.Count(start[:offset], "\n")
 	buffer := bufio.NewReader(nil)
-	for text := range strings.Lines(start) {
-		number++
-		end += len(text)
-		if number <= skip {
-			continue
+	for offset < len(start) && len(lines) < headerLines {
+		rest := start[offset:]
+		buffer.Reset(strings.NewReader(rest))
+		s := splitter{text: buffer, separator: string(separator), quotes: o.Quotes, lines: number}
+		r, err := s.next()
+		if err != nil {
+			line, _, _ := strings.Cut(rest, "\n")
+			r.cells = []string{line}
+			s.lines = r.line
+			s.bytes = min(len(line)+1, len(rest))
 		}
-		buffer.Reset(strings.NewReader(text))
-		cells, err := newCSVReader(buffer, separator).Read()
-		if err != nil && strings.TrimSpace(text) != "" {
-			cells = []string{text}
-		}
-		used := trim(cells)
-		if used == 0 {
-			continue
-		}
-		l := candidate{number: number, end: end, above: len(lines), separator: separator, cells: cells, used: used}
-		l.count(likely)
-		lines = append(lines, l)
-		if len(lines) == headerLines {
-			break
+		number = s.lines
+		offset += s.bytes
+		if used := trim(r.cells); used > 0 {
+			l := candidate{number: r.line, lastLine: number, end: offset, above: len(lines), separator: separator, cells: r.cells, used: used}
+			l.count(o.Likely)
+			lines = append(lines, l)
 		}
 	}
 	return lines
@@ -181,12 +214,10 @@ func notCSV(start string) string {
 	switch {
 	case strings.TrimSpace(start) == "":
 		return "the file is empty"
-	case strings.Contains(first, "\x00") || strings.HasPrefix(start, "\x1f\x8b"):
+	case strings.HasPrefix(start, "\x1f\x8b"):
+		return "this is compressed: give the file a name that ends in .gz, or decompress it"
+	case strings.Contains(first, "\x00"):
 		return "this is a workbook, an archive or UTF-16 without a byte order mark: save it as CSV UTF-8"
-	case strings.Contains(strings.TrimRight(first, "\r"), "\r"):
-		return "its lines end in a lone carriage return: save it as CSV UTF-8, not as Macintosh CSV"
-	case jsonArray.MatchString(start):
-		return "this is one JSON array: write an object a line, as jq -c '.[]' does"
 	case jsonBelow.MatchString(start):
 		return "this is JSON Lines under a line that is not an object: remove that line"
 	}

@@ -6,13 +6,29 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
+)
+
+// maxJSONColumns is more than a record has fields. Any further names are in each row's Extra.
+const maxJSONColumns = 2000
+
+var (
+	// A title such as [2024] or a column such as [id] starts no array.
+	jsonArray = regexp.MustCompile(`^\s*\[\s*([{\["\]]|-?[\d.]+\s*,)`)
+	// The first object goes on past its first line.
+	jsonIndented = regexp.MustCompile(`^\s*\{(.*[,{\[])?\s*\n\s*"`)
 )
 
 // openJSON takes the columns from the first objects.
-func (t *Table) openJSON(text *bufio.Reader, source *rowLimiter) {
+func (t *Table) openJSON(text *bufio.Reader, source *rowLimiter, start string) {
 	t.Spelling.plain = true
-	objects := &objectReader{name: t.Name, text: text, source: source}
-	t.next = objects.next
+	inArray := jsonArray.MatchString(start)
+	t.CountsItems = inArray || jsonIndented.MatchString(start)
+	nextObject := (&lineReader{table: t, text: text, source: source}).next
+	if t.CountsItems {
+		nextObject = newItemReader(t, text, source, inArray).next
+	}
+	t.next = nextObject
 	t.readAhead(source)
 	columns := map[string]int{}
 	for _, row := range t.Ahead() {
@@ -20,7 +36,7 @@ func (t *Table) openJSON(text *bufio.Reader, source *rowLimiter) {
 			t.Line = row.Line
 		}
 		for _, m := range row.Extra {
-			if _, known := columns[Fold(m.Name)]; !known {
+			if _, known := columns[Fold(m.Name)]; !known && len(columns) < maxJSONColumns {
 				columns[Fold(m.Name)] = len(t.Columns)
 				t.Columns = append(t.Columns, m.Name)
 			}
@@ -33,7 +49,7 @@ func (t *Table) openJSON(text *bufio.Reader, source *rowLimiter) {
 		}
 	}
 	t.next = func() (Row, error) {
-		row, err := objects.next()
+		row, err := nextObject()
 		if err != nil {
 			return Row{}, err
 		}
@@ -52,7 +68,7 @@ func (t *Table) arrange(columns map[string]int, object Row) (Row, error) {
 		case !known:
 			row.Extra = append(row.Extra, m)
 		case row.Kinds[i] != Missing:
-			return Row{}, &RowError{t.Name, row.Line, m.Name, errors.New("the object has it twice: remove one")}
+			return Row{}, t.RowError(row.Line, m.Name, errors.New("the object has it twice: remove one"))
 		default:
 			row.Cells[i] = m.Text
 			row.Kinds[i] = m.Kind
@@ -61,20 +77,20 @@ func (t *Table) arrange(columns map[string]int, object Row) (Row, error) {
 	return row, nil
 }
 
-// An objectReader reads JSON Lines into rows that have all their members in Extra.
-type objectReader struct {
-	name   string
+// A lineReader reads JSON Lines into rows that have all their members in Extra.
+type lineReader struct {
+	table  *Table
 	text   *bufio.Reader
 	source *rowLimiter
 	line   int
 }
 
-func (o *objectReader) next() (Row, error) {
+func (o *lineReader) next() (Row, error) {
 	for {
 		o.source.startRow()
 		text, err := o.text.ReadBytes('\n')
 		if err != nil && (len(text) == 0 || !errors.Is(err, io.EOF)) {
-			return Row{}, o.source.locate(o.name, o.line, err)
+			return Row{}, o.source.locate(o.table, o.line+1, err)
 		}
 		o.line++
 		text = bytes.TrimSpace(text)
@@ -82,8 +98,11 @@ func (o *objectReader) next() (Row, error) {
 			continue
 		}
 		members, err := Members(text)
+		if _, isSyntax := errors.AsType[syntaxError](err); isSyntax {
+			err = fmt.Errorf("%w; write one object a line", err)
+		}
 		if err != nil {
-			return Row{}, &RowError{File: o.name, Line: o.line, Err: fmt.Errorf("%w; write one object a line", err)}
+			return Row{}, o.table.RowError(o.line, "", err)
 		}
 		return Row{Line: o.line, Extra: members}, nil
 	}

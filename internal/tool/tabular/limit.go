@@ -30,10 +30,14 @@ func (l *rowLimiter) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// locate adds the file's name to an error that ends the file after a line.
-func (l *rowLimiter) locate(name string, line int, err error) error {
-	if errors.Is(err, errLongRow) {
-		return FileError(fmt.Sprintf("%s:%d: a row has more than %d bytes: look for a quote that is not closed", name, line+1, l.limit))
+// locate places an error that ends the file, in the row that starts on a line.
+func (l *rowLimiter) locate(t *Table, line int, err error) error {
+	if !errors.Is(err, errLongRow) {
+		return readError(t.Name, err)
 	}
-	return fmt.Errorf("%s: %w", name, err)
+	advice := "look for a quote that is not closed, and pass --quotes none if the file quotes no cell"
+	if t.JSON {
+		advice = "write one object for each entry, on a line of its own or in one array"
+	}
+	return FileError(fmt.Sprintf("%s: a row has more than %d bytes: %s", t.Place(line), l.limit, advice))
 }

@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// longestNumber is in bytes. Any float64 can be written out in fewer.
+const longestNumber = 2000
+
 // Number returns a cell's number as Go writes one: a minus or no sign, digits, and perhaps a point
 // with more digits and an exponent. It reads decimal commas, digits grouped by commas, points, spaces,
 // apostrophes or underscores, and a negative in brackets.
@@ -39,12 +42,18 @@ func (s Spelling) Whole(cell string) (string, error) {
 
 // LearnNumber notes the decimal mark that a cell of a numeric column shows, if it shows one.
 func (s *Spelling) LearnNumber(cell string) {
+	s.marks |= MarkOf(cell)
+}
+
+// MarkOf returns the decimal mark with which alone a cell is a number, or else 0.
+func MarkOf(cell string) Mark {
 	switch point, comma := readings(cell); {
 	case point != "" && comma == "":
-		s.marks |= Point
+		return Point
 	case point == "" && comma != "":
-		s.marks |= Comma
+		return Comma
 	}
+	return 0
 }
 
 // number reads a cell, and calls markOf to choose between two different readings.
@@ -90,6 +99,9 @@ func (s Spelling) fractionMark(cell string) Mark {
 // readings returns a cell's number if its decimal mark is a point, and its number if the mark is a
 // comma. A reading that is not a number is empty.
 func readings(cell string) (point, comma string) {
+	if len(cell) > longestNumber {
+		return "", ""
+	}
 	if digits(cell) {
 		return cell, cell
 	}

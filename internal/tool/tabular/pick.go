@@ -10,7 +10,7 @@ import (
 // ends at the first error, which starts with the file's name and, where there is one, the line.
 func Rows(r io.Reader, name string, columns ...string) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
-		t, err := Open(r, name, Options{Columns: columns})
+		t, err := Open(r, name, Options{Likely: columns})
 		if err != nil {
 			yield(Row{}, err)
 			return

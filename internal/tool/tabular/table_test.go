@@ -50,7 +50,7 @@ func TestAHeaderIsFoundByItsShape(t *testing.T) {
 }
 
 func TestARowThatLooksLikeAHeaderIsData(t *testing.T) {
-	table, err := tabular.Open(strings.NewReader("id,word\n1,a\nkey,value\n"), "f", tabular.Options{Columns: []string{"key", "id", "value"}})
+	table, err := tabular.Open(strings.NewReader("id,word\n1,a\nkey,value\n"), "f", tabular.Options{Likely: []string{"key", "id", "value"}})
 	if err != nil || table.Line != 1 {
 		t.Fatalf("got %+v, %v", table, err)
 	}
@@ -79,7 +79,7 @@ func TestALateMemberIsKept(t *testing.T) {
 
 func TestAnOpenQuoteDoesNotSwallowTheFile(t *testing.T) {
 	lines := outline(open(t, "a,b\n1,2\n3,\"4\n"+strings.Repeat("5,6\n", 100_000)))
-	if diff := cmp.Diff([]string{"2 [1 2] []", "f:3: a row has more than 1000 bytes: look for a quote that is not closed"}, lines); diff != "" {
+	if diff := cmp.Diff([]string{"2 [1 2] []", "f:3: a row has more than 1000 bytes: look for a quote that is not closed, and pass --quotes none if the file quotes no cell"}, lines); diff != "" {
 		t.Errorf("%.500s", diff)
 	}
 }

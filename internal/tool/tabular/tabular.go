@@ -1,8 +1,9 @@
-// Package tabular reads CSV and JSON Lines files as people and spreadsheets save them.
+// Package tabular reads CSV and JSON files as people and spreadsheets save them.
 //
 // [Open] finds the header and the separator (comma, semicolon, tab or bar). Lines above the header,
-// blank rows and spaces around a cell are skipped. Text is UTF-8, or UTF-16 after a byte order
-// mark, and lines end in LF or CRLF. A file is streamed; its header must lie within the first 64 KiB.
+// blank rows and spaces around a cell are skipped. JSON is a series of objects, or one array of them. Text
+// is UTF-8, or UTF-16 after a byte order mark, and lines end in LF, CRLF or CR. A file is streamed; its
+// header must lie within the first 64 KiB.
 //
 // Cells are text. A [Spelling] reads the numbers and times in them, [Bool] the truth values, and
 // [Unguard] the text that [Guard] kept a spreadsheet from running.
@@ -12,13 +13,9 @@ import (
 	"bufio"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"strings"
-
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 const (
@@ -32,23 +29,29 @@ const (
 
 // Options are what a caller knows of a file beforehand.
 type Options struct {
-	Columns []string // names that the header is likely to have, which distinguish the header from a title
-	MaxRow  int64    // in bytes; 0 asks for [MaxRow]
+	Format
+	Likely []string // names that the header is likely to have, which distinguish the header from a title
+	MaxRow int64    // in bytes; 0 asks for [MaxRow]
 }
 
 // A Table is an open file.
 type Table struct {
 	Name    string
-	Columns []string // as the file writes them; of JSON Lines, the names in the rows of [Table.Ahead]
+	Columns []string // as the file writes them; of JSON, the names in the rows of [Table.Ahead]
 	Line    int      // of the header, or of the first object
 	Above   int      // the lines of text that were skipped before the header
 	JSON    bool
 
+	Separator   rune  // of CSV
+	CountsItems bool  // the objects are not one to a line, so each row's Line is its number
+	Trimmed     int64 // the cells so far that had spaces around them
+
 	// Spelling is what the file's format implies about its numbers, before anything is learnt from its cells.
 	Spelling Spelling
 
-	next  func() (Row, error)
-	ahead []result
+	next   func() (Row, error)
+	ahead  []result
+	quotes quoteWatch
 }
 
 // A result is a row that was read ahead, or its error.
@@ -61,29 +64,41 @@ type result struct {
 type Row struct {
 	Line  int      // where it starts, counted from 1
 	Cells []string // one for each column
-	Kinds []Kind   // one for each column of JSON Lines; nil for CSV
+	Kinds []Kind   // one for each column of JSON; nil for CSV
 	Extra []Member // cells whose column has no name, and members that the first objects did not have
+
+	Untrimmed []string // the cells with the spaces around them, or nil if no cell was trimmed
 }
 
-// Open reads a file's header and first rows. A file that starts with a brace is JSON Lines.
+// Open reads a file's header and first rows. A file whose name ends in .gz is decompressed.
 func Open(r io.Reader, name string, o Options) (*Table, error) {
-	source := &rowLimiter{r: transform.NewReader(r, encoding.BOMOverride(transform.Nop)), limit: cmp.Or(o.MaxRow, MaxRow)}
-	text := bufio.NewReaderSize(source, headerWindow)
-	start, err := text.Peek(headerWindow)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, fmt.Errorf("%s: %w", name, err)
+	decoded, err := textOf(r, name)
+	if err != nil {
+		return nil, err
 	}
-	t := &Table{Name: name, JSON: strings.HasPrefix(strings.TrimSpace(string(start)), "{")}
-	if t.JSON {
-		t.openJSON(text, source)
+	source := &rowLimiter{r: decoded, limit: cmp.Or(o.MaxRow, MaxRow)}
+	text := bufio.NewReaderSize(source, headerWindow)
+	start, err := peek(text, name)
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{Name: name, JSON: strings.HasPrefix(strings.TrimSpace(start), "{") || jsonArray.MatchString(start)}
+	switch {
+	case t.JSON && o.Columns != "":
+		return nil, FileError(name + ": this is JSON, whose members have names: leave out --columns")
+	case t.JSON:
+		t.openJSON(text, source, start)
 		return t, nil
 	}
-	if err := t.openCSV(text, source, string(start), o.Columns); err != nil {
+	if err := t.openCSV(text, source, start, o); err != nil {
 		return nil, err
 	}
 	t.readAhead(source)
 	return t, nil
 }
+
+// Warnings says how the rows so far may have been misread.
+func (t *Table) Warnings() []string { return t.quotes.warnings(t) }
 
 func (t *Table) readAhead(source *rowLimiter) {
 	for len(t.ahead) < aheadRows && source.total < aheadBytes {

@@ -38,6 +38,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}{
 		"clean":         {clean, [3]int{2, 3, 4}},
 		"BOM and CRLF":  {"\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), [3]int{2, 3, 4}},
+		"CR alone":      {strings.ReplaceAll(clean, "\n", "\r"), [3]int{2, 3, 4}},
 		"UTF-16":        {utf16, [3]int{2, 3, 4}},
 		"no last LF":    {strings.TrimSpace(clean), [3]int{2, 3, 4}},
 		"title":         {"The 5\" list, by name\n\n" + clean, [3]int{4, 5, 6}},
@@ -63,18 +64,19 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestErrorsNameTheCause(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{"\ufeff\r\n", "f.csv: the file is empty"},
-		{"1,Oslo\n", "f.csv: found no header: start the file with a line that names the columns id, name"},
+		{"1,Oslo\n", "f.csv: found no header: start the file with a line that names the columns id, name, or name them with --columns"},
 		{strings.Repeat("x", 1<<20), "f.csv: found no header"},
 		{"Title\nid;city\n", "f.csv:2: the header lacks name: it must name the columns id, name"},
 		{"id,name,Name\n", `f.csv:1: the header names the column "name" twice`},
-		{"id,name\r1,Oslo\r", "f.csv: its lines end in a lone carriage return"},
+		{"\x1f\x8b\x08", "f.csv: this is compressed: give the file a name that ends in .gz"},
+		{"id,name\n1,\"Go\" she said\n", "f.csv:2: a cell goes on after its closing quote: put the whole cell in double quotes"},
 		{"// exported\n{\"id\": 1}\n", "f.csv: this is JSON Lines under a line that is not an object"},
 		{"PK\x03\x04\x14\x00", "f.csv: this is a workbook"},
 		{"id,name\n1,Troms\xf8\n", `f.csv:2: column "name": "Troms\xf8" is not UTF-8`},
 		{"\ufeffid,name\n1,Troms\xf8\n", `f.csv:2: column "name": "Troms\xf8" is not UTF-8`},
 		{"id,name\n1,A, B\n", "f.csv:2: the header has 2 cells but this row has 3: put a cell that holds ',' in double quotes"},
 		{"id,name\n\nTotal\n", "f.csv:3: the header has 2 cells but this row has 1"},
-		{"Title\nid,name\n1,\"Oslo\n2,Bergen\n", `f.csv:3: extraneous or missing " in quoted-field`},
+		{"Title\nid,name\n1,\"Oslo\n2,Bergen\n", "f.csv:3: a cell's opening quote is never closed"},
 	} {
 		if _, err := read(strings.NewReader(c.text)); err == nil || !strings.HasPrefix(err.Error(), c.want) {
 			t.Errorf("%.40q: got %v, want %s", c.text, err, c.want)
@@ -95,6 +97,7 @@ func TestAFailedReadIsNotTheEndOfTheFile(t *testing.T) {
 func FuzzRows(f *testing.F) {
 	f.Add(clean)
 	f.Add("\ufeffTitle\r\nName;x;ID\r\n\"a\nb\";;1\r\n;;\r\n")
+	f.Add(`[{"id": 1, "name": "\ud83d\ude00"}, {"ID": 2}]`)
 	f.Fuzz(func(t *testing.T, text string) {
 		rows, err := read(strings.NewReader(text))
 		if err != nil && !strings.HasPrefix(err.Error(), "f.csv:") {

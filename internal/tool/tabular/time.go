@@ -55,16 +55,20 @@ func (s Spelling) chooseDate(cell string, d dates) (time.Time, error) {
 }
 
 // LearnTime notes the order of day and month that a cell of a column of times shows, if it shows one.
-func (s *Spelling) LearnTime(cell string) {
+func (s *Spelling) LearnTime(cell string) { s.orders |= OrderOf(cell) }
+
+// OrderOf returns the order in which alone a cell is a date, or else 0.
+func OrderOf(cell string) Order {
 	if len(cell) > 4 && digits(cell[:4]) {
-		return
+		return 0
 	}
 	switch d, _ := splitTime(cell); {
 	case !d.dayFirst.IsZero() && d.monthFirst.IsZero():
-		s.orders |= DayFirst
+		return DayFirst
 	case d.dayFirst.IsZero() && !d.monthFirst.IsZero():
-		s.orders |= MonthFirst
+		return MonthFirst
 	}
+	return 0
 }
 
 func notTime(cell string) error {
@@ -79,6 +83,10 @@ type dates struct {
 
 // splitTime returns the readings of a cell's date, and the groups of its clockPattern or nil.
 func splitTime(cell string) (d dates, clock []string) {
+	const longest = 200
+	if len(cell) > longest {
+		return dates{}, nil
+	}
 	cell = strings.Join(strings.Fields(cell), " ")
 	clock = clockPattern.FindStringSubmatch(cell)
 	if clock != nil {

@@ -46,6 +46,7 @@ func isEmpty(cell tabular.Member) bool { return cell.Text == "" && cell.Kind != 
 
 // parseKey reads a key or one of its parts. An empty cell of CSV is empty text.
 func (r *Reader) parseKey(cell tabular.Member, keyType keytype.Type) (keytype.Key, error) {
+	cell = cell.Unwrapped()
 	switch {
 	case isEmpty(cell) && (cell.Kind != tabular.Cell || keyType.Class != keytype.Text):
 		return keytype.Key{}, errNoPart

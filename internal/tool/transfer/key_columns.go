@@ -21,7 +21,7 @@ type keyColumn struct {
 
 // givenKeyNames returns the columns that the options name. Only for a composite key is that a list.
 func givenKeyNames(entryType dynamic.EntryType, o Options) []string {
-	if names, ok := keytype.SplitRow(o.Key); ok && entryType.Key.IsComposite() {
+	if names := tabular.Names(o.Key).Split(); names != nil && entryType.Key.IsComposite() {
 		return names
 	}
 	return []string{o.Key}
@@ -55,6 +55,10 @@ func (m *Match) findKey(t *tabular.Table, entryType dynamic.EntryType, o Options
 		return nil
 	case o.Key != "":
 		err = m.findGivenKey(t, entryType.Key, givenKeyNames(entryType, o))
+		if whole, _ := t.Find(o.Key); err != nil && whole >= 0 { // A column's own name may hold a comma.
+			m.keys = nil
+			err = m.findGivenKey(t, entryType.Key, []string{o.Key})
+		}
 	case entryType.Key.IsComposite():
 		err = m.findParts(t, entryType)
 	default:
@@ -134,12 +138,20 @@ func (m *Match) findParts(t *tabular.Table, entryType dynamic.EntryType) error {
 	if whole, _ := findFirst(t, wholeKeyNames); whole >= 0 && m.keys == nil {
 		return m.findWholeKey(t, entryType)
 	}
-	return t.Errorf("no column is called %s: name the key's columns with --key, in the order %s; there are %s",
-		strings.Join(missing, " or "), strings.Join(entryType.Key.PartNames(), ","), quoted(t.Columns))
+	return t.Errorf("no column is called %s: name the key's columns with --key, in the order %s; there are %s%s",
+		strings.Join(missing, " or "), strings.Join(entryType.Key.PartNames(), ","), quoted(t.Columns), headerAdvice(t))
+}
+
+// headerAdvice ends an error about columns that may be a file's first row.
+func headerAdvice(t *tabular.Table) string {
+	if t.JSON {
+		return ""
+	}
+	return "\nIf the file has no header, name its columns with --columns."
 }
 
 func noKeyColumn(t *tabular.Table, name string) error {
-	return t.Errorf("no column is called %s: name the key's column with --key; there are %s", name, quoted(t.Columns))
+	return t.Errorf("no column is called %s: name the key's column with --key; there are %s%s", name, quoted(t.Columns), headerAdvice(t))
 }
 
 func (m *Match) isKey(column int) bool {

@@ -134,5 +134,5 @@ func (l *loader) wait() error {
 	}
 	first := slices.Min(slices.Collect(maps.Keys(b.failures)))
 	l.NextLine = b.lines[first]
-	return &tabular.RowError{File: l.reader.table.Name, Line: l.NextLine, Err: b.failures[first]}
+	return l.reader.table.RowError(l.NextLine, "", b.failures[first])
 }

@@ -24,11 +24,12 @@ type Reader struct {
 	names     []string         // of the fields
 	values    []tabular.Member // of the fields; reused for each row
 	line      int
+	keyLog    keyLog
 }
 
 // Open is [NewReader] on the table in a file.
 func Open(r io.Reader, name string, entryType dynamic.EntryType, o Options) (*Reader, error) {
-	t, err := tabular.Open(r, name, tabular.Options{Columns: likelyColumns(entryType, o), MaxRow: maxRow(entryType, o)})
+	t, err := tabular.Open(r, name, tabular.Options{Format: o.Format, Likely: likelyColumns(entryType, o), MaxRow: maxRow(entryType, o)})
 	if err != nil {
 		return nil, err
 	}
@@ -110,9 +111,9 @@ func (r *Reader) Entries() iter.Seq2[store.Entry, error] {
 // rowError adds the current row's position to an error.
 func (r *Reader) rowError(err error) error {
 	if field, ok := errors.AsType[*fieldtext.MemberError](err); ok {
-		return &tabular.RowError{File: r.table.Name, Line: r.line, Column: field.Name, Err: field.Err}
+		return r.table.RowError(r.line, field.Name, field.Err)
 	}
-	return &tabular.RowError{File: r.table.Name, Line: r.line, Err: err}
+	return r.table.RowError(r.line, "", err)
 }
 
 // learn notes what a row's numbers and times show about the file's spelling. In JSON only strings
@@ -166,7 +167,10 @@ func (r *Reader) entry(row tabular.Row) (e store.Entry, err error) {
 	}
 	r.noteIgnored(row.Extra)
 	e.Value, err = r.readValue()
-	return e, err
+	if err != nil || r.keys == nil {
+		return e, err
+	}
+	return e, r.logKey(row, e.Key)
 }
 
 // noteIgnored adds to Ignored the first few unknown names that only later rows have.

@@ -11,6 +11,12 @@ type Result struct {
 	HeaderLine int              `json:"header_line"`
 	Above      int              `json:"lines_above_header,omitempty"`
 	Rounded    map[string]int64 `json:"rounded,omitempty"`
+	Trimmed    int64            `json:"trimmed_cells,omitempty"`
+	Warnings   []string         `json:"warnings,omitempty"`
+
+	// Repeats counts the rows whose key an earlier row had. If Sampled is set, that is an estimate.
+	Repeats int64 `json:"repeated_keys,omitempty"`
+	Sampled bool  `json:"repeats_estimated,omitempty"`
 
 	Rows   int64   `json:"rows"`     // that were read, bad ones included
 	Bad    int64   `json:"bad_rows"` // that have a problem in the file
@@ -37,7 +43,7 @@ type Fault struct {
 func (res *Result) addFault(bad *tabular.RowError) {
 	res.Bad++
 	if len(res.Faults) < faultsKept {
-		res.Faults = append(res.Faults, Fault{bad.Line, bad.Column, bad.Err.Error(), bad})
+		res.Faults = append(res.Faults, Fault{bad.Line, bad.Column, tabular.Brief(bad.Err.Error()), bad})
 	}
 }
 
@@ -47,4 +53,8 @@ func (res *Result) describe(r *Reader) {
 	res.HeaderLine = r.table.Line
 	res.Above = r.table.Above
 	res.Rounded = r.records.Rounded()
+	res.Trimmed = r.table.Trimmed
+	res.Warnings = r.table.Warnings()
+	res.Repeats = r.keyLog.repeats
+	res.Sampled = r.keyLog.finder.OneIn() > 1
 }

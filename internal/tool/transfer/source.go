@@ -22,6 +22,8 @@ type Source struct {
 
 	Progress func(offset int64) // is called as the file is read, if it is set
 	offset   int64
+
+	Warnings []string // of how [Source.ReadAll] may have misread the file
 }
 
 // NewSource returns the source that r has from its present offset on.

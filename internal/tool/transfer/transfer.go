@@ -23,6 +23,7 @@ type Options struct {
 	IgnoreUnknown bool // skip names that no field has
 	AllowMissing  bool // store zero for a field with no value
 
+	Format   tabular.Format
 	Spelling tabular.Spelling
 
 	Capacity int64 // of a kind whose keys are dense ids: ids from it up are refused; 0 refuses none
