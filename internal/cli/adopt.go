@@ -13,24 +13,22 @@ import (
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 )
 
-// maxReportedProblems bounds the problems in the JSON report. Standard error gets them all.
-const maxReportedProblems = 1000
-
 // An adoption is the flags of one call of adopt, and then its report.
 type adoption struct {
 	options    adopt.Options
 	schema     string
 	verifyOnly bool
+	progress   bar
 
 	Collection string `json:"collection"`
 	DryRun     bool   `json:"dry_run"`
 	Lock       string `json:"lock_written,omitempty"`
 	adopt.Result
-	Problems []adopt.Problem `json:"problems"`
+	problemLog
 }
 
 func adoptCommand() *cobra.Command {
-	a := &adoption{Problems: []adopt.Problem{}}
+	a := &adoption{problemLog: newProblemLog()}
 	cmd := onServer(&cobra.Command{
 		Use:   "adopt PREFIX --from SOURCE",
 		Short: "Copy data that is already in Redis into a collection",
@@ -46,46 +44,69 @@ SOURCE is one of:
 For a composite key, write a * for each part, as in 'cap:*:*', or the parts'
 names in any order, as in 'cap:{campaign}:{user}'.
 
-What does not fit is reported and left out, and the exit status is then 1.`,
+What does not fit is reported and left out, and the exit status is then 1.
+
+--prune also deletes the entries whose source is gone. --follow copies, prunes,
+prints "caught up", and then applies the source's changes until Ctrl-C, after
+which it applies those that are pending. Nothing else may write to the
+collection meanwhile.`,
 		Example: `  shardgen adopt objects --from 'object:*' --schema app.yaml --dry-run
   shardgen adopt objects --from 'object:*' --schema app.yaml
+  shardgen adopt objects --from 'object:*' --exclude '*:phantom' --follow
   shardgen adopt users --from 'user.*.{field}' --skip password
   shardgen adopt caps --from impressions --key '{user}:{campaign}'
   shardgen adopt scores --from leaderboard --verify-only`,
 		Args:    takes("PREFIX"),
-		PreRunE: needs("from"),
+		PreRunE: a.checkFlags,
 	}, func(ctx context.Context, s *server, args []string) error { return a.run(ctx, s, args[0]) })
 	flags := cmd.Flags()
 	flags.StringVar(&a.options.From, "from", "", "the `SOURCE`: a pattern, or one key")
 	flags.StringVar(&a.options.Key, "key", "", "the `PATTERN` of composite keys in a HASH, SET or ZSET")
+	addExcludeFlag(cmd, &a.options.Exclude)
 	flags.StringVar(&a.schema, "schema", "", "create the collection from this `SCHEMA`")
 	flags.StringSliceVar(&a.options.Skip, "skip", nil, "leave out these `FIELDS` of the source")
 	flags.Var(&a.options.Dates, "dates", "read 01/02/2026 as dmy or mdy")
 	flags.Var(&a.options.Bytes, "bytes", "read bytes in JSON as hex or base64")
 	flags.BoolVar(&a.DryRun, "dry-run", false, "only check that the source fits")
 	flags.BoolVar(&a.verifyOnly, "verify-only", false, "only compare the collection with the source")
+	flags.BoolVar(&a.options.Prune, "prune", false, "also delete the entries whose source is gone")
+	flags.BoolVar(&a.options.Follows, "follow", false, "prune, and go on applying the source's changes")
+	flags.BoolVar(&a.options.Force, "force", false, "prune even if the source is empty")
 	suggest(cmd, "dates", "dmy", "mdy")
 	suggest(cmd, "bytes", "hex", "base64")
-	cmd.MarkFlagsMutuallyExclusive("dry-run", "verify-only")
+	cmd.MarkFlagsMutuallyExclusive("dry-run", "verify-only", "follow")
 	return cmd
+}
+
+func addExcludeFlag(cmd *cobra.Command, patterns *[]string) {
+	cmd.Flags().StringArrayVar(patterns, "exclude", nil, "leave out the keys that match this `PATTERN`")
+	suggest(cmd, "exclude")
+}
+
+func (a *adoption) checkFlags(cmd *cobra.Command, args []string) error {
+	if a.options.Force && !a.options.Prune && !a.options.Follows {
+		return wrongCall(cmd, errors.New("--force is for --prune or --follow: add one, or leave it out"))
+	}
+	return needs("from")(cmd, args)
 }
 
 func (a *adoption) run(ctx context.Context, s *server, prefix string) error {
 	progress := s.progress("scanning", unknownTotal)
+	a.progress = progress
 	a.options.Namespace = s.namespace
 	a.options.Progress = func(stage string, items int64) {
 		progress.label(stage + " " + grouped(items))
 		progress.add(1)
 	}
 	a.options.Problem = func(p adopt.Problem) {
-		progress.end()
-		s.cmd.PrintErrln(problemLine(p))
-		if len(a.Problems) < maxReportedProblems {
-			a.Problems = append(a.Problems, p)
+		if a.add(p) {
+			progress.end()
+			s.cmd.PrintErrln(problemLine(p))
 		}
 	}
 	err := a.runJob(ctx, s, prefix)
 	progress.end()
+	a.summarize(s.cmd.ErrOrStderr())
 	if err != nil {
 		return a.withAdvice(ctx, err)
 	}
@@ -93,10 +114,11 @@ func (a *adoption) run(ctx context.Context, s *server, prefix string) error {
 		return err
 	}
 	switch {
+	case a.options.Follows:
 	case a.Differences > 0:
 		return finding{errors.New("the copy differs from the source: stop the source's writers, and adopt again")}
 	case a.Misfits > 0:
-		return finding{errors.New("some sources do not fit: mend them or the schema, and adopt again")}
+		return finding{errors.New("some sources do not fit: correct them or the schema, and adopt again")}
 	}
 	return nil
 }
@@ -107,6 +129,8 @@ func (a *adoption) withAdvice(ctx context.Context, err error) error {
 	switch {
 	case errors.Is(err, adopt.ErrOtherList):
 		return finding{err}
+	case a.options.Follows && a.Fit > 0 && !errors.Is(err, context.Canceled):
+		return fmt.Errorf("%w\nThe collection is behind the source; run the same command again", err)
 	case a.Fit > 0 && ctx.Err() == nil:
 		return fmt.Errorf("%w\n%s", err, progress)
 	}
@@ -131,6 +155,8 @@ func (a *adoption) runJob(ctx context.Context, s *server, prefix string) error {
 	switch {
 	case a.DryRun:
 		a.Result, err = job.Check(ctx, c)
+	case a.options.Follows:
+		a.Result, err = a.follow(ctx, s, job, d)
 	case a.verifyOnly:
 		a.Result, err = job.Verify(ctx, c)
 	default:

@@ -83,7 +83,7 @@ func (c *initCall) run(path string) error {
 		}
 		declarations = result.Guess.YAML()
 	}
-	result.Files, err = site.Files(declarations)
+	result.Files, err = site.Files(declarations, "")
 	if errors.As(err, new(schema.Problems)) {
 		return finding{err}
 	}

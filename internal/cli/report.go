@@ -39,10 +39,13 @@ func show[T any](r report, result T, text func(w io.Writer)) error {
 		encoder.SetEscapeHTML(false)
 		return encoder.Encode(result)
 	}
-	table := tabwriter.NewWriter(r.cmd.OutOrStdout(), 0, 0, cellGap, ' ', 0)
+	table := newTable(r.cmd.OutOrStdout())
 	text(table)
 	return table.Flush()
 }
+
+// newTable lines up the tab-separated cells that are written to it.
+func newTable(w io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(w, 0, 0, cellGap, ' ', 0) }
 
 // shown quotes stored text that could disrupt a table or a terminal.
 func shown(text string) string {

@@ -46,6 +46,10 @@ type Engine interface {
 	// entries are the fastest.
 	Put(ctx context.Context, entries []store.Entry) store.Failures
 
+	// Remove deletes the entries of distinct keys, or gives dense ids the zero value. A kind that does not list its keys gives
+	// [errors.ErrUnsupported].
+	Remove(ctx context.Context, keys []keytype.Key) store.Failures
+
 	// All yields every entry, except for the zero values of dense ids, and an error last. A kind that keeps
 	// only digests gives [errors.ErrUnsupported].
 	All(ctx context.Context) iter.Seq2[store.Entry, error]

@@ -47,6 +47,11 @@ func (s *Store) NoLookups(n int) ([][]byte, Failures) {
 	return make([][]byte, n), FailAll(n, err)
 }
 
+// NoRemoval is the answer to a deletion of n keys, from an engine that cannot forget a key.
+func (s *Store) NoRemoval(n int) Failures {
+	return FailAll(n, fmt.Errorf("%w: the kind %s cannot forget a key", errors.ErrUnsupported, s.Spec.Layout.Kind))
+}
+
 // NoListing is the answer to a request for all entries, from an engine that keeps only digests.
 func (s *Store) NoListing() iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {

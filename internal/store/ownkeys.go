@@ -49,6 +49,14 @@ func (s *Store) PutEach(ctx context.Context, entries []Entry, put func(e Entry, 
 	})
 }
 
+// RemoveEach calls remove for each key.
+func RemoveEach(ctx context.Context, keys []keytype.Key, remove func(context.Context, keytype.Key) (bool, error)) Failures {
+	return RunEach(AllItems(len(keys)), func(item int) error {
+		_, err := remove(ctx, keys[item])
+		return err
+	})
+}
+
 var errStopped = errors.New("the caller wants no more")
 
 // ScanEntries finds entries by a scan of the keyspace, gets at most atOnce of their values at a time, and

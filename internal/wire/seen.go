@@ -14,6 +14,23 @@ type Seen struct {
 
 // Add reports whether text is new.
 func (s *Seen) Add(text string) bool {
+	hash := s.hash(text)
+	before := len(s.hashes)
+	s.hashes[hash] = struct{}{}
+	return len(s.hashes) > before
+}
+
+// Has reports whether text has been added.
+func (s *Seen) Has(text string) bool {
+	hash := s.hash(text)
+	_, has := s.hashes[hash]
+	return has
+}
+
+// Len is the number of different texts that have been added.
+func (s *Seen) Len() int { return len(s.hashes) }
+
+func (s *Seen) hash(text string) [12]byte {
 	if s.hashes == nil {
 		s.seeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
 		s.hashes = map[[12]byte]struct{}{}
@@ -21,7 +38,5 @@ func (s *Seen) Add(text string) bool {
 	var hash [12]byte
 	binary.BigEndian.PutUint64(hash[:], maphash.String(s.seeds[0], text))
 	binary.BigEndian.PutUint32(hash[8:], uint32(maphash.String(s.seeds[1], text)))
-	before := len(s.hashes)
-	s.hashes[hash] = struct{}{}
-	return len(s.hashes) > before
+	return hash
 }

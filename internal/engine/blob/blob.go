@@ -63,6 +63,11 @@ func (e Engine) Put(ctx context.Context, entries []store.Entry) store.Failures {
 	})
 }
 
+// Remove deletes values.
+func (e Engine) Remove(ctx context.Context, keys []keytype.Key) store.Failures {
+	return store.RemoveEach(ctx, keys, e.Delete)
+}
+
 // All finds the values by scanning the keyspace, and reads one at a time.
 func (e Engine) All(ctx context.Context) iter.Seq2[store.Entry, error] {
 	return e.store.ScanEntries(ctx, e.Read, 1)

@@ -43,6 +43,11 @@ func (e Engine) Put(ctx context.Context, entries []store.Entry) store.Failures {
 	return failures
 }
 
+// Remove is not supported.
+func (e Engine) Remove(_ context.Context, keys []keytype.Key) store.Failures {
+	return e.store.NoRemoval(len(keys))
+}
+
 // All gives an error, since the keys are not kept.
 func (e Engine) All(context.Context) iter.Seq2[store.Entry, error] { return e.store.NoListing() }
 

@@ -74,6 +74,12 @@ func (c *Cache) failTooLarge(op *operation, b store.Batch, reply *wire.Command) 
 	return outcomes
 }
 
+// Remove is [Cache.Delete] without its report.
+func (c *Cache) Remove(ctx context.Context, keys []keytype.Key) store.Failures {
+	_, failures := c.Delete(ctx, keys)
+	return failures
+}
+
 // Delete removes the values and the tokens of keys, and reports for each key whether it had a value of any version.
 func (c *Cache) Delete(ctx context.Context, keys []keytype.Key) ([]bool, store.Failures) {
 	return c.delete(ctx, keys, route.FirstOfEach(keys))

@@ -50,6 +50,12 @@ func (s Set) Put(ctx context.Context, entries []store.Entry) store.Failures {
 	return failures
 }
 
+// Remove deletes members.
+func (s Set) Remove(ctx context.Context, keys []keytype.Key) store.Failures {
+	_, failures := s.members.Delete(ctx, keys)
+	return failures
+}
+
 // All yields every member, in no useful order.
 func (s Set) All(ctx context.Context) iter.Seq2[store.Entry, error] {
 	return store.AsEntries(s.members.Keys(ctx), func(key keytype.Key) (store.Entry, error) {

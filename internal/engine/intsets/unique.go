@@ -35,6 +35,11 @@ func (u Unique) Put(ctx context.Context, entries []store.Entry) store.Failures {
 	return failures
 }
 
+// Remove is not supported.
+func (u Unique) Remove(_ context.Context, keys []keytype.Key) store.Failures {
+	return u.store.NoRemoval(len(keys))
+}
+
 // All gives an error, since the keys are not kept.
 func (u Unique) All(context.Context) iter.Seq2[store.Entry, error] { return u.store.NoListing() }
 

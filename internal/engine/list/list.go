@@ -75,6 +75,11 @@ func (e *Engine) Put(ctx context.Context, entries []store.Entry) store.Failures 
 	return nil
 }
 
+// Remove is not supported.
+func (e *Engine) Remove(_ context.Context, keys []keytype.Key) store.Failures {
+	return e.store.NoRemoval(len(keys))
+}
+
 // All yields the items from the front to where the back was when it began.
 func (e *Engine) All(ctx context.Context) iter.Seq2[store.Entry, error] {
 	return func(yield func(store.Entry, error) bool) {

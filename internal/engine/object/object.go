@@ -51,6 +51,11 @@ func (e Engine) Put(ctx context.Context, entries []store.Entry) store.Failures {
 	})
 }
 
+// Remove deletes objects.
+func (e Engine) Remove(ctx context.Context, keys []keytype.Key) store.Failures {
+	return store.RemoveEach(ctx, keys, e.Delete)
+}
+
 // All finds the objects by scanning the keyspace.
 func (e Engine) All(ctx context.Context) iter.Seq2[store.Entry, error] {
 	return e.store.ScanEntries(ctx, e.Read, math.MaxInt)

@@ -48,6 +48,11 @@ func (m Bitmap) Put(ctx context.Context, entries []store.Entry) store.Failures {
 	return m.PutFlags(ctx, store.KeysOf(entries), store.ValuesOf(entries))
 }
 
+// Remove clears flags.
+func (m Bitmap) Remove(ctx context.Context, keys []keytype.Key) store.Failures {
+	return m.fill(ctx, keys, store.AllItems(len(keys)), allZeros)
+}
+
 // All yields the ids whose flags are set, in order.
 func (m Bitmap) All(ctx context.Context) iter.Seq2[store.Entry, error] {
 	ids := Combination{Operands: []*store.Store{m.store}}.All(ctx)

@@ -57,6 +57,12 @@ func (e Engine) Put(ctx context.Context, entries []store.Entry) store.Failures {
 	return failures
 }
 
+// Remove deletes members.
+func (e Engine) Remove(ctx context.Context, keys []keytype.Key) store.Failures {
+	_, failures := e.Delete(ctx, keys)
+	return failures
+}
+
 // All yields every key and its score, in no useful order.
 func (e Engine) All(ctx context.Context) iter.Seq2[store.Entry, error] {
 	return store.AsEntries(e.shards.All(ctx), func(entry store.Entry) (_ store.Entry, err error) {

@@ -44,6 +44,12 @@ func (a Array) Put(ctx context.Context, entries []store.Entry) store.Failures {
 	return a.Table().Put(ctx, store.KeysOf(entries), store.ValuesOf(entries))
 }
 
+// Remove sets records to zero.
+func (a Array) Remove(ctx context.Context, keys []keytype.Key) store.Failures {
+	zero := make([]byte, a.store.Spec.Layout.Value.Size())
+	return a.Table().Put(ctx, keys, slices.Repeat([][]byte{zero}, len(keys)))
+}
+
 // All yields the records that are not zero, in the order of their ids.
 func (a Array) All(ctx context.Context) iter.Seq2[store.Entry, error] { return a.shards.All(ctx) }
 

@@ -54,6 +54,12 @@ func (m Map) Put(ctx context.Context, entries []store.Entry) store.Failures {
 	return m.Table().Put(ctx, store.KeysOf(entries), store.ValuesOf(entries))
 }
 
+// Remove deletes entries.
+func (m Map) Remove(ctx context.Context, keys []keytype.Key) store.Failures {
+	_, failures := m.Delete(ctx, keys)
+	return failures
+}
+
 // All yields every entry, in no useful order.
 func (m Map) All(ctx context.Context) iter.Seq2[store.Entry, error] { return m.shards.All(ctx) }
 

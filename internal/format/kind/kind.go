@@ -75,5 +75,8 @@ func (t Traits) HasFields() bool { return t.Value == Record || t.Value == Proper
 // Extends reports whether the value can be an extensible record.
 func (t Traits) Extends() bool { return t.Value == Record && t.Placement == ByHash }
 
+// ListsKeys reports whether the entries' keys can be listed, and their entries removed.
+func (t Traits) ListsKeys() bool { return t.Key == WholeKey || t.Key == DenseID }
+
 // Lookups reports whether an entry can be asked for by its key.
 func (t Traits) Lookups() bool { return t.Key != NoKey && t.Placement != OneShard }

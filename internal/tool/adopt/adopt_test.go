@@ -17,6 +17,7 @@ import (
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
 	"github.com/shardgen/shardgen/internal/testkit/slow"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/tool/source"
 	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema"
@@ -33,6 +34,8 @@ records:
       age: uint7
       country: Country
       first_name: {type: string, max: 5000}
+  Line: {fields: {price: {type: decimal, min: 0, max: 9, places: 1}}}
+  Order: {fields: {total: {type: decimal, min: 0, max: 9, places: 2}, lines: {list: Line, max: 9}}}
 collections:
   Copy: {version: 1, prefix: object, %s}
 `
@@ -94,13 +97,19 @@ func numbered(n int, format string) (lines []string) {
 
 func (f *fixture) job(from string, skip ...string) *Job {
 	f.Helper()
-	f.problems = nil
-	j, err := New(f.Context(), wire.Wrap(f.rdb), f.c.Spec, Options{From: from, Skip: skip, Progress: func(string, int64) {}, Problem: func(p Problem) {
-		f.problems = append(f.problems, strings.TrimSpace(p.Key+" "+p.Element)+": "+p.Cause)
-		slices.Sort(f.problems)
-	}})
+	j, err := f.newJob(Options{Selection: source.Selection{From: from}, Decoding: source.Decoding{Skip: skip}})
 	f.must(err)
 	return j
+}
+
+func (f *fixture) newJob(o Options) (*Job, error) {
+	f.problems = nil
+	o.Progress = func(string, int64) {}
+	o.Problem = func(p Problem) {
+		f.problems = append(f.problems, strings.TrimSpace(p.Key+p.Entry+" "+p.Element)+": "+p.Cause)
+		slices.Sort(f.problems)
+	}
+	return New(f.Context(), wire.Wrap(f.rdb), f.c.Spec, o)
 }
 
 func (f *fixture) copy(from string, skip ...string) Result {
@@ -243,6 +252,7 @@ func TestEachKindOfSource(t *testing.T) {
 			"ZSET", "kind: ranking, key: string, capacity: 5000, keep: 10", "big",
 			append(numbered(n, "zadd big -1%[1]d m%[1]d"), "zadd big 1e15 top"), sorted(append(numbered(n, "m%[1]d=-1%[1]d"), "top=1000000000000000")),
 		},
+		{"ZSET to bitmap", "kind: bitmap, key: uint32, capacity: 99", "big", []string{"zadd big 0 1 2.5 2"}, []string{"1=true", "2=true"}},
 		{"LIST", queue, "big", numbered(n, "rpush big %d"), numbered(n, "%d")},
 		{
 			"bitmap", "kind: bitmap, key: uint32, capacity: 300_000", "big",

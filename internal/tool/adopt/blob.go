@@ -10,7 +10,7 @@ import (
 	"github.com/shardgen/shardgen/internal/engine/blob"
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
-	"github.com/shardgen/shardgen/internal/wire"
+	"github.com/shardgen/shardgen/internal/tool/source"
 )
 
 // streamBlob copies a long string to the collection without holding it in memory.
@@ -44,8 +44,8 @@ func (j *Job) compareBlobs(ctx context.Context, c *dynamic.Collection, items []i
 
 // compareBlob holds neither the source nor its copy in memory.
 func (j *Job) compareBlob(ctx context.Context, c *dynamic.Collection, it *item) error {
-	source := io.MultiReader(bytes.NewReader(it.Value), j.openStreamed(ctx, it)) // One of the two is empty.
-	n, err := blob.New(c.Store).CopyTo(ctx, it.Key, &matcher{source: source})
+	original := io.MultiReader(bytes.NewReader(it.Value), j.openStreamed(ctx, it)) // One of the two is empty.
+	n, err := blob.New(c.Store).CopyTo(ctx, it.Key, &matcher{source: original})
 	switch {
 	case errors.Is(err, fault.ErrNotFound):
 		return errAbsent
@@ -75,7 +75,7 @@ func (m *matcher) Write(p []byte) (int, error) {
 // rangeBytes is the length of one GETRANGE of a blob.
 const rangeBytes = 1 << 20
 
-// A rangeReader reads a string of a known length, and gives errChanged if the string has become shorter.
+// A rangeReader reads a string of a known length, and gives [source.ErrChanged] if the string has become shorter.
 type rangeReader struct {
 	getRange func(first, last int64) (string, error)
 	size     int64
@@ -85,11 +85,7 @@ type rangeReader struct {
 
 // openStreamed returns a reader of the bytes that an item has left in the source.
 func (j *Job) openStreamed(ctx context.Context, it *item) io.Reader {
-	getRange := func(first, last int64) (string, error) {
-		read := wire.Plain("getrange", it.name, first, last)
-		err := j.doAnyType(ctx, read)
-		return read.Text(), err
-	}
+	getRange := func(first, last int64) (string, error) { return j.reader.Range(ctx, it.name, first, last) }
 	return &rangeReader{getRange: getRange, size: it.streamed}
 }
 
@@ -114,7 +110,7 @@ func (r *rangeReader) fill() error {
 		return err
 	}
 	if int64(len(text)) != want {
-		return errChanged
+		return source.ErrChanged
 	}
 	r.unread = text
 	r.fetched += want

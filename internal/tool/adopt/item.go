@@ -1,11 +1,8 @@
 package adopt
 
 import (
-	"context"
-	"strings"
-
 	"github.com/shardgen/shardgen/internal/store"
-	"github.com/shardgen/shardgen/internal/wire"
+	"github.com/shardgen/shardgen/internal/tool/tabular"
 )
 
 // An item is one entry on its way from the source.
@@ -13,29 +10,17 @@ type item struct {
 	store.Entry
 	name, element string // as in a [Problem]
 	keyText       string // the key as the source spells it
+	hasKey        bool   // Key is set, which it may also be for a misfit
 	streamed      int64  // the length of a blob that is left to be read from name, and otherwise 0
 	misfit        error  // why the collection cannot hold the item
+
+	earlyFields []string // those that expire in the source before the entry does
+	nextChange  int64    // when the source or one of those fields expires, or 0
 }
 
-// problem returns a Problem with the item. It cuts the middle out of a cause that quotes a long value.
 func (it *item) problem(cause string) Problem {
-	const kept = 200
-	if len(cause) > 2*kept {
-		cause = strings.ToValidUTF8(cause[:kept]+"..."+cause[len(cause)-kept:], "")
-	}
-	return Problem{Key: it.name, Element: it.element, Cause: cause}
+	return Problem{Key: it.name, Element: it.element, Cause: tabular.Brief(cause)}
 }
-
-// pageItems is how many keys or elements are asked for at a time.
-const pageItems = 1000
 
 // A visitor takes a page or a batch of items.
 type visitor = func(items []item) error
-
-// A source yields items with their values and deadlines, and their keys still as text.
-type source interface {
-	// read calls visit for each page. Unless memory is nil, read adds the source's bytes to it.
-	read(ctx context.Context, memory *int64, visit visitor) error
-	// probe returns commands that all reply 0 or [nil] unless a key of that spelling is in the source.
-	probe(keyText string) []*wire.Command
-}

@@ -2,10 +2,14 @@ package adopt
 
 import (
 	"context"
+	"errors"
+	"maps"
 	"slices"
 
 	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/tool/source"
+	"github.com/shardgen/shardgen/internal/wire"
 )
 
 // A batch is large, so that each shard gets many entries a command.
@@ -14,8 +18,11 @@ const (
 	batchBytes = 16 << 20
 )
 
-// firstPass counts the source and measures its memory, reports its misfits, and hands the rest to use.
-func (j *Job) firstPass(ctx context.Context, c *dynamic.Collection, stage string, use visitor) error {
+func noteNothing(*item) {}
+
+// firstPass counts the source and measures its memory, reports its misfits, and hands the rest to use. It shows
+// every item to note.
+func (j *Job) firstPass(ctx context.Context, c *dynamic.Collection, stage string, use visitor, note func(*item)) error {
 	if c != nil {
 		v, err := c.View(ctx)
 		if err != nil {
@@ -23,24 +30,49 @@ func (j *Job) firstPass(ctx context.Context, c *dynamic.Collection, stage string
 		}
 		j.ids = v.Current.Capacity
 	}
-	r := &j.result
-	defer func() { r.Rounded = j.records.rounded() }()
-	return j.pass(ctx, stage, &r.SourceBytes, use, func(it *item) {
-		if it.misfit != nil {
-			r.Misfits++
-			j.Problem(it.problem(it.misfit.Error()))
-			return
-		}
-		r.Fit++
+	defer j.countFields()
+	return j.pass(ctx, stage, &j.result.SourceBytes, use, func(it *item) {
+		note(it)
 		switch {
-		case it.Deadline != 0 && j.spec.TTL > 0:
-			r.ExpiryKept++
-		case it.Deadline != 0:
-			r.ExpiryDropped++
-		case j.spec.TTL > 0:
-			r.ExpiryAdded++
+		case j.Follows && errors.Is(it.misfit, source.ErrChanged): // It will be read again.
+		case it.misfit != nil:
+			j.result.Misfits++
+			j.Problem(it.problem(it.misfit.Error()))
+		default:
+			j.result.Fit++
+			j.countExpiry(it)
 		}
 	})
+}
+
+func (j *Job) countExpiry(it *item) {
+	r := &j.result
+	switch {
+	case j.spec.TTL == 0:
+	case it.Deadline != 0:
+		r.ExpiryKept++
+	default:
+		r.ExpiryAdded++
+	}
+	if it.earlyFields != nil || it.Deadline != 0 && j.spec.TTL == 0 {
+		r.ExpiryDropped++
+	}
+	for _, field := range it.earlyFields {
+		if r.EarlyFields == nil {
+			r.EarlyFields = map[string]int64{}
+		}
+		r.EarlyFields[field]++
+	}
+}
+
+// countFields copies the decoder's counts, which a second pass would double.
+func (j *Job) countFields() {
+	r := &j.result
+	r.RepeatsKey = maps.Clone(j.decoder.RepeatsKey)
+	r.RoundedFields = j.decoder.Rounded()
+	for _, n := range r.RoundedFields {
+		r.Rounded += n
+	}
 }
 
 // secondPass does not report the misfits again, unless there are more of them.
@@ -62,17 +94,20 @@ func (j *Job) secondPass(ctx context.Context, use visitor) error {
 func (j *Job) pass(ctx context.Context, stage string, memory *int64, use visitor, note func(*item)) error {
 	limit := batchItems
 	if j.traits.Placement == kind.OwnKey {
-		limit = pageItems // Such entries are written one by one, with a time to live counted from the batch's start.
+		limit = source.PageItems // Such entries are written one by one, with a time to live counted from the batch's start.
 	}
 	var batch []item
 	var size int
 	var done int64
-	err := j.source.read(ctx, memory, func(page []item) error {
-		if err := j.assignKeys(ctx, page); err != nil {
+	j.inSource = wire.Seen{}
+	err := j.source.Read(ctx, memory, func(found []source.Item) error {
+		page, err := j.convert(ctx, found)
+		if err != nil {
 			return err
 		}
 		for i := range page {
 			note(&page[i])
+			j.keep(&page[i])
 			size += len(page[i].name) + len(page[i].element) + len(page[i].Value)
 		}
 		done += int64(len(page))

@@ -14,6 +14,7 @@ import (
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/tool/source"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
@@ -95,7 +96,7 @@ func TestVerificationFails(t *testing.T) {
 			f.send(c.source...)
 			j := f.job(c.from)
 			// The source changes once it has all been read for the copy.
-			j.source = &changing{source: j.source, change: func() { f.send(c.change...) }}
+			j.source = &changing{Source: j.source, change: func() { f.send(c.change...) }}
 			r, err := j.Copy(t.Context(), f.c)
 			f.must(err)
 			f.reported(c.problems...)
@@ -105,15 +106,15 @@ func TestVerificationFails(t *testing.T) {
 }
 
 type changing struct {
-	source
+	source.Source
 	change func()
 }
 
-func (c *changing) read(ctx context.Context, bytes *int64, visit func([]item) error) error {
+func (c *changing) Read(ctx context.Context, bytes *int64, visit source.Visitor) error {
 	if bytes == nil {
 		c.change()
 	}
-	return c.source.read(ctx, bytes, visit)
+	return c.Source.Read(ctx, bytes, visit)
 }
 
 func TestVerificationFindsAWrongCopy(t *testing.T) {
@@ -207,36 +208,21 @@ func TestWrongSources(t *testing.T) {
 	}{
 		{numbers, "object:*", fault.ErrNotFound}, // The collection's own keys match.
 		{numbers, "nothing", fault.ErrNotFound},
-		{numbers, "object::meta:manifest", ErrWrongSource},
-		{numbers, "a*b*", ErrWrongSource},
-		{numbers, "a{field}", ErrWrongSource},
-		{numbers, "a*{field}", ErrWrongSource},
-		{numbers, "list", ErrWrongSource},
-		{numbers, "set", ErrWrongSource},
-		{users, "zset", ErrWrongSource},
-		{queue, "set", ErrWrongSource},
-		{queue, "l*", ErrWrongSource},
-		{"kind: hll, key: uint32", "hll", ErrWrongSource},
+		{numbers, "object::meta:manifest", source.ErrWrongSource},
+		{numbers, "a*b*", source.ErrWrongSource},
+		{numbers, "a{field}", source.ErrWrongSource},
+		{numbers, "a*{field}", source.ErrWrongSource},
+		{numbers, "list", source.ErrWrongSource},
+		{numbers, "set", source.ErrWrongSource},
+		{users, "zset", source.ErrWrongSource},
+		{queue, "set", source.ErrWrongSource},
+		{queue, "l*", source.ErrWrongSource},
+		{"kind: hll, key: uint32", "hll", source.ErrWrongSource},
 	} {
 		f := setUp(t, rdb, c.settings)
 		f.send("rpush list 1", "sadd set 1", "zadd zset 1 1", "pfadd hll 1")
-		if _, err := New(t.Context(), wire.Wrap(rdb), f.c.Spec, Options{From: c.from}); !errors.Is(err, c.want) {
+		if _, err := New(t.Context(), wire.Wrap(rdb), f.c.Spec, Options{Selection: source.Selection{From: c.from}}); !errors.Is(err, c.want) {
 			t.Errorf("%s into %s: got %v, want %v", c.from, c.settings, err, c.want)
 		}
 	}
-}
-
-func FuzzPattern(f *testing.F) {
-	f.Add("user.*.{field}", "a.b", "age")
-	f.Add(`{field}::\**`, ":", "x")
-	f.Fuzz(func(t *testing.T, text, key, field string) {
-		p, err := parsePattern(text, keytype.Of("string"))
-		if err != nil || !p.hasKey {
-			return
-		}
-		name := p.name(key, field)
-		if again := p.name(p.split(name, func(f string) bool { return f == field })); again != name {
-			t.Errorf("%q came back as %q", name, again)
-		}
-	})
 }

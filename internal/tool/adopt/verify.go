@@ -11,6 +11,7 @@ import (
 	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/tool/source"
 )
 
 var (
@@ -21,11 +22,8 @@ var (
 // A sourcePass reads the whole source, and hands the items that fit to compare.
 type sourcePass func(compare visitor) error
 
-// verify runs a pass that compares, and then measures the collection.
-func (j *Job) verify(ctx context.Context, c *dynamic.Collection, pass sourcePass) error {
-	if err := j.compareAll(ctx, c, pass); err != nil {
-		return err
-	}
+// measure counts and weighs the collection.
+func (j *Job) measure(ctx context.Context, c *dynamic.Collection) error {
 	stats, err := c.Stats(ctx)
 	j.result.CollectionBytes = stats.Bytes
 	j.result.Entries = stats.Entries
@@ -59,7 +57,7 @@ func (j *Job) countOutcome(it *item, err error) error {
 	switch {
 	case err == nil:
 		j.result.Verified++
-	case errors.Is(err, errAbsent), errors.Is(err, errDiffers), errors.Is(err, errChanged), errors.Is(err, fault.ErrCorrupt):
+	case errors.Is(err, errAbsent), errors.Is(err, errDiffers), errors.Is(err, source.ErrChanged), errors.Is(err, fault.ErrCorrupt):
 		j.reportDifference(it.problem(err.Error()))
 	default:
 		return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/tool/source"
 )
 
 // write stops at the first failure. Items that do not fit were set apart before, so a failure is not
@@ -27,7 +28,7 @@ func (j *Job) write(ctx context.Context, c *dynamic.Collection, items []item) er
 		err := j.streamBlob(ctx, c, it)
 		if err == nil {
 			j.result.Written++
-		} else if !errors.Is(err, errChanged) {
+		} else if !errors.Is(err, source.ErrChanged) {
 			return fmt.Errorf("copy %q: %w", it.name, err)
 		}
 	}

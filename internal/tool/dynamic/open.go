@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/shardgen/shardgen/internal/engine"
@@ -113,6 +114,20 @@ func (c *Collection) Get(ctx context.Context, keys []keytype.Key) ([][]byte, sto
 // Put is [engine.Engine.Put].
 func (c *Collection) Put(ctx context.Context, entries []store.Entry) store.Failures {
 	return engine.Of(c.Store).Put(ctx, entries)
+}
+
+// Remove is [engine.Engine.Remove].
+func (c *Collection) Remove(ctx context.Context, keys []keytype.Key) store.Failures {
+	return engine.Of(c.Store).Remove(ctx, keys)
+}
+
+// Keys is like [Collection.All], but leaves out a value that would take a command of its own.
+func (c *Collection) Keys(ctx context.Context) iter.Seq2[store.Entry, error] {
+	if kind.Of(c.Kind).Placement != kind.OwnKey {
+		return c.All(ctx)
+	}
+	noValue := func(context.Context, keytype.Key) ([]byte, error) { return []byte{}, nil }
+	return c.ScanEntries(ctx, noValue, math.MaxInt)
 }
 
 // All is [engine.Engine.All].

@@ -16,6 +16,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/shardgen/shardgen/internal/gen/model"
 	"github.com/shardgen/shardgen/schema"
 )
 
@@ -87,14 +88,27 @@ func packageOf(dir string) (string, error) {
 	return name, err
 }
 
-// Files returns the schema with these declarations, followed by the related files that the folder
-// lacks. The error is [schema.Problems] if the schema would not generate.
-func (s Site) Files(declarations string) ([]File, error) {
-	text := "# yaml-language-server: $schema=" + editorFile + "\n\npackage: " + s.Package + "\n\n" + declarations
-	if err := s.check(text); err != nil {
+// CodebookName is the name of the file for a codebook of the schema.
+func (s Site) CodebookName() string { return filepath.Base(s.stem()) + ".codebook" }
+
+func (s Site) text(declarations string) string {
+	return "# yaml-language-server: $schema=" + editorFile + "\n\npackage: " + s.Package + "\n\n" + declarations
+}
+
+// Files returns the schema with these declarations, and its codebook unless that is empty, followed by the related
+// files that the folder lacks. The error is [schema.Problems] if the schema would not generate.
+func (s Site) Files(declarations, codebook string) ([]File, error) {
+	if _, err := s.Load(declarations, codebook); err != nil {
 		return nil, err
 	}
-	files := []File{{s.Path, "the schema", text}}
+	files := []File{{s.Path, "the schema", s.text(declarations)}}
+	if codebook != "" {
+		path := filepath.Join(filepath.Dir(s.Path), s.CodebookName())
+		if exists(path) {
+			return nil, fmt.Errorf("%s is already there, and init never overwrites: remove it, or name another schema", path)
+		}
+		files = append(files, File{path, "its codebook; review it for private data", codebook})
+	}
 	source, err := s.goFile()
 	if err != nil {
 		return nil, err
@@ -108,23 +122,26 @@ func (s Site) Files(declarations string) ([]File, error) {
 	return files, nil
 }
 
-// check loads a temporary copy of the schema, since the parser reads only files.
-func (s Site) check(text string) error {
+// Load reads the schema that [Site.Files] would give. It loads a temporary copy, since the parser reads only files.
+func (s Site) Load(declarations, codebook string) (*model.Schema, error) {
 	dir, err := os.MkdirTemp("", "shardgen")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer os.RemoveAll(dir)
 	draft := filepath.Join(dir, filepath.Base(s.Path))
-	if err := os.WriteFile(draft, []byte(text), 0o600); err != nil {
-		return err
+	if err := os.WriteFile(draft, []byte(s.text(declarations)), 0o600); err != nil {
+		return nil, err
 	}
-	_, err = schema.Load(draft)
+	if err := os.WriteFile(filepath.Join(dir, s.CodebookName()), []byte(codebook), 0o600); err != nil {
+		return nil, err
+	}
+	loaded, err := schema.Load(draft)
 	problems, _ := errors.AsType[schema.Problems](err)
 	for i := range problems {
 		problems[i] = strings.Replace(problems[i], draft, s.Path, 1)
 	}
-	return err
+	return loaded, err
 }
 
 // goFile returns the file with the go:generate line. That file has no path if the folder already has

@@ -1,4 +1,4 @@
-package adopt
+package source
 
 import (
 	"slices"
@@ -58,6 +58,38 @@ func (t template) fill(texts []string) string {
 		filled += text + t.literals[i+1]
 	}
 	return filled
+}
+
+// matches takes each mark for any text.
+func (t template) matches(name string) bool {
+	rest, ok := strings.CutPrefix(name, t.literals[0])
+	if !ok || len(t.marks) == 0 {
+		return ok && rest == ""
+	}
+	last := len(t.marks)
+	for _, literal := range t.literals[1:last] {
+		_, rest, ok = strings.Cut(rest, literal)
+		if !ok {
+			return false
+		}
+	}
+	return strings.HasSuffix(rest, t.literals[last])
+}
+
+var markEscaper = strings.NewReplacer(`\`, `\\`, starMark, `\`+starMark, fieldMark, `\`+fieldMark)
+
+// Escape writes literal text for a pattern.
+func Escape(literal string) string { return markEscaper.Replace(literal) }
+
+// Literals returns the literal text before each * of a pattern, and all of its literal text with a space for each mark.
+func Literals(pattern string) (beforeStars []string, all string) {
+	t := parseTemplate(pattern, keytype.Type{})
+	for i, mark := range t.marks {
+		if mark == starMark {
+			beforeStars = append(beforeStars, t.literals[i])
+		}
+	}
+	return beforeStars, strings.Join(t.literals, " ")
 }
 
 var globEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`)

@@ -1,4 +1,4 @@
-package adopt
+package source
 
 import (
 	"fmt"
@@ -9,8 +9,8 @@ import (
 	"github.com/shardgen/shardgen/internal/format/keytype"
 )
 
-// A keyFormat is how a source writes keys. A [keytype.Type] is the format of the command line.
-type keyFormat interface {
+// A KeyFormat is how a source writes keys. A [keytype.Type] is the format of the command line.
+type KeyFormat interface {
 	Parse(text string) (keytype.Key, error)
 	Format(key keytype.Key) string
 }
@@ -24,7 +24,7 @@ type keyPattern struct {
 
 // newKeyFormat returns the format for a template that has only the marks of a key. The given text, from
 // which the template comes, is for errors.
-func newKeyFormat(t template, keyType keytype.Type, given string) (keyFormat, error) {
+func newKeyFormat(t template, keyType keytype.Type, given string) (KeyFormat, error) {
 	if t.fill(t.marks) == starMark && len(t.marks) == 1 {
 		return keyType, nil
 	}

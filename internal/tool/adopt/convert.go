@@ -4,11 +4,13 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/shardgen/shardgen/internal/engine/ranking"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/kind"
+	"github.com/shardgen/shardgen/internal/tool/source"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
@@ -17,51 +19,80 @@ import (
 // the server can be asked for those keys.
 type spellings map[keytype.Key]string
 
-// assignKeys parses the items' keys, and marks the items that the collection cannot hold.
-func (j *Job) assignKeys(ctx context.Context, items []item) error {
-	if j.appends() {
-		return nil
+// convert makes entries of a page of the source, and marks those that the collection cannot hold.
+func (j *Job) convert(ctx context.Context, page []source.Item) ([]item, error) {
+	items := make([]item, len(page))
+	for i := range page {
+		items[i] = j.itemOf(&page[i])
 	}
+	return items, j.claimKeys(ctx, items)
+}
+
+// itemOf refuses what a write would refuse, so that a dry run finds that too.
+func (j *Job) itemOf(from *source.Item) item {
+	it := item{name: from.Name, element: from.Element, keyText: from.KeyText, nextChange: from.NextChange()}
+	it.Deadline = from.Deadline
+	if from.Stray {
+		it.misfit = from.Err
+		return it
+	}
+	if !j.appends() {
+		it.Key, it.misfit = j.parseKey(from.KeyText)
+		if it.misfit != nil {
+			return it
+		}
+		it.hasKey = true
+	}
+	it.Value, it.misfit = j.decoder.Decode(it.Key, from.Value)
+	if it.misfit != nil {
+		return it
+	}
+	if from.Unread {
+		it.streamed = from.Size
+	}
+	for field := range from.EarlyFields {
+		if j.decoder.Has(field) {
+			it.earlyFields = append(it.earlyFields, field)
+		}
+	}
+	it.misfit = j.checkValue(&it)
+	return it
+}
+
+func (j *Job) parseKey(text string) (keytype.Key, error) {
+	key, err := j.pattern.Keys.Parse(text)
+	switch {
+	case err != nil && j.pattern.HasKey:
+		return key, fmt.Errorf("the key is %w; if it is no entry, leave it out with --exclude", err)
+	case err != nil:
+		return key, fmt.Errorf("the key is %w", err)
+	case j.traits.Key == kind.DenseID && key.Int >= uint64(j.ids):
+		return key, fmt.Errorf("the collection holds the ids 0 to %d; raise its capacity", j.ids-1)
+	}
+	return key, nil
+}
+
+// claimKeys marks the items whose key belongs to another spelling.
+func (j *Job) claimKeys(ctx context.Context, items []item) error {
 	var commands []*wire.Command
 	probes := map[int][]*wire.Command{} // by item
 	for i := range items {
 		it := &items[i]
-		if it.misfit == nil {
-			it.misfit = j.assignKey(it)
-		}
-		if it.misfit != nil {
+		if !it.hasKey || it.misfit != nil {
 			continue
 		}
-		if canonical := j.keys.Format(it.Key); canonical != it.keyText {
-			probes[i] = j.source.probe(canonical)
+		if canonical := j.pattern.Keys.Format(it.Key); canonical != it.keyText {
+			probes[i] = j.source.Probe(canonical)
 			commands = append(commands, probes[i]...)
 		}
-	}
-	if len(probes) == 0 {
-		return nil
 	}
 	if err := j.client.Do(ctx, commands...); err != nil {
 		return err
 	}
-	for i := range items {
-		if replies, ok := probes[i]; ok {
-			items[i].misfit = j.claimKey(&items[i], replies)
-		}
+	for _, i := range slices.Sorted(maps.Keys(probes)) {
+		items[i].misfit = j.claimKey(&items[i], probes[i])
 	}
 	return nil
-}
-
-// assignKey sets an item's key. It refuses what a write would refuse, so that a dry run finds that too.
-func (j *Job) assignKey(it *item) error {
-	key, err := j.keys.Parse(it.keyText)
-	if err != nil {
-		return fmt.Errorf("the key is %w", err)
-	}
-	it.Key = key
-	if j.traits.Key == kind.DenseID && key.Int >= uint64(j.ids) {
-		return fmt.Errorf("the collection holds the ids 0 to %d; raise its capacity", j.ids-1)
-	}
-	return j.checkValue(it)
 }
 
 // checkValue applies the limits that the record's codec does not know.
@@ -83,7 +114,7 @@ func (j *Job) checkValue(it *item) error {
 // claimKey gives a key to only one of its spellings: the canonical one if the probes found that in the
 // source, or else the first. It returns an error for an item with any other spelling.
 func (j *Job) claimKey(it *item, probes []*wire.Command) error {
-	canonical := j.keys.Format(it.Key)
+	canonical := j.pattern.Keys.Format(it.Key)
 	owner, claimed := j.spellings[it.Key]
 	found := func(probe *wire.Command) bool { return probe.Int() > 0 || !probe.NilAt(0) }
 	switch {

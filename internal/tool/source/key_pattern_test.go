@@ -1,4 +1,4 @@
-package adopt
+package source
 
 import (
 	"errors"
@@ -43,11 +43,11 @@ func TestAPatternGivesEachPartItsText(t *testing.T) {
 			t.Fatal(err)
 		}
 		text, _ := p.split(c.name, func(field string) bool { return field == "count" })
-		key, err := p.keys.Parse(text)
+		key, err := p.Keys.Parse(text)
 		got := keyType.Format(key)
 		if err != nil {
 			got = err.Error()
-		} else if again := p.keys.Format(key); again != text {
+		} else if again := p.Keys.Format(key); again != text {
 			t.Errorf("%s: %q is written as %q", c.pattern, text, again)
 		}
 		if got != c.want {
@@ -65,7 +65,7 @@ func TestAPatternMustMarkEachPartOnce(t *testing.T) {
 		}
 	}
 	for _, text := range []string{"user", "a:*", "{a}:{field}", "{field}"} {
-		if _, err := (pattern{}).keyFormat(text, keyType); !errors.Is(err, ErrWrongSource) {
+		if _, err := (Pattern{}).keyFormat(text, keyType); !errors.Is(err, ErrWrongSource) {
 			t.Errorf("--key %s: got %v", text, err)
 		}
 	}
@@ -77,7 +77,7 @@ func FuzzKeyPattern(f *testing.F) {
 	f.Add("<{c}-{b}-{a}>", "x", int64(-2), "")
 	keyType := compositeOf("string int64 string")
 	f.Fuzz(func(t *testing.T, text, a string, b int64, c string) {
-		format, err := pattern{keys: keyType}.keyFormat(text, keyType)
+		format, err := Pattern{Keys: keyType}.keyFormat(text, keyType)
 		if err != nil {
 			return
 		}
@@ -85,6 +85,24 @@ func FuzzKeyPattern(f *testing.F) {
 		got, err := format.Parse(format.Format(key))
 		if key.Check() == nil && got != key && (err == nil || !strings.HasPrefix(err.Error(), "ambiguous")) {
 			t.Errorf("%s is read as %s, %v", keyType.Quote(key), keyType.Quote(got), err)
+		}
+	})
+}
+
+func FuzzPattern(f *testing.F) {
+	f.Add("user.*.{field}", "a.b", "age")
+	f.Add(`{field}::\**`, ":", "x")
+	f.Fuzz(func(t *testing.T, text, key, field string) {
+		p, err := parsePattern(text, keytype.Of("string"))
+		if err != nil || !p.HasKey {
+			return
+		}
+		name := p.name(key, field)
+		if !p.Matches(name) {
+			t.Errorf("%q does not match", name)
+		}
+		if again := p.name(p.split(name, func(f string) bool { return f == field })); again != name {
+			t.Errorf("%q came back as %q", name, again)
 		}
 	})
 }

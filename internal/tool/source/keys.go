@@ -1,0 +1,106 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/wire"
+)
+
+// entryKeys is a source that has a Redis key for each entry.
+type entryKeys struct {
+	*Reader
+	pattern Pattern
+}
+
+// Keys returns the source for a pattern that has a mark for the key.
+func (r *Reader) Keys(ctx context.Context, p Pattern) (Keys, error) {
+	keys := entryKeys{r, p}
+	if p.Related {
+		return newRelatedKeys(ctx, keys)
+	}
+	return keys, nil
+}
+
+// CheckMatches returns [fault.ErrNotFound] if a pattern that has a mark for the key matches no key.
+func (r *Reader) CheckMatches(ctx context.Context, p Pattern) error {
+	found := false
+	err := r.client.Scan(ctx, p.glob, func(name string) bool {
+		found = r.Takes(p, name)
+		return !found
+	})
+	if err != nil || found {
+		return err
+	}
+	return fmt.Errorf("%w: no key matches %q", fault.ErrNotFound, p.Text)
+}
+
+// Takes reports whether a Redis key is in the source that a pattern names. It is safe for concurrent use.
+func (r *Reader) Takes(p Pattern, name string) bool { return p.Matches(name) && !r.IsOwn(name) }
+
+// scan calls visit with pages of the names that match, on every master. Each name comes once.
+func (k entryKeys) scan(ctx context.Context, visit func(names []string) error) (err error) {
+	var names []string
+	var seen wire.Seen
+	scanErr := k.client.Scan(ctx, k.pattern.glob, func(name string) bool {
+		if k.Takes(k.pattern, name) && seen.Add(name) {
+			names = append(names, name)
+		}
+		if len(names) == PageItems {
+			err = visit(names)
+			names = names[:0]
+		}
+		return err == nil
+	})
+	if err := cmp.Or(err, scanErr); err != nil {
+		return err
+	}
+	return visit(names)
+}
+
+func (k entryKeys) Probe(keyText string) []*wire.Command {
+	return k.exists(k.pattern.name(keyText, ""))
+}
+
+// exists returns no command for a name that is excluded.
+func (k entryKeys) exists(name string) []*wire.Command {
+	if !k.Takes(k.pattern, name) {
+		return nil
+	}
+	return []*wire.Command{wire.Plain("exists", name)}
+}
+
+func (k entryKeys) Read(ctx context.Context, memory *int64, visit Visitor) error {
+	return k.scan(ctx, func(names []string) error {
+		if err := k.addMemory(ctx, memory, names...); err != nil {
+			return err
+		}
+		items, err := k.items(ctx, names)
+		if err != nil {
+			return err
+		}
+		return visit(items)
+	})
+}
+
+func (k entryKeys) items(ctx context.Context, names []string) ([]Item, error) {
+	items := make([]Item, 0, len(names))
+	err := k.fetch(ctx, names, func(i int, v Value) {
+		items = append(items, Item{Name: names[i], KeyText: k.pattern.middle(names[i]), Value: v})
+	})
+	return items, err
+}
+
+func (k entryKeys) Locate(name string) (string, error) { return k.pattern.middle(name), nil }
+
+func (k entryKeys) Lookup(ctx context.Context, keyTexts []string) ([]Item, error) {
+	var names []string
+	for _, keyText := range keyTexts {
+		if name := k.pattern.name(keyText, ""); k.Takes(k.pattern, name) {
+			names = append(names, name)
+		}
+	}
+	return k.items(ctx, names)
+}
