@@ -36,7 +36,7 @@ type group struct {
 func groups() []group {
 	return []group{
 		{"Work on a schema:", []*cobra.Command{initCommand(), planCommand(), trainCommand(), generateCommand(), checkCommand()}},
-		{"Bring data in and out:", []*cobra.Command{importCommand(), exportCommand(), adoptCommand()}},
+		{"Bring data in and out:", []*cobra.Command{surveyCommand(), adoptCommand(), importCommand(), exportCommand()}},
 		{"Look inside:", []*cobra.Command{lsCommand(), getCommand(), explainCommand(), doctorCommand()}},
 		{"Change a collection:", []*cobra.Command{reshardCommand(), migrateCommand(), maintainCommand(), dropCommand()}},
 	}

@@ -1,22 +1,25 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/shardgen/shardgen/internal/tool/infer"
 	"github.com/shardgen/shardgen/internal/tool/scaffold"
+	"github.com/shardgen/shardgen/internal/tool/tabular"
 )
 
 // nextSteps returns the shell commands that the user should run next.
 func (c *initCall) nextSteps(site scaffold.Site, guess *infer.Guess) []string {
-	path := shellWord(site.Path)
-	steps := []string{"shardgen plan " + path}
-	if guess != nil {
-		steps = append(steps, c.importStep(guess, path))
+	plan := commandAt(site, "plan", site.Path)
+	steps := []string{plan.String()}
+	switch {
+	case c.from != "":
+		steps = append(steps, c.importStep(site, guess))
+	case c.keys.From != "":
+		steps = append(steps, c.adoptStep(site, guess))
 	}
 	inModule, hasTool := site.InModule()
 	if !inModule {
@@ -24,57 +27,89 @@ func (c *initCall) nextSteps(site scaffold.Site, guess *infer.Guess) []string {
 	}
 	if !hasTool {
 		steps = append(steps, "go get -tool "+scaffold.Tool)
-	} else {
-		for i := range steps {
-			steps[i] = "go tool " + steps[i]
-		}
 	}
 	return append(steps, "go generate ./... && go mod tidy")
 }
 
 // importStep returns the command that imports the file from which the schema was inferred.
-func (c *initCall) importStep(guess *infer.Guess, schemaWord string) string {
-	load := fmt.Sprintf("shardgen import %s %s --schema %s", guess.Prefix, shellWord(c.from), schemaWord)
-	if guess.Import.Key != "" {
-		load += " --key " + shellWord(guess.Import.Key)
+func (c *initCall) importStep(site scaffold.Site, guess *infer.Guess) string {
+	o := guess.Import
+	load := commandAt(site, "import", guess.Prefix, c.from)
+	load.flag("schema", site.Path)
+	load.flag("key", o.Key)
+	load.flag("columns", o.Format.Columns.String())
+	if o.Format.Quotes != tabular.DoubleQuotes {
+		load.flag("quotes", o.Format.Quotes.String())
 	}
-	if guess.Import.AllowMissing {
-		load += " --allow-missing"
+	if o.Format.NoTrim {
+		load.add("--no-trim")
 	}
-	if guess.Import.IgnoreUnknown {
-		load += " --ignore-unknown"
+	if o.IgnoreUnknown {
+		load.add("--ignore-unknown")
 	}
-	if c.spelling.DecimalMark != 0 {
-		load += " --decimal " + c.spelling.DecimalMark.String()
-	}
-	if c.spelling.Dates != 0 {
-		load += " --dates " + c.spelling.Dates.String()
-	}
-	return load
+	load.flag("decimal", o.Spelling.DecimalMark.String())
+	load.flag("dates", o.Spelling.Dates.String())
+	return load.String()
 }
 
-var bareWord = regexp.MustCompile(`^[\pL\pN_./-]+$`)
+// adoptStep returns the command that copies the keys from which the schema was inferred.
+func (c *initCall) adoptStep(site scaffold.Site, guess *infer.Guess) string {
+	adopt := commandAt(site, "adopt", guess.Prefix)
+	adopt.selection("from", guess.Adopt)
+	adopt.flag("schema", site.Path)
+	adopt.flag("dates", c.file.Spelling.Dates.String())
+	adopt.url(c.url)
+	return adopt.String()
+}
 
-// shellWord quotes text so that a shell takes it as one word, and a terminal does not interpret it.
-func shellWord(text string) string {
-	if bareWord.MatchString(text) {
-		return text
+func printGuess(w io.Writer, g *infer.Guess) {
+	counted, heading := "rows", "COLUMN"
+	if g.Keys != "" {
+		counted, heading = "entries", "FIELD"
 	}
-	if strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }) {
-		quoted := strconv.Quote(text)
-		return "$'" + strings.ReplaceAll(quoted[1:len(quoted)-1], "'", `\'`) + "'"
+	fmt.Fprintf(w, "Guessed a %s with the prefix %s", g.Kind, g.Prefix)
+	if g.Key.Type != "" {
+		fmt.Fprintf(w, " and a capacity of %s", grouped(g.Capacity))
 	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	fmt.Fprintf(w, " (%s: %s).\n\n%s\tTYPE\tSEEN\n", counted, grouped(g.Rows), heading)
+	if g.Key.Type != "" {
+		fmt.Fprintf(w, "%s\t%s key\t%s\n", shown(cmp.Or(g.Key.Column, "key")), g.Key.Type, g.Key.Seen)
+		printFields(w, "  ", g.Key.Fields)
+	}
+	printFields(w, "", g.Fields)
+	if g.Value != nil {
+		printFields(w, "", []infer.Field{*g.Value})
+	}
+	fmt.Fprintln(w)
+	for _, name := range g.RepeatsKey {
+		fmt.Fprintf(w, "The field %s only repeats the key, and is not stored again.\n", shown(name))
+	}
+	if g.TTL != "" {
+		fmt.Fprintf(w, "Entries expire, so the ttl is %s.\n", g.TTL)
+	}
+	if book := g.Codebook; book != nil {
+		fmt.Fprintf(w, "A codebook shortens a value from %.1f bytes to %.1f.\n", book.Before, book.After)
+	}
+	if g.RepeatsKey != nil || g.TTL != "" || g.Codebook != nil {
+		fmt.Fprintln(w)
+	}
+}
+
+func printFields(w io.Writer, indent string, fields []infer.Field) {
+	for _, f := range fields {
+		typ, inner := f.Type, &f
+		for inner.Item != nil {
+			inner = inner.Item
+			typ += " of " + inner.Type
+		}
+		fmt.Fprintf(w, "%s%s\t%s\t%s\n", indent, shown(cmp.Or(f.Column, f.Name)), typ, f.Evidence())
+		printFields(w, indent+"  ", inner.Fields)
+	}
 }
 
 func (r initResult) print(w io.Writer) {
-	if g := r.Guess; g != nil {
-		fmt.Fprintf(w, "Guessed a %s with the prefix %s and a capacity of %s (rows: %s).\n\n", g.Kind, g.Prefix, grouped(g.Capacity), grouped(g.Rows))
-		fmt.Fprintf(w, "COLUMN\tTYPE\tSEEN\n%s\t%s key\t%s\n", shown(g.Key.Column), g.Key.Type, g.Key.Seen)
-		for _, f := range g.Fields {
-			fmt.Fprintf(w, "%s\t%s\t%s\n", shown(f.Column), f.Type, f.Seen)
-		}
-		fmt.Fprintln(w)
+	if r.Guess != nil {
+		printGuess(w, r.Guess)
 	}
 	fmt.Fprintln(w, "Wrote:")
 	for _, f := range r.Files {

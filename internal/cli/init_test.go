@@ -43,7 +43,7 @@ func main() {
 			log.Fatal(err)
 		}
 		c := e.Value
-		out.Write([]string{fmt.Sprint(e.Key), c.Name, c.Country.String(), fmt.Sprint(c.Admin), c.Feature.String(),
+		out.Write([]string{fmt.Sprint(e.Key), c.Name, c.Country, c.Admin, c.Feature,
 			fmt.Sprint(c.Population), fmt.Sprint(c.Lat), fmt.Sprint(c.Lon)})
 	}
 }

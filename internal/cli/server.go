@@ -33,11 +33,10 @@ type server struct {
 func onServer(cmd *cobra.Command, run func(ctx context.Context, s *server, args []string) error) *cobra.Command {
 	s := &server{}
 	flags := cmd.Flags()
-	flags.StringVar(&s.url, "url", "", "the Redis `URL` (default $REDIS_URL); see \"help url\"")
+	s.addURLFlag(cmd)
 	flags.StringVar(&s.namespace, "namespace", "", "the `NAME` that the application gives WithNamespace")
 	flags.StringArrayVar(&s.partition, "partition", nil, "one partition's `PARTS`, as site=shop,day=2026-12-25")
 	s.addTo(cmd)
-	suggest(cmd, "url")
 	suggest(cmd, "namespace")
 	suggest(cmd, "partition")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -55,6 +54,11 @@ func onServer(cmd *cobra.Command, run func(ctx context.Context, s *server, args 
 		cmd.ValidArgsFunction = s.completePrefix
 	}
 	return cmd
+}
+
+func (s *server) addURLFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&s.url, "url", "", "the Redis `URL` (default $REDIS_URL); see \"help url\"")
+	suggest(cmd, "url")
 }
 
 // hintNamespace adds advice to the error for a name that was given as reports print it, with its

@@ -8,13 +8,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/shardgen/shardgen/internal/format/convert"
-
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/shardgen/shardgen/internal/format/codebook"
+	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/internal/gen/model"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/tabular"
@@ -23,8 +22,6 @@ import (
 	"github.com/shardgen/shardgen/runtime/layout"
 	"github.com/shardgen/shardgen/schema"
 )
-
-const codebookHeading = "# Written by shardgen train. Review it for private data, commit it, and do not edit it once it is in use.\n"
 
 // A trainer is one call of train.
 type trainer struct {
@@ -98,7 +95,7 @@ func (t *trainer) run(ctx context.Context, s *server, args []string) error {
 	if err := ctx.Err(); err != nil {
 		return interrupted(ctx, err, "nothing was written")
 	}
-	if err := writeCodebook(c.CodebookPath, res.File); err != nil {
+	if err := writeCodebook(c.CodebookPath, res.FileText()); err != nil {
 		return err
 	}
 	defer warnOfProblems(s.cmd, path)
@@ -151,8 +148,8 @@ func readLive(ctx context.Context, s *server, c *model.Collection, sample *train
 }
 
 // writeCodebook replaces a codebook, and no file of another sort that the schema might name by mistake.
-func writeCodebook(path string, book codebook.File) error {
-	f, err := readFile(path, []byte(codebookHeading+book.Text()))
+func writeCodebook(path, text string) error {
+	f, err := readFile(path, []byte(text))
 	if err != nil {
 		return err
 	}

@@ -24,8 +24,8 @@ func TestTrainReplacesACodebookHoweverItWasSaved(t *testing.T) {
 		if err := os.WriteFile(path, []byte(old), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		err := writeCodebook(path, book)
-		if got, _ := os.ReadFile(path); err != nil || string(got) != codebookHeading+book.Text() {
+		err := writeCodebook(path, book.Text())
+		if got, _ := os.ReadFile(path); err != nil || string(got) != book.Text() {
 			t.Errorf("%q became %q, %v", old, got, err)
 		}
 	}

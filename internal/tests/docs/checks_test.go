@@ -94,7 +94,7 @@ func statements(parameters string) check {
 func writtenByInit(name string) check {
 	return func(app application, s snippet) error {
 		app.Write("geo/.keep", "")
-		files, err := scaffold.Site{Path: app.File("geo/geo.yaml"), Package: "geo"}.Files(scaffold.Starter)
+		files, err := scaffold.Site{Path: app.File("geo/geo.yaml"), Package: "geo"}.Files(scaffold.Starter, "")
 		if err != nil {
 			return err
 		}

@@ -86,7 +86,7 @@ func (f *follower) work() context.Context {
 // round returns nil once the job has been stopped, and the collection equals the source.
 func (f *follower) round() (err error) {
 	f.asked = time.Now()
-	f.tracker, err = wire.Track(f.work(), f.conn, f.pattern.Prefix(), func(name string) bool { return f.reader.Takes(f.pattern, name) })
+	f.tracker, err = wire.Track(f.work(), f.conn, f.pattern.Prefix(), func(name string) bool { return f.pattern.Matches(name) && !f.owns(name) })
 	if err != nil {
 		return err
 	}

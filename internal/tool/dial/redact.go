@@ -28,3 +28,8 @@ func Redact(message string) string {
 	}
 	return redacted.String()
 }
+
+// MayHoldSecret reports whether a URL must not be printed.
+func MayHoldSecret(rawURL string) bool {
+	return strings.Contains(rawURL, "@") || secrets.MatchString(rawURL)
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/shardgen/shardgen/internal/format/keyspace"
+	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
@@ -28,4 +29,31 @@ func List(ctx context.Context, conn wire.Conn) (places []Place, err error) {
 		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Prefix, b.Prefix))
 	})
 	return slices.Compact(places), err
+}
+
+// A Recognizer tells the Redis keys of collections from other keys. It is not safe for concurrent use.
+type Recognizer struct {
+	client *wire.Client
+	exists map[Place]bool
+}
+
+// NewRecognizer sends nothing.
+func NewRecognizer(client *wire.Client) *Recognizer {
+	return &Recognizer{client: client, exists: map[Place]bool{}}
+}
+
+// PlaceOf returns the collection to which a Redis key belongs, if it has the shape of such a key and the collection
+// has a manifest. A server that does not answer leaves the key unrecognized, and fails the caller's next command.
+func (r *Recognizer) PlaceOf(ctx context.Context, key string) (Place, bool) {
+	parts, ok := keyspace.Parse(key)
+	if !ok || !store.IsTag(parts.Tag) {
+		return Place{}, false
+	}
+	place := Place{parts.Namespace, parts.Prefix}
+	if _, asked := r.exists[place]; !asked {
+		manifest := wire.Plain("exists", keyspace.Collection(place.Namespace, place.Prefix).Manifest())
+		_ = r.client.Do(ctx, manifest)
+		r.exists[place] = manifest.Int() == 1
+	}
+	return place, r.exists[place]
 }

@@ -1,8 +1,9 @@
 package infer
 
 import (
+	"net/netip"
+	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/google/uuid"
@@ -10,125 +11,182 @@ import (
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 )
 
-const (
-	maxLabels     = 300       // in one enum
-	maxLabel      = 64        // the bytes of one label
-	maxLabelBytes = 256 << 10 // in all enums, which keeps a schema within its limit
-	rowsPerLabel  = 3         // with fewer rows for each label, new values are too likely
-)
+// minHexDigits keeps words such as "face" and short codes from being taken for a digest.
+const minHexDigits = 16
 
-// A column tracks the types that could hold all of its cells so far.
+// A column tracks the types that could hold all of its cells so far. Its cells may also be one member of some JSON
+// objects, or the items of some arrays.
 type column struct {
-	name    string
-	cells   int64
-	blanks  int64 // the cells that would be absent values if the column were not text
-	empty   int64
-	longest int
-	labels  map[string]bool // nil once the texts would not make an enum
+	*study
+	path  string // its name, after those of the columns that it lies within
+	depth int    // 0 for a column of the entries themselves
+
+	cells  int64
+	nulls  int64
+	blanks int64 // the cells that would be absent values if the column were not text; nulls are among them
+	kinds  kindSet
+
+	longest     int // of its cells as text
+	longestJSON int // and at most, as JSON
+	notUTF8     bool
+	labels      labels
 
 	number   numbers
 	outliers outliers
 	time     times
-	notUUIDs bool // some cell is not a UUID
+	spelled  spellings
+
+	notUUIDs  bool // some cell is not a UUID
+	notIPs    bool
+	notHex    bool
+	hasLetter bool // some cell has a hex digit that is a letter
+	hexDigits int  // that each cell has
 
 	bools       map[bool]bool // the values seen; nil once a cell is not a bool
 	boolsInFull bool          // some bool is a word as long as "true"
+
+	object *record // of its JSON objects, or nil
+	array  *list   // of its JSON arrays, or nil
 }
 
-func newColumn(name string) *column {
-	return &column{name: name, labels: map[string]bool{}, bools: map[bool]bool{}}
+// wholeValue is the depth of a column that holds an entry's whole value.
+const wholeValue = -1
+
+// A kindSet has a bit for each kind of cell.
+type kindSet uint16
+
+func setOf(kinds ...tabular.Kind) (s kindSet) {
+	for _, k := range kinds {
+		s |= 1 << k
+	}
+	return s
+}
+
+// hasOnly reports whether some cell has a value, and every such cell is of one kind.
+func (c *column) hasOnly(kind tabular.Kind) bool { return c.kinds&^setOf(tabular.Null) == setOf(kind) }
+
+func (s *study) newColumn(path string, depth int) *column {
+	return &column{study: s, path: path, depth: depth, bools: map[bool]bool{}}
 }
 
 // textOf returns what a string field would hold of a cell.
-func textOf(m tabular.Member) string {
-	if m.Kind == tabular.Cell {
+func (s *study) textOf(m tabular.Member) string {
+	if m.Kind == tabular.Cell && !s.live {
 		return tabular.Unguard(m.Text)
 	}
 	return m.Text
 }
 
-func (c *column) add(m tabular.Member, spelling tabular.Spelling, line int) {
+func (c *column) add(m tabular.Member) {
 	if m.Kind == tabular.Missing {
 		return
 	}
 	c.cells++
-	c.addText(textOf(m))
+	c.kinds |= setOf(m.Kind)
+	c.addText(c.textOf(m))
+	if m.Kind == tabular.Null {
+		c.nulls++
+	}
 	if m.Text == "" || m.Kind == tabular.Cell && tabular.Blank(m.Text) {
 		c.blanks++
+		c.spelled.addBlank(m.Text, c.at)
 		return
 	}
-	c.outliers.add(m, spelling, line)
+	c.addNested(m)
+	c.addIdentifier(m)
+	c.outliers.add(m, c.study)
+
+	value, isTyped := c.addTyped(m)
+	if isTyped {
+		c.spelled.add(value, m.Text, c.study)
+	} else {
+		c.spelled.forget(c.study)
+	}
+}
+
+func (c *column) addText(text string) {
+	const quotes, longestEscape = 2, len(`\u0000`)
+	length := len(text) + quotes
+	for _, b := range []byte(text) {
+		if b < ' ' || b == '"' || b == '\\' || b == "\u2028"[0] {
+			length += longestEscape - 1
+		}
+	}
+	if c.kinds&setOf(tabular.String) == 0 {
+		length = len(text)
+	}
+	c.longestJSON = max(c.longestJSON, length)
+	c.longest = max(c.longest, len(text))
+	c.notUTF8 = c.notUTF8 || !utf8.ValidString(text)
+	c.labels.add(text)
+}
+
+// addTyped tries a cell as a number, a time and a bool. While the column may be one of those, it returns the cell's
+// value in a form that does not depend on its spelling.
+func (c *column) addTyped(m tabular.Member) (value string, isTyped bool) {
 	if !mayBe(m, tabular.Number) {
 		c.number.failed = true
 	}
 	if c.number.possible() {
-		c.number.add(m, spelling, line)
+		value = c.number.add(m, c.study)
 	}
 	// JSON has no type for times, and writes them as strings.
 	if !mayBe(m, tabular.String) {
 		c.time.failed = true
 	}
 	if c.time.possible() {
-		c.time.add(m.Text, spelling, line)
-	}
-	if !c.notUUIDs {
-		c.notUUIDs = !isCanonicalUUID(m.Text)
+		value += c.time.add(m.Text, c.study)
 	}
 	if c.bools != nil {
-		c.addBool(m)
+		value += c.addBool(m)
 	}
+	return value, c.number.certain() || c.time.certain() || c.bools != nil
 }
 
 // mayBe reports whether a value can be read as a JSON type. JSON states the type of each value, and a
 // CSV cell may be of any type.
 func mayBe(m tabular.Member, kind tabular.Kind) bool { return m.Kind == tabular.Cell || m.Kind == kind }
 
+// addIdentifier tries a cell as each type that has one spelling, and accepts only that.
+func (c *column) addIdentifier(m tabular.Member) {
+	isText := mayBe(m, tabular.String)
+	c.notUUIDs = c.notUUIDs || !isText || !isCanonicalUUID(m.Text)
+	c.notIPs = c.notIPs || !isText || !isCanonicalIP(m.Text)
+	if c.hexDigits == 0 {
+		c.hexDigits = len(m.Text)
+	}
+	c.notHex = c.notHex || !isText || len(m.Text) != c.hexDigits || !isHex(m.Text)
+	c.hasLetter = c.hasLetter || !c.notHex && strings.ContainsAny(m.Text, "abcdef")
+}
+
 func isCanonicalUUID(text string) bool {
 	id, err := uuid.Parse(text)
 	return err == nil && id.String() == text
 }
 
-// learnSpelling updates the file's spelling from a cell, while the column may be numbers or times.
-func (c *column) learnSpelling(spelling *tabular.Spelling, m tabular.Member) {
-	if c.number.possible() && m.Kind == tabular.Cell {
-		spelling.LearnNumber(m.Text)
-	} else if c.time.possible() {
-		spelling.LearnTime(m.Text)
-	}
+func isCanonicalIP(text string) bool {
+	address, err := netip.ParseAddr(text)
+	return err == nil && address.Zone() == "" && address.String() == text
 }
 
-func (c *column) addText(text string) {
-	c.longest = max(c.longest, len(text))
-	switch {
-	case text == "":
-		c.empty++
-	case c.labels == nil || c.labels[text]:
-	case len(c.labels) == maxLabels || !fitsLabel(text):
-		c.labels = nil
-	default:
-		c.labels[strings.Clone(text)] = true
-	}
+func isHex(text string) bool {
+	const longestDigest = 128
+	return minHexDigits <= len(text) && len(text) <= longestDigest && len(text)%2 == 0 && strings.Trim(text, "0123456789abcdef") == ""
 }
 
-// fitsLabel reports whether text can be an enum's label. It refuses #17, which stands for a code that
-// has no label, and JSON's arrays and objects.
-func fitsLabel(text string) bool {
-	unprintable := func(r rune) bool { return !unicode.IsPrint(r) || r == utf8.RuneError }
-	return len(text) <= maxLabel && text == strings.TrimSpace(text) && !strings.ContainsAny(text[:1], "#[{") &&
-		!strings.ContainsFunc(text, unprintable)
-}
-
-// addBool does not count 0 and 1 as bools, so that a column of them becomes numbers.
-func (c *column) addBool(m tabular.Member) {
+// addBool does not count 0 and 1 as bools, so that a column of them becomes numbers. It returns the value's name,
+// or "" if the cell is no bool.
+func (c *column) addBool(m tabular.Member) string {
 	value, err := tabular.Bool(m.Text)
 	if err != nil || !mayBe(m, tabular.Boolean) || m.Text == "0" || m.Text == "1" {
 		c.bools = nil
-		return
+		return ""
 	}
 	c.bools[value] = true
 	if len(m.Text) >= len("true") {
 		c.boolsInFull = true
 	}
+	return strconv.FormatBool(value)
 }
 
 // ambiguity returns the cell whose two readings kept the column from being numbers or times.

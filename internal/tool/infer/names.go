@@ -83,52 +83,99 @@ func (g *Guess) assignNames(topic string) {
 	g.Prefix = topic
 	g.collection = pkg.unique(camel(topic), "%s", "Open%s", "%sRepository", "%sLayoutVersion", "%sLayoutFingerprint", "%sV1")
 	g.record = pkg.unique(singular(g.collection), "%s", "%sSize")
+	if g.Key.Fields != nil {
+		g.Key.Type = pkg.unique(g.record+"Key", "%s")
+	}
 	g.nameFields(pkg)
-	g.nameEnums(pkg)
+	if g.Value != nil {
+		g.Value.Name = "value"
+	}
+	g.eachField(func(f *Field) { f.nameTypes(pkg) })
+
+	// An enum's constants come last, and are left out if any would clash.
+	g.eachField(func(f *Field) {
+		constants := make([]string, len(f.Labels))
+		for i, label := range f.Labels {
+			constants[i] = f.Type + " " + label
+		}
+		f.noConstants = !pkg.take(constants...)
+	})
 }
 
+// methods are those that a record or a composite key may have in Go.
+var methods = []string{"AppendBinary", "MarshalBinary", "UnmarshalBinary", "MarshalJSON", "UnmarshalJSON"}
+
+// nameFields names the fields of the value's record and the parts of the key, which share the columns of a file.
 func (g *Guess) nameFields(pkg scope) {
 	members := scope{}
-	members.take("AppendBinary", "MarshalBinary", "UnmarshalBinary", "key") // an export calls the key's column key
+	members.take(methods...)
+	members.take("key") // An export calls the key's column key.
+	var fields []*Field
+	if g.Value == nil {
+		fields = g.values()
+	}
+	for i := range g.Key.Fields {
+		members.take("String")
+		fields = append(fields, &g.Key.Fields[i])
+	}
 	columns := map[string]bool{tabular.Fold(g.Key.Column): true}
-	for _, f := range g.Fields {
+	for _, column := range g.RepeatsKey {
+		columns[tabular.Fold(column)] = g.Key.Fields == nil
+	}
+	for _, f := range fields {
 		columns[tabular.Fold(f.Column)] = true
 	}
-	for i := range g.Fields {
-		f := &g.Fields[i]
+	for _, f := range fields {
 		// An import would fill a field from another column that had the field's name.
 		namesOtherColumn := func(name string) bool {
 			return columns[tabular.Fold(name)] && tabular.Fold(name) != tabular.Fold(f.Column)
 		}
 		stem := fieldName(f.Column)
+		if g.isDocument && isFieldName(f.Column) {
+			stem = f.Column
+		}
 		f.Name = stem
-		for n := 2; ; n++ {
-			if !namesOtherColumn(f.Name) && members.take(f.Name) {
-				break
-			}
+		for n := 2; namesOtherColumn(f.Name) || !members.take(f.Name); n++ {
 			f.Name = fmt.Sprint(stem, "_", n)
 		}
-		pkg[caseless(g.record+f.Name+"Offset")] = true
-		pkg[caseless(g.record+f.Name+"Width")] = true
+	}
+	pkg.takeOffsets(g.record, g.Fields)
+}
+
+func (s scope) takeOffsets(record string, fields []Field) {
+	for _, f := range fields {
+		s.take(record + f.Name + "Offset")
+		s.take(record + f.Name + "Width")
 	}
 }
 
-// nameEnums names every enum's type first, and then leaves out an enum's constants if any would clash.
-func (g *Guess) nameEnums(pkg scope) {
-	for i := range g.Fields {
-		if f := &g.Fields[i]; f.Labels != nil {
-			f.Type = pkg.unique(camel(f.Name), "%s", "Parse%s")
+// nameTypes names the enum or the record that a field is, and the fields and items directly within it.
+func (f *Field) nameTypes(pkg scope) {
+	switch {
+	case f.Labels != nil:
+		f.Type = pkg.unique(camel(f.Name), "%s", "Parse%s")
+	case f.Item != nil:
+		f.Item.Name = identifier(singularOr(f.Name, "_item"), "item")
+	case f.Fields != nil:
+		f.Type = pkg.unique(camel(f.Name), "%s", "%sSize")
+		for i := range f.Fields {
+			f.Fields[i].Name = f.Fields[i].Column
 		}
-	}
-	for i := range g.Fields {
-		f := &g.Fields[i]
-		constants := make([]string, len(f.Labels))
-		for j, label := range f.Labels {
-			constants[j] = f.Type + " " + label
-		}
-		f.noConstants = !pkg.take(constants...)
+		pkg.takeOffsets(f.Type, f.Fields)
 	}
 }
+
+var plainName = regexp.MustCompile(`^\pL[\pL\d_-]*$`)
+
+// isFieldName reports whether a member of an object can be a field under its own name.
+func isFieldName(name string) bool {
+	isMethod := func(method string) bool { return caseless(method) == caseless(name) }
+	return len(name) <= maxName && plainName.MatchString(name) && norm.NFC.IsNormalString(name) &&
+		token.IsExported(camel(name)) && !slices.ContainsFunc(methods, isMethod)
+}
+
+// mayBeRenamed reports whether a schema can have a column's name as a former name.
+func mayBeRenamed(name string) bool { return name != "" && utf8.ValidString(name) }
 
 var camelHump = regexp.MustCompile(`\p{Ll}\p{Lu}`)
 
@@ -142,16 +189,35 @@ func fieldName(column string) string {
 
 // plurals are endings of English words, each with its singular.
 var plurals = []struct{ plural, singular string }{
-	{"ss", "ssRecord"}, {"us", "usRecord"}, {"ovies", "ovie"}, {"ies", "y"},
+	{"ovies", "ovie"}, {"ies", "y"},
 	{"sses", "ss"}, {"shes", "sh"}, {"ches", "ch"}, {"xes", "x"}, {"s", ""},
 }
 
+// plural undoes singular.
+func plural(name string) string {
+	for _, ending := range []string{"x", "sh", "ch"} {
+		if strings.HasSuffix(name, ending) {
+			return name + "es"
+		}
+	}
+	if stem, ok := strings.CutSuffix(name, "y"); ok && strings.TrimRight(stem, "aeiou") == stem {
+		return stem + "ies"
+	}
+	return name + "s"
+}
+
 // singular names a record after its collection.
-func singular(name string) string {
+func singular(name string) string { return singularOr(name, "Record") }
+
+// singularOr returns the singular of a name, or adds a suffix to a name that is no plural.
+func singularOr(name, suffix string) string {
+	if strings.HasSuffix(name, "ss") || strings.HasSuffix(name, "us") {
+		return name + suffix
+	}
 	for _, ending := range plurals {
 		if stem, ok := strings.CutSuffix(name, ending.plural); ok && stem != "" {
 			return stem + ending.singular
 		}
 	}
-	return name + "Record"
+	return name + suffix
 }

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -26,27 +27,60 @@ type numbers struct {
 	exponent       bool
 	notFloat       bool       // a float64 would drop digits
 	unlessWhole    *ambiguity // the first cell, such as 1,234, that is ambiguous unless all numbers are whole
+
+	count, varintBytes int64    // of the whole numbers, and the bytes that they would take as a varuint
+	showsMark          bool     // some cell shows the decimal mark
+	shortest, padded   fraction // the shortest fraction, and the longest that ends in a zero
 }
 
-// code matches what reads as a number but more likely names something: 007, +4712345678, (555) or 1E5.
-var code = regexp.MustCompile(`^(-?0\d|[+(]|\d+[eE]\d+$)`)
+// A fraction is one cell with its number of decimal places.
+type fraction struct {
+	cell   string
+	places int
+	at     place
+}
 
-func (n *numbers) add(m tabular.Member, spelling tabular.Spelling, line int) {
+var (
+	// code matches what reads as a number but more likely names something: 007, +4712345678, (555) or 1E5.
+	code = regexp.MustCompile(`^(-?0\d|[+(]|\d+[eE]\d+$)`)
+	// plainNumber matches a number as programs write one.
+	plainNumber = regexp.MustCompile(`^-?\d+(\.\d+)?([eE][+-]?\d+)?$`)
+)
+
+// add returns the cell's number in one spelling, or "".
+func (n *numbers) add(m tabular.Member, s *study) string {
 	if m.Kind != tabular.Cell {
-		n.addPlain(m.Text)
-		return
+		return n.addPlain(m.Text)
 	}
-	n.failed = code.MatchString(m.Text)
-	text, err := n.read(m.Text, spelling, line)
+	if code.MatchString(m.Text) || s.live && !plainNumber.MatchString(m.Text) {
+		n.failed = true
+		return ""
+	}
+	text, err := n.read(m.Text, s)
 	if err != nil {
-		n.fail(err, line)
+		n.fail(err, s.at)
+		return ""
+	}
+	n.notePadding(m.Text, text, s.at)
+	return n.addPlain(text)
+}
+
+// notePadding looks for a column in which the zeros at the end of a fraction may mean something.
+func (n *numbers) notePadding(cell, text string, at place) {
+	_, digits, _ := strings.Cut(text, ".")
+	if digits == "" || strings.Contains(digits, "e") {
 		return
 	}
-	n.addPlain(text)
+	if n.shortest.places == 0 || len(digits) < n.shortest.places {
+		n.shortest = fraction{strings.Clone(cell), len(digits), at}
+	}
+	if strings.HasSuffix(digits, "0") && len(digits) > n.padded.places {
+		n.padded = fraction{strings.Clone(cell), len(digits), at}
+	}
 }
 
 // addPlain takes a number that is written as in JSON.
-func (n *numbers) addPlain(text string) {
+func (n *numbers) addPlain(text string) string {
 	x, err := strconv.ParseFloat(text, 64)
 	if err != nil {
 		n.failed = true
@@ -65,6 +99,8 @@ func (n *numbers) addPlain(text string) {
 	}
 	if magnitude, err := strconv.ParseUint(whole, 10, 64); err == nil {
 		n.width = max(n.width, bits.Len64(magnitude))
+		n.count++
+		n.varintBytes += int64(max(1, (bits.Len64(magnitude)+6)/7))
 	} else {
 		n.width = 65
 	}
@@ -72,6 +108,20 @@ func (n *numbers) addPlain(text string) {
 		shortest, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(x), 'e', -1, 64), "e")
 		n.notFloat = n.notFloat || significant(shortest) != significant(mantissa)
 	}
+	return canonical(text, x)
+}
+
+// canonical writes a number without an exponent, and without zeros at the end of its fraction.
+func canonical(text string, x float64) string {
+	switch {
+	case x == 0:
+		return "0"
+	case strings.ContainsAny(text, "eE"):
+		return strconv.FormatFloat(x, 'f', -1, 64)
+	case strings.Contains(text, "."):
+		return strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
+	}
+	return text
 }
 
 func (n *numbers) widenRange(x float64, text string) {
@@ -86,11 +136,16 @@ func (n *numbers) widenRange(x float64, text string) {
 }
 
 // read rewrites a cell as in JSON. Of two readings it takes the whole number, if there is one.
-func (n *numbers) read(cell string, spelling tabular.Spelling, line int) (string, error) {
-	text, err := spelling.Number(cell)
+func (n *numbers) read(cell string, s *study) (string, error) {
+	mark, err := s.checkNumber(cell)
+	if err != nil {
+		return "", err
+	}
+	n.showsMark = n.showsMark || mark != 0
+	text, err := s.spelling.Number(cell)
 	if errors.Is(err, tabular.ErrAmbiguous) {
-		if whole, notWhole := spelling.Whole(cell); notWhole == nil {
-			n.unlessWhole = cmp.Or(n.unlessWhole, &ambiguity{line, err})
+		if whole, notWhole := s.spelling.Whole(cell); notWhole == nil {
+			n.unlessWhole = cmp.Or(n.unlessWhole, &ambiguity{s.at, err})
 			return whole, nil
 		}
 	}
@@ -119,27 +174,47 @@ func (n *numbers) integer() (typ string, width int, ok bool) {
 func (n *numbers) key() (Field, bool) {
 	typ, width, ok := n.integer()
 	if width <= 28 {
-		return Field{Type: typ + "32", Seen: n.seen()}, ok
+		return Field{Type: typ + "32", Seen: n.seen(), bytes: 4}, ok
 	}
-	return Field{Type: typ + "64", Seen: n.seen()}, ok
+	return Field{Type: typ + "64", Seen: n.seen(), bytes: 8}, ok
 }
 
 // field leaves room for numbers twice as large. It reports false if no type would keep every digit.
-func (n *numbers) field(name string) (Field, bool) {
-	f := Field{Type: "float64", Seen: n.seen(), bytes: 8}
-	if typ, width, ok := n.integer(); ok {
-		f.Type = fmt.Sprint(typ, min(width+1, 64))
-		return f, true
+func (n *numbers) field(c *column) (Field, bool) {
+	if _, _, ok := n.integer(); ok {
+		return n.integerField(c), true
 	}
+	f := Field{Type: "float64", Seen: n.seen(), bytes: 8}
 	if n.places == 0 && !n.exponent {
 		return f, false
 	}
-	if lo, hi := n.bounds(name); !n.exponent && hi <= math.Pow10(exactDigits-n.places) {
+	if lo, hi := n.bounds(c.path[strings.LastIndexByte(c.path, '.')+1:]); !n.exponent && hi <= math.Pow10(exactDigits-n.places) {
 		f.Type = "decimal"
 		f.Settings = []string{"min: " + withUnderscores(int64(lo)), "max: " + withUnderscores(int64(hi)), fmt.Sprint("places: ", n.places)}
 		return f, true
 	}
 	return f, !n.notFloat
+}
+
+// integerField has a variable length where that saves a byte or more. A number that a program is still writing may
+// be a counter, and gets room to grow sixteenfold.
+func (n *numbers) integerField(c *column) Field {
+	typ, width, _ := n.integer()
+	width++
+	if c.live {
+		width += 3
+	}
+	// A value that is one integer is stored in whole bytes, and has methods to count with only if its width is fixed.
+	isWholeValue := c.depth == wholeValue
+	if isWholeValue {
+		width = (width + 7) / 8 * 8
+	}
+	width = min(width, 64)
+	meanBits := 8 * float64(n.varintBytes) / float64(n.count)
+	if !isWholeValue && meanBits+8 <= float64(width) {
+		return Field{Type: "var" + typ, Seen: n.seen(), bytes: binary.MaxVarintLen64}
+	}
+	return Field{Type: fmt.Sprint(typ, width), Seen: n.seen(), bytes: (width + 7) / 8}
 }
 
 // degrees are the bounds that coordinates have by nature.

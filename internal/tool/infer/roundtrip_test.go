@@ -115,6 +115,12 @@ func same(f layout.Field, got, cell string) bool {
 	switch {
 	case got == cell:
 		return true
+	case f.Type == layout.JSON && got != "":
+		var text string
+		return json.Unmarshal([]byte(got), &text) == nil && text == cell
+	case f.Type == layout.String && f.Optional && got != "":
+		text, err := strconv.Unquote(got)
+		return err == nil && text == cell
 	case got == "":
 		return f.Optional && f.Type != layout.Enum && tabular.Blank(cell)
 	case f.Type == layout.Time:

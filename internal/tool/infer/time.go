@@ -17,17 +17,23 @@ var units = []struct {
 // times is the range and the precision of a column's times.
 type times struct {
 	trial
-	seen   bool
-	lo, hi time.Time
-	unit   int // an index of units
+	seen       bool
+	lo, hi     time.Time
+	unit       int  // an index of units
+	showsOrder bool // some cell shows the order of day and month
 }
 
-func (ts *times) add(cell string, spelling tabular.Spelling, line int) {
-	t, err := spelling.Time(cell)
-	if err != nil {
-		ts.fail(err, line)
-		return
+// add returns the cell's time in one spelling, or "".
+func (ts *times) add(cell string, s *study) string {
+	t, err := s.spelling.Time(cell)
+	if err == nil {
+		err = s.checkTime(cell)
 	}
+	if err != nil {
+		ts.fail(err, s.at)
+		return ""
+	}
+	ts.showsOrder = ts.showsOrder || tabular.OrderOf(cell) != 0
 	if !ts.seen || t.Before(ts.lo) {
 		ts.lo = t
 	}
@@ -38,6 +44,7 @@ func (ts *times) add(cell string, spelling tabular.Spelling, line int) {
 	for !t.Truncate(units[ts.unit].tick).Equal(t) {
 		ts.unit++
 	}
+	return t.Format(time.RFC3339Nano)
 }
 
 // field widens the default range, 1970 to 2200, by whole centuries. It reports false for years that no

@@ -14,8 +14,8 @@ type trial struct {
 
 // An ambiguity is a cell that has two readings.
 type ambiguity struct {
-	line int
-	err  error
+	at  place
+	err error
 }
 
 // possible reports whether every cell has at least one reading as the type.
@@ -25,12 +25,12 @@ func (t *trial) possible() bool { return !t.failed }
 func (t *trial) certain() bool { return !t.failed && t.ambiguous == nil }
 
 // fail records the error from reading a cell.
-func (t *trial) fail(err error, line int) {
+func (t *trial) fail(err error, at place) {
 	if !errors.Is(err, tabular.ErrAmbiguous) {
 		t.failed = true
 		return
 	}
 	if t.ambiguous == nil {
-		t.ambiguous = &ambiguity{line, err}
+		t.ambiguous = &ambiguity{at, err}
 	}
 }

@@ -68,6 +68,11 @@ func NewSample(c *layout.Collection) (*Sample, error) {
 // Rows is the number of entries that were added.
 func (s *Sample) Rows() int64 { return s.rows }
 
+// BytesOf estimates the memory of some number of entries that are like the sample's, which is not empty.
+func (s *Sample) BytesOf(entries int64) int64 {
+	return s.subject.estimate(s.like(float64(entries))).Bytes
+}
+
 // Add takes an entry of the collection's [dynamic.EntryType].
 func (s *Sample) Add(e store.Entry) error {
 	s.rows++

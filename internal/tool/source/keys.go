@@ -28,7 +28,7 @@ func (r *Reader) Keys(ctx context.Context, p Pattern) (Keys, error) {
 func (r *Reader) CheckMatches(ctx context.Context, p Pattern) error {
 	found := false
 	err := r.client.Scan(ctx, p.glob, func(name string) bool {
-		found = r.Takes(p, name)
+		found = r.takes(p, name)
 		return !found
 	})
 	if err != nil || found {
@@ -37,15 +37,15 @@ func (r *Reader) CheckMatches(ctx context.Context, p Pattern) error {
 	return fmt.Errorf("%w: no key matches %q", fault.ErrNotFound, p.Text)
 }
 
-// Takes reports whether a Redis key is in the source that a pattern names. It is safe for concurrent use.
-func (r *Reader) Takes(p Pattern, name string) bool { return p.Matches(name) && !r.IsOwn(name) }
+// takes reports whether a Redis key is in the source that a pattern names.
+func (r *Reader) takes(p Pattern, name string) bool { return p.Matches(name) && !r.IsOwn(name) }
 
 // scan calls visit with pages of the names that match, on every master. Each name comes once.
 func (k entryKeys) scan(ctx context.Context, visit func(names []string) error) (err error) {
 	var names []string
 	var seen wire.Seen
 	scanErr := k.client.Scan(ctx, k.pattern.glob, func(name string) bool {
-		if k.Takes(k.pattern, name) && seen.Add(name) {
+		if k.takes(k.pattern, name) && seen.Add(name) {
 			names = append(names, name)
 		}
 		if len(names) == PageItems {
@@ -66,7 +66,7 @@ func (k entryKeys) Probe(keyText string) []*wire.Command {
 
 // exists returns no command for a name that is excluded.
 func (k entryKeys) exists(name string) []*wire.Command {
-	if !k.Takes(k.pattern, name) {
+	if !k.takes(k.pattern, name) {
 		return nil
 	}
 	return []*wire.Command{wire.Plain("exists", name)}
@@ -98,7 +98,7 @@ func (k entryKeys) Locate(name string) (string, error) { return k.pattern.middle
 func (k entryKeys) Lookup(ctx context.Context, keyTexts []string) ([]Item, error) {
 	var names []string
 	for _, keyText := range keyTexts {
-		if name := k.pattern.name(keyText, ""); k.Takes(k.pattern, name) {
+		if name := k.pattern.name(keyText, ""); k.takes(k.pattern, name) {
 			names = append(names, name)
 		}
 	}

@@ -144,7 +144,7 @@ func (r *relatedKeys) Lookup(ctx context.Context, keyTexts []string) ([]Item, er
 		var names []string
 		var owners []int // the entry of each name
 		for i, keyText := range keyTexts {
-			if name := r.pattern.name(keyText, field); r.Takes(r.pattern, name) {
+			if name := r.pattern.name(keyText, field); r.takes(r.pattern, name) {
 				names = append(names, name)
 				owners = append(owners, i)
 			}

@@ -76,6 +76,11 @@ func (t template) matches(name string) bool {
 	return strings.HasSuffix(rest, t.literals[last])
 }
 
+// Matcher returns a function that reports whether a name matches a pattern.
+func Matcher(pattern string) func(name string) bool {
+	return parseTemplate(pattern, keytype.Type{}).matches
+}
+
 var markEscaper = strings.NewReplacer(`\`, `\\`, starMark, `\`+starMark, fieldMark, `\`+fieldMark)
 
 // Escape writes literal text for a pattern.

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 func (t *Table) openCSV(text *bufio.Reader, source *rowLimiter, start string, o Options) error {
@@ -124,6 +126,17 @@ func (row *Row) trim() (trimmed int64) {
 		trimmed++
 	}
 	return trimmed
+}
+
+// Padding returns a number that tells apart the rows whose cells in some columns had different spaces around them.
+func (row Row) Padding(columns []int) (hash uint32) {
+	for _, i := range columns {
+		hash *= 31
+		if row.Untrimmed != nil && row.Untrimmed[i] != row.Cells[i] {
+			hash += uint32(xxhash.Sum64String(row.Untrimmed[i]))
+		}
+	}
+	return hash
 }
 
 func notUTF8(text string) error {

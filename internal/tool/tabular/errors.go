@@ -56,6 +56,14 @@ func (t *Table) Place(line int) string {
 	return fmt.Sprintf("%s:%d", t.Name, line)
 }
 
+// Where writes where a row is, for the middle of a sentence.
+func (t *Table) Where(line int) string {
+	if t.CountsItems {
+		return fmt.Sprint("in item ", line)
+	}
+	return fmt.Sprint("on line ", line)
+}
+
 // Errorf returns a [FileError] at the header's line.
 func (t *Table) Errorf(format string, args ...any) error {
 	return FileError(t.Place(t.Line) + ": " + fmt.Sprintf(format, args...))

@@ -52,6 +52,7 @@ func TestAFileWithNoHeader(t *testing.T) {
 	checkFiles(t, "f", []fileCase{
 		{"AD,Andorra\nAE,Emirates\n", ab, `["a" "b"] | 1 ["AD" "Andorra"] | 2 ["AE" "Emirates"]`},
 		{"1,5;2,5\n", ab, `["a" "b"] | 1 ["1,5" "2,5"]`},
+		{"x;2,5\n", ab, `["a" "b"] | 1 ["x" "2,5"]`},
 		{"sep=:\n1:2\n", ab, `["a" "b"] | 2 ["1" "2"]`},
 		{"A\tB\n1\t2\n", ab, `["a" "b"] | 2 ["1" "2"]`},
 		{"x\ny\n", tabular.Format{Columns: `"a, b"`}, `["a, b"] | 1 ["x"] | 2 ["y"]`},
@@ -72,6 +73,7 @@ func TestQuotes(t *testing.T) {
 		{text: "id\ttext\n1\t\"Hi\"\n2\t5\" nail\n", want: `["id" "text"] | 2 ["1" "Hi"] | 3 ["2" "5\" nail"] | f:2: warning: the quotes around a cell were removed...`},
 		{text: "id,address\n1,\"1 Elm St\nSalem, OR\"\n2,\"2 Oak St\nDover, DE\"", want: `["id" "address"] | 2 ["1" "1 Elm St\nSalem, OR"] | 4 ["2" "2 Oak St\nDover, DE"]`},
 		{text: "who,address\nAnn,\"1 Elm St\r\nSalem, OR\"\n", want: `["who" "address"] | 2 ["Ann" "1 Elm St\nSalem, OR"]`},
+		{text: "id|a,b|c\n1|2,3|\"x\ny, z\"\n", want: `["id" "a,b" "c"] | 2 ["1" "2,3" "x\ny, z"]`},
 		{text: "id,\"unit\nprice\"\n1,2\n", want: `["id" "unit\nprice"] | 3 ["1" "2"]`},
 	})
 }

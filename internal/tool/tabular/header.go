@@ -12,7 +12,10 @@ import (
 const (
 	headerWindow = 64 << 10 // the header must lie within this many bytes
 	headerLines  = 200      // and within this many lines that are not blank
-	separators   = ",;\t|"
+
+	// Of two separators that fit equally well, the later wins, since cells hold commas more often than the others.
+	// A file that none fits has the first.
+	separators = ",;\t|"
 )
 
 // A candidate is a line that may be the header, split by one separator.
@@ -74,7 +77,7 @@ func givenHeader(start string, f Format) candidate {
 		if width == len(names) && support > 0 {
 			support += headerLines
 		}
-		if support <= best {
+		if support < best || best == 0 && support == 0 {
 			continue
 		}
 		best = support
@@ -110,7 +113,8 @@ func bestCandidates(start string, o Options) (byName, byWidth candidate) {
 			}
 		}
 		l, support := headerByWidth(lines)
-		if support > bestSupport || support == bestSupport && len(l.cells) > len(byWidth.cells) {
+		isWider := len(l.cells) > len(byWidth.cells) || support > 0 && len(l.cells) == len(byWidth.cells)
+		if support > bestSupport || support == bestSupport && isWider {
 			byWidth = l
 			bestSupport = support
 		}
@@ -177,7 +181,7 @@ func commonWidth(lines []candidate) (width, support int) {
 		if n <= 1 {
 			continue
 		}
-		linesOfWidth[n]++
+		linesOfWidth[n] += 1 + l.lastLine - l.number
 		if linesOfWidth[n] > support || linesOfWidth[n] == support && n > width {
 			width = n
 			support = linesOfWidth[n]

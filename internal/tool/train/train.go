@@ -30,6 +30,12 @@ type Result struct {
 	After  float64 `json:"bytes_after"`
 }
 
+// FileText returns the codebook's file.
+func (r Result) FileText() string {
+	const heading = "# Written by shardgen train. Review it for private data, commit it, and do not edit it once it is in use.\n"
+	return heading + r.File.Text()
+}
+
 // ErrNothingToLearn is the error for a sample that gives no phrase.
 var ErrNothingToLearn = errors.New("there is nothing to learn")
 

@@ -3,8 +3,6 @@ package transfer
 import (
 	"fmt"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/tool/fieldtext"
@@ -24,25 +22,25 @@ type keyLog struct {
 // A keyOrigin is where and how a file first wrote a key.
 type keyOrigin struct {
 	line     uint32
-	spelling uint32 // a hash of its text cells, with the spaces around them
+	spelling uint32 // as [tabular.Row.Padding] has it
 }
 
 // logKey refuses a key that is the same as an earlier one only because it has lost its spaces.
 func (r *Reader) logKey(row tabular.Row, key keytype.Key) error {
-	origin := keyOrigin{line: uint32(row.Line)}
+	textColumns := make([]int, 0, keytype.MaxParts)
 	for _, column := range r.keys {
-		origin.spelling *= 31
-		if i := column.index; column.keyType.Class == keytype.Text && row.Untrimmed != nil && row.Untrimmed[i] != row.Cells[i] {
-			origin.spelling += uint32(xxhash.Sum64String(row.Untrimmed[i]))
+		if column.keyType.Class == keytype.Text {
+			textColumns = append(textColumns, column.index)
 		}
 	}
+	origin := keyOrigin{line: uint32(row.Line), spelling: row.Padding(textColumns)}
 	log := &r.keyLog
 	first, isRepeat := log.finder.Add(route.Digest(r.entryType.Key, key), origin)
 	switch {
 	case isRepeat && first.spelling != origin.spelling:
 		return &fieldtext.MemberError{Name: r.Key, Err: fmt.Errorf(
-			"the key %s differs from the key on line %d only in the spaces around it: pass --no-trim to keep both, or correct one",
-			r.entryType.Key.Quote(key), first.line)}
+			"the key %s differs from the key %s only in the spaces around it: pass --no-trim to keep both, or correct one",
+			r.entryType.Key.Quote(key), r.table.Where(int(first.line)))}
 	case isRepeat:
 		log.repeats += log.finder.OneIn()
 	case log.finder.Len() > maxRememberedKeys:
