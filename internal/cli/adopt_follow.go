@@ -23,6 +23,7 @@ type statusPrinter struct {
 	printedAt time.Time
 	lag       time.Duration // the longest since then
 	wasBusy   bool          // the last line had changes
+	behind    string        // why, if the last line said so
 }
 
 func (a *adoption) follow(ctx context.Context, s *server, job *adopt.Job, d destination) (adopt.Result, error) {
@@ -73,11 +74,17 @@ func (p *statusPrinter) print(state string, status adopt.Status) {
 	fmt.Fprintf(p.out, "%s %s: lag %s; written %s, deleted %s, left out %s\n", time.Now().Format(time.TimeOnly), state,
 		status.Lag.Round(time.Millisecond), grouped(status.Written), grouped(status.Deleted), grouped(status.Misfits))
 	p.last = status
+	p.behind = ""
 	p.printedAt = time.Now()
 	p.lag = 0
 }
 
+// restart prints a cause once, however long an outage lasts.
 func (p *statusPrinter) restart(cause error) {
+	if cause.Error() == p.behind {
+		return
+	}
+	p.behind = cause.Error()
 	p.progress.end()
 	fmt.Fprintf(p.out, "%s behind: %v; copying and pruning again\n", time.Now().Format(time.TimeOnly), cause)
 }

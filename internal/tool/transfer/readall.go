@@ -45,7 +45,7 @@ func (s *Source) ReadAll(ctx context.Context, add func(store.Entry) error) error
 			return err
 		}
 	}
-	s.Warnings = reader.table.Warnings()
+	s.Warnings = reader.warnings()
 	if bad.Count > 0 {
 		return &bad
 	}

@@ -82,6 +82,17 @@ func NewReader(t *tabular.Table, entryType dynamic.EntryType, o Options) (*Reade
 	return r, nil
 }
 
+// warnings says how the rows so far may have been misread. Only a file with no key and one value needs no column
+// to have a certain name.
+func (r *Reader) warnings() []string {
+	t, o := r.table, r.options
+	isUnnamed := r.keys == nil && r.Value != "" && o.Value == "" && !r.records.Knows(r.Value)
+	if !isUnnamed || t.JSON || o.Format.Columns != "" {
+		return t.Warnings()
+	}
+	return append(t.Warnings(), t.Warningf(t.Line, "took this line for the header, although it could be data; if the file has no header, pass --columns value"))
+}
+
 // Line returns the line on which the most recently yielded row starts.
 func (r *Reader) Line() int { return r.line }
 

@@ -54,7 +54,7 @@ func (res *Result) describe(r *Reader) {
 	res.Above = r.table.Above
 	res.Rounded = r.records.Rounded()
 	res.Trimmed = r.table.Trimmed
-	res.Warnings = r.table.Warnings()
+	res.Warnings = r.warnings()
 	res.Repeats = r.keyLog.repeats
 	res.Sampled = r.keyLog.finder.OneIn() > 1
 }
