@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/redis/go-redis/v9"
+
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
 	"github.com/shardgen/shardgen/internal/tool/infer"
 )
@@ -137,6 +139,94 @@ func TestWhatInitAcceptsIsImportedAndExportedWhole(t *testing.T) {
 			namespace := fmt.Sprint("--namespace=n", seed)
 			mustRun(t, append(shellWords(t, result.Next[1]), url, namespace)...)
 			f.check(t, mustRun(t, "export", result.Guess.Prefix, "--json", url, namespace), result.Guess)
+		})
+	}
+}
+
+// redisTexts are what programs keep in a string, a field of a HASH or an element of a LIST.
+var redisTexts = [][]string{
+	{"0", "7", "-300"}, {"1.5", "0.25", "12"}, {"1.1", "1.10"}, {"007", "7", "+7", "1,000"}, {"true", "false"}, {"", "NULL", " a ", "'=1"},
+	{"red", "green"}, {"10.0.0.1", "::1"}, {"2024-01-31T10:00:00Z"}, {`{"a":1}`, `[1,2]`, `{"a":`}, {`{"a":1}`, `{"b":["x"]}`},
+}
+
+// sameInRedis also accepts the JSON, the number or the bool that a text spells, and null for a word for nothing.
+func sameInRedis(got, want any) bool {
+	switch want := want.(type) {
+	case string:
+		return got == want || got == nil && (want == "" || want == "NULL") || json.Valid([]byte(want)) && sameJSON(got, decodeJSON(want))
+	case []string:
+		list, _ := got.([]any)
+		return slices.EqualFunc(list, want, func(got any, want string) bool { return sameInRedis(got, want) })
+	case map[string]string:
+		object, _ := got.(map[string]any)
+		return !slices.ContainsFunc(slices.Collect(maps.Keys(object)), func(name string) bool { return !sameInRedis(object[name], want[name]) }) &&
+			len(object) >= len(want)
+	}
+	return sameJSON(got, want)
+}
+
+// randomValues returns a maker of values that are alike, each of which it also writes to a key.
+func randomValues(t *testing.T, r *rand.Rand, pipe redis.Pipeliner) func(name string) any {
+	pools := [][]string{slices.Concat(pick(r, redisTexts), pick(r, redisTexts)[:r.IntN(2)]), pick(r, redisTexts)}
+	shape := randomShape(r, 0)
+	members := randomMembers(r, []string{"name", "size", "tags", "Content-Type"}, 0)
+	setJSON := func(name, text string) any {
+		pipe.Set(t.Context(), name, text, 0)
+		return text
+	}
+	return pick(r, []func(string) any{
+		func(name string) any { return setJSON(name, pick(r, pools[0])) },
+		func(name string) any { return setJSON(name, "["+shape()+"]") },
+		func(name string) any { return setJSON(name, "{"+strings.Join(members(), ",")+"}") },
+		func(name string) any {
+			fields := map[string]string{"first": pick(r, pools[0])}
+			if r.IntN(3) > 0 {
+				fields["second"] = pick(r, pools[1])
+			}
+			pipe.HSet(t.Context(), name, fields)
+			return fields
+		},
+		func(name string) any {
+			items := []string{pick(r, pools[0]), pick(r, pools[0]), pick(r, pools[0])}[r.IntN(3):]
+			pipe.RPush(t.Context(), name, items)
+			return items
+		},
+	})
+}
+
+func TestTheKeysThatInitAcceptsAreAdoptedAndExportedWhole(t *testing.T) {
+	t.Parallel()
+	server := redistest.Start(t)
+	rdb, url := server.Client(), "--url="+server.Addr
+	for seed := range uint64(100) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			r, pipe := rand.New(rand.NewPCG(seed, 16)), rdb.Pipeline()
+			pipe.FlushAll(t.Context())
+			want, value := map[string]any{}, randomValues(t, r, pipe)
+			for i := range pick(r, []int{1, 4, 40}) {
+				want[fmt.Sprint("k", i)] = value(fmt.Sprint("doc:k", i))
+			}
+			if _, err := pipe.Exec(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+			result := mustDecode[initResult](t, mustRun(t, "init", filepath.Join(t.TempDir(), "s.yaml"), "--from-keys", "doc:*", url, "--json"))
+			mustRun(t, shellWords(t, result.Next[1])...)
+			export := mustRun(t, "export", "docs", "--json", url)
+			for line := range strings.Lines(export) {
+				entry := decodeJSON(line).(map[string]any)
+				key := entry["key"].(string)
+				delete(entry, "key")
+				var got any = entry
+				if result.Guess.Value != nil {
+					got = entry["value"]
+				}
+				if !sameInRedis(got, want[key]) {
+					t.Fatalf("got %s, want %v", line, want[key])
+				}
+			}
+			if n := strings.Count(export, "\n"); n != len(want) {
+				t.Errorf("%d keys became %d entries", len(want), n)
+			}
 		})
 	}
 }

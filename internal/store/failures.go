@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -40,6 +41,9 @@ func NotSent(cause error) error {
 	}
 	return cause
 }
+
+// First returns the lowest item that failed. There must be one.
+func (f Failures) First() int { return slices.Min(slices.Collect(maps.Keys(f))) }
 
 // RunEach runs an operation for each item, several at a time, and returns the failures. Once an item has
 // found the server unavailable, the items that have not begun fail without being run.

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keytype"
@@ -96,6 +94,6 @@ func (j *Job) remove(ctx context.Context, c *dynamic.Collection, keys []keytype.
 	if len(failures) == 0 {
 		return nil
 	}
-	first := slices.Min(slices.Collect(maps.Keys(failures)))
+	first := failures.First()
 	return fmt.Errorf("delete the entry %s: %w", j.entryType.Key.Quote(keys[first]), failures[first])
 }

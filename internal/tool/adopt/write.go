@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
@@ -40,6 +38,6 @@ func (j *Job) write(ctx context.Context, c *dynamic.Collection, items []item) er
 	if len(failures) == 0 {
 		return nil
 	}
-	first := slices.Min(slices.Collect(maps.Keys(failures)))
+	first := failures.First()
 	return fmt.Errorf("copy %q: %w", items[places[first]].name, failures[first])
 }

@@ -193,7 +193,7 @@ func cellOf(text string) tabular.Member {
 	case strings.HasPrefix(trimmed, "["):
 		kind = tabular.Array
 	}
-	if kind != tabular.Cell && !(utf8.ValidString(text) && json.Valid(wire.Bytes(text))) {
+	if kind != tabular.Cell && (!utf8.ValidString(text) || !json.Valid(wire.Bytes(text))) {
 		kind = tabular.Cell
 	}
 	return tabular.Member{Text: text, Kind: kind}

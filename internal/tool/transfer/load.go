@@ -3,8 +3,6 @@ package transfer
 import (
 	"context"
 	"errors"
-	"maps"
-	"slices"
 	"sync"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
@@ -132,7 +130,7 @@ func (l *loader) wait() error {
 			l.Refused++
 		}
 	}
-	first := slices.Min(slices.Collect(maps.Keys(b.failures)))
+	first := b.failures.First()
 	l.NextLine = b.lines[first]
 	return l.reader.table.RowError(l.NextLine, "", b.failures[first])
 }
