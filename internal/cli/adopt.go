@@ -48,8 +48,8 @@ What does not fit is reported and left out, and the exit status is then 1.
 
 --prune also deletes the entries whose source is gone. --follow copies, prunes,
 prints "caught up", and then applies the source's changes until Ctrl-C, after
-which it applies those that are pending. Nothing else may write to the
-collection meanwhile.`,
+which it applies those that are pending and exits with 0, even if some are left
+out. Nothing else may write to the collection meanwhile.`,
 		Example: `  shardgen adopt objects --from 'object:*' --schema app.yaml --dry-run
   shardgen adopt objects --from 'object:*' --schema app.yaml
   shardgen adopt objects --from 'object:*' --exclude '*:phantom' --follow
@@ -114,6 +114,8 @@ func (a *adoption) run(ctx context.Context, s *server, prefix string) error {
 		return err
 	}
 	switch {
+	case a.options.Follows && a.Misfits > 0:
+		s.cmd.PrintErrln("warning: the collection lacks the sources that do not fit: correct them or the schema, and adopt again")
 	case a.options.Follows:
 	case a.Differences > 0:
 		return finding{errors.New("the copy differs from the source: stop the source's writers, and adopt again")}
@@ -129,6 +131,8 @@ func (a *adoption) withAdvice(ctx context.Context, err error) error {
 	switch {
 	case errors.Is(err, adopt.ErrOtherList):
 		return finding{err}
+	case errors.Is(err, fault.ErrMigrationPending):
+		return fmt.Errorf("%w\nThe store has an older layout: run \"shardgen migrate\" with the same --schema, and then adopt again", err)
 	case a.options.Follows && a.Fit > 0 && !errors.Is(err, context.Canceled):
 		return fmt.Errorf("%w\nThe collection is behind the source; run the same command again", err)
 	case a.Fit > 0 && ctx.Err() == nil:

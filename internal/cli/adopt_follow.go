@@ -71,8 +71,15 @@ func (p *statusPrinter) applied(status adopt.Status) {
 func (p *statusPrinter) print(state string, status adopt.Status) {
 	p.progress.end()
 	p.problems()
-	fmt.Fprintf(p.out, "%s %s: lag %s; written %s, deleted %s, left out %s\n", time.Now().Format(time.TimeOnly), state,
+	fmt.Fprintf(p.out, "%s %s: lag %s; written %s, deleted %s, left out %s", time.Now().Format(time.TimeOnly), state,
 		status.Lag.Round(time.Millisecond), grouped(status.Written), grouped(status.Deleted), grouped(status.Misfits))
+	if status.Rounded > 0 {
+		fmt.Fprintf(p.out, ", rounded %s", grouped(status.Rounded))
+	}
+	if status.ExpiryDropped > 0 {
+		fmt.Fprintf(p.out, ", expiry dropped %s", grouped(status.ExpiryDropped))
+	}
+	fmt.Fprintln(p.out)
 	p.last = status
 	p.behind = ""
 	p.printedAt = time.Now()

@@ -71,6 +71,7 @@ func (a *adoption) printFollowed(w io.Writer) {
 	printCount(w, "written", a.Written, "")
 	printCount(w, "deleted", a.Deleted, "")
 	printCount(w, "left out", a.Misfits, ", which do not fit")
+	printLosses(w, a.Result)
 	fmt.Fprintf(w, "  memory\t%s\n", memoryOf(a.CollectionBytes, a.Entries))
 	fmt.Fprintln(w, "From now on, a change to the source does not reach the collection.")
 }

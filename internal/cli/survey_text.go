@@ -109,10 +109,11 @@ func roughly(figure string, margin float64) string {
 	return figure
 }
 
-// cutTo shortens a text to some characters.
+// cutTo takes out the middle of a text that has more than some characters.
 func cutTo(text string, width int) string {
 	if runes := []rune(text); len(runes) > width {
-		return string(runes[:width-3]) + "..."
+		start := (width - len("...")) / 2
+		return string(runes[:start]) + "..." + string(runes[len(runes)-(width-len("...")-start):])
 	}
 	return text
 }

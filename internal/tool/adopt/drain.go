@@ -65,7 +65,11 @@ func (f *follower) drain(ctx context.Context, keyTexts []string) (Status, error)
 			return Status{}, err
 		}
 	}
-	return Status{Lag: time.Since(previous), Written: f.result.Written, Deleted: f.result.Deleted, Misfits: int64(len(f.misfits))}, nil
+	r := &f.result
+	return Status{
+		Lag: time.Since(previous), Written: r.Written, Deleted: r.Deleted, Misfits: int64(len(f.misfits)),
+		Rounded: r.Rounded, ExpiryDropped: r.ExpiryDropped,
+	}, nil
 }
 
 // apply reads some keys from the source, and writes or deletes their entries.
@@ -103,6 +107,7 @@ func (f *follower) apply(ctx context.Context, keyTexts []string) error {
 		switch {
 		case it.misfit == nil:
 			fitting = append(fitting, it)
+			f.countExpiry(&it)
 			delete(gone, it.Key)
 		case errors.Is(it.misfit, source.ErrChanged):
 			delete(gone, it.Key)
@@ -110,6 +115,7 @@ func (f *follower) apply(ctx context.Context, keyTexts []string) error {
 			f.Problem(it.problem(it.misfit.Error()))
 		}
 	}
+	f.countFields()
 	if err := f.write(ctx, f.collection, fitting); err != nil {
 		return err
 	}

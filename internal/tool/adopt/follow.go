@@ -32,6 +32,8 @@ type Status struct {
 	Lag              time.Duration // the longest that one of the latest changes can have waited
 	Written, Deleted int64         // since the start
 	Misfits          int64         // at present
+
+	Rounded, ExpiryDropped int64 // since the start
 }
 
 // A follower is one call of [Job.Follow].
@@ -43,9 +45,10 @@ type Status struct {
 type follower struct {
 	*Job
 	Following
-	stop     context.Context // ends when the job is to stop
-	tracking bool            // some round has started to track
-	caughtUp bool            // some round has completed its copy
+	stop      context.Context // ends when the job is to stop
+	tracking  bool            // some round has started to track
+	restarted bool            // some round has ended
+	caughtUp  bool            // some round has completed its copy
 
 	// These belong to the current round.
 	collection *dynamic.Collection
@@ -70,6 +73,7 @@ func (j *Job) Follow(ctx context.Context, how Following) (Result, error) {
 		if !mayPass || !f.tracking || roundsLeft < 0 || f.work().Err() != nil {
 			return j.result, err
 		}
+		f.restarted = true
 		f.Restart(err)
 		_ = wire.Sleep(f.work(), restartAfter-time.Since(start)) // The next round notices an end.
 	}
@@ -138,6 +142,14 @@ func (f *follower) copyAndFollow() error {
 	return f.measure(ctx, f.collection)
 }
 
+// startRound clears the counts that describe one pass. The others count since the start.
+func (r *Result) startRound() {
+	r.Fit = 0
+	r.Misfits = 0
+	r.Stale = 0
+	r.SourceBytes = 0
+}
+
 // copyAll starts a round's state afresh, copies the source and prunes the collection.
 func (f *follower) copyAll(ctx context.Context) (err error) {
 	if err := f.tracker.CheckMasters(ctx); err != nil {
@@ -155,10 +167,15 @@ func (f *follower) copyAll(ctx context.Context) (err error) {
 	f.spellings = spellings{}
 	f.misfits = map[string]bool{}
 	f.expiring = map[string]int64{}
-	f.result = Result{Written: f.result.Written, Deleted: f.result.Deleted}
+	f.result.startRound()
 	write := func(items []item) error { return f.write(ctx, f.collection, items) }
 	if err := f.firstPass(ctx, f.collection, "copying", write, f.note); err != nil {
 		return err
+	}
+	if !f.restarted { // After a flush, an empty source is no mistake.
+		if err := f.checkSomeFit(); err != nil {
+			return err
+		}
 	}
 	if err := f.prune(ctx, f.collection); err != nil {
 		return err

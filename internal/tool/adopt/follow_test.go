@@ -13,6 +13,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
@@ -232,6 +233,16 @@ func TestFollowingASourceThatStopsFitting(t *testing.T) {
 	f.reported("u:3:colour: there is no field")
 }
 
+func TestFollowingCountsWhatLaterChangesLose(t *testing.T) {
+	t.Parallel()
+	f := setUp(t, redistest.Start(t).Client(), "kind: map, key: uint32, value: Line, capacity: 9")
+	f.send("set p:1 1.5")
+	run := f.follow("p:*")
+	f.send("set p:1 0.04", "set p:2 2 ex 600")
+	r := run.stop()
+	equal(f, "rounded, and expiry dropped", []int64{r.Rounded, r.RoundedFields["price"], r.ExpiryDropped}, []int64{1, 1, 1})
+}
+
 func TestFollowingFailsWhereItCannotBeExact(t *testing.T) {
 	t.Parallel()
 	server := redistest.Start(t)
@@ -241,6 +252,11 @@ func TestFollowingFailsWhereItCannotBeExact(t *testing.T) {
 	equal(f, "without CLIENT TRACKING", err != nil && strings.Contains(err.Error(), "must allow HELLO 3 and CLIENT TRACKING"), true)
 
 	f.send("acl setuser default +@all")
+	f.copy("object:*")
+	f.send("set other:x 1")
+	_, err = f.jobIn(Mode{Follows: true}, "other:*").Follow(t.Context(), Following{Open: f.open})
+	equal(f, "with a pattern of which nothing fits", errors.Is(err, fault.ErrNotFound) && len(f.content()) == 1, true)
+
 	run := f.follow("object:*")
 	server.Stop()
 	run.cancel()

@@ -70,6 +70,7 @@ func (j *Job) countFields() {
 	r := &j.result
 	r.RepeatsKey = maps.Clone(j.decoder.RepeatsKey)
 	r.RoundedFields = j.decoder.Rounded()
+	r.Rounded = 0
 	for _, n := range r.RoundedFields {
 		r.Rounded += n
 	}

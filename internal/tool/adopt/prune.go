@@ -18,7 +18,7 @@ func (j *Job) withForceAdvice(err error) error {
 	if !j.Prune || !errors.Is(err, fault.ErrNotFound) {
 		return err
 	}
-	return fmt.Errorf("%w; if the source is meant to be empty, pass --force, which deletes every entry", err)
+	return fmt.Errorf("%w; if that is as it should be, pass --force, which deletes every entry that the source lacks", err)
 }
 
 // keep notes that the source has an item's key. Only a job that follows deletes the entry of a misfit.
@@ -71,13 +71,21 @@ func (j *Job) reportStale(keys []keytype.Key) error {
 
 // settleStale counts the stale entries, and deletes them if asked to.
 func (j *Job) settleStale(ctx context.Context, c *dynamic.Collection) error {
-	switch {
-	case !j.Prune:
+	if !j.Prune {
 		return j.findStale(ctx, c, leave)
-	case j.inSource.Len() == 0 && !j.Force:
-		return j.withForceAdvice(fmt.Errorf("%w: %q gives no key of this collection, so nothing was deleted", fault.ErrNotFound, j.From))
+	}
+	if err := j.checkSomeFit(); err != nil {
+		return err
 	}
 	return j.prune(ctx, c)
+}
+
+// checkSomeFit keeps a mistyped pattern from emptying the collection.
+func (j *Job) checkSomeFit() error {
+	if j.Force || j.result.Fit > 0 && j.inSource.Len() > 0 {
+		return nil
+	}
+	return j.withForceAdvice(fmt.Errorf("%w: %q has no entry that fits the collection, so nothing was deleted", fault.ErrNotFound, j.From))
 }
 
 // prune deletes the stale entries.

@@ -30,6 +30,8 @@ type column struct {
 	longestJSON int // and at most, as JSON
 	notUTF8     bool
 	labels      labels
+	guarded     *reading // the first cell that has lost an apostrophe
+	needsGuard  bool     // some cell lacks the apostrophe that export would give it
 
 	number   numbers
 	outliers outliers
@@ -45,8 +47,9 @@ type column struct {
 	bools       map[bool]bool // the values seen; nil once a cell is not a bool
 	boolsInFull bool          // some bool is a word as long as "true"
 
-	object *record // of its JSON objects, or nil
-	array  *list   // of its JSON arrays, or nil
+	object       *record // of its JSON objects, or nil
+	array        *list   // of its JSON arrays, or nil
+	holdsObjects bool    // some array starts with an object
 }
 
 // wholeValue is the depth of a column that holds an entry's whole value.
@@ -84,6 +87,7 @@ func (c *column) add(m tabular.Member) {
 	c.cells++
 	c.kinds |= setOf(m.Kind)
 	c.addText(c.textOf(m))
+	c.noteGuard(m)
 	if m.Kind == tabular.Null {
 		c.nulls++
 	}
@@ -119,6 +123,18 @@ func (c *column) addText(text string) {
 	c.longest = max(c.longest, len(text))
 	c.notUTF8 = c.notUTF8 || !utf8.ValidString(text)
 	c.labels.add(text)
+}
+
+// noteGuard looks for a column in which both '=1 and =1 may occur, which are one text.
+func (c *column) noteGuard(m tabular.Member) {
+	if m.Kind != tabular.Cell || c.live {
+		return
+	}
+	if text := tabular.Unguard(m.Text); text == m.Text {
+		c.needsGuard = c.needsGuard || tabular.Guard(text) != text
+	} else if c.guarded == nil {
+		c.guarded = &reading{strings.Clone(m.Text), strings.Clone(text), c.at}
+	}
 }
 
 // addTyped tries a cell as a number, a time and a bool. While the column may be one of those, it returns the cell's

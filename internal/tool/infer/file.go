@@ -122,12 +122,15 @@ func (s *fileStudy) add(row tabular.Row) error {
 
 func (s *fileStudy) noteUnnamed(m tabular.Member) {
 	if !s.unnamed {
-		s.warnf(s.at, "column %s has no name, so it gets no field; to keep it, give it one", m.Name)
+		s.warnf(s.at, "column %s has no name, so it gets no field; to keep it, name every column with --columns", m.Name)
 	}
 	s.unnamed = true
 }
 
 func (s *fileStudy) guess() (*Guess, error) {
+	if err := s.checkNotWrapped(); err != nil {
+		return nil, err
+	}
 	key, err := s.keys.choose(s.entries)
 	if err != nil {
 		return nil, err
@@ -150,6 +153,21 @@ func (s *fileStudy) guess() (*Guess, error) {
 	g.Import.Format = s.options.Format
 	g.Import.Spelling = s.forImport(g)
 	return g, nil
+}
+
+// checkNotWrapped refuses a file that is one object with no key, around an array of what are likely the rows.
+func (s *fileStudy) checkNotWrapped() error {
+	if s.entries.objects > 1 || s.keys.named {
+		return nil
+	}
+	for i, c := range s.entries.columns {
+		if c.holdsObjects {
+			name := s.entries.names[i]
+			return s.table.Errorf("the file is one object, and its rows seem to be in the array %.60q: save that array by itself, as jq '.[%.60[1]q]' does; "+
+				"or if the object is one entry, name its key with --key", name)
+		}
+	}
+	return nil
 }
 
 // keyOf returns the key that is in some columns.

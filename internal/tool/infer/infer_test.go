@@ -110,26 +110,33 @@ func TestWhatIsAmbiguousStaysTextAndIsNamed(t *testing.T) {
 
 func TestLikelyMistakesAreNamed(t *testing.T) {
 	for cells, want := range map[string]string{
-		"1|2|#DIV/0!|4":          `things.csv:4: warning: column "v" stays text, since "#DIV/0!" is not a plain number`,
-		"(1.5)|2|3":              `things.csv:2: warning: column "v" stays text, since "(1.5)"`,
-		often("US|Us"):           `"US" and "Us"`,
-		often("US|US."):          `"US" and "US."`,
-		often("\u00e9|e\u0301"):  "differ only",
-		`2|"2,4"|3`:              `things.csv:3: warning: column "v" stays text, since "2,4" is ambiguous: pass --decimal comma if it is the number 2.4`,
-		"1.1|1.10":               `things.csv:3: warning: column "v" stays text, since "1.1" and "1.10" would be one number; if they are, pass --decimal point`,
-		"1.9|1.10":               `column "v" has both "1.9" and "1.10"`,
-		"192.168.100.101|7":      "pass --decimal comma if it is a number, and no IP address",
-		"1|1.0":                  `"1" and "1.0" become one value`,
-		`1000|"1,000"`:           `"1000" and "1,000" become one value`,
-		"yes|no|Y":               `"yes" and "Y" become one value`,
-		"1|NA|NULL":              `"NA" and "NULL" become one value`,
-		"2024-01-31|31 Jan 2024": `"2024-01-31" and "31 Jan 2024" become one value`,
-		"31/01/2024|01/31/2024":  "other dates of the file are in the order dmy",
-		" a|b":                   "removed the spaces around 1 cell; --no-trim keeps them",
-		"1.25|1.5|7|7":           "",
-		"10|11|02|WA|12":         "",
-		"A+|A-|A+|A-|A+|A-":      "",
-		"a|b|3":                  "",
+		"1|2|#DIV/0!|4":             `things.csv:4: warning: column "v" stays text, since "#DIV/0!" is not a plain number`,
+		"(1.5)|2|3":                 `things.csv:2: warning: column "v" stays text, since "(1.5)"`,
+		often("US|Us"):              `"US" and "Us"`,
+		often("US|US."):             `"US" and "US."`,
+		often("\u00e9|e\u0301"):     "differ only",
+		`2|"2,4"|3`:                 `things.csv:3: warning: column "v" stays text, since "2,4" is ambiguous: pass --decimal comma if it is the number 2.4`,
+		"1.1|1.10":                  `things.csv:3: warning: column "v" stays text, since "1.1" and "1.10" would be one number; if they are, pass --decimal point`,
+		"1.9|1.10":                  `column "v" has both "1.9" and "1.10"`,
+		"192.168.100.101|7":         "pass --decimal comma if it is a number, and no IP address",
+		`"101,102"|"104,105,106"`:   `"101,102" is read as the number 101102`,
+		"912 345 678":               `"912 345 678" is read as the number 912345678`,
+		`2.5|"1,234"|"1,234.5"`:     "",
+		"2024-01-31T23:00:00-05:00": "is stored as 2024-02-01T04:00:00Z: if its offset matters",
+		"2024-01-31T23:00:00+00:00": "",
+		"'+47|+47":                  `"'+47" is read as "+47"`,
+		"'+47|'+48|x":               "",
+		"1|1.0":                     `"1" and "1.0" become one value`,
+		`1000|"1,000"`:              `"1000" and "1,000" become one value`,
+		"yes|no|Y":                  `"yes" and "Y" become one value`,
+		"1|NA|NULL":                 `"NA" and "NULL" become one value`,
+		"2024-01-31|31 Jan 2024":    `"2024-01-31" and "31 Jan 2024" become one value`,
+		"31/01/2024|01/31/2024":     "other dates of the file are in the order dmy",
+		" a|b":                      "removed the spaces around 1 cell; --no-trim keeps them",
+		"1.25|1.5|7|7":              "",
+		"10|11|02|WA|12":            "",
+		"A+|A-|A+|A-|A+|A-":         "",
+		"a|b|3":                     "",
 	} {
 		text := "id,v\n"
 		for i, cell := range strings.Split(cells, "|") {
@@ -139,8 +146,30 @@ func TestLikelyMistakesAreNamed(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", cells, got, want)
 		}
 	}
-	if got := mustGuess(t, "id,n\n1,1\n2,2\nTotal,3\n").Warnings; len(got) != 1 || !strings.Contains(got[0], `"Total"`) {
+	if got := mustGuess(t, "id,n\n1,1\n2,2\nTotal,3\n").Warnings; len(got) != 2 || !strings.Contains(got[0], `"Total"`) || !strings.Contains(got[1], "a line of totals") {
 		t.Errorf("a row of totals: %q", got)
+	}
+}
+
+func TestOneColumnSettlesTheNotationOfAnother(t *testing.T) {
+	// The first column to show the notation ends as text, after the rows that are read ahead.
+	rowsThenText := func(row, last string) (text string) {
+		for i := range 1001 {
+			text += fmt.Sprintf(row, i)
+		}
+		return text + last
+	}
+	for text, want := range map[string][2]string{
+		"id;price;lat\n1;12,50;48.137\n":                                   {`"48.137" is read as the number 48137`, ""},
+		"id,a,b\n1,01/31/2024,01/02/2024\n":                                {"is read as 2 January 2024, in the order of another column", ""},
+		"id;a;b\n" + rowsThenText("%d;2,5;1,234\n", "-1;x;1\n"):            {`"x" is not a plain number`, "comma"},
+		"id,a,b\n" + rowsThenText("%d,01/31/2024,01/02/2024\n", "-1,x,\n"): {"in the order of another column", "mdy"},
+	} {
+		g := mustGuess(t, text)
+		flags := g.Import.Spelling.DecimalMark.String() + g.Import.Spelling.Dates.String()
+		if !strings.Contains(strings.Join(g.Warnings, "\n"), want[0]) || flags != want[1] {
+			t.Errorf("%.50q: got %q and the flags %q, want %q", text, g.Warnings, flags, want)
+		}
 	}
 }
 
@@ -217,6 +246,7 @@ func TestKeys(t *testing.T) {
 		{"c,\"a,b\"\n1,2\n", `"a,b",c`, `set "a,b",c FRecordKey`},
 		{`{"_id":{"$oid":"64b000000000000000000001"},"name":"Ann"}`, "", "map _id string"},
 		{`{"id":{"a":1},"name":"Ann"}`, "", `f:1: column "id": "{\"a\":1}" is no key`},
+		{`{"total":2,"items":[{"id":1},{"id":2}]}`, "", `f:1: the file is one object, and its rows seem to be in the array "items": save that array by itself, as jq '.["items"]' does`},
 		{`{"tags":[1],"name":"Ann"}`, "", "map name string"},
 		{"id,n\na,1\n a ,2\n", "id", `f:3: column "id": the key "a" is also on line 2, with other spaces around it: pass --no-trim`},
 		{"id,n\n1,1\n2,2\n1,3\n", "", `f:4: column "id": the key "1" is also on line 2`},

@@ -1,6 +1,8 @@
 package infer
 
 import (
+	"strings"
+
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 )
 
@@ -22,6 +24,9 @@ type list struct {
 
 // addNested looks into a JSON object or array.
 func (c *column) addNested(m tabular.Member) {
+	if m.Kind == tabular.Array && strings.HasPrefix(strings.TrimSpace(m.Text[1:]), "{") {
+		c.holdsObjects = true
+	}
 	switch {
 	case m.Kind != tabular.Object && m.Kind != tabular.Array || !c.hasOnly(m.Kind):
 	case c.depth >= maxDepth || len(m.Text) > 8*maxValue:

@@ -29,6 +29,14 @@ type numbers struct {
 	count, varintBytes int64    // of the whole numbers, and the bytes that they would take as a varuint
 	showsMark          bool     // some cell shows the decimal mark
 	shortest, padded   fraction // the shortest fraction, and the longest that ends in a zero
+	grouped            *reading // the first whole number whose digits are grouped
+	provesGrouping     bool     // some number has groups and a fraction
+}
+
+// A reading is a cell that was read in one of several possible ways.
+type reading struct {
+	cell, value string
+	at          place
 }
 
 // A fraction is one cell with its number of decimal places.
@@ -40,7 +48,8 @@ type fraction struct {
 
 var (
 	// code matches what reads as a number but more likely names something: 007, +4712345678, (555) or 1E5.
-	code = regexp.MustCompile(`^(-?0\d|[+(]|\d+[eE]\d+$)`)
+	code          = regexp.MustCompile(`^(-?0\d|[+(]|\d+[eE]\d+$)`)
+	groupedDigits = regexp.MustCompile(`\d\D\d{3}`)
 	// plainNumber matches a number as programs write one.
 	plainNumber = regexp.MustCompile(`^-?\d+(\.\d+)?([eE][+-]?\d+)?$`)
 )
@@ -60,7 +69,19 @@ func (n *numbers) add(m tabular.Member, s *study) string {
 		return ""
 	}
 	n.notePadding(m.Text, text, s.at)
+	n.noteGrouping(m.Text, text, s.at)
 	return n.addPlain(text)
+}
+
+// noteGrouping looks for a column whose groups of digits may instead be a list, a phone number or a fraction.
+func (n *numbers) noteGrouping(cell, text string, at place) {
+	switch {
+	case len(cell) == len(text) || !groupedDigits.MatchString(cell):
+	case strings.Contains(text, "."):
+		n.provesGrouping = true
+	case n.grouped == nil:
+		n.grouped = &reading{strings.Clone(cell), text, at}
+	}
 }
 
 // notePadding looks for a column in which the zeros at the end of a fraction may mean something.

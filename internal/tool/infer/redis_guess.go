@@ -75,6 +75,7 @@ func (s *keysStudy) chooseValue(g *Guess, main *group) {
 		slices.Sort(g.RepeatsKey)
 	case source.List:
 		g.Value = new(main.items.field("list"))
+		g.Value.Seen = "a LIST, to whose end Push appends as RPUSH does, of " + g.Value.Seen
 	case source.Set:
 		g.Value = new(main.items.setField())
 	case source.String, source.ZSet:

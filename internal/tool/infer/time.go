@@ -2,6 +2,8 @@ package infer
 
 import (
 	"fmt"
+	"regexp"
+	"strings"
 	"time"
 
 	"github.com/shardgen/shardgen/internal/tool/tabular"
@@ -14,13 +16,17 @@ var units = []struct {
 	tick time.Duration
 }{{"d", 24 * time.Hour}, {"s", time.Second}, {"ms", time.Millisecond}, {"us", time.Microsecond}, {"ns", time.Nanosecond}}
 
+var hasOffset = regexp.MustCompile(`:.*[+-][0:]*[1-9][\d:]*( UTC)?$`)
+
 // times is the range and the precision of a column's times.
 type times struct {
 	trial
 	seen       bool
 	lo, hi     time.Time
-	unit       int  // an index of units
-	showsOrder bool // some cell shows the order of day and month
+	unit       int      // an index of units
+	showsOrder bool     // some cell shows the order of day and month
+	guessed    *reading // the first date that took its order from other cells
+	offset     *reading // the first time that is not in UTC
 }
 
 // add returns the cell's time in one spelling, or "".
@@ -34,6 +40,14 @@ func (ts *times) add(cell string, s *study) string {
 		return ""
 	}
 	ts.showsOrder = ts.showsOrder || tabular.OrderOf(cell) != 0
+	if ts.guessed == nil && s.learntOrder && !ts.showsOrder {
+		if _, err := (tabular.Spelling{}).Time(cell); err != nil {
+			ts.guessed = &reading{strings.Clone(cell), t.Format("2 January 2006"), s.at}
+		}
+	}
+	if ts.offset == nil && hasOffset.MatchString(cell) {
+		ts.offset = &reading{strings.Clone(cell), t.Format(time.RFC3339Nano), s.at}
+	}
 	if !ts.seen || t.Before(ts.lo) {
 		ts.lo = t
 	}

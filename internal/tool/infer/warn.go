@@ -57,6 +57,10 @@ func (s *study) warnOf(f *Field) {
 		s.warnOfSimilarLabels(c, f.Labels)
 	case isTyped:
 		s.warnOfMerge(c)
+		s.warnOfReadings(c)
+	case c.guarded != nil && c.needsGuard:
+		s.warnf(c.guarded.at, "in column %q, %.60q is read as %.60q, as if export had written it, but other such cells have no apostrophe: "+
+			"if it is part of the text, write two", c.path, c.guarded.cell, c.guarded.value)
 	case c.ambiguity() != nil:
 		s.warnf(c.ambiguity().at, "column %q stays text, since %v", c.path, c.ambiguity().err)
 	case c.number.certain() && c.looksLikeVersions():
@@ -93,6 +97,19 @@ func (s *study) warnOfMerge(c *column) {
 		s.warnf(m.at, "in column %q, %.60q and %.60q become one value: %s", c.path, m.first, m.second, advice)
 	case c.number.certain() && 0 < short.places && short.places < padded.places:
 		s.warnf(padded.at, "column %q has both %.60q and %.60q, and a number does not keep its last zeros: %s", c.path, short.cell, padded.cell, advice)
+	}
+}
+
+// warnOfReadings names a cell of a typed column that loses something, or that its own column does not explain.
+func (s *study) warnOfReadings(c *column) {
+	if r := c.number.grouped; r != nil && c.notIPs && !c.number.provesGrouping && s.spelling.DecimalMark == 0 {
+		s.warnf(r.at, "in column %q, %.60q is read as the number %.60s: if it is a fraction, pass --decimal; if it is text, make the field a string", c.path, r.cell, r.value)
+	}
+	if r := c.time.guessed; r != nil && !c.time.showsOrder {
+		s.warnf(r.at, "in column %q, %.60q is read as %s, in the order of another column: if that is wrong, pass --dates", c.path, r.cell, r.value)
+	}
+	if r := c.time.offset; r != nil {
+		s.warnf(r.at, "in column %q, %.60q is stored as %s: if its offset matters, make the field a string", c.path, r.cell, r.value)
 	}
 }
 

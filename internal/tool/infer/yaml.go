@@ -23,7 +23,11 @@ func (g *Guess) YAML() string {
 	} else {
 		fmt.Fprintf(&w, "# Inferred from the %s of %q.\n", count(int(g.Rows), "row"), g.File)
 	}
-	w.WriteString("# Each comment says what was seen, and each type has room for about twice that. Review them\n" +
+	room := "about twice"
+	if g.Keys != "" {
+		room = "at least twice"
+	}
+	w.WriteString("# Each comment says what was seen, and each type has room for " + room + " that. Review them\n" +
 		"# before you store data: after that, a wider type is a new version and a migration.\n")
 	if g.Key.Fields != nil {
 		fmt.Fprintf(&w, "\nkeys:\n  %s:\n%s", scalar(g.Key.Type), fieldLines(g.Key.Fields))

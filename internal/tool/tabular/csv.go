@@ -55,8 +55,8 @@ func (b *csvBody) next() (Row, error) {
 		if err != nil {
 			return Row{}, b.source.locate(b.table, r.line, err)
 		}
-		b.table.quotes.add(r, b.records.separator)
 		if used := usedCells(r.cells); used > 0 {
+			b.table.doubts.add(r, b.header.cells, b.records.separator)
 			return b.row(r, used)
 		}
 	}

@@ -55,6 +55,7 @@ func TestAFileWithNoHeader(t *testing.T) {
 		{"x;2,5\n", ab, `["a" "b"] | 1 ["x" "2,5"]`},
 		{"sep=:\n1:2\n", ab, `["a" "b"] | 2 ["1" "2"]`},
 		{"A\tB\n1\t2\n", ab, `["a" "b"] | 2 ["1" "2"]`},
+		{",b\nx,2\n", ab, `["a" "b"] | 2 ["x" "2"]`},
 		{"x\ny\n", tabular.Format{Columns: `"a, b"`}, `["a, b"] | 1 ["x"] | 2 ["y"]`},
 		{"1,2,3\n", tabular.Format{Columns: "a,,c"}, `["a" "c"] | 1 ["1" "3"]`},
 		{"1;2;3\n", ab, `["a" "b"] | f:1: --columns names 2 cells but this row has 3...`},
@@ -74,7 +75,19 @@ func TestQuotes(t *testing.T) {
 		{text: "id,address\n1,\"1 Elm St\nSalem, OR\"\n2,\"2 Oak St\nDover, DE\"", want: `["id" "address"] | 2 ["1" "1 Elm St\nSalem, OR"] | 4 ["2" "2 Oak St\nDover, DE"]`},
 		{text: "who,address\nAnn,\"1 Elm St\r\nSalem, OR\"\n", want: `["who" "address"] | 2 ["Ann" "1 Elm St\nSalem, OR"]`},
 		{text: "id|a,b|c\n1|2,3|\"x\ny, z\"\n", want: `["id" "a,b" "c"] | 2 ["1" "2,3" "x\ny, z"]`},
+		{text: "id\tt\n1\t\"Up\"\n2\tUp\n", want: `["id" "t"] | 2 ["1" "Up"] | 3 ["2" "Up"] | f:2: warning: the quotes around a cell were removed...`},
+		{text: "id\tt\n1\t\"Up\"\n2\tNA\n3\t\"a, b\"\n", want: `["id" "t"] | 2 ["1" "Up"] | 3 ["2" "NA"] | 4 ["3" "a, b"]`},
 		{text: "id,\"unit\nprice\"\n1,2\n", want: `["id" "unit\nprice"] | 3 ["1" "2"]`},
+	})
+}
+
+func TestLinesThatAreNoData(t *testing.T) {
+	checkFiles(t, "f", []fileCase{
+		{text: "# free, in part\n#\nyear,mean\n1959,315.98\n", want: `["year" "mean"] | 4 ["1959" "315.98"]`},
+		{text: "# x,y\n1,2\n", want: `["# x" "y"] | 2 ["1" "2"]`},
+		{text: "id,v\nid,v\n", want: `["id" "v"] | 2 ["id" "v"] | f:2: warning: this line was read as a row, although it repeats the header...`},
+		{text: "id,v\nx,1\nTotal,1\n", want: `["id" "v"] | 2 ["x" "1"] | 3 ["Total" "1"] | f:3: warning: this line was read as a row, although it looks like a line of totals...`},
+		{text: "id,v\nTotal,1\nx,1\n", want: `["id" "v"] | 2 ["Total" "1"] | 3 ["x" "1"]`},
 	})
 }
 
@@ -94,7 +107,7 @@ func TestShapesOfJSON(t *testing.T) {
 		{text: "{\n  \"a\": 1\n}\n{\n  \"a\": 2,\n  \"b\": \"x\"\n}\n", want: rows},
 		{text: `{"a":1}` + "\r" + `{"a":2,"b":"x"}`, want: rows},
 		{text: "[]", want: "[]"},
-		{text: `[{"a":1},7,{"a":3}]`, want: `["a"] | 1 ["1"] | f: item 2: this is JSON, but not an object | 3 ["3"]`},
+		{text: `[{"a":1},7,{"a":3}]`, want: `["a"] | 1 ["1"] | f: item 2: this is JSON, but not an object; write each row like {"id": 1, "name": "Ann"} | 3 ["3"]`},
 		{text: `[{"a":1},{"a":2}`, want: `["a"] | 1 ["1"] | 2 ["2"] | f: item 3: the JSON ends too early...`},
 		{text: `[{"a":1},{"a"`, want: `["a"] | 1 ["1"] | f: item 2: the JSON ends too early...`},
 		{text: `[{"a":1} {"a":2}]`, want: `["a"] | 1 ["1"] | f: item 2: this is not valid JSON...`},

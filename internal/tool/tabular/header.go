@@ -34,7 +34,7 @@ type candidate struct {
 var (
 	// Excel takes the separator from such a first line.
 	separatorLine = regexp.MustCompile(`^"?(?i:sep)=([^"\r\n\x00\x{fffd}])"?[,;\t]*\r?\n`)
-	jsonBelow     = regexp.MustCompile(`^\s*.*\n\s*\{\s*"`)
+	jsonBelow     = regexp.MustCompile(`^\s*.*\n\s*(\[\s*)?\{\s*"`)
 )
 
 // findHeader returns the first of the lines that name the most likely columns. However, if an earlier
@@ -84,7 +84,7 @@ func bestCandidates(start string, o Options) (byName, byWidth candidate) {
 				byName = l
 			}
 		}
-		l, support := headerByWidth(lines)
+		l, support := headerByWidth(withoutComments(lines))
 		isWider := len(l.cells) > len(byWidth.cells) || support > 0 && len(l.cells) == len(byWidth.cells)
 		if support > bestSupport || support == bestSupport && isWider {
 			byWidth = l
@@ -94,11 +94,24 @@ func bestCandidates(start string, o Options) (byName, byWidth candidate) {
 	return byName, byWidth
 }
 
+// withoutComments drops the comments with which a file starts, if a line of names and a line with numbers follow them.
+// Otherwise the last comment may well be the header.
+func withoutComments(lines []candidate) []candidate {
+	first := slices.IndexFunc(lines, func(l candidate) bool { return !isComment(l.cells[0]) && l.cells[0] != "#" })
+	if first <= 0 || first+1 == len(lines) || slices.ContainsFunc(lines[first].cells, isNumber) || !slices.ContainsFunc(lines[first+1].cells, isNumber) {
+		return lines
+	}
+	return lines[first:]
+}
+
+func isNumber(cell string) bool {
+	_, err := Spelling{}.Number(cell)
+	return err == nil || errors.Is(err, ErrAmbiguous)
+}
+
 // isData reports whether the line starts with a number, which a column's name is unlikely to be.
 func (l candidate) isData() bool {
-	first := l.cells[slices.IndexFunc(l.cells, func(cell string) bool { return cell != "" })]
-	_, err := Spelling{}.Number(first)
-	return err == nil || errors.Is(err, ErrAmbiguous)
+	return isNumber(l.cells[slices.IndexFunc(l.cells, func(cell string) bool { return cell != "" })])
 }
 
 // splitLines returns the first records from an offset on that are not blank. A line that starts no valid record,
@@ -195,7 +208,7 @@ func notCSV(start string) string {
 	case strings.Contains(first, "\x00"):
 		return "this is a workbook, an archive or UTF-16 without a byte order mark: save it as CSV UTF-8"
 	case jsonBelow.MatchString(start):
-		return "this is JSON Lines under a line that is not an object: remove that line"
+		return "this is JSON under a line that is not: remove that line"
 	}
 	return ""
 }

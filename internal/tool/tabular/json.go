@@ -16,7 +16,7 @@ var (
 	// A title such as [2024] or a column such as [id] starts no array.
 	jsonArray = regexp.MustCompile(`^\s*\[\s*([{\["\]]|-?[\d.]+\s*,)`)
 	// The first object goes on past its first line.
-	jsonIndented = regexp.MustCompile(`^\s*\{(.*[,{\[])?\s*\n\s*"`)
+	jsonIndented = regexp.MustCompile(`^\s*\{(.*[,{\[])?[ \t\r]*\n`)
 )
 
 // openJSON takes the columns from the first objects.
@@ -68,13 +68,17 @@ func (t *Table) arrange(columns map[string]int, object Row) (Row, error) {
 		case !known:
 			row.Extra = append(row.Extra, m)
 		case row.Kinds[i] != Missing:
-			return Row{}, t.RowError(row.Line, m.Name, errors.New("the object has it twice: remove one"))
+			return Row{}, t.RowError(row.Line, m.Name, twice(t.Columns[i], m.Name))
 		default:
 			row.Cells[i] = m.Text
 			row.Kinds[i] = m.Kind
 		}
 	}
 	return row, nil
+}
+
+func twice(column, name string) error {
+	return fmt.Errorf("the object has it twice, since %.60q and %.60q name one field: rename or remove one", column, name)
 }
 
 // A lineReader reads JSON Lines into rows that have all their members in Extra.

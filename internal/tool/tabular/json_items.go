@@ -36,6 +36,9 @@ func (r *itemReader) next() (Row, error) {
 		return Row{}, r.explain(err)
 	}
 	members, err := Members(item)
+	if _, isSyntax := errors.AsType[syntaxError](err); isSyntax {
+		err = fmt.Errorf(`%w; write each row like {"id": 1, "name": "Ann"}`, err)
+	}
 	if err != nil {
 		return Row{}, r.table.RowError(r.items, "", err)
 	}

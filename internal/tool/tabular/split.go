@@ -37,7 +37,7 @@ type record struct {
 	cells []string
 
 	further  []string // some of its lines after the first
-	quoted   bool     // some cell is in quotes
+	quoted   []int    // the cells that are in quotes
 	hasQuote bool     // some other cell holds a quote
 }
 
@@ -81,7 +81,7 @@ func (s *splitter) cutCell(r *record, text string) (cell, rest string, more bool
 		r.hasQuote = r.hasQuote || strings.Contains(cell, `"`)
 		return cell, rest, more, nil
 	}
-	r.quoted = true
+	r.quoted = append(r.quoted, len(r.cells))
 	cell, rest, err = s.readQuoted(r, inside)
 	if err != nil {
 		return "", "", false, err

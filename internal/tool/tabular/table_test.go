@@ -61,7 +61,7 @@ func TestRowsGoOnAfterABadOne(t *testing.T) {
 		"a,,b\n1\n2,x,3\n": {"f:2: the header has 3 cells but this row has 1: add the missing ones, or remove the row", "3 [2 3] [{#2 x 0 false}]"},
 		`{"a":18446744073709551615,"b":"\u00f8"}` + "\r\n\n[1]\n" + `{"a":1,"A":2}` + "\n" + `{"B":[1, 2],"a":null}`: {
 			"1 [18446744073709551615 ø] []", "f:3: this is JSON, but not an object; write one object a line",
-			`f:4: column "A": the object has it twice: remove one`, "5 [ [1, 2]] []",
+			`f:4: column "A": the object has it twice, since "a" and "A" name one field: rename or remove one`, "5 [ [1, 2]] []",
 		},
 	} {
 		if diff := cmp.Diff(want, outline(open(t, text))); diff != "" {

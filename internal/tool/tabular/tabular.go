@@ -51,7 +51,7 @@ type Table struct {
 
 	next   func() (Row, error)
 	ahead  []result
-	quotes quoteWatch
+	doubts doubts
 }
 
 // A result is a row that was read ahead, or its error.
@@ -96,9 +96,6 @@ func Open(r io.Reader, name string, o Options) (*Table, error) {
 	t.readAhead(source)
 	return t, nil
 }
-
-// Warnings says how the rows so far may have been misread.
-func (t *Table) Warnings() []string { return t.quotes.warnings(t) }
 
 func (t *Table) readAhead(source *rowLimiter) {
 	for len(t.ahead) < aheadRows && source.total < aheadBytes {

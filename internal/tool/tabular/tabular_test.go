@@ -70,7 +70,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		{"id,name,Name\n", `f.csv:1: the header names the column "name" twice`},
 		{"\x1f\x8b\x08", "f.csv: this is compressed: give the file a name that ends in .gz"},
 		{"id,name\n1,\"Go\" she said\n", "f.csv:2: a cell goes on after its closing quote: put the whole cell in double quotes"},
-		{"// exported\n{\"id\": 1}\n", "f.csv: this is JSON Lines under a line that is not an object"},
+		{"// exported\n{\"id\": 1}\n", "f.csv: this is JSON under a line that is not"},
 		{"PK\x03\x04\x14\x00", "f.csv: this is a workbook"},
 		{"id,name\n1,Troms\xf8\n", `f.csv:2: column "name": "Troms\xf8" is not UTF-8`},
 		{"\ufeffid,name\n1,Troms\xf8\n", `f.csv:2: column "name": "Troms\xf8" is not UTF-8`},
