@@ -58,10 +58,11 @@ func (n *numbers) integerField(c *column) Field {
 	if c.live {
 		width += 3
 	}
-	// A value that is one integer is stored in whole bytes, and has methods to count with only if its width is fixed.
+	// A value that is one integer most likely is a counter, and has methods for that only if its width is fixed.
 	isWholeValue := c.depth == wholeValue
 	if isWholeValue {
-		width = (width + 7) / 8 * 8
+		const leastCounter = 32
+		width = max((width+7)/8*8, leastCounter)
 	}
 	width = min(width, 64)
 	meanBits := 8 * float64(n.varintBytes) / float64(n.count)
