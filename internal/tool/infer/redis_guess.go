@@ -21,77 +21,77 @@ func (e Unsuited) Error() string { return string(e) }
 
 // guess is for the type that most keys have.
 func (s *keysStudy) guess() (*Guess, error) {
-	if s.groups == nil {
+	if s.types == nil {
 		return nil, Unsuited(fmt.Sprintf("%q: the keys have gone", s.From))
 	}
-	main := slices.MaxFunc(s.groups, func(a, b *group) int {
+	t := slices.MaxFunc(s.types, func(a, b *typeStudy) int {
 		return cmp.Or(cmp.Compare(a.entries, b.entries), cmp.Compare(a.redisType, b.redisType))
 	})
-	if main.refusal != nil {
-		return nil, Unsuited(main.refusal.Error())
+	if t.refusal != nil {
+		return nil, Unsuited(t.refusal.Error())
 	}
-	g := &Guess{Keys: s.From, Rows: main.entries, Kind: layout.Map, Fields: []Field{}, Adopt: s.Selection, kept: main.kept, dates: s.Dates}
+	g := &Guess{Keys: s.From, Rows: t.entries, Kind: layout.Map, Fields: []Field{}, Adopt: s.Selection, kept: t.kept, dates: s.Dates}
 	if s.single != source.List {
-		g.Key = s.keyOf(main)
+		g.Key = s.keyOf(t)
 	}
-	s.chooseValue(g, main)
-	s.leaveOutOthers(g, main)
-	main.chooseTTL(g)
-	if err := g.finish(main.study, TopicOfKeys(s.From)); err != nil {
+	s.chooseValue(g, t)
+	s.leaveOutOthers(g, t)
+	t.chooseTTL(g)
+	if err := g.finish(t.study, TopicOfKeys(s.From)); err != nil {
 		return nil, Unsuited(fmt.Sprintf("%q: %v", s.From, err))
 	}
 	return g, nil
 }
 
-func (s *keysStudy) keyOf(main *group) Field {
-	parts := make([]Field, len(main.key))
-	for i, c := range main.key {
+func (s *keysStudy) keyOf(t *typeStudy) Field {
+	parts := make([]Field, len(t.key))
+	for i, c := range t.key {
 		parts[i] = c.key()
 		if s.keyType.IsComposite() {
 			parts[i].Column = s.keyType.Parts()[i].Name
 		}
 	}
-	odd := main.separated
-	if last := main.key[len(main.key)-1]; last.outliers.exist() && s.pattern.HasKey {
+	odd := t.separated
+	if last := t.key[len(t.key)-1]; last.outliers.exist() && s.pattern.HasKey {
 		odd = last.outliers.at.key
 	}
-	if odd != "" && (main.plain > 0 || main.separated == "") {
-		main.warnf(place{key: odd}, "this key is unlike others that match; if it is no entry, leave it and its like out with --exclude PATTERN")
+	if odd != "" && (t.plain > 0 || t.separated == "") {
+		t.warnf(place{key: odd}, "this key is unlike others that match; if it is no entry, leave it and its like out with --exclude PATTERN")
 	}
 	return keyFrom(parts)
 }
 
 // chooseValue sets the kind, and the fields or the value.
-func (s *keysStudy) chooseValue(g *Guess, main *group) {
+func (s *keysStudy) chooseValue(g *Guess, t *typeStudy) {
 	if s.single == source.List {
 		g.Kind = layout.List
 	}
-	switch main.redisType {
+	switch t.redisType {
 	case source.None:
 		g.Kind = layout.Set
 	case source.Hash:
-		main.chooseFields(g, main.hash)
+		t.chooseFields(g, t.hash)
 		slices.SortFunc(g.Fields, func(a, b Field) int { return cmp.Compare(a.Column, b.Column) }) // A HASH has no order.
 		slices.Sort(g.RepeatsKey)
 	case source.List:
-		g.Value = new(main.items.field("list"))
+		g.Value = new(t.items.field("list"))
 		g.Value.Seen = "a LIST, to whose end Push appends as RPUSH does, of " + g.Value.Seen
 	case source.Set:
-		g.Value = new(main.items.setField())
+		g.Value = new(t.items.setField())
 	case source.String, source.ZSet:
-		s.chooseForStrings(g, main)
+		s.chooseForStrings(g, t)
 	}
 }
 
-func (s *keysStudy) chooseForStrings(g *Guess, main *group) {
+func (s *keysStudy) chooseForStrings(g *Guess, t *typeStudy) {
 	const exactBits = 53 // of a score
-	c := main.value
+	c := t.value
 	_, width, isInteger := c.number.integer()
 	switch {
 	case s.single == source.ZSet && isInteger && width <= exactBits:
 		g.Kind = layout.Ranking
 	case c.hasOnly(tabular.Object) && c.object.objection() == "":
-		main.chooseFields(g, c.object)
+		t.chooseFields(g, c.object)
 	default:
 		g.Value = new(c.field(c.cells))
 	}
@@ -110,13 +110,13 @@ func (l *list) setField() Field {
 }
 
 // chooseFields leaves out the members that only repeat the key. Among a few entries, that could be chance.
-func (main *group) chooseFields(g *Guess, r *record) {
+func (t *typeStudy) chooseFields(g *Guess, r *record) {
 	const enough = 3
 	var repeaters []int
 	for i, name := range r.names {
 		folded := tabular.Fold(name)
 		namesKey := strings.HasSuffix(folded, "id") || strings.HasSuffix(folded, "key") || strings.HasSuffix(folded, "name")
-		if main.agreement[name] != 0 && (main.entries >= enough || namesKey) && len(repeaters) < len(r.names)-1 && len(repeaters) < keytype.MaxParts {
+		if t.agreement[name] != 0 && (t.entries >= enough || namesKey) && len(repeaters) < len(r.names)-1 && len(repeaters) < keytype.MaxParts {
 			repeaters = append(repeaters, i)
 			g.RepeatsKey = append(g.RepeatsKey, name)
 		}
@@ -126,16 +126,16 @@ func (main *group) chooseFields(g *Guess, r *record) {
 }
 
 // leaveOutOthers excludes by name a few keys of another type, and warns of any.
-func (s *keysStudy) leaveOutOthers(g *Guess, main *group) {
-	for _, other := range s.groups {
+func (s *keysStudy) leaveOutOthers(g *Guess, t *typeStudy) {
+	for _, other := range s.types {
 		at := place{key: other.examples[0]}
 		switch {
-		case other == main:
+		case other == t:
 		case other.entries > maxExamples:
-			main.warnf(at, "this is one of %d keys of the type %s, and the schema is for those of the type %s; leave them out with --exclude PATTERN",
-				other.entries, other.redisType, main.redisType)
+			t.warnf(at, "this is one of %d keys of the type %s, and the schema is for those of the type %s; leave them out with --exclude PATTERN",
+				other.entries, other.redisType, t.redisType)
 		default:
-			main.warnf(at, "this is a %s, and the schema is for keys of the type %s, so it is left out", other.redisType, main.redisType)
+			t.warnf(at, "this is a %s, and the schema is for keys of the type %s, so it is left out", other.redisType, t.redisType)
 			for _, name := range other.examples {
 				g.Adopt.Exclude = append(slices.Clip(g.Adopt.Exclude), source.Escape(name))
 			}

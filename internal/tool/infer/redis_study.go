@@ -27,18 +27,18 @@ type keysStudy struct {
 	*KeysReader
 	skew      time.Duration // by which the server's clock is ahead
 	single    source.Type   // of the one Redis key that the source is, or None for a pattern
-	groups    []*group      // one for each type, since a pattern may match keys that are no entries
+	types     []*typeStudy  // one for each type, since a pattern may match keys that are no entries
 	read      int64
 	keptBytes int
 }
 
-// A group is the items that have one Redis type.
-type group struct {
+// A typeStudy is what has been seen of the items that have one Redis type.
+type typeStudy struct {
 	*study
 	redisType source.Type
 	entries   int64
 	examples  []string // the names of the first few
-	refusal   error    // why the group can become no collection
+	refusal   error    // why they can become no collection
 
 	key       []*column       // one for each part
 	separated string          // the name of the first item whose key holds the separator that the pattern ends in
@@ -58,13 +58,13 @@ func (k *KeysReader) newStudy(ctx context.Context, single source.Type) *keysStud
 	return &keysStudy{KeysReader: k, skew: k.skew(ctx), single: single}
 }
 
-func (s *keysStudy) groupOf(t source.Type) *group {
-	for _, g := range s.groups {
-		if g.redisType == t {
-			return g
+func (s *keysStudy) studyOf(redisType source.Type) *typeStudy {
+	for _, t := range s.types {
+		if t.redisType == redisType {
+			return t
 		}
 	}
-	g := &group{redisType: t, agreement: map[string]uint{}, study: &study{
+	t := &typeStudy{redisType: redisType, agreement: map[string]uint{}, study: &study{
 		notation: notation{spelling: tabular.Spelling{DecimalMark: tabular.Point, Dates: s.Dates}, learnsNothing: true},
 		live:     true,
 		start:    place{key: s.From},
@@ -72,13 +72,13 @@ func (s *keysStudy) groupOf(t source.Type) *group {
 		warnings: []string{},
 	}}
 	for range max(1, len(s.keyType.Parts())) {
-		g.key = append(g.key, g.newColumn("key", 0))
+		t.key = append(t.key, t.newColumn("key", 0))
 	}
-	g.value = g.newColumn("value", wholeValue)
-	g.hash = g.newRecord("", 0)
-	g.items = g.newList("value", 0)
-	s.groups = append(s.groups, g)
-	return g
+	t.value = t.newColumn("value", wholeValue)
+	t.hash = t.newRecord("", 0)
+	t.items = t.newList("value", 0)
+	s.types = append(s.types, t)
+	return t
 }
 
 func (s *keysStudy) addPage(items []source.Item) error {
@@ -87,17 +87,17 @@ func (s *keysStudy) addPage(items []source.Item) error {
 		if it.Stray || errors.Is(it.Err, source.ErrChanged) {
 			continue
 		}
-		g := s.groupOf(it.Type)
-		g.entries++
-		g.at = place{key: it.Name}
-		if len(g.examples) <= maxExamples {
-			g.examples = append(g.examples, it.Name)
+		t := s.studyOf(it.Type)
+		t.entries++
+		t.at = place{key: it.Name}
+		if len(t.examples) <= maxExamples {
+			t.examples = append(t.examples, it.Name)
 		}
-		if g.refusal != nil {
+		if t.refusal != nil {
 			continue
 		}
-		if err := s.add(g, it); err != nil {
-			g.refusal = fmt.Errorf("%s: %s", g.describe(g.at), tabular.Brief(err.Error()))
+		if err := s.add(t, it); err != nil {
+			t.refusal = fmt.Errorf("%s: %s", t.describe(t.at), tabular.Brief(err.Error()))
 		}
 	}
 	s.read += int64(len(items))
@@ -107,37 +107,37 @@ func (s *keysStudy) addPage(items []source.Item) error {
 	return nil
 }
 
-func (s *keysStudy) add(g *group, it *source.Item) error {
+func (s *keysStudy) add(t *typeStudy, it *source.Item) error {
 	if err := checkReadable(it); err != nil {
 		return err
 	}
-	parts, err := s.addKey(g, it)
+	parts, err := s.addKey(t, it)
 	if err != nil {
 		return err
 	}
-	g.expiry.add(it.Value, time.Now().Add(s.skew))
-	s.keep(g, it)
+	t.expiry.add(it.Value, time.Now().Add(s.skew))
+	s.keep(t, it)
 	switch it.Type {
 	case source.String:
 		cell := cellOf(it.Text)
-		g.value.add(cell)
+		t.value.add(cell)
 		if cell.Kind == tabular.Object {
 			members, _ := tabular.Members(wire.Bytes(it.Text)) // An object that has none stays JSON.
-			g.compareWithKey(members, parts)
+			t.compareWithKey(members, parts)
 		}
 	case source.Hash:
 		members := it.Members()
-		g.hash.add(members)
-		g.compareWithKey(members, parts)
-		if g.hash.irregular != "" {
-			return fmt.Errorf("these hashes are no records, since %s", g.hash.irregular)
+		t.hash.add(members)
+		t.compareWithKey(members, parts)
+		if t.hash.irregular != "" {
+			return fmt.Errorf("these hashes are no records, since %s", t.hash.irregular)
 		}
 	case source.List, source.Set:
 		cells := make([]tabular.Member, len(it.Items))
 		for i, text := range it.Items {
 			cells[i] = cellOf(text)
 		}
-		g.items.add(cells)
+		t.items.add(cells)
 	case source.None, source.ZSet:
 	}
 	return nil
@@ -158,7 +158,7 @@ func checkReadable(it *source.Item) error {
 }
 
 // addKey returns the text of each part of an item's key.
-func (s *keysStudy) addKey(g *group, it *source.Item) (parts []string, err error) {
+func (s *keysStudy) addKey(t *typeStudy, it *source.Item) (parts []string, err error) {
 	if s.single == source.List {
 		return nil, nil
 	}
@@ -171,15 +171,15 @@ func (s *keysStudy) addKey(g *group, it *source.Item) (parts []string, err error
 		values, _ = s.keyType.Split(nil, key) // The key came from Parse.
 	}
 	for i, value := range values {
-		g.key[i].add(tabular.Member{Text: value.Text})
+		t.key[i].add(tabular.Member{Text: value.Text})
 		parts = append(parts, value.Text)
 	}
 	switch {
 	case !s.pattern.HasKey || !strings.HasSuffix(s.pattern.Prefix(), ":"):
 	case !strings.Contains(parts[len(parts)-1], ":"):
-		g.plain++
-	case g.separated == "":
-		g.separated = it.Name
+		t.plain++
+	case t.separated == "":
+		t.separated = it.Name
 	}
 	return parts, nil
 }
@@ -200,7 +200,7 @@ func cellOf(text string) tabular.Member {
 }
 
 // compareWithKey keeps, of the first entry's members, those that repeat the same part of the key in every entry.
-func (g *group) compareWithKey(members []tabular.Member, parts []string) {
+func (t *typeStudy) compareWithKey(members []tabular.Member, parts []string) {
 	here := map[string]uint{}
 	for _, m := range members {
 		for i, part := range parts {
@@ -209,19 +209,19 @@ func (g *group) compareWithKey(members []tabular.Member, parts []string) {
 			}
 		}
 	}
-	if g.entries == 1 {
-		g.agreement = here
+	if t.entries == 1 {
+		t.agreement = here
 	}
-	for name, bits := range g.agreement {
-		g.agreement[name] = bits & here[name]
+	for name, bits := range t.agreement {
+		t.agreement[name] = bits & here[name]
 	}
 }
 
-func (s *keysStudy) keep(g *group, it *source.Item) {
-	if s.keptBytes >= maxKeptBytes || len(g.kept) == maxKeptItems {
+func (s *keysStudy) keep(t *typeStudy, it *source.Item) {
+	if s.keptBytes >= maxKeptBytes || len(t.kept) == maxKeptItems {
 		return
 	}
-	g.kept = append(g.kept, *it)
+	t.kept = append(t.kept, *it)
 	s.keptBytes += len(it.Name) + len(it.Text)
 	for _, texts := range [][]string{it.Fields, it.Items} {
 		const header = 16 // of a string

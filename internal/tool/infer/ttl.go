@@ -41,19 +41,19 @@ func (e *expiry) add(v source.Value, now time.Time) {
 
 // chooseTTL gives the collection a ttl if any entry expires. Adopt keeps each entry's own deadline, so the ttl is for
 // later writes, and for the entries that have no deadline.
-func (main *group) chooseTTL(g *Guess) {
-	e := main.expiry
+func (t *typeStudy) chooseTTL(g *Guess) {
+	e := t.expiry
 	if e.earlyField != "" {
-		main.warnf(main.start, "the field %.60q expires before its entry, and only a whole entry can expire; keep it in a collection of its own", e.earlyField)
+		t.warnf(t.start, "the field %.60q expires before its entry, and only a whole entry can expire; keep it in a collection of its own", e.earlyField)
 	}
-	switch lasting := main.entries - e.expiring; {
+	switch lasting := t.entries - e.expiring; {
 	case e.expiring == 0:
 	case kind.Of(g.Kind).Expiry == kind.NoExpiry:
-		main.warnf(main.start, "it expires, and the entries of a %s cannot", g.Kind)
+		t.warnf(t.start, "it expires, and the entries of a %s cannot", g.Kind)
 	case lasting > 0:
 		g.TTL = formatTTL(forever)
 		g.ttlSeen = fmt.Sprintf("%d entries never expire; the other %d keep their deadlines, and SetFor gives one", lasting, e.expiring)
-		main.warnf(main.start, "only %d of the %d entries expire, so the ttl is a hundred years; if all should expire, shorten it", e.expiring, main.entries)
+		t.warnf(t.start, "only %d of the %d entries expire, so the ttl is a hundred years; if all should expire, shorten it", e.expiring, t.entries)
 	default:
 		g.TTL = formatTTL(roundTTL(e.longest))
 		g.ttlSeen = "the longest time left was " + e.longest.Round(time.Second).String()
