@@ -181,7 +181,7 @@ func TestFollowingSurvivesChangesOfServer(t *testing.T) {
 		cluster := redistest.StartCluster(t)
 		setUp(t, cluster.Client(), numbers).followChurn(func(run *following) {
 			from := cluster.Masters()[0]
-			migration := redistest.BeginMigration(from, cluster.AddMaster(), from.Client().Keys(t.Context(), "object:1?").Val()...)
+			migration := redistest.BeginMigration(from, cluster.AddMaster(), from.Client().Keys(t.Context(), "object:[0-9]*").Val()[:5]...)
 			migration.Finish()
 			run.await()
 			for _, master := range cluster.Masters()[:3] {
