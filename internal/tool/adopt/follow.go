@@ -45,10 +45,9 @@ type Status struct {
 type follower struct {
 	*Job
 	Following
-	stop      context.Context // ends when the job is to stop
-	tracking  bool            // some round has started to track
-	restarted bool            // some round has ended
-	caughtUp  bool            // some round has completed its copy
+	stop     context.Context // ends when the job is to stop
+	tracking bool            // some round has started to track
+	caughtUp bool            // some round has completed its copy
 
 	// These belong to the current round.
 	collection *dynamic.Collection
@@ -73,7 +72,6 @@ func (j *Job) Follow(ctx context.Context, how Following) (Result, error) {
 		if !mayPass || !f.tracking || roundsLeft < 0 || f.work().Err() != nil {
 			return j.result, err
 		}
-		f.restarted = true
 		f.Restart(err)
 		_ = wire.Sleep(f.work(), restartAfter-time.Since(start)) // The next round notices an end.
 	}
@@ -172,7 +170,7 @@ func (f *follower) copyAll(ctx context.Context) (err error) {
 	if err := f.firstPass(ctx, f.collection, "copying", write, f.note); err != nil {
 		return err
 	}
-	if !f.restarted { // After a flush, an empty source is no mistake.
+	if !f.caughtUp { // Once the pattern has proved right, an empty source is no mistake.
 		if err := f.checkSomeFit(); err != nil {
 			return err
 		}

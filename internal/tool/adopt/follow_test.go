@@ -263,3 +263,23 @@ func TestFollowingFailsWhereItCannotBeExact(t *testing.T) {
 	<-run.done
 	equal(f, "the last drain on a dead server fails", errors.Is(run.err, wire.ErrChangesLost), true)
 }
+
+func TestALostConnectionDoesNotLetAWrongPatternPrune(t *testing.T) {
+	t.Parallel()
+	f := setUp(t, redistest.Start(t).Client(), numbers)
+	f.send("set object:1 1", "set other:x 1")
+	f.copy("object:*")
+	cut := sync.OnceFunc(func() { f.send("client kill type normal") })
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	_, err := f.jobIn(Mode{Follows: true}, "other:*").Follow(ctx, Following{
+		Open: func(ctx context.Context) (*dynamic.Collection, error) {
+			cut()
+			return f.open(ctx)
+		},
+		CaughtUp: func(Result, Status) { stop() },
+		Restart:  func(error) {},
+	})
+	equal(f, "it is refused", errors.Is(err, fault.ErrNotFound), true)
+	equal(f, "content", f.content(), []string{"1=1"})
+}
