@@ -21,11 +21,23 @@ func (t Type) formatComposite(key Key) string {
 	cells := make([]string, len(values))
 	for i, part := range t.Parts() {
 		cells[i] = part.Type.Format(values[i])
-		if strings.ContainsAny(cells[i], ",\"\r\n") {
-			cells[i] = `"` + strings.ReplaceAll(cells[i], `"`, `""`) + `"`
-		}
 	}
-	return strings.Join(cells, ",")
+	return JoinRow(cells)
+}
+
+// JoinRow writes texts as one row of CSV.
+func JoinRow(texts []string) string {
+	var row strings.Builder
+	for i, text := range texts {
+		if i > 0 {
+			row.WriteByte(',')
+		}
+		if strings.ContainsAny(text, ",\"\r\n") {
+			text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+		}
+		row.WriteString(text)
+	}
+	return row.String()
 }
 
 // quoteComposite leaves the text as the command line takes it, unless it is long or cannot be printed.
@@ -39,7 +51,7 @@ func (t Type) quoteComposite(key Key) string {
 }
 
 func (t Type) parseComposite(text string) (Key, error) {
-	texts, ok := SplitRow(text)
+	texts, ok := splitRow(text)
 	switch {
 	case !ok:
 		return Key{}, fmt.Errorf("%w: %s has a stray quote; put the whole part in double quotes, and double each quote inside it",
@@ -68,8 +80,8 @@ func (t Type) PartNames() (names []string) {
 	return names
 }
 
-// SplitRow returns the cells of one row of CSV, byte for byte. It reports false for a misplaced quote.
-func SplitRow(row string) (cells []string, ok bool) {
+// splitRow returns the cells of one row of CSV, byte for byte. It reports false for a misplaced quote.
+func splitRow(row string) (cells []string, ok bool) {
 	for {
 		cell, rest, ok := cutCell(row)
 		if !ok {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/tool/tabular"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
@@ -183,7 +184,7 @@ func (s *fileStudy) keyOf(columns []int) Field {
 	}
 	key := keyFrom(parts)
 	if len(parts) > 1 {
-		key.Column = string(tabular.JoinNames(names))
+		key.Column = keytype.JoinRow(names)
 	}
 	return key
 }

@@ -160,7 +160,7 @@ func (k *keys) textIn(row tabular.Row, columns []int) (string, error) {
 	if len(texts) == 1 {
 		return texts[0], nil
 	}
-	return string(tabular.JoinNames(texts)), nil
+	return keytype.JoinRow(texts), nil
 }
 
 // choose returns the first candidate. Unless the key is named, it skips numbers with a fraction: those

@@ -42,18 +42,6 @@ func (q *Quoting) Set(text string) error {
 // Names is a list of columns, written as one row of CSV. It is a flag's value.
 type Names string
 
-// JoinNames returns the list of some names.
-func JoinNames(names []string) Names {
-	cells := make([]string, len(names))
-	for i, name := range names {
-		cells[i] = name
-		if strings.ContainsAny(name, ",\"\n") {
-			cells[i] = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
-		}
-	}
-	return Names(strings.Join(cells, ","))
-}
-
 // Split returns the names without the spaces around them, or nil if the list is empty or malformed.
 func (n Names) Split() []string {
 	s := splitter{text: bufio.NewReader(strings.NewReader(string(n))), separator: ","}

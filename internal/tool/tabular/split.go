@@ -125,14 +125,10 @@ func (s *splitter) readQuoted(r *record, text string) (cell, rest string, err er
 	}
 }
 
-// trim strips the spaces around each cell, and returns the number of cells up to
-// the last that is not empty.
+// trim strips the spaces around each cell, and returns [usedCells].
 func trim(cells []string) (used int) {
 	for i, cell := range cells {
 		cells[i] = strings.TrimSpace(cell)
-		if cells[i] != "" {
-			used = i + 1
-		}
 	}
-	return used
+	return usedCells(cells)
 }
