@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -24,6 +25,27 @@ type ScanOptions struct {
 func (c *Client) Scan(ctx context.Context, pattern string, visit func(key string) bool) error {
 	_, err := c.ScanWith(ctx, pattern, ScanOptions{}, visit)
 	return err
+}
+
+// ScanPages is like [Client.Scan] for the wanted keys. It shows visit each of them once, in pages of some size, of which the
+// last may be empty. It ends at the first error of visit.
+func (c *Client) ScanPages(ctx context.Context, pattern string, size int, wanted func(key string) bool, visit func(keys []string) error) (err error) {
+	var keys []string
+	var seen Seen
+	scanErr := c.Scan(ctx, pattern, func(key string) bool {
+		if wanted(key) && seen.Add(key) {
+			keys = append(keys, key)
+		}
+		if len(keys) == size {
+			err = visit(keys)
+			keys = nil
+		}
+		return err == nil
+	})
+	if err := cmp.Or(err, scanErr); err != nil {
+		return err
+	}
+	return visit(keys)
 }
 
 // ScanWith is like [Client.Scan]. It reports whether the limit may have hidden keys that visit wanted.

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -41,23 +40,9 @@ func (r *Reader) CheckMatches(ctx context.Context, p Pattern) error {
 func (r *Reader) takes(p Pattern, name string) bool { return p.Matches(name) && !r.IsOwn(name) }
 
 // scan calls visit with pages of the names that match, on every master. Each name comes once.
-func (k entryKeys) scan(ctx context.Context, visit func(names []string) error) (err error) {
-	var names []string
-	var seen wire.Seen
-	scanErr := k.client.Scan(ctx, k.pattern.glob, func(name string) bool {
-		if k.takes(k.pattern, name) && seen.Add(name) {
-			names = append(names, name)
-		}
-		if len(names) == PageItems {
-			err = visit(names)
-			names = names[:0]
-		}
-		return err == nil
-	})
-	if err := cmp.Or(err, scanErr); err != nil {
-		return err
-	}
-	return visit(names)
+func (k entryKeys) scan(ctx context.Context, visit func(names []string) error) error {
+	wanted := func(name string) bool { return k.takes(k.pattern, name) }
+	return k.client.ScanPages(ctx, k.pattern.glob, PageItems, wanted, visit)
 }
 
 func (k entryKeys) Probe(keyText string) []*wire.Command {

@@ -1,7 +1,6 @@
 package survey
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -96,23 +95,11 @@ func (s *surveyor) draw(ctx context.Context) (*drawing, error) {
 	return d, nil
 }
 
-func (s *surveyor) scanAll(ctx context.Context, d *drawing) (err error) {
-	var names []string
-	var seen wire.Seen
-	scanErr := s.client.Scan(ctx, "*", func(name string) bool {
-		if seen.Add(name) {
-			names = append(names, name)
-		}
-		if len(names) == s.pacer.pageSize() {
-			err = s.measure(ctx, names, len(names), d)
-			names = nil
-		}
-		return err == nil
+func (s *surveyor) scanAll(ctx context.Context, d *drawing) error {
+	everyKey := func(string) bool { return true }
+	return s.client.ScanPages(ctx, "*", s.pacer.pageSize(), everyKey, func(names []string) error {
+		return s.measure(ctx, names, len(names), d)
 	})
-	if err := cmp.Or(err, scanErr); err != nil {
-		return err
-	}
-	return s.measure(ctx, names, len(names), d)
 }
 
 // drawFrom uses RANDOMKEY. The start of a scan would not do, since some servers scan a cluster's slots in order, and
