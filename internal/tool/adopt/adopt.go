@@ -88,7 +88,7 @@ type Job struct {
 
 	ids       int64 // how many ids a kind with dense ids holds
 	spellings spellings
-	inSource  wire.Seen // the keys that the latest pass has found
+	inSource  wire.Seen // the keys that the last pass before pruning has found
 	result    Result
 }
 
@@ -156,7 +156,7 @@ func (j *Job) Check(ctx context.Context, c *dynamic.Collection) (Result, error) 
 		write, stop = j.continueList(ctx, c, write)
 		defer stop()
 	}
-	err := j.firstPass(ctx, c, "checking", write, noteNothing)
+	err := j.firstPass(ctx, c, "checking", write, j.keep)
 	if err == nil && c != nil {
 		err = j.findStale(ctx, c, leave)
 	}
@@ -186,7 +186,7 @@ func (j *Job) Copy(ctx context.Context, c *dynamic.Collection) (Result, error) {
 
 // Verify compares the collection with the source, and writes nothing.
 func (j *Job) Verify(ctx context.Context, c *dynamic.Collection) (Result, error) {
-	pass := func(compare visitor) error { return j.firstPass(ctx, c, "verifying", compare, noteNothing) }
+	pass := func(compare visitor) error { return j.firstPass(ctx, c, "verifying", compare, j.keep) }
 	if err := j.compareAll(ctx, c, pass); err != nil {
 		return j.result, err
 	}

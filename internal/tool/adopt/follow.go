@@ -167,7 +167,12 @@ func (f *follower) copyAll(ctx context.Context) (err error) {
 	f.expiring = map[string]int64{}
 	f.result.startRound()
 	write := func(items []item) error { return f.write(ctx, f.collection, items) }
-	if err := f.firstPass(ctx, f.collection, "copying", write, f.note); err != nil {
+	note := func(it *item) {
+		f.note(it)
+		f.keep(it)
+	}
+	defer func() { f.inSource = wire.Seen{} }()
+	if err := f.firstPass(ctx, f.collection, "copying", write, note); err != nil {
 		return err
 	}
 	if !f.caughtUp { // Once the pattern has proved right, an empty source is no mistake.
@@ -175,9 +180,5 @@ func (f *follower) copyAll(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if err := f.prune(ctx, f.collection); err != nil {
-		return err
-	}
-	f.inSource = wire.Seen{}
-	return nil
+	return f.prune(ctx, f.collection)
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/shardgen/shardgen/internal/format/kind"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/internal/tool/source"
-	"github.com/shardgen/shardgen/internal/wire"
 )
 
 // A batch is large, so that each shard gets many entries a command.
@@ -81,6 +80,7 @@ func (j *Job) secondPass(ctx context.Context, use visitor) error {
 	var misfits int64
 	var unmeasured *int64 // The first pass has measured the memory.
 	err := j.pass(ctx, "verifying", unmeasured, use, func(it *item) {
+		j.keep(it)
 		if it.misfit != nil {
 			misfits++
 		}
@@ -100,7 +100,6 @@ func (j *Job) pass(ctx context.Context, stage string, memory *int64, use visitor
 	var batch []item
 	var size int
 	var done int64
-	j.inSource = wire.Seen{}
 	err := j.source.Read(ctx, memory, func(found []source.Item) error {
 		page, err := j.convert(ctx, found)
 		if err != nil {
@@ -108,7 +107,6 @@ func (j *Job) pass(ctx context.Context, stage string, memory *int64, use visitor
 		}
 		for i := range page {
 			note(&page[i])
-			j.keep(&page[i])
 			size += len(page[i].name) + len(page[i].element) + len(page[i].Value)
 		}
 		done += int64(len(page))

@@ -109,6 +109,18 @@ func (c *column) add(m tabular.Member) {
 }
 
 func (c *column) addText(text string) {
+	if c.kinds&setOf(tabular.String) == 0 {
+		c.longestJSON = max(c.longestJSON, len(text))
+	} else {
+		c.longestJSON = max(c.longestJSON, quotedLength(text))
+	}
+	c.longest = max(c.longest, len(text))
+	c.notUTF8 = c.notUTF8 || !utf8.ValidString(text)
+	c.labels.add(text)
+}
+
+// quotedLength is at least the length of a text as a JSON string.
+func quotedLength(text string) int {
 	const quotes, longestEscape = 2, len(`\u0000`)
 	length := len(text) + quotes
 	for _, b := range []byte(text) {
@@ -116,13 +128,7 @@ func (c *column) addText(text string) {
 			length += longestEscape - 1
 		}
 	}
-	if c.kinds&setOf(tabular.String) == 0 {
-		length = len(text)
-	}
-	c.longestJSON = max(c.longestJSON, length)
-	c.longest = max(c.longest, len(text))
-	c.notUTF8 = c.notUTF8 || !utf8.ValidString(text)
-	c.labels.add(text)
+	return length
 }
 
 // noteGuard looks for a column in which both '=1 and =1 may occur, which are one text.

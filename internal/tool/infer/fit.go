@@ -15,6 +15,9 @@ import (
 // maxValue is the limit of a new map's value, which is on buckets.
 const maxValue = route.MaxBucketRecord
 
+// LongestSource is the most bytes of JSON or of a Redis key that could still make one value.
+const LongestSource = 8 * maxValue
+
 // A length gets usualRoom times the longest that was seen, or if the value would be too large one of lessRoom.
 const usualRoom = 2
 

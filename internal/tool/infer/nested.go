@@ -29,7 +29,7 @@ func (c *column) addNested(m tabular.Member) {
 	}
 	switch {
 	case m.Kind != tabular.Object && m.Kind != tabular.Array || !c.hasOnly(m.Kind):
-	case c.depth >= maxDepth || len(m.Text) > 8*maxValue:
+	case c.depth >= maxDepth || len(m.Text) > LongestSource:
 		c.kinds |= setOf(tabular.Object, tabular.Array) // as if they were mixed
 	case m.Kind == tabular.Object:
 		c.addObject(m)

@@ -20,7 +20,8 @@ type record struct {
 	path    string // of the objects
 	depth   int    // of its columns, which is 0 if the objects are the entries themselves
 	objects int64
-	members int64 // of all objects together
+	members int64            // of all objects together
+	latest  []tabular.Member // of the last object
 
 	names     []string
 	columns   []*column
@@ -36,6 +37,7 @@ func (s *study) newRecord(path string, depth int) *record {
 // add takes the members of the next object.
 func (r *record) add(members []tabular.Member) {
 	r.objects++
+	r.latest = members
 	r.members += int64(len(members))
 	for _, m := range members {
 		if r.irregular != "" {

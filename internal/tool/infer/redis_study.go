@@ -119,11 +119,9 @@ func (s *keysStudy) add(t *typeStudy, it *source.Item) error {
 	s.keep(t, it)
 	switch it.Type {
 	case source.String:
-		cell := cellOf(it.Text)
-		t.value.add(cell)
-		if cell.Kind == tabular.Object {
-			members, _ := tabular.Members(wire.Bytes(it.Text)) // An object that has none stays JSON.
-			t.compareWithKey(members, parts)
+		t.value.add(cellOf(it.Text))
+		if r := t.value.object; r != nil { // If this string is not its latest object, the strings are no records.
+			t.compareWithKey(r.latest, parts)
 		}
 	case source.Hash:
 		members := it.Members()
@@ -147,7 +145,7 @@ func checkReadable(it *source.Item) error {
 	switch {
 	case it.Err != nil:
 		return it.Err
-	case it.Type == source.String && max(it.Size, int64(len(it.Text))) > 8*maxValue:
+	case it.Type == source.String && max(it.Size, int64(len(it.Text))) > LongestSource:
 		return errors.New("the value is too long for a map, and a blob would save no memory")
 	case !it.Unread:
 		return nil

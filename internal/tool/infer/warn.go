@@ -102,7 +102,7 @@ func (s *study) warnOfMerge(c *column) {
 
 // warnOfReadings names a cell of a typed column that loses something, or that its own column does not explain.
 func (s *study) warnOfReadings(c *column) {
-	if r := c.number.grouped; r != nil && c.notIPs && !c.number.provesGrouping && s.spelling.DecimalMark == 0 {
+	if r := c.number.grouped; r != nil && !c.number.provesGrouping && s.spelling.DecimalMark == 0 {
 		s.warnf(r.at, "in column %q, %.60q is read as the number %.60s: if it is a fraction, pass --decimal; if it is text, make the field a string", c.path, r.cell, r.value)
 	}
 	if r := c.time.guessed; r != nil && !c.time.showsOrder {

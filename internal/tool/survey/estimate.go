@@ -18,8 +18,7 @@ import (
 const (
 	maxValues     = 10_000 // that are read of one pattern
 	valuesAtATime = 100
-	maxBytes      = 2 << 20 // of a key whose value is read; no entry is as long
-	leastGain     = 0.1     // below which a pattern is not worth moving
+	leastGain     = 0.1 // below which a pattern is not worth moving
 
 	// A plan is this close to the memory that the same entries take, and further off if its codebook is not the final one.
 	planMargin     = 0.10
@@ -74,7 +73,7 @@ func (s *surveyor) guess(ctx context.Context, g *group) (*infer.Guess, error) {
 	for _, k := range g.keys {
 		switch {
 		case k.redisType != p.Type:
-		case k.bytes > maxBytes:
+		case k.bytes > infer.LongestSource:
 			return nil, infer.Unsuited("some values are too long for one entry; a large HASH, SET, ZSET or LIST can be a source by itself")
 		default:
 			names = append(names, k.name)
