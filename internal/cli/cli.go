@@ -37,6 +37,7 @@ func groups() []group {
 	return []group{
 		{"Work on a schema:", []*cobra.Command{initCommand(), planCommand(), trainCommand(), generateCommand(), checkCommand()}},
 		{"Bring data in and out:", []*cobra.Command{surveyCommand(), adoptCommand(), importCommand(), exportCommand()}},
+		{"Back up:", []*cobra.Command{dumpCommand(), restoreCommand()}},
 		{"Look inside:", []*cobra.Command{lsCommand(), getCommand(), explainCommand(), doctorCommand()}},
 		{"Change a collection:", []*cobra.Command{reshardCommand(), migrateCommand(), maintainCommand(), dropCommand()}},
 	}

@@ -1,14 +1,10 @@
 package cli
 
 import (
-	"compress/gzip"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"iter"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -67,22 +63,12 @@ type exporter func(io.Writer, dynamic.EntryType, iter.Seq2[store.Entry, error]) 
 
 // exporterFor chooses the format by --json and by the file's extension.
 func (s *server) exporterFor(path string) exporter {
-	if plain, compressed := tabular.CutGzip(path); compressed {
-		return gzipped(s.exporterFor(plain))
-	}
-	extension := strings.ToLower(filepath.Ext(path))
+	plain, _ := tabular.CutGzip(path)
+	extension := strings.ToLower(filepath.Ext(plain))
 	if s.json || extension == ".jsonl" || extension == ".ndjson" {
 		return transfer.ExportJSON
 	}
 	return transfer.ExportCSV
-}
-
-func gzipped(write exporter) exporter {
-	return func(w io.Writer, entryType dynamic.EntryType, entries iter.Seq2[store.Entry, error]) (int64, error) {
-		compressor := gzip.NewWriter(w)
-		n, err := write(compressor, entryType, entries)
-		return n, errors.Join(err, compressor.Close())
-	}
 }
 
 func (s *server) export(ctx context.Context, c *dynamic.Collection, w io.Writer, write exporter) (int64, error) {
@@ -113,29 +99,13 @@ func withProgress(entries iter.Seq2[store.Entry, error], progress bar) iter.Seq2
 	}
 }
 
-// exportFile writes to a temporary file, and renames that file when it is complete.
 func (s *server) exportFile(ctx context.Context, c *dynamic.Collection, path string) error {
-	info, err := os.Stat(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	var n int64
+	err := streamFile(s.cmd, path, func(out io.Writer) (err error) {
+		n, err = s.export(ctx, c, out, s.exporterFor(path))
 		return err
-	}
-	if err == nil && !info.Mode().IsRegular() {
-		return wrongCall(s.cmd, fmt.Errorf("%s is not a regular file: leave out FILE, and redirect the output", path))
-	}
-	d, err := newDraft(file{path: path, info: info}, []byte{})
+	})
 	if err != nil {
-		return err
-	}
-	defer os.Remove(d.temp) // it is gone already if it was renamed
-	out, err := os.OpenFile(d.temp, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	n, err := s.export(ctx, c, out, s.exporterFor(path))
-	if err := errors.Join(err, out.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(d.temp, d.target); err != nil {
 		return err
 	}
 	return show(s.report, struct {

@@ -27,12 +27,23 @@ func openInput(cmd *cobra.Command, path string) (input, error) {
 	return input{name: path, reader: opened, close: func() { _ = opened.Close() }}, nil
 }
 
+// regularFile returns the file that a reader is, and its size. It reports false for a pipe or a terminal.
+func regularFile(in io.Reader) (file *os.File, size int64, ok bool) {
+	file, ok = in.(*os.File)
+	if !ok {
+		return nil, 0, false
+	}
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return nil, 0, false
+	}
+	return file, info.Size(), true
+}
+
 // interruptible makes a read that waits on a pipe or a terminal end when ctx ends.
 func interruptible(ctx context.Context, in io.Reader) io.Reader {
-	if file, ok := in.(*os.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			return in
-		}
+	if _, _, isRegular := regularFile(in); isRegular {
+		return in
 	}
 	r, w := io.Pipe()
 	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })

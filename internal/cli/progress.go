@@ -42,6 +42,12 @@ func (b bar) add(n int)          { _ = b.bar.Add(n) }
 func (b bar) set(n int64)        { _ = b.bar.Set64(n) }
 func (b bar) label(label string) { b.bar.Describe(label) }
 
+// Write counts bytes.
+func (b bar) Write(p []byte) (int, error) {
+	b.add(len(p))
+	return len(p), nil
+}
+
 // end also erases a ^C that the terminal has echoed after the bar.
 func (b bar) end() {
 	_ = b.bar.Clear()

@@ -12,12 +12,13 @@ import (
 // space and the key; its value is the record as that layout stores it.
 func (s *Store) AsideKey() string { return s.Name.Key(keyspace.Meta, "aside") }
 
+func (s *Store) asideField(m Misfit) string { return m.Layout + " " + s.KeyType.Format(m.Key) }
+
 // setAside keeps misfits whole, before the shard that lacks them is created.
 func (s *Store) setAside(ctx context.Context, v *View, misfits []Misfit) error {
 	commands := make([]*wire.Command, len(misfits))
 	for i, m := range misfits {
-		field := m.Layout + " " + s.KeyType.Format(m.Key)
-		commands[i] = setAsideScript.On(s.AsideKey(), v.Current.Deadline, field, m.Record)
+		commands[i] = setAsideScript.On(s.AsideKey(), v.Current.Deadline, s.asideField(m), m.Record)
 	}
 	return s.Client.Do(ctx, commands...)
 }

@@ -83,6 +83,11 @@
 // In both cases the write is applied exactly once, and is not lost. The tests in
 // internal/tests/linearize pause and kill movers at every such step.
 //
+// # Dumps
+//
+// A dump is the Redis keys that a store at rest would need (dump.go). A restore creates them behind a placeholder that
+// no program takes for a manifest (restore.go).
+//
 // # Caches
 //
 // Any Redis key of a cache can be evicted, so a cache can rely on no tombstone, and has a protocol of its own. It is

@@ -18,9 +18,9 @@ type Engine interface {
 type Capabilities struct {
 	// Forms are the ways in which the kind's numbered shards can be kept. The first is the kind's
 	// original form, which a generation has unless it names another. A kind that names its own keys has no
-	// form, and must have either Keys, or Clear and Inspect.
+	// form, and must have either Keys, or Clear, Inspect and Dump.
 	Forms []Form
-	// Keys takes the place of Clear, Maintain and Inspect, for a kind whose keys only a scan finds.
+	// Keys takes the place of Clear, Maintain, Inspect and Dump, for a kind whose keys only a scan finds.
 	Keys *KeyUpkeep
 
 	// Init creates the keys that must exist before a manifest does. Usually that is only the directory of
@@ -33,6 +33,8 @@ type Capabilities struct {
 	Maintain func(context.Context, *Generation) error
 	// Inspect adds the store's figures to those given. Usually they come from a walk over the shards.
 	Inspect func(context.Context, *Generation, *Stats) error
+	// Dump hands over the store's keys, as they would be at rest. Usually they are built from a walk over the shards.
+	Dump func(context.Context, *Generation, DumpTo) error
 	// Estimate turns the sum of the shards' counts into entries, and gives the capacity in entries.
 	// Usually the shards count entries, and the generation has the capacity.
 	Estimate func(g *Generation, count int64) (entries, capacity int64)

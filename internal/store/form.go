@@ -17,6 +17,7 @@ const (
 	RedisHash   = "hash"
 	RedisSet    = "set"
 	RedisList   = "list"
+	RedisZSet   = "zset"
 )
 
 // Form is one way to keep numbered shards in Redis. Each generation has one form, so a move decodes

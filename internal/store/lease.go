@@ -85,7 +85,7 @@ func (s *Store) sendLeased(ctx context.Context, v *View, commands []*wire.Comman
 	if sent.Sub(leasedAt) < renewAfter {
 		_ = s.Client.Do(ctx, commands...) // Each command has its own error.
 	} else {
-		check := s.readHead()
+		check := readHead(s.Name)
 		_ = s.Client.Do(ctx, append(slices.Clip(commands), check)...)
 		switch {
 		case check.Err != nil:

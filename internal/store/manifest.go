@@ -16,6 +16,8 @@ const (
 	headLength  = 40
 	stampLength = headLength - len(`{"format":1,"stamp":"`)
 
+	storeIDLength = 16
+
 	defaultGrace = time.Minute
 )
 

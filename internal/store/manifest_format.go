@@ -85,6 +85,9 @@ func (m *Manifest) checkReadable(key string) error {
 	if m.Format < format2 {
 		return nil
 	}
+	if slices.Contains(m.Features, restoringFeature) {
+		return errRestoring(key)
+	}
 	for _, name := range m.Features {
 		if name != "" && !slices.Contains(feature.Known, name) {
 			return fmt.Errorf("%w: %s needs the feature %.60q, which this shardgen does not know; upgrade shardgen",

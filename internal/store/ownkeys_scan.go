@@ -43,6 +43,8 @@ type keyScan struct {
 	batches map[string]*KeyBatch // by partition, for the stores that exist and have not failed
 	// failed is told why a store is left out from then on. The scan ends if it returns an error.
 	failed func(*Store, error) error
+	// mayRepeat lets a key come twice. That is rare, and to prevent it takes memory for every key.
+	mayRepeat bool
 }
 
 // newKeyScan returns a scan of every partition of a partitioned collection, and otherwise of s itself.
@@ -87,7 +89,7 @@ func (k *keyScan) run(ctx context.Context, visit func(KeyBatch) error) error {
 		switch {
 		case !ok || b == nil || tag != b.Generation.Tag:
 			return true
-		case seen.Add(key):
+		case k.mayRepeat || seen.Add(key):
 			b.Keys = append(b.Keys, key)
 		case disconnected:
 			b.recurring = append(b.recurring, key)

@@ -17,6 +17,8 @@ type KeyUpkeep struct {
 	Inspect func(context.Context, KeyBatch, *Stats) error
 	// Tidy, if not nil, deletes the keys that belong to no entry.
 	Tidy func(context.Context, KeyBatch) error
+	// Dump hands over all the keys of each entry whose first key is among some.
+	Dump func(context.Context, KeyBatch, DumpTo) error
 }
 
 // clearOwnKeys deletes the entries' first keys before their further ones, so that no entry is seen in part.

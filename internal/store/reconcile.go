@@ -56,7 +56,7 @@ func (s *Store) draft(pattern *Generation, capacity int64) *Manifest {
 	first := &Generation{Layout: pattern.Layout, Form: pattern.Form}
 	first.Geometry = s.plan(first, capacity, schemaShardSize)
 	first.Tag = firstTag(first)
-	m := &Manifest{Store: randomText(16), Current: first}
+	m := &Manifest{Store: randomText(storeIDLength), Current: first}
 	m.require(s.featuresOf(first))
 	return m
 }

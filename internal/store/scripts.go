@@ -37,4 +37,7 @@ var (
 	buryFrozenScript  = library.Script("bury_frozen_shard")
 	emptyFrozenScript = library.Script("empty_frozen_shard")
 	setAsideScript    = library.Script("set_aside")
+
+	addMembersScript = library.Script("add_members")
+	confirmScript    = library.ReadScript("confirm_key")
 )

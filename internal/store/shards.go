@@ -63,13 +63,18 @@ func (s *Store) create(ctx context.Context, g *Generation, shards []uint64, limi
 		return err
 	}
 	_, err := s.forEachShard(ctx, g, shards, func(i int, key string) *wire.Command {
-		return createScript.On(key, g.Deadline, limit == aboveMaxmemory).AddTexts(fill(i))
+		return createKey(key, g.Deadline, limit).AddTexts(fill(i))
 	})
 	if err != nil {
 		return err
 	}
 	// The replies do not tell which shards this client created, since a command whose reply is lost is sent again.
 	return s.withdrawIfLate(ctx, g, shards)
+}
+
+// createKey starts the script that creates a key unless it exists. The command that fills the key must follow.
+func createKey(key string, deadline int64, limit memoryLimit) *wire.Command {
+	return createScript.On(key, deadline, limit == aboveMaxmemory)
 }
 
 // createEmpty makes those of the shards that are absent, with nothing in them.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/shardgen/shardgen/internal/format/keyspace"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
@@ -134,7 +135,7 @@ func (s *Store) confirm(ctx context.Context, since time.Time) (*View, error) {
 		return v, nil
 	}
 	sent := time.Now()
-	head := s.readHead()
+	head := readHead(s.Name)
 	if err := s.Client.Do(ctx, head); err != nil && !wire.WrongType(err) {
 		return nil, err
 	}
@@ -145,8 +146,8 @@ func (s *Store) confirm(ctx context.Context, since time.Time) (*View, error) {
 }
 
 // readHead starts a read of the bytes that tell whether the manifest has changed.
-func (s *Store) readHead() *wire.Command {
-	return wire.Plain("getrange", s.Name.Manifest(), 0, headLength-1)
+func readHead(name keyspace.Name) *wire.Command {
+	return wire.Plain("getrange", name.Manifest(), 0, headLength-1)
 }
 
 func (s *Store) publish(m *Manifest, checked time.Time) *View {

@@ -48,7 +48,7 @@ func New(s *store.Store) Engine { return Engine{store: s} }
 
 // Capabilities declares a kind that names its own keys, and can leave orphaned chunks.
 func (e Engine) Capabilities() store.Capabilities {
-	return store.Capabilities{Keys: &store.KeyUpkeep{Inspect: e.inspect, Tidy: e.tidy}}
+	return store.Capabilities{Keys: &store.KeyUpkeep{Inspect: e.inspect, Tidy: e.tidy, Dump: e.dump}}
 }
 
 // Get returns whole values.

@@ -60,26 +60,36 @@ func (e Engine) copy(ctx context.Context, key keytype.Key, open func(size int64)
 		return 0, err
 	}
 	w := open(v.size)
+	err = h.eachChunk(ctx, v, func(_ int64, chunk []byte) error {
+		n, err := w.Write(chunk[:len(chunk)-checksumBytes])
+		written += int64(n)
+		if err != nil {
+			return fmt.Errorf("write the value: %w", err)
+		}
+		return nil
+	})
+	return written, err
+}
+
+// eachChunk shows visit the checked chunks of a version, in order and with their checksums.
+func (h head) eachChunk(ctx context.Context, v version, visit func(i int64, chunk []byte) error) error {
 	sums := xxhash.New()
 	for first := int64(0); first < v.chunks(); first += v.window() {
 		chunks, err := h.fetch(ctx, v, first)
 		if err != nil {
-			return written, err
+			return err
 		}
-		for _, chunk := range chunks {
-			end := len(chunk) - checksumBytes
-			_, _ = sums.Write(chunk[end:]) // A hash never fails to write.
-			n, err := w.Write(chunk[:end])
-			written += int64(n)
-			if err != nil {
-				return written, fmt.Errorf("write the value: %w", err)
+		for n, chunk := range chunks {
+			_, _ = sums.Write(chunk[len(chunk)-checksumBytes:]) // A hash never fails to write.
+			if err := visit(first+int64(n), chunk); err != nil {
+				return err
 			}
 		}
 	}
 	if sums.Sum64() != v.checksum {
-		return written, store.Damaged(h.key, "does not match its chunks")
+		return store.Damaged(h.key, "does not match its chunks")
 	}
-	return written, nil
+	return nil
 }
 
 // fetch returns a window of checked chunks.

@@ -39,7 +39,24 @@ func (Engine) Capabilities() store.Capabilities {
 		// so it is never counted in the client.
 		CountOnServer: func(section *store.Section) *wire.Command { return wire.Plain("pfcount", section.Key) },
 		CountInClient: func(*store.Section) (int64, error) { return 0, errors.ErrUnsupported },
+		Copy:          copyCounter,
 	}}}
+}
+
+// copyCounter checks the one shard, and takes it as it is.
+func copyCounter(_ *store.Generation, _ []uint64, sections []*store.Section) (store.Built, error) {
+	counter := new(registers)
+	if err := counter.mergeSection(sections[0]); err != nil {
+		return store.Built{}, err
+	}
+	return store.Built{Commands: [][]string{{"SETRANGE", "0", sections[0].Content[0]}}, Entries: counter.estimate()}, nil
+}
+
+func (r *registers) mergeSection(section *store.Section) error {
+	if !r.merge(section.Content[0]) {
+		return store.Damaged(section.Key, "is not a HyperLogLog")
+	}
+	return nil
 }
 
 // Get gives an error for each key, since a HyperLogLog only counts.
@@ -119,11 +136,11 @@ func merge(ctx context.Context, counters []*store.Store) (int64, error) {
 	union := new(registers)
 	for _, s := range counters {
 		for section, err := range s.Walk(ctx) {
+			if err == nil {
+				err = union.mergeSection(section)
+			}
 			if err != nil {
 				return 0, err
-			}
-			if !union.merge(section.Content[0]) {
-				return 0, store.Damaged(section.Key, "is not a HyperLogLog")
 			}
 		}
 	}

@@ -42,7 +42,7 @@ func New(s *store.Store) *Engine { return &Engine{store: s} }
 
 // Capabilities declares a kind that names its own keys.
 func (e *Engine) Capabilities() store.Capabilities {
-	return store.Capabilities{Clear: e.clear, Inspect: e.inspect}
+	return store.Capabilities{Clear: e.clear, Inspect: e.inspect, Dump: e.dump}
 }
 
 // Get gives an error for each key, since items have none.

@@ -26,6 +26,7 @@ var (
 	library      = wire.Library{lua, hashes.Lua, store.Lua}
 	setScript    = library.Script("set")
 	deleteScript = library.Script("delete")
+	dumpScript   = library.ReadScript("dump")
 )
 
 // Engine reads and writes the objects of a store.
@@ -36,7 +37,7 @@ func New(s *store.Store) Engine { return Engine{store: s} }
 
 // Capabilities declares a kind that names its own keys.
 func (e Engine) Capabilities() store.Capabilities {
-	return store.Capabilities{Keys: &store.KeyUpkeep{Inspect: e.inspect}}
+	return store.Capabilities{Keys: &store.KeyUpkeep{Inspect: e.inspect, Dump: e.dump}}
 }
 
 // Get returns whole objects.
