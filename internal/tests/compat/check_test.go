@@ -18,8 +18,8 @@ type table[K comparable, V any] interface {
 	All(ctx context.Context) iter.Seq2[shard.Entry[K, V], error]
 }
 
-type movable[V any] interface {
-	table[uint32, V]
+type movable[K comparable, V any] interface {
+	table[K, V]
 	Stats(ctx context.Context) (shard.Stats, error)
 	Migrate(ctx context.Context, opts ...shard.MoveOption) error
 	Maintain(ctx context.Context, opts ...shard.MoveOption) error

@@ -6,12 +6,13 @@
 //   - older is the same for the layouts from which app migrates.
 //   - store.txt is every key and byte that those two packages wrote to a server.
 //   - entries.txt is what the command line reads from that store.
+//   - dumps, in v2, is what shardgen dump wrote for the collections of both versions' stores.
 //
 // These files never change. The go command's "./..." and package golden pass over testdata, and
 // TestFilesAreUnchanged holds their checksums. When a test here fails, the change has broken
 // someone's stored data or committed code: fix the change.
 //
-// The bucket format is frozen as literals, in v2_buckets_values_test.go. They fix the bytes and the place of an
+// The bucket format is also frozen as literals, in v2_buckets_values_test.go. They fix the bytes and the place of an
 // entry in a given geometry, and leave the choice of a new store's geometry free.
 //
 // # Running together with a release
@@ -39,11 +40,12 @@
 // A release that adds a kind or a field type, or raises the format of the manifest, the lock or the
 // generated code, adds a folder and leaves the others alone:
 //
-//  1. Write testdata/v2/app/app.yaml with what is new, and run shardgen generate on it.
-//  2. Write v2_*_test.go after the model of v1's: a function that fills a store, and literal values.
-//  3. Run the test that fills it with -record=testdata/v2/store.txt. The flag only creates a file.
-//  4. Read that file against docs/storage.md, and add the checksums that TestFilesAreUnchanged prints.
+//  1. Write testdata/v3/app/app.yaml with what is new, and run shardgen generate on it.
+//  2. Write v3_*_test.go after the model of v2's: a function that fills a store, and literal values.
+//  3. Run the test that fills it with -record=testdata/v3/store.txt, and likewise record entries.txt. The flag only
+//     creates a file.
+//  4. Read those files against docs/storage.md, and add the checksums that TestFilesAreUnchanged prints.
 //
-// Only the test that today's runtime writes v1's bytes may then be narrowed, to the collections whose
-// form has stayed. Those that read v1 and write to it stay for good.
+// Only the tests that today's runtime writes an earlier version's bytes may then be narrowed, to the collections
+// whose form has stayed. Those that read a version and write to it stay for good.
 package compat

@@ -1,133 +1,175 @@
 package compat
 
 import (
-	"flag"
+	"bytes"
+	"context"
+	"errors"
 	"fmt"
-	"maps"
+	"io"
 	"os"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
+
+	"github.com/shardgen/shardgen/internal/format/convert"
+	"github.com/shardgen/shardgen/internal/format/keyspace"
+	"github.com/shardgen/shardgen/internal/format/kind"
+	"github.com/shardgen/shardgen/internal/store"
+	"github.com/shardgen/shardgen/internal/testkit/redistest"
+	"github.com/shardgen/shardgen/internal/tool/dump"
+	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/wire"
 )
 
-var record = flag.String("record", "", "create this `file`, which must not exist, from the store that the test fills")
-
-// A dump is the whole content of a server. As text it is the line "recorded TIME", and then for each
-// key a line with its type, name and expiry, and an indented line for each of its items. Times are in
-// Unix milliseconds, and bytes are quoted as in Go.
-type dump struct {
-	recorded int64
-	keys     []key
-}
-
-type key struct {
-	kind, name string
-	expires    int64      // -1 for never
-	items      [][]string // a hash's field and value, a zset's score and member, or else one text
-}
-
-func takeDump(t *testing.T, rdb *redis.Client) dump {
+func restore(t *testing.T, rdb redis.UniversalClient, place dynamic.Place, file []byte) {
 	t.Helper()
-	ctx := t.Context()
-	d := dump{recorded: got(rdb.Time(ctx).Result()).in(t).UnixMilli()}
-	for _, name := range slices.Sorted(slices.Values(got(rdb.Keys(ctx, "*").Result()).in(t))) {
-		k := key{kind: got(rdb.Type(ctx, name).Result()).in(t), name: name}
-		k.expires = got(rdb.Do(ctx, "pexpiretime", name).Int64()).in(t)
-		var texts []string
-		switch k.kind {
-		case "string":
-			texts = []string{got(rdb.Get(ctx, name).Result()).in(t)}
-		case "list":
-			texts = got(rdb.LRange(ctx, name, 0, -1).Result()).in(t)
-		case "set":
-			texts = slices.Sorted(slices.Values(got(rdb.SMembers(ctx, name).Result()).in(t)))
-		case "hash":
-			fields := got(rdb.HGetAll(ctx, name).Result()).in(t)
-			for _, field := range slices.Sorted(maps.Keys(fields)) {
-				k.items = append(k.items, []string{field, fields[field]})
-			}
-		case "zset":
-			for _, z := range got(rdb.ZRangeWithScores(ctx, name, 0, -1).Result()).in(t) {
-				// Servers differ in whether they keep -0, which the sum makes 0.
-				k.items = append(k.items, []string{strconv.FormatFloat(z.Score+0, 'f', -1, 64), fmt.Sprint(z.Member)})
-			}
-		default:
-			t.Fatalf("%s is a %s, which a dump cannot hold", name, k.kind)
-		}
-		k.items = slices.AppendSeq(k.items, slices.Chunk(texts, 1))
-		d.keys = append(d.keys, k)
-	}
-	return d
+	source := func(string) (io.Reader, error) { return bytes.NewReader(file), nil }
+	got(dump.Restore(t.Context(), wire.Wrap(rdb), place, source)).in(t)
 }
 
-// load writes the keys with plain commands, and none of the runtime's code.
-func (d dump) load(t *testing.T, rdb redis.UniversalClient) {
-	t.Helper()
-	commands := map[string]string{"string": "set", "list": "rpush", "set": "sadd", "hash": "hset", "zset": "zadd"}
-	pipe := rdb.Pipeline()
-	for _, k := range d.keys {
-		args := []any{commands[k.kind], k.name}
-		for _, text := range slices.Concat(k.items...) {
-			args = append(args, text)
-		}
-		pipe.Do(t.Context(), args...)
-		if k.expires >= 0 {
-			pipe.Do(t.Context(), "pexpireat", k.name, k.expires)
-		}
+// The folder dumps has a file for each collection of both frozen stores that is in no namespace, except for the cache.
+func TestFrozenDumpsAreRestored(t *testing.T) {
+	for version, checks := range map[string]map[string]func(space){"v1": v1Checks, "v2": v2Checks} {
+		t.Run(version, func(t *testing.T) {
+			rdb := redistest.Start(t).Client()
+			for _, path := range got(filepath.Glob("testdata/v2/dumps/" + version + "-*.dump")).in(t) {
+				prefix := strings.TrimSuffix(strings.TrimPrefix(filepath.Base(path), version+"-"), ".dump")
+				restore(t, rdb, dynamic.Place{Namespace: "restored", Prefix: prefix}, got(os.ReadFile(path)).in(t))
+			}
+			for name, check := range checks {
+				t.Run(name, func(t *testing.T) { check(space{t, rdb, "restored"}) })
+			}
+		})
 	}
-	got(pipe.Exec(t.Context())).in(t)
 }
 
-func (d dump) String() string {
-	var text strings.Builder
-	fmt.Fprintln(&text, "recorded", d.recorded)
-	for _, k := range d.keys {
-		fmt.Fprintf(&text, "\n%s %q %d\n", k.kind, k.name, k.expires)
-		for _, item := range k.items {
-			quoted := make([]string, len(item))
-			for i, word := range item {
-				quoted[i] = fmt.Sprintf("%+q", word)
-				if strings.HasPrefix(word, `{"`) {
-					quoted[i] = fmt.Sprintf("%#q", word)
+// The frozen stores have every kind, and stores that are in each state of a move.
+func TestADumpOfEachKindGoesToTheClusterAndBack(t *testing.T) {
+	t.Parallel()
+	cluster := redistest.StartCluster(t).Client()
+	redistest.EachReal(t, func(t *testing.T, server redis.UniversalClient) {
+		kinds := map[string]bool{}
+		for _, storePath := range []string{v1Store, v2Store} {
+			flush(t, server)
+			flush(t, cluster)
+			readSnapshot(t, storePath).load(t, server)
+			for _, place := range got(dynamic.List(t.Context(), wire.Wrap(server))).in(t) {
+				if c := openStored(t, server, place); checkRoundTrip(t, c, place, server, cluster) {
+					kinds[string(c.Kind)] = true
 				}
 			}
-			fmt.Fprintf(&text, "\t%s\n", strings.Join(quoted, " "))
 		}
-	}
-	return text.String()
-}
-
-func readDump(t *testing.T, path string) (d dump) {
-	t.Helper()
-	blocks := strings.Split(strings.TrimSpace(readFile(t, path)), "\n\n")
-	got(fmt.Sscanf(blocks[0], "recorded %d", &d.recorded)).in(t)
-	for _, block := range blocks[1:] {
-		var k key
-		lines := strings.Split(block, "\n\t")
-		got(fmt.Sscanf(lines[0], "%s %q %d", &k.kind, &k.name, &k.expires)).in(t)
-		for _, line := range lines[1:] {
-			var item []string
-			for line != "" {
-				quoted := got(strconv.QuotedPrefix(line)).in(t)
-				item = append(item, got(strconv.Unquote(quoted)).in(t))
-				line = strings.TrimPrefix(line[len(quoted):], " ")
+		for _, name := range kind.Names() {
+			if kinds[name] == kind.Of(name).Evicts {
+				t.Errorf("a %s was dumped: %t", name, kinds[name])
 			}
-			k.items = append(k.items, item)
 		}
-		d.keys = append(d.keys, k)
-	}
-	return d
+	})
 }
 
-// saveIfAsked serves the flag -record.
-func (d dump) saveIfAsked(t *testing.T) {
-	t.Helper()
-	if *record != "" {
-		file := got(os.OpenFile(*record, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)).in(t)
-		got(file.WriteString(d.String())).in(t)
-		must(t, file.Close())
+func flush(t *testing.T, rdb redis.UniversalClient) {
+	must(t, redistest.EachMaster(t.Context(), rdb, func(ctx context.Context, master *redis.Client) error {
+		return master.FlushAll(ctx).Err()
+	}))
+}
+
+// checkRoundTrip reports false for a collection that is rightly refused.
+func checkRoundTrip(t *testing.T, c *dynamic.Collection, place dynamic.Place, server, cluster redis.UniversalClient) bool {
+	ctx := t.Context()
+	var file bytes.Buffer
+	dumped, err := dump.Write(ctx, c.Store, &file)
+	byHand := place == dynamic.Place{Namespace: moving, Prefix: "places"}
+	switch {
+	case kind.Of(c.Kind).Evicts:
+		wantError(t, err, errors.ErrUnsupported)
+		return false
+	case byHand:
+		wantError(t, err, convert.ErrNeedsApplication)
+		return false
+	}
+	must(t, err)
+	want := contentsOf(t, c, server)
+	stats := got(c.Stats(ctx)).in(t)
+	same(t, dumped, store.Dumped{Entries: stats.Entries, Partitions: stats.Partitions})
+
+	there := dynamic.Place{Namespace: "{there} " + place.Namespace, Prefix: place.Prefix + " copy"}
+	restore(t, cluster, there, file.Bytes())
+	same(t, contentsOf(t, openStored(t, cluster, there), cluster), want)
+
+	file.Reset()
+	got(dump.Write(ctx, openStored(t, cluster, there).Store, &file)).in(t)
+	back := dynamic.Place{Namespace: "back " + place.Namespace, Prefix: place.Prefix}
+	restore(t, server, back, file.Bytes())
+	restored := openStored(t, server, back)
+	same(t, contentsOf(t, restored, server), want)
+	same(t, got(restored.Stats(ctx)).in(t).Moving, false)
+	return true
+}
+
+// contentsOf lists a collection's layout and figures, and each partition, entry and deadline.
+func contentsOf(t *testing.T, c *dynamic.Collection, rdb redis.UniversalClient) []string {
+	ctx := t.Context()
+	expiry := func(key string) int64 { return got(rdb.Do(ctx, "pexpiretime", key).Int64()).in(t) }
+	stats := got(c.Stats(ctx)).in(t)
+	lines := []string{fmt.Sprintf("%s %s: %d of %d, and %d set aside", c.LayoutID, stats.Storage, stats.Entries, stats.Capacity, stats.SetAside)}
+
+	parts := []*dynamic.Collection{c}
+	if c.Partitioned() {
+		parts = nil
+		for _, partition := range got(c.Partitions(ctx)).in(t) {
+			parts = append(parts, c.In(partition))
+		}
+	}
+	for _, part := range parts {
+		until := expiry(part.Name.Manifest())
+		lines = append(lines, fmt.Sprintf("partition %q until %d\n%s", part.Name.Partition(), until, describe(t, part)))
+		lines = append(lines, deadlinesOf(t, part, expiry)...)
+		for _, key := range got(redistest.Keys(ctx, rdb)).in(t) {
+			if name, _, _, ok := c.Name.Split(key); ok && until > 0 && name == part.Name.Partition() && expiry(key) != until {
+				t.Errorf("%s does not expire with its partition", key)
+			}
+		}
+	}
+	return lines
+}
+
+// deadlinesOf lists the deadline of each entry that has one.
+func deadlinesOf(t *testing.T, c *dynamic.Collection, expiry func(key string) int64) (lines []string) {
+	traits := kind.Of(c.Kind)
+	if traits.Expiry == kind.NoExpiry {
+		return nil
+	}
+	tag := got(c.View(t.Context())).in(t).Current.Tag
+	for _, e := range collect(t, c.All(t.Context())) {
+		text := c.KeyType.Format(e.Key)
+		if traits.Expiry == kind.KeyExpiry {
+			e.Deadline = expiry(c.Name.Key(tag, keyspace.Escape(text)))
+		}
+		lines = append(lines, fmt.Sprintf("%q until %d", text, e.Deadline))
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+func TestARestoredStoreHasTheLowestFormat(t *testing.T) {
+	rdb := redistest.Start(t).Client()
+	readSnapshot(t, v2Store).load(t, rdb)
+	client := got(wire.New(wire.Wrap(rdb))).in(t)
+	for place, want := range map[dynamic.Place]string{
+		{Namespace: onHashes, Prefix: "counts"}:  "1 []", // Its source has had buckets.
+		{Namespace: toHashes, Prefix: "counts"}:  "1 []",
+		{Namespace: unmigrated, Prefix: "notes"}: "1 []",
+		{Namespace: toBuckets, Prefix: "notes"}:  "2 [buckets codebook]",
+		{Prefix: "caps"}:                         "2 [buckets key:composite]",
+	} {
+		var file bytes.Buffer
+		got(dump.Write(t.Context(), openStored(t, rdb, place).Store, &file)).in(t)
+		place.Prefix += "2"
+		restore(t, rdb, place, file.Bytes())
+		m := got(store.ReadManifest(t.Context(), client, keyspace.Collection(place.Namespace, place.Prefix))).in(t)
+		same(t, fmt.Sprint(m.Format, m.Features), want)
 	}
 }

@@ -17,15 +17,15 @@ import (
 func TestV1IsWhatTodayWrites(t *testing.T) {
 	srv := redistest.Start(t)
 	fillV1(t, srv)
-	today := takeDump(t, srv.Client())
-	today.saveIfAsked(t)
-	same(t, steady(t, withoutGuards(today)), steady(t, withoutGuards(readDump(t, v1Store))))
+	today := takeSnapshot(t, srv.Client())
+	saveIfAsked(t, today.String())
+	same(t, steady(t, withoutGuards(today)), steady(t, withoutGuards(readSnapshot(t, v1Store))))
 }
 
 // withoutGuards removes the one way in which two finished moves may differ. For an absent old shard, the
 // first release leaves a tombstone and empty successors, and today's leaves a guard and no successors.
 // Package linearize shows that the first release works beside both.
-func withoutGuards(d dump) dump {
+func withoutGuards(d snapshot) snapshot {
 	finished := func(k key) bool {
 		return strings.HasPrefix(k.name, "migrated:accounts:") || strings.HasPrefix(k.name, "resharded:accounts:")
 	}
@@ -39,23 +39,24 @@ func withoutGuards(d dump) dump {
 }
 
 var (
-	movedTag  = regexp.MustCompile(`"tag":"(\w+)"[^{}]*"number":(\d+)`)
-	byChance  = regexp.MustCompile(`"(stamp|store|revision|since)":"?\w+"?`)
-	blobHead  = regexp.MustCompile(`^(\w+) (\d+) (\d+ \d+) \w+$`)
-	blobLeaf  = regexp.MustCompile(`^(files|drafts)::.*,\d+$`)
-	rankState = regexp.MustCompile(`^([rb][wc])\w{12}$`)
+	movedTag     = regexp.MustCompile(`"tag":"(\w+)"[^{}]*"number":(\d+)`)
+	byChance     = regexp.MustCompile(`"(stamp|store|revision|since)":"?\w+"?`)
+	blobHead     = regexp.MustCompile(`^(\w+) (\d+) (\d+ \d+) \w+$`)
+	blobLeaf     = regexp.MustCompile(`^(files|drafts)::.*,\d+$`)
+	bucketMarker = regexp.MustCompile(`^\d+:`)
+	rankState    = regexp.MustCompile(`^([rb][wc])\w{12}$`)
 )
 
-// steady returns a dump's keys as text, without what differs between two runs. What is random is
+// steady returns a snapshot's keys as text, without what differs between two runs. What is random is
 // blanked, and a deadline that counts from the write becomes a number of days. Reading the frozen
 // store holds those parts to their meaning.
-func steady(t *testing.T, d dump) []string {
+func steady(t *testing.T, d snapshot) []string {
 	days := func(ms int64) int64 { return int64(math.Round(float64(ms-d.recorded) / 86_400_000)) }
 	number := func(text string) int64 { return got(strconv.ParseInt(text, 10, 64)).in(t) }
 	var random []string // pairs of a random name and what stands for it
 	for i := range d.keys {
 		k := &d.keys[i]
-		if k.expires > 0 && !strings.HasPrefix(k.name, "visitors:") {
+		if k.expires > 0 && !strings.HasPrefix(k.name, "visitors:") && !strings.HasPrefix(k.name, "caps:") {
 			k.expires = days(k.expires)
 		}
 		for _, item := range k.items {
@@ -79,11 +80,13 @@ func steady(t *testing.T, d dump) []string {
 				}
 			case blobLeaf.MatchString(k.name):
 				*last = (*last)[:len(*last)-8] // the checksum depends on the version's id
+			case bucketMarker.MatchString(*last) && len(*last) == strings.Index(*last, ":")+1+8:
+				*last = (*last)[:len(*last)-8] // the stamp
 			case item[0] == "-Inf":
 				*last = rankState.ReplaceAllString(*last, "$1")
 			}
 		}
 	}
-	text := strings.NewReplacer(random...).Replace(dump{keys: d.keys}.String())
+	text := strings.NewReplacer(random...).Replace(snapshot{keys: d.keys}.String())
 	return slices.Sorted(strings.SplitSeq(strings.TrimSpace(text), "\n\n"))
 }

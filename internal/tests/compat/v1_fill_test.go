@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/redis/go-redis/v9"
 
+	"github.com/shardgen/shardgen/internal/format/keyspace"
 	"github.com/shardgen/shardgen/internal/testkit/redistest"
 	"github.com/shardgen/shardgen/internal/tests/compat/testdata/v1/app"
 	"github.com/shardgen/shardgen/internal/tests/compat/testdata/v1/older"
@@ -135,33 +137,35 @@ func fillV1(t *testing.T, srv *redistest.Server) {
 	fillOlder(s)
 	fillNumbers(s)
 	slow := shard.RateLimit(1000) // one shard a step
-	interrupt(t, srv, "accounts", func(ctx context.Context, s space) error {
+	interrupt(t, srv, moving, "accounts", func(ctx context.Context, s space) error {
 		return open(s, app.OpenAccounts, app.AccountsV2).Migrate(ctx, slow)
 	})
-	interrupt(t, srv, "places", func(ctx context.Context, s space) error {
+	interrupt(t, srv, moving, "places", func(ctx context.Context, s space) error {
 		return open(s, app.OpenPlaces, app.PlacesV2).Migrate(ctx, slow)
 	})
-	interrupt(t, srv, "numbers", func(ctx context.Context, s space) error {
+	interrupt(t, srv, moving, "numbers", func(ctx context.Context, s space) error {
 		return open(s, app.OpenNumbers, app.NumbersV1).Reshard(ctx, slow, shard.Capacity(16))
 	})
 }
 
 // interrupt stops a move as soon as it has live, frozen and buried shards, which are of three types.
-func interrupt(t *testing.T, srv *redistest.Server, prefix string, move func(context.Context, space) error) {
+func interrupt(t *testing.T, srv *redistest.Server, namespace, prefix string, move func(context.Context, space) error) {
 	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	watcher, mover := srv.Client(), srv.Client()
+	manifest := got(watcher.Get(ctx, keyspace.Collection(namespace, prefix).Manifest()).Result()).in(t)
+	oldTag := regexp.MustCompile(`"tag":"(\w+)"`).FindStringSubmatch(manifest)[1]
 	mover.AddHook(afterEach(func() {
 		types := map[string]bool{}
-		for _, name := range watcher.Keys(ctx, moving+":"+prefix+"::*:[0-9]*").Val() {
+		for _, name := range watcher.Keys(ctx, keyspace.Escape(namespace)+":"+prefix+"::"+oldTag+":[0-9]*").Val() {
 			types[watcher.Type(ctx, name).Val()] = true
 		}
 		if len(types) == 3 {
 			cancel()
 		}
 	}))
-	if err := move(ctx, space{t, mover, moving}); !errors.Is(err, context.Canceled) {
+	if err := move(ctx, space{t, mover, namespace}); !errors.Is(err, context.Canceled) {
 		t.Fatalf("the move of %s was not caught half way: %v", prefix, err)
 	}
 }

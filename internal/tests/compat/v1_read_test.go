@@ -15,18 +15,22 @@ import (
 	"github.com/shardgen/shardgen/runtime/shard"
 )
 
+// v1Checks read all of the frozen store except for its moves, and write to it.
+var v1Checks = map[string]func(space){
+	"maps": checkMaps, "members": checkMembers, "bitmap": checkBitmap, "blobs": checkBlobs,
+	"object": checkObject, "rankings": checkRankings, "list": checkList, "hll": checkHLL,
+}
+
 func TestV1IsReadWholeAndWrittenTo(t *testing.T) {
 	redistest.Each(t, func(t *testing.T, rdb redis.UniversalClient) {
-		readDump(t, v1Store).load(t, rdb)
+		readSnapshot(t, v1Store).load(t, rdb)
 		embedded := strings.HasSuffix(t.Name(), "/shardtest")
-		for name, check := range map[string]func(space){
-			"maps": checkMaps, "members": checkMembers, "bitmap": checkBitmap, "blobs": checkBlobs,
-			"object": checkObject, "rankings": checkRankings, "list": checkList, "moves": checkMoves, "hll": checkHLL,
-		} {
+		for name, check := range v1Checks {
 			if name != "hll" || !embedded { // which has a HyperLogLog of another format
 				t.Run(name, func(t *testing.T) { check(space{t: t, rdb: rdb}) })
 			}
 		}
+		t.Run("moves", func(t *testing.T) { checkMoves(space{t: t, rdb: rdb}) })
 	})
 }
 
@@ -173,7 +177,7 @@ func checkMoves(s space) {
 }
 
 // checkAcrossMove reads and writes a store as it was left, and again once it is at rest in layout 2.
-func checkAcrossMove[V any](s space, r movable[V], want map[uint32]V, key uint32, value V) {
+func checkAcrossMove[V any](s space, r movable[uint32, V], want map[uint32]V, key uint32, value V) {
 	t := s.t
 	ctx := t.Context()
 	t.Helper()
