@@ -168,5 +168,23 @@ func TestTheManualsWriterCanRunTheCommands(t *testing.T) {
 	}
 	s.expect(false, "Could not check", "doctor")
 	s.run("export", "users")
+	file := filepath.Join(t.TempDir(), "users.dump")
+	s.run("dump", "users", file)
 	s.run("drop", "users", "--yes")
+	s.expect(true, `users +map v2 +3 `, "restore", "users", file)
+}
+
+func TestTheManualsReaderCanDump(t *testing.T) {
+	t.Parallel()
+	page, err := os.ReadFile("../../docs/servers.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	line := regexp.MustCompile("\nACL SETUSER reader on >PASSWORD ([^\n]*)").FindSubmatch(page)
+	if line == nil {
+		t.Fatal("the manual has no rules for a reader")
+	}
+	s := startRestricted(t, false)
+	s.setACL(strings.Fields("reset on nopass " + strings.ReplaceAll(string(line[1]), "cities", "users"))...)
+	s.expect(true, "Entries: 3", "dump", "users", filepath.Join(t.TempDir(), "users.dump"))
 }
