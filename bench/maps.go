@@ -26,7 +26,8 @@ func mapSuite(c config) *suite {
 		{name: raw, open: rawMaps(large)},
 		{name: onHashes, open: generatedMaps(large)},
 		{name: onBuckets, open: mapOf(data.OpenBucketCities, data.BucketCitiesV1, sameID)()},
-		{name: autoPipelined, open: generatedMaps(large, shard.WithAutoPipeline()), guest: onHashes},
+		{name: pipelinedHashes, open: generatedMaps(large, shard.WithAutoPipeline()), guest: onHashes},
+		{name: pipelinedBuckets, open: mapOf(data.OpenBucketCities, data.BucketCitiesV1, sameID)(shard.WithAutoPipeline()), guest: onBuckets},
 	}}
 	return f.suite("maps", "%d cities, each with a name, a region and a country",
 		f.setMany("SetMany", size), f.getMany("GetMany"), f.get(), f.set(), f.concurrentGet())

@@ -41,7 +41,28 @@ func bloomSuite(c config) *suite {
 			return generatedMembers{seen}, err
 		}},
 	}}
-	return f.suite("Bloom filters", "%d integers in a Bloom filter, at 1%% error", f.setMany("AddMany", size), f.getMany("HasMany"))
+	return f.suite("Bloom filters", "%d integers in a Bloom filter, at 1%% error",
+		f.setMany("AddMany", size), shortAddMany(f), f.getMany("HasMany"))
+}
+
+// shortAddMany adds keys to an empty filter, so few at a time that each of its shards gets only a handful.
+func shortAddMany(f *field[bool]) work {
+	const keysACall = 100
+	n := f.config.scaled(batchKeys)
+	return work{name: "Short AddMany", rounds: brief, hidden: true, attempt: func(ctx context.Context, who string) (cost sample, err error) {
+		err = f.fill(ctx, f.entrant(who), n, func(s store[bool]) (err error) {
+			cost, err = timed(ctx, n, func() error {
+				for ids := range chunks(f.first(n), keysACall) {
+					if err := s.SetMany(ctx, f.entries(ids)); err != nil {
+						return err
+					}
+				}
+				return nil
+			})
+			return err
+		})
+		return cost, err
+	}}
 }
 
 type generatedMembers struct {

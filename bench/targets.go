@@ -11,7 +11,6 @@ const (
 	shardgen      = "shardgen"
 	onBuckets     = "shardgen, buckets"
 	onHashes      = "shardgen, hashes"
-	autoPipelined = "shardgen with WithAutoPipeline"
 	keyEach       = "a key each, JSON"
 	plainKeys     = "a key each"
 	oneHash       = "one HASH, JSON"
@@ -32,6 +31,10 @@ const (
 	importCommand = "import of the whole file"
 	bareScript    = "a key each, read by a script"
 	aTenth        = "a tenth of the schema"
+
+	autoPipelined    = "shardgen with WithAutoPipeline"
+	pipelinedHashes  = "shardgen, hashes, WithAutoPipeline"
+	pipelinedBuckets = "shardgen, buckets, WithAutoPipeline"
 )
 
 // A target is a promise about two contenders in one work.
@@ -61,9 +64,13 @@ var targets = []target{
 	{"Hashes GetMany", "maps", "GetMany", onHashes, byHand, speed(2)},
 	{"Array GetMany", "arrays", "GetMany", shardgen, byHand, speed(2.2)},
 	{"Array SetMany", "arrays", "SetMany", shardgen, byHand, speed(20)},
+	{"Array SetMany", "arrays", "SetMany", shardgen, raw, speed(0.5)},
 	{"Array CountBy", "arrays", "CountBy", shardgen, byHand, speed(15)},
 	{"Array CountBy", "arrays", "CountBy", shardgen, bareGets, speed(0.6)},
-	{"64 goroutines, WithAutoPipeline", "maps", "Concurrent Get", autoPipelined, raw, speed(2.5)},
+	{"64 goroutines, hashes", "maps", "Concurrent Get", pipelinedHashes, raw, speedWithin(3, 12)},
+	{"64 goroutines, buckets", "maps", "Concurrent Get", pipelinedBuckets, raw, speedWithin(3, 12)},
+	{"Bloom AddMany", "Bloom filters", "AddMany", shardgen, oneKey, speed(0.8)},
+	{"Bloom AddMany, 100 keys a call", "Bloom filters", "Short AddMany", shardgen, oneKey, speed(0.8)},
 	{"Bloom HasMany", "Bloom filters", "HasMany", shardgen, oneKey, speed(3)},
 	{"Codec encode", "codecs", "Encode", shardgen, stdJSON, speed(10)},
 	{"Codec encode", "codecs", "Encode", shardgen, protobuf, aheadWithoutAllocating},
@@ -89,6 +96,15 @@ func speed(atLeast float64) goal {
 	return func(t timings, ours, baseline string) (string, string, bool) {
 		ratio := t.speedup(ours, baseline)
 		return fmt.Sprintf("%.2f", ratio), fmt.Sprint(atLeast), ratio >= atLeast
+	}
+}
+
+// speedWithin also limits the allocations of each call.
+func speedWithin(atLeast, allocations float64) goal {
+	return func(t timings, ours, baseline string) (string, string, bool) {
+		ratio, want, holds := speed(atLeast)(t, ours, baseline)
+		allocs := t.allocs(ours).median()
+		return fmt.Sprintf("%s, %.0f allocations", ratio, allocs), fmt.Sprintf("%s, at most %.0f", want, allocations), holds && allocs <= allocations
 	}
 }
 

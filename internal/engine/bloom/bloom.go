@@ -80,7 +80,7 @@ func (e Engine) Insert(ctx context.Context, keys []keytype.Key) ([]bool, store.F
 		return make([]bool, len(keys)), store.FailAll(len(keys), err)
 	}
 	blocks, pattern := e.place(v.Current, keys)
-	return ranges.SetBits(ctx, e.store, blocks, route.FirstOfEach(keys), pattern)
+	return ranges.SetBits(ctx, e.store, v.Current, blocks, route.FirstOfEach(keys), pattern)
 }
 
 // Has reports for each key whether it may have been added.

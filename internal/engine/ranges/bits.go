@@ -58,25 +58,30 @@ func TestBits(ctx context.Context, s *store.Store, keys []keytype.Key, pattern P
 	return set, p.read(ctx, s, &store.Op{Keys: keys})
 }
 
-// SetBits sets the bits of some items, and reports for each whether any was not set before.
-func SetBits(ctx context.Context, s *store.Store, keys []keytype.Key, items []int, pattern Pattern) ([]bool, store.Failures) {
+// SetBits sets the bits of some items, and reports for each whether any was not set before. Each key is the first id of
+// a block of [route.BlockBits] ids, which holds all its item's bits.
+func SetBits(ctx context.Context, s *store.Store, g *store.Generation, keys []keytype.Key, items []int, pattern Pattern,
+) ([]bool, store.Failures) {
 	changed := make([]bool, len(keys))
-	return changed, s.Write(ctx, &store.Op{
-		Keys: keys, Items: items, Limit: setLimit / pattern.Size, Creates: true,
+	var failures store.Failures
+	if len(items) >= leastBulk && s.Writable() == nil {
+		bulk := &bulkSet{store: s, keys: keys, pattern: pattern, changed: changed, failures: store.Failures{}}
+		bulk.run(ctx, g, items)
+		items, failures = bulk.rest, bulk.failures
+		if len(items) == 0 {
+			return changed, failures
+		}
+	}
+	return changed, failures.Join(s.Write(ctx, &store.Op{
+		Keys: keys, Items: items, Limit: setLimit / pattern.Size, Creates: true, Reply: store.Flags(changed),
 		Command: func(b store.Batch) *wire.Command {
-			command := oneBit.call(bitfieldScript, b).Grow(4 * pattern.Size * len(b.Items))
+			command := oneBit.call(setBitsScript, b).Grow(1 + pattern.Size*len(b.Items)).Add(pattern.Size)
 			for _, id := range pattern.idsOf(b) {
-				command.Add("set", "u1", index(b, id), "1")
+				command.Add(index(b, id))
 			}
 			return command
 		},
-		Reply: func(b store.Batch, reply *wire.Command) error {
-			for n, item := range b.Items {
-				changed[item] = !allSet(reply, n*pattern.Size, pattern.Size)
-			}
-			return nil
-		},
-	})
+	}))
 }
 
 // allSet reports whether n elements of a BITFIELD's reply are all 1.

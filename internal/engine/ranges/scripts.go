@@ -20,5 +20,6 @@ var (
 	addScript       = library.Script("add")
 	putFieldScript  = library.Script("put_field")
 	bitfieldScript  = library.Script("bitfield")
+	setBitsScript   = library.Script("set_bits")
 	countBitsScript = library.ReadScript("count_bits")
 )

@@ -10,8 +10,11 @@ import (
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
-// batchLimit keeps a command of scattered records near a millisecond.
-const batchLimit = 1024
+// These keep a command of scattered records near a millisecond.
+const (
+	batchLimit = 1024
+	swapLimit  = batchLimit / 4
+)
 
 // Put stores records. Of a key that repeats, the last one counts.
 func (t Table) Put(ctx context.Context, keys []keytype.Key, records [][]byte) store.Failures {
@@ -55,7 +58,7 @@ func consecutive(keys []keytype.Key) bool {
 func (t Table) Swap(ctx context.Context, keys []keytype.Key, swap store.Swap) ([]bool, store.Failures) {
 	swapped := make([]bool, len(keys))
 	return swapped, t.store.Write(ctx, &store.Op{
-		Keys: keys, Limit: batchLimit / 4, Creates: true, Layout: swap.Layout, Reply: store.Flags(swapped),
+		Keys: keys, Limit: swapLimit, Creates: true, Layout: swap.Layout, Reply: store.Flags(swapped),
 		Command: func(b store.Batch) *wire.Command {
 			command := t.width(b.Gen).call(swapScript, b).Grow(3 * len(b.Items))
 			for _, item := range b.Items {
