@@ -15,7 +15,8 @@ import (
 // probeWait is how long after a probe began a caller still waits for it.
 const probeWait = 50 * time.Millisecond
 
-var errSlow = errors.New("the server has not answered in half the time until the caller's deadline")
+// ErrSlow is the error of a claim that [Cache.Promptly] has given up.
+var ErrSlow = errors.New("the server has not answered in half the time until the caller's deadline")
 
 // outage keeps callers from each waiting for the client's timeouts while a server is out of reach. After one has failed,
 // the others send nothing until a probe in the background has repeated that lookup.
@@ -116,6 +117,6 @@ func (c *Cache) Promptly(ctx context.Context, keys []keytype.Key, claim func(con
 	case ctx.Err() != nil:
 		return ctx.Err()
 	}
-	c.outage.cause.CompareAndSwap(nil, &failure{keys[0], errSlow})
-	return errSlow
+	c.outage.cause.CompareAndSwap(nil, &failure{keys[0], ErrSlow})
+	return ErrSlow
 }

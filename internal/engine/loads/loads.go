@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/shardgen/shardgen/internal/format/fault"
 	"github.com/shardgen/shardgen/internal/format/keytype"
 	"github.com/shardgen/shardgen/internal/store"
 )
@@ -20,10 +21,10 @@ import (
 // loader that hangs holds up its key for no longer than this.
 const Patience = 30 * time.Second
 
-var (
-	errExited   = errors.New("the loader ended its goroutine without returning")
-	errSlowFill = errors.New("the server has not yet confirmed that it stored the loaded value")
-)
+var errExited = errors.New("the loader ended its goroutine without returning")
+
+// ErrSlowFill is the error of a fill that a caller has stopped waiting for.
+var ErrSlowFill = errors.New("the server has not yet confirmed that it stored the loaded value")
 
 // Group is the loads of one cache, whose results are of type R. The zero value is ready for use.
 type Group[R any] struct {
@@ -207,7 +208,7 @@ func (l *load[R]) run(ctx context.Context, items []int, loader Loader[R]) (fill 
 	defer close(l.loaded)
 	defer func() {
 		if cause := recover(); cause != nil {
-			l.err = fmt.Errorf("the loader panicked: %v\n\n%s", cause, debug.Stack())
+			l.err = fmt.Errorf("the loader %w: %v\n\n%s", fault.ErrPanicked, cause, debug.Stack())
 		}
 	}()
 	l.err = errExited
@@ -249,6 +250,6 @@ func (c Call[R]) WaitForFill(ctx context.Context, item int) error {
 	case <-joined.load.done:
 		return joined.load.unstored[joined.index]
 	case <-ctx.Done():
-		return errSlowFill
+		return ErrSlowFill
 	}
 }

@@ -2,7 +2,10 @@
 // in package shard, which documents each.
 package fault
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 // The sentinels. Each is wrapped with the collection, the key or the field that it concerns.
 var (
@@ -14,4 +17,12 @@ var (
 	ErrCorrupt          = errors.New("corrupt data")
 	ErrExpired          = errors.New("partition expired")
 	ErrReadOnly         = errors.New("opened read-only")
+)
+
+// These causes have no name in package shard. They let package shardotel tell failures apart.
+var (
+	// ErrNoStore is the [ErrNotFound] of a whole collection. It has the same text.
+	ErrNoStore = fmt.Errorf("%w", ErrNotFound)
+	// ErrPanicked follows the name of what has panicked.
+	ErrPanicked = errors.New("panicked")
 )
