@@ -36,14 +36,16 @@ func (a *Array[K, V]) engine() records.Array { return records.NewArray(a.store) 
 
 // Get returns an id's record.
 func (a *Array[K, V]) Get(ctx context.Context, id K) (_ V, err error) {
-	defer a.watch(ctx, "Get", 1).end(&err)
+	ctx, w := a.watch(ctx, "Get", 1)
+	defer w.end(&err)
 	value, _, err := a.load(ctx, id)
 	return value, err
 }
 
 // GetMany returns the records of the ids, in order. With a [*BatchError] those that failed are zero.
 func (a *Array[K, V]) GetMany(ctx context.Context, ids []K) (_ []V, err error) {
-	defer a.watch(ctx, "GetMany", len(ids)).end(&err)
+	ctx, w := a.watch(ctx, "GetMany", len(ids))
+	defer w.end(&err)
 	values, _, err := a.getMany(ctx, ids)
 	return values, err
 }
@@ -61,7 +63,8 @@ func (a *Array[K, V]) Delete(ctx context.Context, id K) (bool, error) {
 
 // MaxID returns the greatest id whose record is not zero, or [ErrNotFound].
 func (a *Array[K, V]) MaxID(ctx context.Context) (_ K, err error) {
-	defer a.watch(ctx, "MaxID", 0).end(&err)
+	ctx, w := a.watch(ctx, "MaxID", 0)
+	defer w.end(&err)
 	id, err := a.engine().Shards().MaxID(ctx)
 	key, _ := a.restore(keytype.Key{Int: id}) // Every integer is a key.
 	return key, a.fail(err)
@@ -70,7 +73,8 @@ func (a *Array[K, V]) MaxID(ctx context.Context) (_ K, err error) {
 // SetField writes one field as set leaves it in a zero record. Unless that is zero it also writes
 // the field's parent, and zeroes the children that either leaves without meaning.
 func (a *Array[K, V]) SetField(ctx context.Context, id K, fieldID int, set func(*V)) (err error) {
-	defer a.watch(ctx, "SetField", 1).end(&err)
+	ctx, w := a.watch(ctx, "SetField", 1)
+	defer w.end(&err)
 	var value V
 	set(&value)
 	record, err := a.codec.encode(value)
@@ -106,7 +110,8 @@ func (a *Array[K, V]) fieldAndParent(fieldID int) ([]*layout.Field, error) {
 // CountBy counts an array's records that are not zero, by the enum or bool field that pick returns.
 // It is for generated code.
 func CountBy[K, V any, E comparable](ctx context.Context, a *Array[K, V], fieldID int, pick func(V) E) (_ map[E]int64, err error) {
-	defer a.watch(ctx, "CountBy", 0).end(&err)
+	ctx, w := a.watch(ctx, "CountBy", 0)
+	defer w.end(&err)
 	fields, err := a.fieldAndParent(fieldID)
 	if err != nil {
 		return nil, a.fail(err)
@@ -131,7 +136,8 @@ const countChunk = 128 << 10
 
 // CountByOf is [CountBy] over some ids, each counted as often as it is listed. It is for generated code.
 func CountByOf[K, V any, E comparable](ctx context.Context, a *Array[K, V], ids []K, pick func(V) E) (_ map[E]int64, err error) {
-	defer a.watch(ctx, "CountByOf", len(ids)).end(&err)
+	ctx, w := a.watch(ctx, "CountByOf", len(ids))
+	defer w.end(&err)
 	counts := map[E]int64{}
 	for chunk := range slices.Chunk(ids, countChunk) {
 		values, found, err := a.getMany(ctx, chunk)

@@ -27,7 +27,8 @@ func (b *Bitmap[K]) engine() ranges.Bitmap { return ranges.NewBitmap(b.store) }
 
 // Set sets an id's flag. Setting it to false creates no shard.
 func (b *Bitmap[K]) Set(ctx context.Context, id K, flag bool) (err error) {
-	defer b.watch(ctx, "Set", 1).end(&err)
+	ctx, w := b.watch(ctx, "Set", 1)
+	defer w.end(&err)
 	record, _ := ranges.AppendFlag(flag, nil)
 	failures := b.engine().PutFlags(ctx, []keytype.Key{b.keys.erase(id)}, [][]byte{record})
 	return b.failAt(id, failures[0])
@@ -36,7 +37,7 @@ func (b *Bitmap[K]) Set(ctx context.Context, id K, flag bool) (err error) {
 // SetMany sets the flags of a sequence of any length in bounded memory. Of an id that repeats, the
 // last flag counts. Its error is a [*BatchError].
 func (b *Bitmap[K]) SetMany(ctx context.Context, flags iter.Seq2[K, bool]) error {
-	return stream(ctx, &b.collection, flags, ranges.AppendFlag, b.engine().PutFlags)
+	return setMany(ctx, &b.collection, flags, ranges.AppendFlag, b.engine().PutFlags)
 }
 
 // Get returns an id's flag.
@@ -90,7 +91,7 @@ func (s IDSet[K]) Len(ctx context.Context) (int64, error) {
 
 // All yields the ids in order. An error is yielded last.
 func (s IDSet[K]) All(ctx context.Context) iter.Seq2[K, error] {
-	return s.of.typed(ctx, s.combination.All(ctx))
+	return decodeAll(ctx, &s.of, s.combination.All, s.of.restore)
 }
 
 // Reshard is like [Array.Reshard].

@@ -26,7 +26,8 @@ func (b *Blob[K]) engine() blob.Engine { return blob.New(b.store) }
 // Put stores all that r gives, in bounded memory. If it fails, the old value stays whole. A time to
 // live counts from the start of the call.
 func (b *Blob[K]) Put(ctx context.Context, key K, r io.Reader) (err error) {
-	defer b.watch(ctx, "Put", 1).end(&err)
+	ctx, w := b.watch(ctx, "Put", 1)
+	defer w.end(&err)
 	return b.failAt(key, b.engine().Write(ctx, b.keys.erase(key), r))
 }
 
@@ -38,7 +39,8 @@ func (b *Blob[K]) Get(ctx context.Context, key K) ([]byte, error) {
 // CopyTo writes one version of a value to w, in bounded memory, and returns the bytes written. It
 // fails part way if that version has been replaced for longer than the grace period.
 func (b *Blob[K]) CopyTo(ctx context.Context, key K, w io.Writer) (_ int64, err error) {
-	defer b.watch(ctx, "CopyTo", 1).end(&err)
+	ctx, watch := b.watch(ctx, "CopyTo", 1)
+	defer watch.end(&err)
 	n, err := b.engine().CopyTo(ctx, b.keys.erase(key), w)
 	return n, b.failAt(key, err)
 }

@@ -67,8 +67,8 @@ func (c *Cache[K, V]) lookup(ctx context.Context, keys []K, event *Event) (resul
 
 // Get returns a key's value, or [ErrNotFound] for a miss.
 func (c *Cache[K, V]) Get(ctx context.Context, key K) (_ V, err error) {
-	w := c.watch(ctx, "Get", 1)
-	defer func() { w.end(&err) }()
+	ctx, w := c.watch(ctx, "Get", 1)
+	defer w.end(&err)
 	r, failures := c.lookup(ctx, []K{key}, &w.event)
 	err = failures[0]
 	if err == nil && !r.found[0] {
@@ -79,21 +79,23 @@ func (c *Cache[K, V]) Get(ctx context.Context, key K) (_ V, err error) {
 
 // GetMany returns the values of the keys that have one. With a [*BatchError] it returns the rest.
 func (c *Cache[K, V]) GetMany(ctx context.Context, keys []K) (_ map[K]V, err error) {
-	w := c.watch(ctx, "GetMany", len(keys))
-	defer func() { w.end(&err) }()
+	ctx, w := c.watch(ctx, "GetMany", len(keys))
+	defer w.end(&err)
 	r, failures := c.lookup(ctx, keys, &w.event)
 	return byKey(keys, r.values, r.found), c.failBatch(keys, failures)
 }
 
 // Set stores a value. If it refuses the value, it removes the key's older one.
 func (c *Cache[K, V]) Set(ctx context.Context, key K, value V) (err error) {
-	defer c.watch(ctx, "Set", 1).end(&err)
+	ctx, w := c.watch(ctx, "Set", 1)
+	defer w.end(&err)
 	return c.failAt(key, c.set(ctx, key, value, 0))
 }
 
 // SetFor is like [Cache.Set], but the value expires after ttl in place of the collection's.
 func (c *Cache[K, V]) SetFor(ctx context.Context, key K, value V, ttl time.Duration) (err error) {
-	defer c.watch(ctx, "SetFor", 1).end(&err)
+	ctx, w := c.watch(ctx, "SetFor", 1)
+	defer w.end(&err)
 	if err := checkTTL(ttl); err != nil {
 		return c.failAt(key, err)
 	}
@@ -122,10 +124,13 @@ func (c *Cache[K, V]) refuse(ctx context.Context, cause error, keys ...K) error 
 
 // SetMany is like [Cache.Set] for a sequence of any length, in bounded memory. Of a key that repeats, the last value
 // counts. Its error wraps a [*BatchError].
-func (c *Cache[K, V]) SetMany(ctx context.Context, entries iter.Seq2[K, V]) error {
-	err := stream(ctx, &c.collection, entries, c.codec.Append, func(ctx context.Context, keys []keytype.Key, records [][]byte) store.Failures {
+func (c *Cache[K, V]) SetMany(ctx context.Context, entries iter.Seq2[K, V]) (err error) {
+	ctx, w := c.watch(ctx, "SetMany", 0)
+	defer w.end(&err)
+	put := func(ctx context.Context, keys []keytype.Key, records [][]byte) store.Failures {
 		return c.engine.Set(ctx, keys, records, 0)
-	})
+	}
+	err = stream(ctx, &c.collection, entries, c.codec.Append, put, &w.event)
 	batch, ok := errors.AsType[*BatchError[K]](err)
 	if !ok {
 		return err

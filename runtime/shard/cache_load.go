@@ -36,11 +36,12 @@ type loaded[V any] struct {
 // Callers that miss a key together share one load, which runs in a goroutine of its own. Its context has the values of
 // the first caller's, and is cancelled only once 30 seconds have passed and no caller is waiting.
 //
-// A failure of Redis, or a value that the cache cannot keep, is no error. Only the observer hears of it. If ctx has a
-// deadline, Redis gets at most half the time until then.
+// A failure of Redis, or a value that the cache cannot keep, is no error. Only an observer or a tracer hears of it. If
+// ctx has a deadline, Redis gets at most half the time until then.
 func (c *Cache[K, V]) GetOrLoad(ctx context.Context, key K, load func(context.Context, K) (V, error)) (_ V, err error) {
-	call := loadCall[K, V]{cache: c, watch: c.watch(ctx, "GetOrLoad", 1), keys: []K{key}, erased: []keytype.Key{c.keys.erase(key)}}
-	defer call.end(&err)
+	ctx, w := c.watch(ctx, "GetOrLoad", 1)
+	call := loadCall[K, V]{cache: c, watch: w, keys: []K{key}, erased: []keytype.Key{c.keys.erase(key)}}
+	defer call.watch.end(&err)
 	call.load = func(ctx context.Context, missing []K) []loaded[V] {
 		value, err := load(ctx, missing[0])
 		return []loaded[V]{{value: value, found: err == nil, err: err}}
@@ -55,11 +56,9 @@ func (c *Cache[K, V]) GetOrLoad(ctx context.Context, key K, load func(context.Co
 func (c *Cache[K, V]) GetOrLoadMany(ctx context.Context, keys []K, load func(context.Context, []K) (map[K]V, error)) (_ map[K]V, err error) {
 	erased := c.keys.eraseAll(keys)
 	distinct := route.FirstOfEach(erased)
-	call := loadCall[K, V]{
-		cache: c, watch: c.watch(ctx, "GetOrLoadMany", len(keys)),
-		keys: pick(keys, distinct), erased: pick(erased, distinct), inBatch: true,
-	}
-	defer call.end(&err)
+	ctx, w := c.watch(ctx, "GetOrLoadMany", len(keys))
+	call := loadCall[K, V]{cache: c, watch: w, keys: pick(keys, distinct), erased: pick(erased, distinct), inBatch: true}
+	defer call.watch.end(&err)
 	call.load = func(ctx context.Context, missing []K) []loaded[V] {
 		values, err := load(ctx, slices.Clone(missing)) // It may reorder them.
 		all := make([]loaded[V], len(missing))
@@ -83,8 +82,7 @@ type loadCall[K comparable, V any] struct {
 	load    func(ctx context.Context, missing []K) []loaded[V]
 
 	results[V]
-	tokens   []cache.Token
-	survived error // the first failure that the caller is not told of
+	tokens []cache.Token
 }
 
 func (call *loadCall[K, V]) run(ctx context.Context) error {
@@ -206,17 +204,9 @@ func (call *loadCall[K, V]) loadAndFill(ctx context.Context, items []int) ([]loa
 }
 
 func (call *loadCall[K, V]) survive(item int, err error) {
-	if call.survived == nil && err != nil {
-		call.survived = call.cache.failAt(call.keys[item], err)
+	if call.watch.survived == nil && err != nil {
+		call.watch.survived = call.cache.failAt(call.keys[item], err)
 	}
-}
-
-func (call *loadCall[K, V]) end(err *error) {
-	if *err == nil && call.survived != nil {
-		call.watch.event.Recovered = true
-		err = &call.survived
-	}
-	call.watch.end(err)
 }
 
 // pick returns the elements at some indexes.

@@ -3,7 +3,6 @@ package shard
 import (
 	"context"
 	"fmt"
-	"iter"
 	"maps"
 	"slices"
 
@@ -18,24 +17,26 @@ import (
 
 // collection is what every kind has.
 type collection[K any] struct {
-	store   *store.Store
-	keys    Keys[K]
-	observe func(context.Context, Event) // or nil
+	store    *store.Store
+	keys     Keys[K]
+	watchers *watchers // or nil
 }
 
 // open opens a store, and has wrap make it a collection of some kind.
 func open[K, C any, E store.Engine](ctx context.Context, rdb redis.UniversalClient, spec *layout.Collection, keys Keys[K],
 	newEngine func(*store.Store) E, options []Option, wrap func(collection[K]) *C,
-) (*C, error) {
+) (_ *C, err error) {
 	var o settings
 	for _, option := range options {
 		option(&o)
 	}
+	ctx, w := o.watchOpen(ctx, spec.Name)
+	defer w.end(&err)
 	s, err := store.Open(ctx, wire.Wrap(rdb), spec, newEngine, o.Options)
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", spec.Name, err)
 	}
-	return wrap(collection[K]{store: s, keys: keys, observe: o.observe}), nil
+	return wrap(collection[K]{store: s, keys: keys, watchers: o.watchers()}), nil
 }
 
 // fail names the collection in an error, which may be nil.
@@ -87,7 +88,8 @@ func (c *collection[K]) failBatch(keys []K, failures store.Failures) error {
 
 // Stats visits every shard, of every partition if this is the whole collection.
 func (c *collection[K]) Stats(ctx context.Context) (_ Stats, err error) {
-	defer c.watch(ctx, "Stats", 0).end(&err)
+	ctx, w := c.watch(ctx, "Stats", 0)
+	defer w.end(&err)
 	stats, err := c.store.Stats(ctx)
 	return Stats(stats), c.fail(err)
 }
@@ -98,7 +100,8 @@ func (c *collection[K]) len(ctx context.Context) (int64, error) {
 
 // count runs an operation that answers with a number.
 func (c *collection[K]) count(ctx context.Context, operation string, run func(context.Context) (int64, error)) (n int64, err error) {
-	defer c.watch(ctx, operation, 0).end(&err)
+	ctx, w := c.watch(ctx, operation, 0)
+	defer w.end(&err)
 	n, err = run(ctx)
 	if err != nil {
 		return 0, c.fail(err)
@@ -107,28 +110,32 @@ func (c *collection[K]) count(ctx context.Context, operation string, run func(co
 }
 
 // do runs an operation on the whole collection.
-func (c *collection[K]) do(ctx context.Context, operation string, run func() error) (err error) {
-	defer c.watch(ctx, operation, 0).end(&err)
-	return c.fail(run())
+func (c *collection[K]) do(ctx context.Context, operation string, run func(context.Context) error) (err error) {
+	ctx, w := c.watch(ctx, operation, 0)
+	defer w.end(&err)
+	return c.fail(run(ctx))
 }
 
 // atKey runs an operation on one key.
 func atKey[K, T any](ctx context.Context, c *collection[K], operation string, key K, run func(context.Context, keytype.Key) (T, error)) (result T, err error) {
-	defer c.watch(ctx, operation, 1).end(&err)
+	ctx, w := c.watch(ctx, operation, 1)
+	defer w.end(&err)
 	result, err = run(ctx, c.keys.erase(key))
 	return result, c.failAt(key, err)
 }
 
 // flag runs a batch operation for one key.
 func (c *collection[K]) flag(ctx context.Context, operation string, key K, run flagger) (_ bool, err error) {
-	defer c.watch(ctx, operation, 1).end(&err)
+	ctx, w := c.watch(ctx, operation, 1)
+	defer w.end(&err)
 	flags, failures := run(ctx, []keytype.Key{c.keys.erase(key)})
 	return flags[0], c.failAt(key, failures[0])
 }
 
 // flags runs a batch operation. Where it fails for a key, the flag is false.
 func (c *collection[K]) flags(ctx context.Context, operation string, keys []K, run flagger) (_ []bool, err error) {
-	defer c.watch(ctx, operation, len(keys)).end(&err)
+	ctx, w := c.watch(ctx, operation, len(keys))
+	defer w.end(&err)
 	flags, failures := run(ctx, c.keys.eraseAll(keys))
 	return flags, c.failBatch(keys, failures)
 }
@@ -136,14 +143,9 @@ func (c *collection[K]) flags(ctx context.Context, operation string, keys []K, r
 // flagger is an operation that answers yes or no for each key.
 type flagger func(context.Context, []keytype.Key) ([]bool, store.Failures)
 
-// typed gives a sequence of keys their Go type.
-func (c *collection[K]) typed(ctx context.Context, keys iter.Seq2[keytype.Key, error]) iter.Seq2[K, error] {
-	return decodeAll(ctx, c, keys, c.restore)
-}
-
 // Clear deletes every entry, of every partition if this is the whole collection.
 func (c *collection[K]) Clear(ctx context.Context) error {
-	return c.do(ctx, "Clear", func() error { return c.store.Clear(ctx) })
+	return c.do(ctx, "Clear", c.store.Clear)
 }
 
 func countTrue(flags []bool) (n int64) {

@@ -5,6 +5,8 @@
 // and [Event]. The generic collections, such as [Map] and [Array], with their Open functions, [Keys]
 // and [Codec], are there for generated code, which wraps them in typed repositories.
 //
+// [WithObserver] and [WithTracer] report each call. Package shardotel reports them to OpenTelemetry.
+//
 // # Promises
 //
 // An operation on one entry is linearizable: it takes effect atomically, during the call. No write is sent again after it may have

@@ -34,7 +34,8 @@ func (e *entries[K, V]) load(ctx context.Context, key K) (value V, found bool, e
 
 // get returns a key's value, or [ErrNotFound].
 func (e *entries[K, V]) get(ctx context.Context, operation string, key K) (_ V, err error) {
-	defer e.watch(ctx, operation, 1).end(&err)
+	ctx, w := e.watch(ctx, operation, 1)
+	defer w.end(&err)
 	value, found, err := e.load(ctx, key)
 	if err == nil && !found {
 		return value, e.failAt(key, ErrNotFound)
@@ -60,7 +61,8 @@ func (e *entries[K, V]) getMany(ctx context.Context, keys []K) ([]V, []bool, err
 
 // Set stores a value.
 func (e *entries[K, V]) Set(ctx context.Context, key K, value V) (err error) {
-	defer e.watch(ctx, "Set", 1).end(&err)
+	ctx, w := e.watch(ctx, "Set", 1)
+	defer w.end(&err)
 	return e.put(ctx, e.stored, key, value)
 }
 
@@ -76,13 +78,13 @@ func (e *entries[K, V]) put(ctx context.Context, to recordStore, key K, value V)
 // SetMany stores a sequence of any length in bounded memory. Of a key that repeats, the last value
 // counts. Its error is a [*BatchError].
 func (e *entries[K, V]) SetMany(ctx context.Context, entries iter.Seq2[K, V]) error {
-	return stream(ctx, &e.collection, entries, e.codec.Append, e.stored.Put)
+	return setMany(ctx, &e.collection, entries, e.codec.Append, e.stored.Put)
 }
 
 // All yields every entry, a few shards at a time: an array's in the order of their ids, without its
 // zero records. An entry that is present throughout appears exactly once. An error is yielded last.
 func (e *entries[K, V]) All(ctx context.Context) iter.Seq2[Entry[K, V], error] {
-	return decodeAll(ctx, &e.collection, e.stored.All(ctx), func(stored store.Entry) (Entry[K, V], error) {
+	return decodeAll(ctx, &e.collection, e.stored.All, func(stored store.Entry) (Entry[K, V], error) {
 		key, err := e.restore(stored.Key)
 		if err != nil {
 			return Entry[K, V]{}, err

@@ -25,14 +25,16 @@ func (h *HLL[K]) In(parts ...Part) *HLL[K] { return &HLL[K]{h.in(parts)} }
 
 // Add counts a key.
 func (h *HLL[K]) Add(ctx context.Context, key K) (err error) {
-	defer h.watch(ctx, "Add", 1).end(&err)
+	ctx, w := h.watch(ctx, "Add", 1)
+	defer w.end(&err)
 	failures := hll.New(h.store).Add(ctx, []keytype.Key{h.keys.erase(key)})
 	return h.failAt(key, failures[0])
 }
 
 // AddMany counts keys. Its error is a [*BatchError].
 func (h *HLL[K]) AddMany(ctx context.Context, keys []K) (err error) {
-	defer h.watch(ctx, "AddMany", len(keys)).end(&err)
+	ctx, w := h.watch(ctx, "AddMany", len(keys))
+	defer w.end(&err)
 	return h.failBatch(keys, hll.New(h.store).Add(ctx, h.keys.eraseAll(keys)))
 }
 

@@ -46,7 +46,8 @@ func (l *List[V]) PushFront(ctx context.Context, values ...V) error {
 }
 
 func (l *List[V]) push(ctx context.Context, operation string, side list.Side, values []V) (err error) {
-	defer l.watch(ctx, operation, len(values)).end(&err)
+	ctx, w := l.watch(ctx, operation, len(values))
+	defer w.end(&err)
 	items := make([][]byte, len(values))
 	for i, value := range values {
 		items[i], err = l.codec.encode(value)
@@ -103,14 +104,16 @@ func (l *List[V]) pop(ctx context.Context, side list.Side, n int) ([]V, error) {
 }
 
 func (l *List[V]) popMany(ctx context.Context, operation string, side list.Side, n int) (values []V, err error) {
-	defer l.watch(ctx, operation, 0).endWith(&n, &err)
+	ctx, w := l.watch(ctx, operation, 0)
+	defer w.end(&err)
 	values, err = l.pop(ctx, side, n)
-	n = len(values)
+	w.event.Items = len(values)
 	return values, err
 }
 
 func (l *List[V]) popOne(ctx context.Context, operation string, side list.Side) (none V, err error) {
-	defer l.watch(ctx, operation, 1).end(&err)
+	ctx, w := l.watch(ctx, operation, 1)
+	defer w.end(&err)
 	values, err := l.pop(ctx, side, 1)
 	switch {
 	case len(values) == 1:
@@ -122,7 +125,8 @@ func (l *List[V]) popOne(ctx context.Context, operation string, side list.Side) 
 }
 
 func (l *List[V]) waitPop(ctx context.Context, operation string, side list.Side) (none V, err error) {
-	defer l.watch(ctx, operation, 1).end(&err)
+	ctx, w := l.watch(ctx, operation, 1)
+	defer w.end(&err)
 	var retry wire.Backoff
 	for {
 		values, err := l.pop(ctx, side, 1)
@@ -146,7 +150,7 @@ func (l *List[V]) Len(ctx context.Context) (int64, error) {
 // All yields the values from front to back, a segment at a time. One that is present throughout
 // appears exactly once. An error is yielded last.
 func (l *List[V]) All(ctx context.Context) iter.Seq2[V, error] {
-	return decodeAll(ctx, &l.collection, l.engine.All(ctx), func(item store.Entry) (V, error) {
+	return decodeAll(ctx, &l.collection, l.engine.All, func(item store.Entry) (V, error) {
 		value, err := l.codec.Decode(item.Value)
 		return value, l.fail(err)
 	})

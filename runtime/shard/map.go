@@ -45,7 +45,8 @@ func (m *Map[K, V]) Has(ctx context.Context, key K) (bool, error) {
 
 // GetMany returns the values of the keys that have one. With a [*BatchError] it returns the rest.
 func (m *Map[K, V]) GetMany(ctx context.Context, keys []K) (_ map[K]V, err error) {
-	defer m.watch(ctx, "GetMany", len(keys)).end(&err)
+	ctx, w := m.watch(ctx, "GetMany", len(keys))
+	defer w.end(&err)
 	values, found, err := m.getMany(ctx, keys)
 	return byKey(keys, values, found), err
 }
@@ -63,7 +64,8 @@ func byKey[K comparable, V any](keys []K, values []V, found []bool) map[K]V {
 
 // SetIfAbsent stores a value unless the key has one, and reports whether it did.
 func (m *Map[K, V]) SetIfAbsent(ctx context.Context, key K, value V) (_ bool, err error) {
-	defer m.watch(ctx, "SetIfAbsent", 1).end(&err)
+	ctx, w := m.watch(ctx, "SetIfAbsent", 1)
+	defer w.end(&err)
 	record, err := m.codec.encode(value)
 	if err != nil {
 		return false, m.failAt(key, err)
@@ -74,7 +76,8 @@ func (m *Map[K, V]) SetIfAbsent(ctx context.Context, key K, value V) (_ bool, er
 
 // Replace stores a value only if the key has one, and reports whether it did.
 func (m *Map[K, V]) Replace(ctx context.Context, key K, value V) (_ bool, err error) {
-	defer m.watch(ctx, "Replace", 1).end(&err)
+	ctx, w := m.watch(ctx, "Replace", 1)
+	defer w.end(&err)
 	record, err := m.codec.encode(value)
 	if err != nil {
 		return false, m.failAt(key, err)
@@ -107,7 +110,8 @@ func (m *Map[K, V]) Incr(ctx context.Context, key K, delta int64) (V, error) {
 // IncrUpTo is like [Map.Incr], but adds only if the sum is at most limit. It returns the value as it then
 // stands, and whether it added.
 func (m *Map[K, V]) IncrUpTo(ctx context.Context, key K, delta, limit int64) (value V, added bool, err error) {
-	defer m.watch(ctx, "IncrUpTo", 1).end(&err)
+	ctx, w := m.watch(ctx, "IncrUpTo", 1)
+	defer w.end(&err)
 	step, err := counter.UpTo(m.store.Spec.Layout.Value.Field(bareValueID), delta, limit)
 	if err != nil {
 		return value, false, m.failAt(key, err)

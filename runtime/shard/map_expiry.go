@@ -19,7 +19,8 @@ func checkTTL(ttl time.Duration) error {
 
 // SetFor stores a value that expires after ttl, in place of the collection's.
 func (m *Map[K, V]) SetFor(ctx context.Context, key K, value V, ttl time.Duration) (err error) {
-	defer m.watch(ctx, "SetFor", 1).end(&err)
+	ctx, w := m.watch(ctx, "SetFor", 1)
+	defer w.end(&err)
 	if !m.store.Spec.Layout.Expires {
 		return m.failAt(key, errNoTTL)
 	}
@@ -39,7 +40,8 @@ func (m *Map[K, V]) SetFor(ctx context.Context, key K, value V, ttl time.Duratio
 // GetAndTouch returns a key's value, or [ErrNotFound], and makes the entry expire after the collection's time
 // to live from now on. It never brings back an entry that has been deleted or has expired.
 func (m *Map[K, V]) GetAndTouch(ctx context.Context, key K) (value V, err error) {
-	defer m.watch(ctx, "GetAndTouch", 1).end(&err)
+	ctx, w := m.watch(ctx, "GetAndTouch", 1)
+	defer w.end(&err)
 	if !m.store.Spec.Layout.Expires {
 		return value, m.failAt(key, errNoTTL)
 	}
@@ -56,7 +58,8 @@ func (m *Map[K, V]) GetAndTouch(ctx context.Context, key K) (value V, err error)
 
 // TTL returns how long a key's entry has left to live, or [ErrNotFound].
 func (m *Map[K, V]) TTL(ctx context.Context, key K) (_ time.Duration, err error) {
-	defer m.watch(ctx, "TTL", 1).end(&err)
+	ctx, w := m.watch(ctx, "TTL", 1)
+	defer w.end(&err)
 	if !m.store.Spec.Layout.Expires {
 		return 0, m.failAt(key, errNoTTL)
 	}

@@ -9,7 +9,8 @@ import (
 
 // Push appends items to a key's list, drops the oldest items past the list's max, and renews any time to live.
 func Push[K comparable, T any](ctx context.Context, m *Map[K, []T], key K, items []T) (err error) {
-	defer m.watch(ctx, "Push", len(items)).end(&err)
+	ctx, w := m.watch(ctx, "Push", len(items))
+	defer w.end(&err)
 	if len(items) == 0 {
 		return nil
 	}
@@ -30,7 +31,8 @@ func Push[K comparable, T any](ctx context.Context, m *Map[K, []T], key K, items
 
 // AddMembers adds to a key's set, and returns how many members were new. If they do not all fit, it adds none.
 func AddMembers[K comparable, T integer](ctx context.Context, m *Map[K, []T], key K, members []T) (added int, err error) {
-	defer m.watch(ctx, "Add", len(members)).end(&err)
+	ctx, w := m.watch(ctx, "Add", len(members))
+	defer w.end(&err)
 	return changeSet(ctx, m, key, func(set []T) []T {
 		set = append(set, members...)
 		slices.Sort(set)
@@ -40,7 +42,8 @@ func AddMembers[K comparable, T integer](ctx context.Context, m *Map[K, []T], ke
 
 // RemoveMembers removes from a key's set, and returns how many members were there. Removing the last deletes the entry.
 func RemoveMembers[K comparable, T integer](ctx context.Context, m *Map[K, []T], key K, members []T) (removed int, err error) {
-	defer m.watch(ctx, "Remove", len(members)).end(&err)
+	ctx, w := m.watch(ctx, "Remove", len(members))
+	defer w.end(&err)
 	sorted := slices.Sorted(slices.Values(members))
 	growth, err := changeSet(ctx, m, key, func(set []T) []T {
 		return slices.DeleteFunc(set, func(member T) bool { return isMember(sorted, member) })
@@ -73,7 +76,8 @@ func changeSet[K comparable, T integer](ctx context.Context, m *Map[K, []T], key
 
 // ContainsMember reports whether a key has a set with that member.
 func ContainsMember[K comparable, T integer](ctx context.Context, m *Map[K, []T], key K, member T) (_ bool, err error) {
-	defer m.watch(ctx, "Contains", 1).end(&err)
+	ctx, w := m.watch(ctx, "Contains", 1)
+	defer w.end(&err)
 	set, _, err := m.load(ctx, key)
 	return err == nil && isMember(set, member), err
 }

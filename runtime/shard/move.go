@@ -95,14 +95,14 @@ func (t *table[K, V]) Reshard(ctx context.Context, options ...MoveOption) error 
 }
 
 func (c *collection[K]) reshard(ctx context.Context, options []MoveOption) error {
-	return c.do(ctx, "Reshard", func() error { return c.store.Reshard(ctx, move(options)) })
+	return c.do(ctx, "Reshard", func(ctx context.Context) error { return c.store.Reshard(ctx, move(options)) })
 }
 
 // Migrate converts the store to this program's layout, while it is in use. It first converts every
 // entry without writing, and stops if one fails. From its first write on, programs built for an older
 // layout get [ErrLayoutMismatch]. Running it again, or Maintain, finishes one that stopped part way.
 func (t *table[K, V]) Migrate(ctx context.Context, options ...MoveOption) error {
-	return t.do(ctx, "Migrate", func() error { return t.store.Migrate(ctx, move(options)) })
+	return t.do(ctx, "Migrate", func(ctx context.Context) error { return t.store.Migrate(ctx, move(options)) })
 }
 
 // Maintain makes one pass of upkeep, over every partition if this is the whole collection. It finishes
@@ -110,5 +110,5 @@ func (t *table[K, V]) Migrate(ctx context.Context, options ...MoveOption) error 
 // promoted shards compact, reshards a map, set or unique that has outgrown its capacity, and sweeps
 // what earlier moves left. Any number of processes may call it at once.
 func (c *collection[K]) Maintain(ctx context.Context, options ...MoveOption) error {
-	return c.do(ctx, "Maintain", func() error { return c.store.Maintain(ctx, move(options)) })
+	return c.do(ctx, "Maintain", func(ctx context.Context) error { return c.store.Maintain(ctx, move(options)) })
 }

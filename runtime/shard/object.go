@@ -47,7 +47,8 @@ func (o *Object[K, V, P]) GetProperties(ctx context.Context, key K, properties .
 }
 
 func (o *Object[K, V, P]) get(ctx context.Context, operation string, key K, read store.Getter) (value V, err error) {
-	defer o.watch(ctx, operation, 1).end(&err)
+	ctx, w := o.watch(ctx, operation, 1)
+	defer w.end(&err)
 	record, err := read(ctx, o.keys.erase(key))
 	if err == nil {
 		value, err = o.codec.Decode(record)
@@ -72,7 +73,8 @@ func (o *Object[K, V, P]) SetProperties(ctx context.Context, key K, value V, pro
 func (o *Object[K, V, P]) set(ctx context.Context, operation string, key K, value V,
 	write func(context.Context, keytype.Key, []byte) error,
 ) (err error) {
-	defer o.watch(ctx, operation, 1).end(&err)
+	ctx, w := o.watch(ctx, operation, 1)
+	defer w.end(&err)
 	record, err := o.codec.encode(value)
 	if err == nil {
 		err = write(ctx, o.keys.erase(key), record)

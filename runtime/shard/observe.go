@@ -2,7 +2,6 @@ package shard
 
 import (
 	"context"
-	"iter"
 	"time"
 )
 
@@ -20,6 +19,8 @@ type Event struct {
 	// Recovered means that Err was not returned. A cache's GetOrLoad or GetOrLoadMany met that error, and gave the
 	// loader's values all the same.
 	Recovered bool
+
+	Namespace string // as given to WithNamespace
 }
 
 // WithObserver has observe called as each call on the collection ends, in the caller's goroutine and
@@ -28,51 +29,35 @@ func WithObserver(observe func(context.Context, Event)) Option {
 	return func(s *settings) { s.observe = observe }
 }
 
-// watch times one call. Without an observer it is empty, and reads no clock.
-type watch struct {
-	observe func(context.Context, Event)
-	ctx     context.Context // It lives no longer than the call.
-	event   Event
-	began   time.Time
+// WithTracer has start called as each call on the collection begins, and as Open does. The event has only its Collection,
+// Namespace, Partition and Operation. The call gives the context that start returns to go-redis and to a cache's loader,
+// so that context must derive from the caller's.
+//
+// The function end, which must not be nil, gets the whole event, once. If the call panics, the event's Err says so, and
+// the panic then goes on. Both functions run in the caller's goroutine.
+//
+// A collection can have several tracers, and an observer too. Each tracer starts after those given before it, and ends
+// before them. Package shardotel has a tracer for OpenTelemetry.
+func WithTracer(start func(context.Context, Event) (_ context.Context, end func(Event))) Option {
+	return func(s *settings) { s.trace = nest(s.trace, start) }
 }
 
-func (c *collection[K]) watch(ctx context.Context, operation string, items int) watch {
-	if c.observe == nil {
-		return watch{}
+type tracer func(context.Context, Event) (context.Context, func(Event))
+
+// nest makes one tracer of two, either of which may be nil.
+func nest(outer, inner tracer) tracer {
+	switch {
+	case outer == nil:
+		return inner
+	case inner == nil:
+		return outer
 	}
-	event := Event{Collection: c.store.Spec.Name, Partition: c.store.Name.Partition(), Operation: operation, Items: items}
-	return watch{observe: c.observe, ctx: ctx, event: event, began: time.Now()}
-}
-
-func (w watch) end(err *error) { w.endWith(&w.event.Items, err) }
-
-func (w watch) endWith(items *int, err *error) {
-	if w.observe != nil {
-		w.event.Items = *items
-		w.event.Duration = time.Since(w.began)
-		w.event.Err = *err
-		w.observe(w.ctx, w.event)
-	}
-}
-
-// decodeAll yields what decode makes of a sequence, and an error last, as one call named All.
-func decodeAll[K, From, To any](ctx context.Context, c *collection[K], all iter.Seq2[From, error], decode func(From) (To, error)) iter.Seq2[To, error] {
-	return func(yield func(To, error) bool) {
-		var items int
-		var failure error
-		defer c.watch(ctx, "All", 0).endWith(&items, &failure)
-		for stored, err := range all {
-			var item To
-			failure = c.fail(err)
-			if failure == nil {
-				item, failure = decode(stored)
-			}
-			if failure == nil {
-				items++
-			}
-			if !yield(item, failure) || failure != nil {
-				return
-			}
+	return func(ctx context.Context, e Event) (context.Context, func(Event)) {
+		ctx, endOuter := outer(ctx, e)
+		ctx, endInner := inner(ctx, e)
+		return ctx, func(e Event) {
+			defer endOuter(e)
+			endInner(e)
 		}
 	}
 }

@@ -12,7 +12,8 @@ type Option func(*settings)
 
 type settings struct {
 	store.Options
-	observe func(context.Context, Event)
+	observe func(context.Context, Event) // or nil
+	trace   tracer                       // or nil
 }
 
 // WithNamespace puts a name in front of every key, so that several copies of a collection can share

@@ -20,7 +20,7 @@ func (c *collection[K]) in(parts []Part) collection[K] {
 	for i, part := range parts {
 		stored[i] = store.Part(part)
 	}
-	return collection[K]{store: c.store.In(stored), keys: c.keys, observe: c.observe}
+	return collection[K]{store: c.store.In(stored), keys: c.keys, watchers: c.watchers}
 }
 
 // Partitioned is any kind of collection. It is for generated code.
@@ -29,7 +29,8 @@ type Partitioned interface {
 }
 
 func (c *collection[K]) partitions(ctx context.Context) (_ [][]store.Part, err error) {
-	defer c.watch(ctx, "Partitions", 0).end(&err)
+	ctx, w := c.watch(ctx, "Partitions", 0)
+	defer w.end(&err)
 	partitions, err := c.store.Partitions(ctx)
 	return partitions, c.fail(err)
 }

@@ -42,7 +42,8 @@ func (r *Ranking[K]) SetMany(ctx context.Context, scores iter.Seq2[K, int64]) er
 
 // Incr adds to a score, which starts at zero, and returns the sum.
 func (r *Ranking[K]) Incr(ctx context.Context, key K, delta int64) (_ int64, err error) {
-	defer r.watch(ctx, "Incr", 1).end(&err)
+	ctx, w := r.watch(ctx, "Incr", 1)
+	defer w.end(&err)
 	score, err := ranking.New(r.store).Incr(ctx, r.keys.erase(key), delta)
 	return score, r.failAt(key, err)
 }
@@ -77,9 +78,10 @@ func (r *Ranking[K]) Bottom(ctx context.Context, n int) ([]Entry[K, int64], erro
 }
 
 func (r *Ranking[K]) first(ctx context.Context, operation string, end ranking.End, n int) (_ []Entry[K, int64], err error) {
-	defer r.watch(ctx, operation, 0).endWith(&n, &err)
+	ctx, w := r.watch(ctx, operation, 0)
+	defer w.end(&err)
 	first, err := ranking.New(r.store).First(ctx, end, n)
-	n = len(first)
+	w.event.Items = len(first)
 	if err != nil {
 		return nil, r.fail(err)
 	}

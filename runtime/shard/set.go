@@ -41,7 +41,7 @@ func (s *Set[K]) Len(ctx context.Context) (int64, error) { return s.len(ctx) }
 // All yields the members in no useful order. One that is present throughout appears exactly once.
 // An error is yielded last.
 func (s *Set[K]) All(ctx context.Context) iter.Seq2[K, error] {
-	return s.typed(ctx, intsets.NewSet(s.store).Members().Keys(ctx))
+	return decodeAll(ctx, &s.collection, intsets.NewSet(s.store).Members().Keys, s.restore)
 }
 
 // Reshard is like [Map.Reshard].

@@ -59,10 +59,13 @@ func (c *chunk) records(room [][]byte) [][]byte {
 	return room
 }
 
+// putter stores a record for each key.
+type putter func(context.Context, []keytype.Key, [][]byte) store.Failures
+
 // chunkWriter sends one chunk while its caller fills another.
 type chunkWriter[K any] struct {
 	collection *collection[K]
-	put        func(context.Context, []keytype.Key, [][]byte) store.Failures
+	put        putter
 	report     *BatchError[K]
 
 	filling, sent *chunk
@@ -115,13 +118,18 @@ func (w *chunkWriter[K]) settle(c *chunk) {
 	*c = chunk{keys: c.keys[:0], ends: c.ends[:0], buffer: c.buffer[:0]}
 }
 
+// setMany is [stream] as a call of its own.
+func setMany[K, V any](ctx context.Context, c *collection[K], entries iter.Seq2[K, V], encode func(V, []byte) ([]byte, error), put putter) (err error) {
+	ctx, w := c.watch(ctx, "SetMany", 0)
+	defer w.end(&err)
+	return stream(ctx, c, entries, encode, put, &w.event)
+}
+
 // stream encodes a sequence and hands it to put, a chunk at a time and in order, encoding the next
-// meanwhile. It goes on after items that do not fit, and stops after any other failure.
+// meanwhile. It goes on after items that do not fit, and stops after any other failure. It counts the items in event.
 func stream[K, V any](ctx context.Context, c *collection[K], entries iter.Seq2[K, V],
-	encode func(V, []byte) ([]byte, error), put func(context.Context, []keytype.Key, [][]byte) store.Failures,
-) (err error) {
-	var items int
-	defer c.watch(ctx, "SetMany", 0).endWith(&items, &err)
+	encode func(V, []byte) ([]byte, error), put putter, event *Event,
+) error {
 	if err := c.store.Writable(); err != nil {
 		return c.fail(err)
 	}
@@ -129,7 +137,7 @@ func stream[K, V any](ctx context.Context, c *collection[K], entries iter.Seq2[K
 	w := &chunkWriter[K]{collection: c, put: put, report: c.newBatchError(), filling: new(chunk), sent: new(chunk), limit: minChunk}
 	defer w.sending.Wait() // The sequence may panic.
 	for key, value := range entries {
-		items++
+		event.Items++
 		buffer, err := encode(value, w.filling.buffer)
 		if err != nil {
 			w.report.note(key, err, c.quote)

@@ -29,7 +29,8 @@ const (
 
 // update runs change on a key's value, and stores the result. It returns an error of change as it is.
 func (t *table[K, V]) update(ctx context.Context, operation string, key K, change func(*V) error, missing whenMissing) (_ V, err error) {
-	defer t.watch(ctx, operation, 1).end(&err)
+	ctx, w := t.watch(ctx, operation, 1)
+	defer w.end(&err)
 	var value, zero V
 	var changeErr error
 	err = t.records.Modify(ctx, t.keys.erase(key), func(old []byte) (record []byte, err error) {
@@ -79,7 +80,8 @@ func (t *table[K, V]) encodeChanged(value V, old []byte) ([]byte, error) {
 }
 
 func (t *table[K, V]) incr(ctx context.Context, key K, fieldID int, delta int64) (value V, err error) {
-	defer t.watch(ctx, "Incr", 1).end(&err)
+	ctx, w := t.watch(ctx, "Incr", 1)
+	defer w.end(&err)
 	step, err := counter.New(t.store.Spec.Layout.Value.Field(fieldID), delta)
 	if err != nil {
 		return value, t.failAt(key, err)
