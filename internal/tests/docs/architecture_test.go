@@ -53,14 +53,15 @@ func TestInternalHasFewFolders(t *testing.T) {
 	}
 }
 
-func TestTheRuntimeNeedsNoneOfTheToolsLibraries(t *testing.T) {
+func TestTheRuntimeNeedsNoLibraryOfToolsOrTelemetry(t *testing.T) {
 	list := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`,
-		product+"runtime/shard", product+"runtime/layout")
+		product+"runtime/shard", product+"runtime/shardimpl", product+"runtime/layout",
+		product+"examples/kinds", product+"examples/packages/debian") // generated code: every kind, and documents
 	out, err := list.CombinedOutput()
 	if err != nil || !strings.Contains(string(out), "go-redis") {
 		t.Fatalf("go list gave %v, and no go-redis in:\n%s", err, out)
 	}
-	unwanted := regexp.MustCompile(`\S*(jennifer|yaml|cobra|miniredis)\S*`)
+	unwanted := regexp.MustCompile(`\S*(jennifer|yaml|cobra|miniredis|opentelemetry|prometheus)\S*`)
 	for line := range strings.Lines(string(out)) {
 		from, imports, _ := strings.Cut(line, " ")
 		if to := unwanted.FindString(imports); to != "" && !unwanted.MatchString(from) {
