@@ -23,7 +23,6 @@ var rules = []rule{
 
 	{"docs/api.md", "//go:generate", writtenByInit("geo.go")},
 	{"docs/api.md", "shard.ReadOnly()", statements("")},
-	{"docs/api.md", "shard.WithObserver(", statements("")},
 	{"docs/api.md", "var Cities", declarations("var _, _ = geo.OpenCities(nil, nil, Cities)")},
 	{"docs/api.md", "users.GetProperties(", statements("users *large.Users, id large.UserID")},
 	{"docs/api.md", "cities.Update(", statements("cities *geo.Cities, id geo.CityID")},
@@ -64,6 +63,10 @@ var rules = []rule{
 	{"docs/modelling.md", "friends.Add(", in("modelling", statements("friends *Friends, user, other UserID"))},
 
 	{"docs/moves.md", "cities.Reshard(", statements("cities *geo.Cities")},
+
+	{"docs/observability.md", "shardotel.Option(", statements("")},
+	{"docs/observability.md", "shard.WithObserver(", statements("")},
+	{"docs/observability.md", "shard.WithTracer(", statements("")},
 }
 
 // The schemas that docs/evolution.md assumes and does not show.
@@ -100,9 +103,10 @@ collections:
 func packagesOf(page string) map[string]string {
 	packages := map[string]string{
 		"context": "context", "errors": "errors", "fmt": "fmt", "log": "log", "maps": "maps", "testing": "testing", "time": "time",
-		"json": "encoding/json", "netip": "net/netip",
+		"json": "encoding/json", "netip": "net/netip", "trace": "runtime/trace",
 		"redis": "github.com/redis/go-redis/v9", "uuid": "github.com/google/uuid",
 		"shard": product + "runtime/shard", "shardtest": product + "runtime/shardtest",
+		"shardotel": product + "runtime/shardotel", "redisotel": "github.com/redis/go-redis/extra/redisotel/v9",
 		"geo": gotest.Path + "/readme",
 	}
 	if page == "docs/api.md" { // It links to these schemas, whose output package golden keeps current.
