@@ -22,7 +22,7 @@ func (s *Store) group(op *Op, g *Generation, items []int) (batches []Batch, unpl
 		if err != nil {
 			return nil, items
 		}
-		return []Batch{{Gen: g, Shard: shard, Items: items}}, nil
+		return append(op.roomForBatch(), Batch{Gen: g, Shard: shard, Items: items}), nil
 	}
 	if g.Ranged() {
 		if batches := s.groupRuns(op, g, items); batches != nil {

@@ -45,6 +45,10 @@ type Op struct {
 	write    bool
 	mu       sync.Mutex
 	failures Failures
+
+	// An op with one key has its batch and its command here, which saves two allocations.
+	onlyBatch   [1]Batch
+	onlyCommand [1]*wire.Command
 }
 
 // Batch is the items of an [Op] that go to one shard in one command.
@@ -65,6 +69,18 @@ type Swap struct {
 // Receiver takes an item's stored record, which it must not change. It may be called concurrently
 // for different items, and its error becomes the item's.
 type Receiver func(item int, g *Generation, record []byte) error
+
+// Found is the stored record of one key, and its generation. Both are nil if the key has no record.
+type Found struct {
+	Gen    *Generation
+	Record []byte
+}
+
+// Receive is a [Receiver] for a read of one key.
+func (f *Found) Receive(_ int, g *Generation, record []byte) error {
+	*f = Found{Gen: g, Record: record}
+	return nil
+}
 
 // Deliver hands a record to a receiver.
 func (op *Op) Deliver(receive Receiver, item int, g *Generation, record []byte) {
@@ -100,6 +116,22 @@ func (op *Op) items() []int {
 		return onlyItem
 	}
 	return AllItems(len(op.Keys))
+}
+
+// roomForBatch returns an empty list of batches.
+func (op *Op) roomForBatch() []Batch {
+	if len(op.Keys) == 1 {
+		return op.onlyBatch[:0]
+	}
+	return nil
+}
+
+// roomForCommands returns a list of n commands.
+func (op *Op) roomForCommands(n int) []*wire.Command {
+	if len(op.Keys) == 1 {
+		return op.onlyCommand[:n]
+	}
+	return make([]*wire.Command, n)
 }
 
 func (op *Op) limit(g *Generation) int {

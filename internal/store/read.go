@@ -7,8 +7,11 @@ import (
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
-// Read runs op, which changes nothing and creates no shard.
-func (s *Store) Read(ctx context.Context, op *Op) Failures { return s.run(ctx, op) }
+// Read runs op, which changes nothing and creates no shard. It can run the same op again afterwards.
+func (s *Store) Read(ctx context.Context, op *Op) Failures {
+	op.failures = nil
+	return s.run(ctx, op)
+}
 
 // settleRead returns the batches to route again. With an error, those are the batches that it concerns.
 func (s *Store) settleRead(ctx context.Context, v *View, op *Op, left leftovers) (again []Batch, err error) {

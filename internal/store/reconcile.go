@@ -99,7 +99,7 @@ func (s *Store) newCollection(ctx context.Context) (*Manifest, error) {
 
 // notCreated is the error of a read-only program that finds no manifest.
 func (s *Store) notCreated() error {
-	return fmt.Errorf("%w: there is no %s; check the namespace, or open it for writing once", fault.ErrNoStore, s.Name.Manifest())
+	return fmt.Errorf("%w: there is no %s; check the namespace, or open it for writing once", fault.ErrNoCollection, s.Name.Manifest())
 }
 
 // checkGenerations checks that the program can work with the generations that hold data.

@@ -116,7 +116,7 @@ func (s *Store) sendPipeline(ctx context.Context, v *View, op *Op, batches []Bat
 	}
 
 	s.nameShards(batches)
-	commands := make([]*wire.Command, len(batches))
+	commands := op.roomForCommands(len(batches))
 	for i, b := range batches {
 		commands[i] = op.Command(b)
 		if op.write {

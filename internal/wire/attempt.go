@@ -12,7 +12,7 @@ import (
 // retries and to learn what became of a write.
 type attempt struct {
 	redis.Cmder
-	cmd *redis.Cmd
+	cmd redis.Cmd
 
 	once     bool
 	noRetry  bool
@@ -23,12 +23,12 @@ type attempt struct {
 func (a *attempt) begin(ctx context.Context, command *Command, retryReads bool) redis.Cmder {
 	if command.once {
 		// The arguments are copied, since a hook may hold on to them after this attempt is over.
-		a.cmd = redis.NewCmd(ctx, slices.Clone(command.args)...)
-		a.delivery.follow(a.cmd)
+		a.cmd = *redis.NewCmd(ctx, slices.Clone(command.args)...)
+		a.delivery.follow(&a.cmd)
 	} else {
-		a.cmd = redis.NewCmd(ctx, command.args...)
+		a.cmd = *redis.NewCmd(ctx, command.args...)
 	}
-	a.Cmder = a.cmd
+	a.Cmder = &a.cmd
 	a.once = command.once
 	a.noRetry = command.once || !retryReads
 	return a

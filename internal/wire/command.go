@@ -24,11 +24,27 @@ type Command struct {
 
 // Plain returns a command that is safe to send twice: a read, or a write whose repetition changes
 // nothing. Its arguments are strings, byte slices and plain integers.
-func Plain(args ...any) *Command { return &Command{args: args} }
+func Plain(args ...any) *Command { return withRoom(len(args)).Add(args...) }
 
 // On is like [Plain] for a command on a key, with room for more arguments.
 func On(verb any, key string, room int) *Command {
-	return &Command{args: append(make([]any, 0, 2+room), verb, key)}
+	return withRoom(2+room).Add(verb, key)
+}
+
+// shortCommand is a command and its arguments in one allocation.
+type shortCommand struct {
+	Command
+	room [4]any
+}
+
+// withRoom returns a command that has no arguments yet, and room for n.
+func withRoom(n int) *Command {
+	if n > len(shortCommand{}.room) {
+		return &Command{args: make([]any, 0, n)}
+	}
+	short := new(shortCommand)
+	short.args = short.room[:0]
+	return &short.Command
 }
 
 // Once marks c as a write that must not be sent again after it may have run. A command that is no

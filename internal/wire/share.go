@@ -39,7 +39,7 @@ const (
 )
 
 // errAbandoned is what the waiters get if sending panics, as a hook might.
-var errAbandoned = errors.New("the shared pipeline was abandoned")
+var errAbandoned error = lostReply{errors.New("the shared pipeline was abandoned")}
 
 var waiters = sync.Pool{New: func() any { return &waiter{wake: make(chan wakeReason, 1)} }}
 
@@ -110,7 +110,7 @@ func (s *sharer) sendPipeline(ctx context.Context, own *Command, send func(conte
 	commands := append(make([]*Command, 0, 1+n), own)
 	for _, w := range taken {
 		commands = append(commands, w.command)
-		w.command.Err = lostReply{errAbandoned}
+		w.command.Err = errAbandoned
 	}
 	if n > 0 {
 		ctx = context.WithoutCancel(ctx)

@@ -3,6 +3,7 @@ package shard
 import (
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/redis/go-redis/v9"
@@ -48,6 +49,12 @@ func (a *Array[K, V]) GetMany(ctx context.Context, ids []K) (_ []V, err error) {
 	defer w.end(&err)
 	values, _, err := a.getMany(ctx, ids)
 	return values, err
+}
+
+// SetMany stores a sequence of any length in bounded memory, and is fastest for consecutive ids. Of an id that repeats,
+// the last record counts. Its error is a [*BatchError].
+func (a *Array[K, V]) SetMany(ctx context.Context, entries iter.Seq2[K, V]) error {
+	return setMany(ctx, &a.collection, entries, a.codec.Append, sink{put: a.stored.Put, putRun: a.engine().PutRun})
 }
 
 // Update stores and returns what change makes of an id's record. It calls change again when another

@@ -37,7 +37,7 @@ func (b *Bitmap[K]) Set(ctx context.Context, id K, flag bool) (err error) {
 // SetMany sets the flags of a sequence of any length in bounded memory. Of an id that repeats, the
 // last flag counts. Its error is a [*BatchError].
 func (b *Bitmap[K]) SetMany(ctx context.Context, flags iter.Seq2[K, bool]) error {
-	return setMany(ctx, &b.collection, flags, ranges.AppendFlag, b.engine().PutFlags)
+	return setMany(ctx, &b.collection, flags, ranges.AppendFlag, sink{put: b.engine().PutFlags})
 }
 
 // Get returns an id's flag.

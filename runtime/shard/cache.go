@@ -130,7 +130,7 @@ func (c *Cache[K, V]) SetMany(ctx context.Context, entries iter.Seq2[K, V]) (err
 	put := func(ctx context.Context, keys []keytype.Key, records [][]byte) store.Failures {
 		return c.engine.Set(ctx, keys, records, 0)
 	}
-	err = stream(ctx, &c.collection, entries, c.codec.Append, put, &w.event)
+	err = stream(ctx, &c.collection, entries, c.codec.Append, sink{put: put}, &w.event)
 	batch, ok := errors.AsType[*BatchError[K]](err)
 	if !ok {
 		return err

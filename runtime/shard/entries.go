@@ -11,6 +11,7 @@ import (
 // recordStore is an engine's records by key.
 type recordStore interface {
 	Load(ctx context.Context, keys []keytype.Key, receive func(item int, record []byte) error) store.Failures
+	LoadOne(ctx context.Context, key keytype.Key) (record []byte, err error) // nil for none
 	Put(ctx context.Context, keys []keytype.Key, records [][]byte) store.Failures
 	All(ctx context.Context) iter.Seq2[store.Entry, error]
 }
@@ -24,12 +25,11 @@ type entries[K, V any] struct {
 
 // load returns a key's value, and whether it has one.
 func (e *entries[K, V]) load(ctx context.Context, key K) (value V, found bool, err error) {
-	failures := e.stored.Load(ctx, []keytype.Key{e.keys.erase(key)}, func(_ int, record []byte) (err error) {
-		found = true
-		value, err = e.codec.Decode(record)
-		return err
-	})
-	return value, found, e.failAt(key, failures[0])
+	record, err := e.stored.LoadOne(ctx, e.keys.erase(key))
+	if err == nil {
+		value, err = e.codec.decodeOrZero(record)
+	}
+	return value, record != nil, e.failAt(key, err)
 }
 
 // get returns a key's value, or [ErrNotFound].
@@ -78,7 +78,7 @@ func (e *entries[K, V]) put(ctx context.Context, to recordStore, key K, value V)
 // SetMany stores a sequence of any length in bounded memory. Of a key that repeats, the last value
 // counts. Its error is a [*BatchError].
 func (e *entries[K, V]) SetMany(ctx context.Context, entries iter.Seq2[K, V]) error {
-	return setMany(ctx, &e.collection, entries, e.codec.Append, e.stored.Put)
+	return setMany(ctx, &e.collection, entries, e.codec.Append, sink{put: e.stored.Put})
 }
 
 // All yields every entry, a few shards at a time: an array's in the order of their ids, without its

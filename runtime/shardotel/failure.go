@@ -39,7 +39,7 @@ var errorTypes = []struct {
 	{shard.ErrOutOfRange, "out_of_range"},
 	{shard.ErrExpired, "expired"},
 	{shard.ErrReadOnly, "read_only"},
-	{fault.ErrNoStore, "no_collection"},
+	{fault.ErrNoCollection, "no_collection"},
 	{context.Canceled, "canceled"},
 	{context.DeadlineExceeded, "timeout"},
 	{cache.ErrSlow, "timeout"},

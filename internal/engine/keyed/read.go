@@ -13,22 +13,36 @@ import (
 
 // Load calls receive for each key that has a record.
 func (t *Table) Load(ctx context.Context, keys []keytype.Key, receive store.Receiver) store.Failures {
-	first := &read{table: t, receive: receive}
-	first.op.Keys = keys
-	failures := first.run(ctx)
-	for again := first.again; len(again) > 0; {
-		whole := *t
-		whole.hashes = t.hashes.ReadingWhole()
-		next := &read{table: &whole, receive: receive}
-		next.op.Keys = keys
-		next.op.Items = again
-		failures = failures.Join(next.run(ctx))
-		again = next.again
-	}
-	return failures
+	r := new(read)
+	r.init(keys, receive)
+	return r.run(ctx, t)
 }
 
-// read is one pass of a Load.
+// singleReads spares [Table.LoadOne] the allocations that set a read up.
+var singleReads = sync.Pool{New: func() any {
+	r := new(singleRead)
+	r.init(r.keys[:], r.found.Receive)
+	return r
+}}
+
+type singleRead struct {
+	read
+	keys  [1]keytype.Key
+	found store.Found
+}
+
+// LoadOne is [Table.Load] for one key.
+func (t *Table) LoadOne(ctx context.Context, key keytype.Key) (store.Found, error) {
+	r, _ := singleReads.Get().(*singleRead)
+	r.keys[0] = key
+	r.found = store.Found{}
+	failures := r.run(ctx, t)
+	found := r.found
+	singleReads.Put(r)
+	return found, failures[0]
+}
+
+// read is a Load. It can be run again.
 type read struct {
 	table   *Table
 	receive store.Receiver
@@ -38,12 +52,23 @@ type read struct {
 	again []int // the items that need another pass
 }
 
-func (r *read) run(ctx context.Context) store.Failures {
-	r.op.LimitIn = r.limit
-	r.op.Command = r.command
-	r.op.Reply = r.takeReply
-	r.op.Content = r.takeContent
-	return r.table.store.Read(ctx, &r.op)
+func (r *read) init(keys []keytype.Key, receive store.Receiver) {
+	r.receive = receive
+	r.op = store.Op{Keys: keys, LimitIn: r.limit, Command: r.command, Reply: r.takeReply, Content: r.takeContent}
+}
+
+func (r *read) run(ctx context.Context, t *Table) store.Failures {
+	r.table = t
+	r.op.Items = nil
+	failures := t.store.Read(ctx, &r.op)
+	for len(r.again) > 0 {
+		whole := *t
+		whole.hashes = t.hashes.ReadingWhole()
+		r.table = &whole
+		r.op.Items, r.again = r.again, nil
+		failures = failures.Join(t.store.Read(ctx, &r.op))
+	}
+	return failures
 }
 
 func (r *read) limit(g *store.Generation) int { return r.table.storageOf(g).ReadLimit(g) }

@@ -21,8 +21,8 @@ import (
 // The items of a block that another client has changed meanwhile are then written bit by bit.
 
 const (
-	// leastBulk is the fewest items for which it pays to fetch a shard, even over a slow network.
-	leastBulk = 128
+	// leastBulk is the fewest items for which it pays to fetch a shard. A read does so at about as many.
+	leastBulk = 32
 
 	blockBytes  = route.BlockBits / 8
 	shardsAStep = 4

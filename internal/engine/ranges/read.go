@@ -71,6 +71,13 @@ func (t Table) Load(ctx context.Context, keys []keytype.Key, receive store.Recei
 	return p.read(ctx, t.store, op)
 }
 
+// LoadOne is [Table.Load] for one key.
+func (t Table) LoadOne(ctx context.Context, key keytype.Key) (store.Found, error) {
+	found := new(store.Found)
+	failures := t.Load(ctx, []keytype.Key{key}, found.Receive)
+	return *found, failures[0]
+}
+
 // storedRecords returns the records of a section, side by side.
 func (t Table) storedRecords(section *store.Section) ([]byte, error) {
 	body, err := t.width(section.Gen).body(section.Gen, section.Shard, section.Key, section.Content)

@@ -28,6 +28,12 @@ func (s Scores) Load(ctx context.Context, keys []keytype.Key, receive func(item 
 	})
 }
 
+// LoadOne returns a key's score, or nil.
+func (s Scores) LoadOne(ctx context.Context, key keytype.Key) ([]byte, error) {
+	found, err := s.engine.shards.LoadOne(ctx, key)
+	return found.Record, err
+}
+
 // All yields every key and its score, in no useful order.
 func (s Scores) All(ctx context.Context) iter.Seq2[store.Entry, error] {
 	return s.engine.shards.All(ctx)

@@ -44,6 +44,20 @@ func (a Array) Put(ctx context.Context, entries []store.Entry) store.Failures {
 	return a.Table().Put(ctx, store.KeysOf(entries), store.ValuesOf(entries))
 }
 
+// PutRun stores the records of consecutive ids, which lie side by side.
+func (a Array) PutRun(ctx context.Context, firstID uint64, records []byte) store.Failures {
+	rest, failures := a.shards.PutRun(ctx, firstID, records)
+	size := a.store.Spec.Layout.Value.Size()
+	entries := make([]store.Entry, len(rest))
+	for i, item := range rest {
+		entries[i] = store.Entry{Key: keytype.Key{Int: firstID + uint64(item)}, Value: records[item*size:][:size]}
+	}
+	for i, err := range a.Put(ctx, entries) {
+		failures[rest[i]] = err
+	}
+	return failures
+}
+
 // Remove sets records to zero.
 func (a Array) Remove(ctx context.Context, keys []keytype.Key) store.Failures {
 	zero := make([]byte, a.store.Spec.Layout.Value.Size())

@@ -19,6 +19,7 @@ import (
 // [store.ErrOtherLayout] unless the store has the program's layout.
 type backend interface {
 	Load(ctx context.Context, keys []keytype.Key, receive store.Receiver) store.Failures
+	LoadOne(ctx context.Context, key keytype.Key) (store.Found, error)
 	Put(ctx context.Context, keys []keytype.Key, records [][]byte) store.Failures
 	Swap(ctx context.Context, keys []keytype.Key, swap store.Swap) ([]bool, store.Failures)
 	Add(ctx context.Context, key keytype.Key, step counter.Step) ([]byte, error)
@@ -43,6 +44,15 @@ func (t Table) Load(ctx context.Context, keys []keytype.Key, receive func(item i
 		}
 		return receive(item, record)
 	})
+}
+
+// LoadOne returns a key's record, or nil.
+func (t Table) LoadOne(ctx context.Context, key keytype.Key) ([]byte, error) {
+	found, err := t.backend.LoadOne(ctx, key)
+	if err != nil || found.Gen == nil {
+		return nil, err
+	}
+	return t.store.Upgrade(found.Gen, found.Record)
 }
 
 // loadInto puts each record that there is at its item's place in values.

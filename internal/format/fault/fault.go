@@ -21,8 +21,8 @@ var (
 
 // These causes have no name in package shard. They let package shardotel tell failures apart.
 var (
-	// ErrNoStore is the [ErrNotFound] of a whole collection. It has the same text.
-	ErrNoStore = fmt.Errorf("%w", ErrNotFound)
+	// ErrNoCollection is the [ErrNotFound] of a whole collection. It has the same text.
+	ErrNoCollection = fmt.Errorf("%w", ErrNotFound)
 	// ErrPanicked follows the name of what has panicked.
 	ErrPanicked = errors.New("panicked")
 )
