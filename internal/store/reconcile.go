@@ -20,6 +20,8 @@ func (s *Store) reconcile(ctx context.Context, request syncRequest, stored *Mani
 	known := request.known
 	exists = true
 	switch {
+	case stored == nil && s.partition == nil && s.options.Guest:
+		err = fmt.Errorf("%w: %s is gone", fault.ErrNotFound, s.Name.Manifest())
 	case s.traits.Evicts:
 		wanted, exists, err = s.reconcileCache(known, stored)
 	case stored != nil && rolledBack(known, stored):
@@ -36,6 +38,9 @@ func (s *Store) reconcile(ctx context.Context, request syncRequest, stored *Mani
 	if err != nil {
 		return nil, false, err
 	}
+	if stored == nil && exists && s.options.Guest {
+		return nil, false, s.manifestMissing("")
+	}
 	if err := s.checkGenerations(wanted); err != nil {
 		return nil, false, err
 	}
@@ -44,7 +49,7 @@ func (s *Store) reconcile(ctx context.Context, request syncRequest, stored *Mani
 		return nil, false, err
 	}
 	opening := known == nil && s.partition == nil
-	if opening && !sameSettings(wanted.Settings, s.Spec) {
+	if opening && !s.options.Guest && !sameSettings(wanted.Settings, s.Spec) {
 		wanted = wanted.clone()
 		wanted.Settings = s.Spec
 	}

@@ -26,6 +26,10 @@ type Options struct {
 	AutoPipeline bool
 	Grace        time.Duration // 0 for the store's own, or the default
 	RetryPeriod  time.Duration // 0 for the default, or [NoRetries]
+
+	// Guest is for a tool that works on a store which it does not own. A guest writes no manifest where there is
+	// none, since the store may have been dropped, and leaves the settings as they are.
+	Guest bool
 }
 
 // NoRetries is the retry period with which an outage fails a call at once.
