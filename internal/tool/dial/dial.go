@@ -16,12 +16,9 @@ const timeout = 4 * time.Second
 
 // Connect returns a client whose server has answered. Its errors never hold a password.
 func Connect(ctx context.Context, rawURL string) (redis.UniversalClient, error) {
-	if !strings.Contains(rawURL, "://") {
-		rawURL = "redis://" + rawURL
-	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	rdb, to, err := newClient(rawURL)
+	rdb, to, err := newClient(withScheme(rawURL))
 	if err != nil {
 		return nil, err
 	}
@@ -35,6 +32,22 @@ func Connect(ctx context.Context, rawURL string) (redis.UniversalClient, error) 
 	}
 	_ = rdb.Close()
 	return redis.NewClusterClient(to.node), nil
+}
+
+// Check returns the error that [Connect] has for a URL whatever state the server is in.
+func Check(rawURL string) error {
+	rdb, _, err := newClient(withScheme(rawURL))
+	if err != nil {
+		return err
+	}
+	return rdb.Close()
+}
+
+func withScheme(rawURL string) string {
+	if strings.Contains(rawURL, "://") {
+		return rawURL
+	}
+	return "redis://" + rawURL
 }
 
 // greet checks that the server answers before ctx ends. It returns the server's mode if the URL left

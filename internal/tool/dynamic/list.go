@@ -13,6 +13,11 @@ import (
 // Place is where a collection is stored.
 type Place struct{ Namespace, Prefix string }
 
+// Compare orders places by namespace, and then by prefix.
+func (p Place) Compare(other Place) int {
+	return cmp.Or(cmp.Compare(p.Namespace, other.Namespace), cmp.Compare(p.Prefix, other.Prefix))
+}
+
 // List finds the collections of every namespace by scanning the keyspace, and sorts them.
 func List(ctx context.Context, conn wire.Conn) (places []Place, err error) {
 	client, err := wire.NewReader(conn)
@@ -25,9 +30,7 @@ func List(ctx context.Context, conn wire.Conn) (places []Place, err error) {
 		}
 		return true
 	})
-	slices.SortFunc(places, func(a, b Place) int {
-		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Prefix, b.Prefix))
-	})
+	slices.SortFunc(places, Place.Compare)
 	return slices.Compact(places), err
 }
 
