@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -79,6 +80,26 @@ func (s size) Set(text string) error {
 	}
 	if s.count.Set(text) != nil {
 		return errors.New("want a number of bytes, or one with the unit KiB, MiB or GiB, such as 512MiB")
+	}
+	return nil
+}
+
+// interval is a flag for a positive duration.
+type interval struct{ value *time.Duration }
+
+func (interval) Type() string { return "TIME" }
+
+func (i interval) String() string {
+	if *i.value == 0 {
+		return "" // Help then shows no default.
+	}
+	return i.value.String()
+}
+
+func (i interval) Set(text string) (err error) {
+	*i.value, err = time.ParseDuration(text)
+	if err != nil || *i.value <= 0 {
+		return errors.New("want a time above 0 with the unit s, m or h, such as 5m")
 	}
 	return nil
 }

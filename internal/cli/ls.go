@@ -90,7 +90,7 @@ func listCollections(ctx context.Context, s *server, progress bar) ([]listed, er
 	places, err := dynamic.List(ctx, s.conn())
 	lines := []listed{}
 	for _, place := range places {
-		if s.cmd.Flags().Changed("namespace") && place.Namespace != s.namespace {
+		if !s.inNamespace(place) {
 			continue
 		}
 		progress.label("counting " + shown(place.Prefix))
@@ -124,21 +124,25 @@ func lineOf(place dynamic.Place, s *store.Store, stats store.Stats, err error) l
 		line.Error = err.Error()
 		return line
 	}
-	line.Version = stats.Version
-	line.Storage = stats.Storage
-	line.Entries = &stats.Entries
-	line.Capacity = &stats.Capacity
-	line.Moving = stats.Moving
-	line.MaxMemory = stats.MaxMemory
-	line.Hits = stats.TotalHits
-	line.Misses = stats.TotalMisses
-	if !stats.BytesUnknown {
-		line.Bytes = &stats.Bytes
-	}
-	if s.Partitioned() {
-		line.Partitions = stats.Partitions
-	}
+	line.setFigures(stats)
 	return line
+}
+
+func (l *listed) setFigures(stats store.Stats) {
+	l.Version = stats.Version
+	l.Storage = stats.Storage
+	l.Entries = &stats.Entries
+	l.Capacity = &stats.Capacity
+	l.Moving = stats.Moving
+	l.MaxMemory = stats.MaxMemory
+	l.Hits = stats.TotalHits
+	l.Misses = stats.TotalMisses
+	if !stats.BytesUnknown {
+		l.Bytes = &stats.Bytes
+	}
+	if l.Partition == "" {
+		l.Partitions = stats.Partitions
+	}
 }
 
 func showListing(r report, lines []listed) error {

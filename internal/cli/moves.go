@@ -106,26 +106,8 @@ The store keeps its storage, whatever the schema names, unless --storage is set.
 	return cmd
 }
 
-func maintainCommand() *cobra.Command {
-	var m store.Move
-	cmd := onServer(&cobra.Command{
-		Use:   "maintain PREFIX",
-		Short: "Make one pass of upkeep",
-		Long: `Maintain finishes a move that was left, removes expired entries and orphaned
-chunks, fixes a ranking's ends, makes promoted shards compact, grows a map, set
-or unique that is past its capacity, and sweeps what earlier moves left.`,
-		Example: "  shardgen maintain cities",
-		Args:    takes("PREFIX"),
-	}, func(ctx context.Context, s *server, args []string) error {
-		c, err := s.open(ctx, args[0], writing)
-		if err != nil {
-			return err
-		}
-		return runMove(ctx, s, c, m, c.Maintain)
-	})
-	addRate(cmd, &m)
-	return cmd
-}
+// resumeAdvice follows the error of a move that was cut short.
+const resumeAdvice = "the data is usable; run the same command again to resume"
 
 // runMove shows a move's progress, and then the collection's new state.
 func runMove(ctx context.Context, s *server, c *dynamic.Collection, m store.Move, move func(context.Context, store.Move) error) error {
@@ -144,12 +126,11 @@ func runMove(ctx context.Context, s *server, c *dynamic.Collection, m store.Move
 	}
 	err := move(ctx, m)
 	progress.end()
-	const resume = "the data is usable; run the same command again to resume"
 	if wire.Unavailable(err) {
-		err = fmt.Errorf("%w; %s", err, resume)
+		err = fmt.Errorf("%w; %s", err, resumeAdvice)
 	}
 	if err != nil {
-		return interrupted(ctx, err, resume)
+		return interrupted(ctx, err, resumeAdvice)
 	}
 	return showMoved(ctx, s, c, m)
 }

@@ -31,6 +31,13 @@ type server struct {
 
 // onServer adds the flags to cmd, and makes it connect and call run.
 func onServer(cmd *cobra.Command, run func(ctx context.Context, s *server, args []string) error) *cobra.Command {
+	s := addServer(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return s.runConnected(args, run) }
+	return cmd
+}
+
+// addServer adds the flags to cmd.
+func addServer(cmd *cobra.Command) *server {
 	s := &server{}
 	flags := cmd.Flags()
 	s.addURLFlag(cmd)
@@ -39,21 +46,31 @@ func onServer(cmd *cobra.Command, run func(ctx context.Context, s *server, args 
 	s.addTo(cmd)
 	suggest(cmd, "namespace")
 	suggest(cmd, "partition")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) > 0 && dial.IsURL(args[0]) {
-			return wrongCall(cmd, errors.New("put --url before the server's URL"))
-		}
-		if err := s.connect(cmd.Context()); err != nil {
-			return interrupted(cmd.Context(), err, "nothing was done")
-		}
-		defer s.rdb.Close()
-		err := run(cmd.Context(), s, args)
-		return s.hintNamespace(args, err)
-	}
 	if strings.Contains(cmd.Use, "PREFIX") {
 		cmd.ValidArgsFunction = s.completePrefix
 	}
-	return cmd
+	return s
+}
+
+func (s *server) runConnected(args []string, run func(ctx context.Context, s *server, args []string) error) error {
+	ctx := s.cmd.Context()
+	if err := refuseURL(s.cmd, args); err != nil {
+		return err
+	}
+	if err := s.connect(ctx); err != nil {
+		return interrupted(ctx, err, "nothing was done")
+	}
+	defer s.rdb.Close()
+	err := run(ctx, s, args)
+	return s.hintNamespace(args, err)
+}
+
+// refuseURL refuses a URL in the place of the first argument.
+func refuseURL(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 && dial.IsURL(args[0]) {
+		return wrongCall(cmd, errors.New("put --url before the server's URL"))
+	}
+	return nil
 }
 
 func (s *server) addURLFlag(cmd *cobra.Command) {
@@ -73,13 +90,26 @@ func (s *server) hintNamespace(args []string, err error) error {
 	return err
 }
 
-func (s *server) connect(ctx context.Context) (err error) {
-	url := cmp.Or(s.url, os.Getenv("REDIS_URL"))
-	if url == "" {
-		return wrongCall(s.cmd, errors.New("no server: pass --url redis://localhost:6379, or set REDIS_URL"))
+func (s *server) connect(ctx context.Context) error {
+	url, err := s.givenURL()
+	if err != nil {
+		return err
 	}
 	s.rdb, err = dial.Connect(ctx, url)
 	return err
+}
+
+func (s *server) givenURL() (string, error) {
+	url := cmp.Or(s.url, os.Getenv("REDIS_URL"))
+	if url == "" {
+		return "", wrongCall(s.cmd, errors.New("no server: pass --url redis://localhost:6379, or set REDIS_URL"))
+	}
+	return url, nil
+}
+
+// inNamespace reports whether a collection is in --namespace. Without the flag, every collection is.
+func (s *server) inNamespace(place dynamic.Place) bool {
+	return !s.cmd.Flags().Changed("namespace") || place.Namespace == s.namespace
 }
 
 // The values of readOnly, with which a command opens a collection.

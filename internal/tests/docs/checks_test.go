@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"gopkg.in/yaml.v3"
+
 	"github.com/shardgen/shardgen/internal/tool/scaffold"
 )
 
@@ -25,6 +27,9 @@ func in(folder string, c check) check {
 }
 
 func wholeSchema(app application, s snippet) error { return app.generateCleanly(s.folder, s.text) }
+
+// otherYAML checks the syntax of YAML that is no schema.
+func otherYAML(_ application, s snippet) error { return yaml.Unmarshal([]byte(s.text), new(any)) }
 
 // withCodebook checks a schema that names the file of a codebook.
 func withCodebook(name string) check {

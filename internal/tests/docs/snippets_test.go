@@ -67,6 +67,10 @@ var rules = []rule{
 	{"docs/observability.md", "shardotel.Option(", statements("")},
 	{"docs/observability.md", "shard.WithObserver(", statements("")},
 	{"docs/observability.md", "shard.WithTracer(", statements("")},
+
+	// The tests of internal/tool/upkeep check the metrics in the first, and those of internal/cli run the second.
+	{"docs/operations.md", "alert:", otherYAML},
+	{"docs/operations.md", "kind: Deployment", otherYAML},
 }
 
 // The schemas that docs/evolution.md assumes and does not show.
