@@ -73,6 +73,12 @@ func mapSpec(prefix string) *layout.Collection {
 	}
 }
 
+func arraySpec(prefix string) *layout.Collection {
+	spec := mapSpec(prefix)
+	spec.Layout.Kind = layout.Array
+	return spec
+}
+
 func cacheSpec(prefix string) *layout.Collection {
 	spec := mapSpec(prefix)
 	spec.Layout.Kind = layout.Cache

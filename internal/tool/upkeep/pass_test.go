@@ -41,9 +41,7 @@ func TestAPassGoesOnPastEveryFault(t *testing.T) {
 	for _, prefix := range []string{"denied", "garbled", "later", "shard", "whole"} {
 		f.create("", mapSpec(prefix), 20)
 	}
-	array := mapSpec("array") // Only its count reads its shards.
-	array.Layout.Kind = layout.Array
-	f.create("", array, 5)
+	f.create("", arraySpec("array"), 5) // Only its count reads its shards.
 	f.create("", partitionedSpec("parts"), 20, "a", "b", "c")
 	f.leaveMigrationByHand("manual")
 	f.do("set", "garbled::meta:manifest", "{")
@@ -115,7 +113,7 @@ func beforeRead(server *redistest.Server, key string, n int, act func()) *redis.
 }
 
 func TestADroppedCollectionStaysDropped(t *testing.T) {
-	for name, spec := range map[string]*layout.Collection{"map": mapSpec("c"), "cache": cacheSpec("c")} {
+	for name, spec := range map[string]*layout.Collection{"map": mapSpec("c"), "array": arraySpec("c"), "cache": cacheSpec("c")} {
 		for read := 1; read <= 3; read++ { // by the tool, by the store as it opens, and by Maintain
 			t.Run(fmt.Sprint(name, read), func(t *testing.T) {
 				f, server := start(t)

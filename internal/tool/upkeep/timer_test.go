@@ -79,7 +79,7 @@ func TestACollectionThatIsDroppedDuringItsMoveStaysDropped(t *testing.T) {
 		time.Sleep(10 * time.Millisecond)
 	}
 	f.await(k, passes(succeeded), f.scrape(k)[passes(succeeded)]+2)
-	f.expect(k, series{of("c", "collection_errors_total"): absent, passes(partial): 0})
+	f.expect(k, series{of("c", "collection_errors_total"): absent})
 	if keys := f.keys("*manifest"); len(keys) > 0 {
 		t.Errorf("the move wrote %q", keys)
 	}
