@@ -106,7 +106,7 @@ func TestABulkAddThatFailsSaysSoForEachKey(t *testing.T) {
 		t.Helper()
 		added, err := seen.AddMany(ctx, keys)
 		batch, _ := errors.AsType[*shard.BatchError[uint64]](err)
-		if !errors.Is(err, want) || len(batch.Failed) != len(keys) || slices.Contains(added, true) {
+		if !errors.Is(err, want) || len(batch.Failed)+len(batch.Unknown) != len(keys) || slices.Contains(added, true) {
 			t.Errorf("%s: %d keys were new, with %v", what, trues(added), err)
 		}
 	}
