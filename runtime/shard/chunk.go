@@ -35,16 +35,17 @@ type chunk struct {
 
 func (c *chunk) len() int { return len(c.keys) + c.runLength }
 
-// continuesRun reports whether the chunk can be a run with one more key.
-func (c *chunk) continuesRun(key keytype.Key) bool {
-	return len(c.keys) == 0 && (c.runLength == 0 || key.Int == c.firstID+uint64(c.runLength))
+// continuesRun reports whether the chunk can be a run with one more id.
+func (c *chunk) continuesRun(id uint64) bool {
+	return len(c.keys) == 0 && (c.runLength == 0 || id == c.firstID+uint64(c.runLength))
 }
 
-// addToRun takes a key that continues the run, and the buffer with its record appended.
-func (c *chunk) addToRun(key keytype.Key, buffer []byte) {
-	c.firstID = key.Int - uint64(c.runLength)
+// addToRun is like [chunk.add] for an id that continues the run.
+func (c *chunk) addToRun(id uint64, buffer []byte) (full bool) {
+	c.firstID = id - uint64(c.runLength)
 	c.runLength++
 	c.buffer = buffer
+	return c.runLength == maxRun || len(buffer) >= minChunk*bytesPerItem
 }
 
 // listKeys turns a run into a chunk that lists its keys.
@@ -56,8 +57,9 @@ func (c *chunk) listKeys() {
 	c.runLength = 0
 }
 
-// add takes a key and the buffer with its record appended. The chunk will not pass limit entries.
-func (c *chunk) add(key keytype.Key, buffer []byte, limit int) {
+// add takes a key and the buffer with its record appended. It reports whether the chunk is full, given a limit on
+// its entries.
+func (c *chunk) add(key keytype.Key, buffer []byte, limit int) (full bool) {
 	c.listKeys()
 	if n := len(c.keys); n == cap(c.keys) { // Append would copy a large chunk five times over.
 		more := min(15*n, max(1, limit-n))
@@ -68,12 +70,6 @@ func (c *chunk) add(key keytype.Key, buffer []byte, limit int) {
 	c.ends = append(c.ends, len(buffer))
 	c.buffer = buffer
 	c.text += len(key.Text)
-}
-
-func (c *chunk) full(limit int) bool {
-	if c.runLength > 0 {
-		return c.runLength == maxRun || len(c.buffer) >= limit*bytesPerItem
-	}
 	return len(c.keys) >= limit || len(c.buffer)+c.text >= limit*bytesPerItem
 }
 

@@ -104,19 +104,23 @@ func stream[K, V any](ctx context.Context, c *collection[K], entries iter.Seq2[K
 	for key, value := range entries {
 		event.Items++
 		erased := c.keys.erase(key)
-		if w.filling.runLength >= longRun && !w.filling.continuesRun(erased) {
+		inRun := to.putRun != nil && w.filling.continuesRun(erased.Int)
+		if !inRun && w.filling.runLength >= longRun {
 			w.flush(ctx)
+			inRun = w.filling.continuesRun(erased.Int)
 		}
-		buffer, err := encode(value, w.filling.buffer)
+		filling := w.filling
+		buffer, err := encode(value, filling.buffer)
+		full := false
 		switch {
 		case err != nil:
 			w.report.note(key, err, c.quote)
-		case to.putRun != nil && w.filling.continuesRun(erased):
-			w.filling.addToRun(erased, buffer)
+		case inRun:
+			full = filling.addToRun(erased.Int, buffer)
 		default:
-			w.filling.add(erased, buffer, w.limit)
+			full = filling.add(erased, buffer, w.limit)
 		}
-		if w.filling.full(w.limit) {
+		if full {
 			w.flush(ctx)
 		}
 		if w.outage != nil || len(w.report.Failed) >= maxFailures {
