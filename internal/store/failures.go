@@ -52,9 +52,19 @@ func RunEach(items []int, run func(item int) error) Failures {
 	return runAtOnce(items, atOnce, run)
 }
 
-// RunSteps is like [RunEach] for n steps, of which few should run at a time.
-func RunSteps(n, atOnce int, run func(step int) error) Failures {
-	return runAtOnce(AllItems(n), atOnce, run)
+// RunSteps runs the steps of a bulk write, each on some shards and a few at a time. A step returns an error only if nothing
+// more should be sent. RunSteps then calls giveUp for each shard of that step and of those that have not begun, and
+// returns the error for whatever else is not sent.
+func RunSteps[Shard any](shards []Shard, perStep int, step func([]Shard) error, giveUp func(Shard, error)) (outage error) {
+	const atOnce = 3
+	steps := slices.Collect(slices.Chunk(shards, perStep))
+	for i, err := range runAtOnce(AllItems(len(steps)), atOnce, func(i int) error { return step(steps[i]) }) {
+		outage = NotSent(err)
+		for _, shard := range steps[i] {
+			giveUp(shard, outage)
+		}
+	}
+	return outage
 }
 
 func runAtOnce(items []int, atOnce int, run func(item int) error) Failures {

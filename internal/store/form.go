@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/wire"
@@ -73,6 +74,23 @@ type Builder interface {
 	Add(Entry)
 	// Command returns the command that creates the shard, without its key.
 	Command() []string
+}
+
+// CountBy returns the CountInClient of a form whose shards are decoded whole, by a function that lists their entries.
+func CountBy(entries func(*Section) ([]Entry, error)) func(*Section) (int64, error) {
+	return func(section *Section) (int64, error) {
+		all, err := entries(section)
+		return int64(len(all)), err
+	}
+}
+
+// DecodeBy is like [CountBy] for Decode.
+func DecodeBy(entries func(*Section) ([]Entry, error)) func(*Section, func(Entry) bool) error {
+	return func(section *Section, yield func(Entry) bool) error {
+		all, err := entries(section)
+		slices.Values(all)(yield)
+		return err
+	}
 }
 
 // FormOf returns the form of a generation's shards, or nil if the kind has no such form.

@@ -3,7 +3,6 @@ package buckets
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 
 	"github.com/shardgen/shardgen/internal/format/keytype"
@@ -30,7 +29,6 @@ const (
 	maxBulkBytes = 256 << 10
 
 	shardsAStep = 32
-	stepsAtOnce = 3
 )
 
 // bulkWrite is the part of a write that replaces whole shards.
@@ -70,15 +68,9 @@ func (s Shards) PutInBulk(ctx context.Context, g *store.Generation, put *store.P
 			w.rest = append(w.rest, b.Items...)
 		}
 	}
-	steps := slices.Collect(slices.Chunk(shards, shardsAStep))
-	outages := store.RunSteps(len(steps), stepsAtOnce, func(i int) error { return w.step(ctx, steps[i]) })
-	var outage error
-	for i, err := range outages {
-		outage = store.NotSent(err)
-		for _, shard := range steps[i] {
-			w.fail(shard.Items, outage)
-		}
-	}
+	outage := store.RunSteps(shards, shardsAStep,
+		func(some []*bulkShard) error { return w.step(ctx, some) },
+		func(shard *bulkShard, err error) { w.fail(shard.Items, err) })
 	if outage != nil {
 		w.fail(w.rest, outage)
 		return nil, w.failures

@@ -1,8 +1,6 @@
 package buckets
 
 import (
-	"slices"
-
 	"github.com/shardgen/shardgen/internal/format/route"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
@@ -20,8 +18,8 @@ func (s Shards) Form() store.Form {
 		DeleteIfEmpty: func(key string) *wire.Command { return deleteIfEmptyScript.On(key) },
 		Purge:         s.purge,
 		CountOnServer: s.countOnServer,
-		CountInClient: s.countInClient,
-		Decode:        s.decode,
+		CountInClient: store.CountBy(s.Entries),
+		Decode:        store.DecodeBy(s.Entries),
 		NewBuilder:    s.newBuilder,
 	}
 }
@@ -38,17 +36,6 @@ func (s Shards) countOnServer(section *store.Section) *wire.Command {
 		return nil
 	}
 	return countScript.On(section.Key, section.Gen.Buckets)
-}
-
-func (s Shards) countInClient(section *store.Section) (int64, error) {
-	all, err := s.Entries(section)
-	return int64(len(all)), err
-}
-
-func (s Shards) decode(section *store.Section, yield func(store.Entry) bool) error {
-	all, err := s.Entries(section)
-	slices.Values(all)(yield)
-	return err
 }
 
 // Entries returns the live entries of a section.

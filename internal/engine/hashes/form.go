@@ -1,7 +1,6 @@
 package hashes
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/shardgen/shardgen/internal/format/keytype"
@@ -21,8 +20,8 @@ func (s Shards) Form() store.Form {
 		DeleteIfEmpty: func(key string) *wire.Command { return deleteIfEmptyScript.On(key) },
 		Purge:         func(g *store.Generation, key string, _ int64) *wire.Command { return s.call(purgeScript, g, key) },
 		CountOnServer: s.countOnServer,
-		CountInClient: s.countInClient,
-		Decode:        s.decode,
+		CountInClient: store.CountBy(s.Entries),
+		Decode:        store.DecodeBy(s.Entries),
 		NewBuilder:    s.newBuilder,
 	}
 }
@@ -35,17 +34,6 @@ func (s Shards) countOnServer(section *store.Section) *wire.Command {
 		return nil
 	}
 	return countScript.On(section.Key)
-}
-
-func (s Shards) countInClient(section *store.Section) (int64, error) {
-	all, err := s.Entries(section)
-	return int64(len(all)), err
-}
-
-func (s Shards) decode(section *store.Section, yield func(store.Entry) bool) error {
-	all, err := s.Entries(section)
-	slices.Values(all)(yield)
-	return err
 }
 
 // Entries returns the live entries of a section.

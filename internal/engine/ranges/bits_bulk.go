@@ -26,7 +26,6 @@ const (
 
 	blockBytes  = route.BlockBits / 8
 	shardsAStep = 4
-	stepsAtOnce = 3
 )
 
 // bulkSet is the part of [SetBits] that replaces blocks.
@@ -59,14 +58,9 @@ func (w *bulkSet) run(ctx context.Context, g *store.Generation, items []int) {
 			w.rest = append(w.rest, b.Items...)
 		}
 	}
-	steps := slices.Collect(slices.Chunk(shards, shardsAStep))
-	var outage error
-	for i, err := range store.RunSteps(len(steps), stepsAtOnce, func(i int) error { return w.step(ctx, steps[i]) }) {
-		outage = store.NotSent(err)
-		for _, b := range steps[i] {
-			w.fail(b.Items, outage)
-		}
-	}
+	outage := store.RunSteps(shards, shardsAStep,
+		func(some []store.Batch) error { return w.step(ctx, some) },
+		func(b store.Batch, err error) { w.fail(b.Items, err) })
 	if outage != nil {
 		w.fail(w.rest, outage)
 		w.rest = nil
@@ -75,7 +69,7 @@ func (w *bulkSet) run(ctx context.Context, g *store.Generation, items []int) {
 
 // step writes the items of some shards, and takes them out of their batches. It returns an error only if nothing more
 // should be sent.
-func (w *bulkSet) step(ctx context.Context, shards []store.Batch) (outage error) {
+func (w *bulkSet) step(ctx context.Context, shards []store.Batch) error {
 	bodies, failures := w.fetch(ctx, shards)
 	var blocks []block
 	for i, b := range shards {
@@ -86,13 +80,22 @@ func (w *bulkSet) step(ctx context.Context, shards []store.Batch) (outage error)
 		}
 		shards[i].Items = nil
 	}
-	swapFailures := w.swap(ctx, blocks)
-	for _, err := range failures.Join(swapFailures) {
+	if err := outageAmong(failures); err != nil {
+		for _, k := range blocks {
+			w.fail(k.items, err)
+		}
+		return err
+	}
+	return outageAmong(w.swap(ctx, blocks))
+}
+
+func outageAmong(failures store.Failures) error {
+	for _, err := range failures {
 		if wire.Unavailable(err) {
-			outage = err
+			return err
 		}
 	}
-	return outage
+	return nil
 }
 
 // fetch returns the bits of each shard, which are zeros for one that is absent.
