@@ -31,7 +31,7 @@ func planCommand() *cobra.Command {
 		Short: "Draw a schema's records, and estimate its memory",
 		Long: `Plan draws each record bit by bit, and gives each collection's shards, their
 fill, and its memory in each storage beside the usual ways to keep the same
-data. It warns of what will hurt, and names the settings that mend it. It needs
+data. It warns of what will hurt, and names the settings that fix it. It needs
 no server and no lock, and writes nothing.
 
 --sample weighs real entries, from a file that import could load. It is used

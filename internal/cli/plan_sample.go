@@ -73,7 +73,7 @@ func (p *planner) readSample(source *transfer.Source, name string, spec *layout.
 	case sample.Rows() == 0 && (hasBad || ofFile):
 		return nil, notASample{err}
 	case hasBad:
-		return nil, finding{fmt.Errorf("%w\n%s: bad rows for %s: %s of %s; mend them or the schema", err, name, spec.Name,
+		return nil, finding{fmt.Errorf("%w\n%s: bad rows for %s: %s of %s; fix them or the schema", err, name, spec.Name,
 			grouped(bad.Count), grouped(bad.Count+sample.Rows()))}
 	case ofFile:
 		return nil, finding{err}

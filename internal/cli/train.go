@@ -122,7 +122,7 @@ func (t *trainer) readFile(ctx context.Context, s *server, l *layout.Layout, sam
 	})
 	printWarnings(s.cmd, source.Warnings)
 	if bad, ok := errors.AsType[*transfer.BadRows](err); ok {
-		return finding{fmt.Errorf("%w\n%s: bad rows: %s; mend them or the schema. Nothing was written", err, in.name, grouped(bad.Count))}
+		return finding{fmt.Errorf("%w\n%s: bad rows: %s; fix them or the schema. Nothing was written", err, in.name, grouped(bad.Count))}
 	}
 	if _, ofFile := errors.AsType[tabular.FileError](err); ofFile {
 		return finding{err}

@@ -86,7 +86,7 @@ func (m *Manifest) checkReadable(key string) error {
 		return nil
 	}
 	if slices.Contains(m.Features, restoringFeature) {
-		return errRestoring(key)
+		return fmt.Errorf("%w, as %s says; wait for shardgen restore to finish, or run that again if it was interrupted", ErrRestoring, key)
 	}
 	for _, name := range m.Features {
 		if name != "" && !slices.Contains(feature.Known, name) {

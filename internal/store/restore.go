@@ -22,6 +22,8 @@ const placeholderTail = `","features":["` + restoringFeature + `"]}`
 var (
 	// ErrExists means that a restore would replace, or be mixed with, what Redis has.
 	ErrExists = errors.New("already exists")
+	// ErrRestoring is what a program gets that finds a placeholder.
+	ErrRestoring = fmt.Errorf("%w: the collection is only partly restored", fault.ErrLayoutMismatch)
 	// ErrRestoreLost means that the placeholder of a restore is gone.
 	ErrRestoreLost = errors.New("it was dropped during the restore, or another process has finished the same restore")
 )
@@ -55,12 +57,6 @@ type Restore struct {
 func NewRestore(client *wire.Client, namespace, prefix, dumpID string) *Restore {
 	placeholder := &Manifest{Format: format2, Stamp: dumpID[:stampLength]}
 	return &Restore{client: client, name: keyspace.Collection(namespace, prefix), prefix: prefix, head: placeholder.head()}
-}
-
-// errRestoring is the error of a program that finds a placeholder.
-func errRestoring(key string) error {
-	return fmt.Errorf("%w: %s says that the collection is only partly restored; wait for shardgen restore to finish, "+
-		"or run that again if it was interrupted", fault.ErrLayoutMismatch, key)
 }
 
 // Begin claims the collection's name, and reports whether an earlier restore of the same dump had done so.
@@ -130,19 +126,20 @@ func (r *Restore) isManifest(key DumpedKey) bool {
 	return key.Name == r.name.In(partition).Manifest()
 }
 
-// renew makes a dumped manifest that of a new store, so that no running program takes it for a later or an earlier
+// renew returns the text of a dumped manifest as that of a new store, so that no running program takes it for a later or an earlier
 // state of the store that was dumped.
-func (r *Restore) renew(key DumpedKey) (*Manifest, error) {
+func (r *Restore) renew(key DumpedKey) (string, error) {
 	m, err := parseManifest(key.Name, key.Content[0])
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	m.Store = randomText(storeIDLength)
 	m.Stamp = randomText(stampLength)
 	if m.Settings != nil {
 		m.Settings.Prefix = r.prefix
 	}
-	return m, nil
+	text, err := m.encode()
+	return string(text), err
 }
 
 // Create creates those of some keys that are absent, unless their deadlines have passed. The collection's manifest
@@ -151,15 +148,11 @@ func (r *Restore) Create(ctx context.Context, keys []DumpedKey) error {
 	var commands []*wire.Command
 	for _, key := range keys {
 		if r.isManifest(key) {
-			m, err := r.renew(key)
+			text, err := r.renew(key)
 			if err != nil {
 				return err
 			}
-			text, err := m.encode()
-			if err != nil {
-				return err
-			}
-			key.Content = []string{string(text)}
+			key.Content = []string{text}
 		}
 		commands = append(commands, fill(key))
 	}
@@ -215,15 +208,11 @@ func (r *Restore) send(ctx context.Context, commands []*wire.Command) error {
 
 // Finish writes the collection's manifest, after which programs can open the collection.
 func (r *Restore) Finish(ctx context.Context, manifest DumpedKey) error {
-	m, err := r.renew(manifest)
+	text, err := r.renew(manifest)
 	if err != nil {
 		return err
 	}
-	text, err := m.encode()
-	if err != nil {
-		return err
-	}
-	swap := swapManifestScript.On(r.name.Manifest(), 0, r.head, m.head(), text)
+	swap := swapManifestScript.On(r.name.Manifest(), 0, r.head, text[:headLength], text)
 	if err := r.client.Do(ctx, swap); err != nil || swap.Int() == 1 {
 		return err
 	}

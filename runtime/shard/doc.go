@@ -9,10 +9,10 @@
 //
 // # Promises
 //
-// An operation on one entry is linearizable: it takes effect atomically, during the call. No write is sent again after it may have
-// run: the caller gets [ErrOutcomeUnknown]. Bytes of another layout, or of a damaged shard, give an
-// error and never a record. Every collection is safe for concurrent use, and starts no goroutine that
-// outlives a call.
+// An operation on one entry is linearizable: it takes effect atomically, during the call. No write is
+// sent again after it may have run: the caller gets [ErrOutcomeUnknown]. Bytes of another layout, or of a
+// damaged shard, give an error and never a record. Every collection is safe for concurrent use, and does
+// not need to be closed.
 //
 // The data is as durable as the server makes it, and the server must not evict keys.
 //

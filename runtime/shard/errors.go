@@ -13,7 +13,8 @@ var (
 	ErrNotFound = fault.ErrNotFound
 	// ErrOutOfRange means that a key or a value does not fit. Nothing was written for it.
 	ErrOutOfRange = fault.ErrOutOfRange
-	// ErrLayoutMismatch means that the store holds a layout that this program was not built for.
+	// ErrLayoutMismatch means that the store holds a layout that this program was not built for, needs a later
+	// shardgen, or is only partly restored.
 	ErrLayoutMismatch = fault.ErrLayoutMismatch
 	// ErrMigrationPending means that the store still has an older layout, which cannot hold the value.
 	ErrMigrationPending = fault.ErrMigrationPending

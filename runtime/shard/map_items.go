@@ -8,6 +8,7 @@ import (
 // The functions in this file are the methods of a map whose value is a list or a set. They are for generated code.
 
 // Push appends items to a key's list, drops the oldest items past the list's max, and renews any time to live.
+// It is for generated code.
 func Push[K comparable, T any](ctx context.Context, m *Map[K, []T], key K, items []T) (err error) {
 	ctx, w := m.watch(ctx, "Push", len(items))
 	defer w.end(&err)
@@ -30,6 +31,7 @@ func Push[K comparable, T any](ctx context.Context, m *Map[K, []T], key K, items
 }
 
 // AddMembers adds to a key's set, and returns how many members were new. If they do not all fit, it adds none.
+// It is for generated code.
 func AddMembers[K comparable, T integer](ctx context.Context, m *Map[K, []T], key K, members []T) (added int, err error) {
 	ctx, w := m.watch(ctx, "Add", len(members))
 	defer w.end(&err)
@@ -41,6 +43,7 @@ func AddMembers[K comparable, T integer](ctx context.Context, m *Map[K, []T], ke
 }
 
 // RemoveMembers removes from a key's set, and returns how many members were there. Removing the last deletes the entry.
+// It is for generated code.
 func RemoveMembers[K comparable, T integer](ctx context.Context, m *Map[K, []T], key K, members []T) (removed int, err error) {
 	ctx, w := m.watch(ctx, "Remove", len(members))
 	defer w.end(&err)
@@ -75,6 +78,7 @@ func changeSet[K comparable, T integer](ctx context.Context, m *Map[K, []T], key
 }
 
 // ContainsMember reports whether a key has a set with that member.
+// It is for generated code.
 func ContainsMember[K comparable, T integer](ctx context.Context, m *Map[K, []T], key K, member T) (_ bool, err error) {
 	ctx, w := m.watch(ctx, "Contains", 1)
 	defer w.end(&err)

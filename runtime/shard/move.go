@@ -106,7 +106,7 @@ func (t *table[K, V]) Migrate(ctx context.Context, options ...MoveOption) error 
 }
 
 // Maintain makes one pass of upkeep, over every partition if this is the whole collection. It finishes
-// a move that was left, purges expired entries and orphaned chunks, repairs a ranking's ends, makes
+// a move that was left, purges expired entries and orphaned chunks, fixes a ranking's ends, makes
 // promoted shards compact, reshards a map, set or unique that has outgrown its capacity, and sweeps
 // what earlier moves left. Any number of processes may call it at once.
 func (c *collection[K]) Maintain(ctx context.Context, options ...MoveOption) error {

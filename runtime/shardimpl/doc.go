@@ -6,7 +6,8 @@
 //
 // Every new helper for generated code belongs here, so that packages shard and layout gain only what
 // an application would call. The helpers that those two packages have already released stay there,
-// because generated code that is already committed names them.
+// because generated code that is already committed names them. A generic collection and its operations
+// are in shard too, since they share its unexported parts.
 package shardimpl
 
 // SupportsGeneratedCodeV2 is named by the code generated for a schema whose lock has format 2, so that

@@ -68,6 +68,12 @@ func conversion(earlier, later string) check {
 	}
 }
 
+// wholeFile checks Go that has its own package clause and imports.
+func wholeFile(app application, s snippet) error {
+	app.Write(s.folder+"/main.go", s.text)
+	return nil
+}
+
 // declarations checks Go that stands at the top of a file, beside some that puts it to use.
 func declarations(use string) check {
 	return func(app application, s snippet) error { return app.addGo(s, "", use) }

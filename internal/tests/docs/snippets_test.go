@@ -71,6 +71,10 @@ var rules = []rule{
 	// The tests of internal/tool/upkeep check the metrics in the first, and those of internal/cli run the second.
 	{"docs/operations.md", "alert:", otherYAML},
 	{"docs/operations.md", "kind: Deployment", otherYAML},
+
+	// Package install also runs the tutorial's service.
+	{"docs/tutorial.md", "collections:", in("users", wholeSchema)},
+	{"docs/tutorial.md", "package main", wholeFile},
 }
 
 // The schemas that docs/evolution.md assumes and does not show.

@@ -38,7 +38,7 @@ func TestMaintainMendsAHalfWrittenScore(t *testing.T) {
 		wantError(t, "Incr", errOf(flaky.Incr(ctx, 101, -5000)), shard.ErrOutcomeUnknown)
 		model[100], model[101] = 5000, 101-5000
 		if top, err := podium.Top(ctx, 1); err != nil || top[0].Key == 100 {
-			t.Fatalf("the top is %v, %v, so there is nothing to mend", top, err)
+			t.Fatalf("the top is %v, %v, so there is nothing to fix", top, err)
 		}
 		check(t, podium.Maintain(ctx))
 		model.expect(t, podium)

@@ -1,5 +1,5 @@
 // Package install has only tests. They publish this checkout as a module zip and as a git repository,
-// and follow the README in a new module, as a newcomer would.
+// and follow the README and the tutorial in a new module, as a newcomer would.
 //
 // The newcomer has a module cache of their own, filled from the user's through a file:// proxy, so
 // nothing of the made-up release stays behind. The build cache knows a package by its folder, so

@@ -14,6 +14,7 @@ import (
 	"github.com/shardgen/shardgen/internal/testkit/slow"
 )
 
+// A readme is the README, or another page that a newcomer follows.
 type readme string
 
 // block returns the first fenced block that holds text.
@@ -79,7 +80,11 @@ func TestANewModuleFollowsTheREADME(t *testing.T) {
 	for name, serve := range map[string]func(*testing.T, string, string) []string{"zip": serveZip, "git": serveGit} {
 		t.Run(name, func(t *testing.T) {
 			slow.Test(t)
-			installAndRun(newModule(t, serve(t, archive, proxy)), manual)
+			app := newModule(t, serve(t, archive, proxy))
+			installAndRun(app, manual)
+			if name == "zip" {
+				followTutorial(app)
+			}
 		})
 	}
 	t.Run("clone", func(t *testing.T) {
@@ -120,7 +125,7 @@ func installAndRun(app shell, manual readme) {
 	}
 }
 
-// checkLinked keeps the generator's and the tests' libraries out of an application.
+// checkLinked keeps the libraries of the generator, of tests and of telemetry out of an application.
 func checkLinked(t *testing.T, binary string) {
 	info, err := buildinfo.ReadFile(binary)
 	must(t, err)
@@ -128,7 +133,7 @@ func checkLinked(t *testing.T, binary string) {
 	for _, dependency := range info.Deps {
 		linked = append(linked, dependency.Path)
 	}
-	unwanted := regexp.MustCompile(`jennifer|yaml|cobra|miniredis`)
+	unwanted := regexp.MustCompile(`jennifer|yaml|cobra|pflag|miniredis|opentelemetry|prometheus`)
 	if !slices.Contains(linked, release.Path) || slices.ContainsFunc(linked, unwanted.MatchString) {
 		t.Errorf("the application links %s", linked)
 	}

@@ -79,7 +79,8 @@ func unpack(t *testing.T, archive, dir string) {
 
 // compiledLibraries returns the lines of a go.work that finds each library where this checkout does.
 func compiledLibraries(t *testing.T) string {
-	const line = `{{with .Module}}{{if not .Main}}replace {{.Path}} {{.Version}} => {{printf "%q" .Dir}}{{end}}{{end}}`
+	// A replacement needs a go.mod, which the oldest modules lack. They have no Go version either.
+	const line = `{{with .Module}}{{if and (not .Main) .GoVersion}}replace {{.Path}} {{.Version}} => {{printf "%q" .Dir}}{{end}}{{end}}`
 	checkout := shell{t: t, dir: gotest.Root(t)}
 	lines := slices.Sorted(strings.Lines(checkout.run("go", "list", "-deps", "-f", line, "./cmd/...", "./runtime/...")))
 	return strings.Join(slices.Compact(lines), "")

@@ -22,7 +22,7 @@ type shardCheck struct {
 	survey *survey
 }
 
-// A flaw is a fault that another geometry may mend.
+// A flaw is a fault that another geometry may fix.
 type flaw struct {
 	code string
 	// problem describes the fault as it would be in a geometry, or returns "".

@@ -5,6 +5,7 @@ import (
 
 	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
 	"github.com/shardgen/shardgen/internal/wire"
 )
@@ -31,6 +32,9 @@ func (s subject) reportError(err error) error {
 	switch {
 	case errors.Is(err, fault.ErrCorrupt):
 		s.report("damaged", err.Error(), "restore it from a backup; or "+s.command("drop"))
+	case errors.Is(err, store.ErrRestoring):
+		s.report("unfinished-restore", "it is only partly restored, so no program can open it",
+			"wait for shardgen restore, or run that again if it was interrupted; or "+s.command("drop"))
 	case errors.Is(err, fault.ErrLayoutMismatch):
 		s.report("layout", err.Error(), "upgrade shardgen, or use the application's own version of it")
 	case errors.Is(err, convert.ErrNeedsApplication):

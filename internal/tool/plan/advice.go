@@ -55,8 +55,8 @@ func (o *outcome) options() (options []*outcome) {
 	return options
 }
 
-// mend returns a problem and the settings that clear it, or "" if there is no such problem or no such settings.
-func (a adviser) mend(h hazard) string {
+// fix returns a problem and the settings that clear it, or "" if there is no such problem or no such settings.
+func (a adviser) fix(h hazard) string {
 	if h(a.outcome) == "" {
 		return ""
 	}
@@ -80,7 +80,7 @@ func (a adviser) state(h hazard, sentence string) string {
 // savingWarning warns of a layout that takes no less than plain Redis keys.
 func (a adviser) savingWarning() string {
 	const mostCapacity = 1 << 20
-	if warning := a.mend(noSaving); warning != "" || a.planned.saves() {
+	if warning := a.fix(noSaving); warning != "" || a.planned.saves() {
 		return warning
 	}
 	limit := int64(mostCapacity)

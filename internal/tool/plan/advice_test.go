@@ -113,7 +113,7 @@ func randomDraft(r *rand.Rand) (d draft, rows []string) {
 func TestEveryPieceOfAdviceClearsItsWarning(t *testing.T) {
 	t.Parallel()
 	r := rand.New(rand.NewPCG(1, 2))
-	mended := map[string]int{}
+	fixed := map[string]int{}
 	for range 60 {
 		d, rows := randomDraft(r)
 		for _, warning := range planOf(t, declare(t, d.String()), rows).Warnings {
@@ -125,7 +125,7 @@ func TestEveryPieceOfAdviceClearsItsWarning(t *testing.T) {
 				continue
 			}
 			problem := problemOf(t, warning)
-			mended[problem]++
+			fixed[problem]++
 			for _, again := range planOf(t, declare(t, next.String()), rows).Warnings {
 				if problemOf(t, again) == problem {
 					t.Errorf("%s\nAfter following: %s\nit says: %s", d, warning, again)
@@ -133,9 +133,9 @@ func TestEveryPieceOfAdviceClearsItsWarning(t *testing.T) {
 			}
 		}
 	}
-	t.Log(mended)
+	t.Log(fixed)
 	for _, problem := range problems[:6] {
-		if mended[problem] == 0 {
+		if fixed[problem] == 0 {
 			t.Errorf("no advice on %q was tried", problem)
 		}
 	}

@@ -128,10 +128,10 @@ func (o *outcome) shardWarnings() []string {
 		shorten = "Shorten them."
 	}
 	return []string{
-		cmp.Or(a.mend(longRecords), a.state(longRecords, shorten)),
-		cmp.Or(a.mend(promotedShards), a.state(promotedShards, shorten)),
-		a.mend(largeShards),
-		a.mend(smallShards), // Where no setting helps, the shards are as large as they can be.
+		cmp.Or(a.fix(longRecords), a.state(longRecords, shorten)),
+		cmp.Or(a.fix(promotedShards), a.state(promotedShards, shorten)),
+		a.fix(largeShards),
+		a.fix(smallShards), // Where no setting helps, the shards are as large as they can be.
 		a.savingWarning(),
 		o.overCapacity(o.effectOfExcess()),
 	}
