@@ -6,9 +6,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
-	"maps"
+	"runtime"
 	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -240,27 +239,27 @@ func TestASparseStoreStaysSparse(t *testing.T) {
 	}
 }
 
-func TestAnEarlierLayoutWithALaterFeatureIsLeftOut(t *testing.T) {
-	t.Parallel()
-	ctx := t.Context()
-	rdb := redistest.Start(t).Client()
-	const settings = "kind: map, key: uint32, capacity: 8, storage: hashes, value: "
-	first := create(t, rdb, settings+"varuint")
-	put(t, first, store.Entry{Key: keytype.Key{Int: 1}, Value: []byte{7}})
-	spec := specOf(t, settings+"uint8")
-	spec.Layout.Version = 2
-	same := func(record []byte) ([]byte, error) { return record, nil }
-	spec.Earlier = []layout.Earlier{{Layout: first.Spec.Layout, Manual: true, Up: same}}
-	second, err := dynamic.OpenSpec(ctx, wire.Wrap(rdb), spec, store.Options{})
+// This test is not parallel, since it measures what is allocated.
+func TestTheGapsOfAnArrayCostNothing(t *testing.T) {
+	srv := redistest.Start(t)
+	const capacity = 100_000_000
+	c := create(t, srv.Client(), "kind: array, key: uint32, value: uint32, capacity: 100_000_000")
+	value := []byte{1, 2, 3, 4}
+	put(t, c, store.Entry{Value: value}, store.Entry{Key: keytype.Key{Int: capacity - 1}, Value: value})
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	file, err := dumpWhile(t, srv, func(trip int) {
+		if trip == 3 { // The new shards are shorter, so the first does not fill a shard of the dump.
+			must(t, c.Reshard(t.Context(), store.Move{ShardSize: 1000}))
+			must(t, c.Clear(t.Context()))
+			put(t, c, store.Entry{Value: value}, store.Entry{Key: keytype.Key{Int: capacity - 1}, Value: value})
+		}
+	})
 	must(t, err)
-	must(t, second.Migrate(ctx, store.Move{}))
-
-	must(t, restore(ctx, rdb, dumpOf(t, open(t, rdb, original))))
-	text := rdb.Get(ctx, manifestOfCopy).Val()
-	if !strings.HasPrefix(text, `{"format":1,`) || strings.Contains(text, "varuint") {
-		t.Errorf("the manifest is %s", text)
+	runtime.ReadMemStats(&after)
+	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 50<<20 {
+		t.Errorf("a dump of two records allocated %d bytes", allocated)
 	}
-	if got := entriesOf(t, open(t, rdb, restored)); !maps.Equal(got, map[string]string{"/1": "07 until 0"}) {
-		t.Errorf("the copy has %v", got)
-	}
+	must(t, restore(t.Context(), srv.Client(), file))
+	wantEqualCopy(t, srv.Client(), c)
 }

@@ -110,6 +110,10 @@ func TestWhatExistsIsLeftAlone(t *testing.T) {
 		file := dumpOf(t, c)
 		must(t, rdb.Set(ctx, "copy:cities::meta:manifest", "of a collection in the namespace copy", 0).Err())
 		must(t, restore(ctx, rdb, file))
+		source, _ := c.View(ctx)
+		if v, err := open(t, rdb, restored).View(ctx); err != nil || v.Store == source.Store {
+			t.Errorf("a running program could take the copy for its source: %v", err)
+		}
 
 		for _, step := range []func(){
 			func() {}, // The restore of the same dump has finished.
