@@ -11,6 +11,7 @@ import (
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dump"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
+	"github.com/shardgen/shardgen/internal/wire"
 )
 
 func dumpCommand() *cobra.Command {
@@ -42,7 +43,12 @@ FILE it writes to standard output.`,
 			_, err := s.dump(ctx, c, s.cmd.OutOrStdout())
 			return interrupted(ctx, err, "the output is incomplete; run it again")
 		}
-		return interrupted(ctx, s.dumpFile(ctx, c, path), "no file was written; run it again")
+		const unwritten = "no file was written; run it again"
+		err = s.dumpFile(ctx, c, path)
+		if wire.Unavailable(err) {
+			err = fmt.Errorf("%w; %s", err, unwritten)
+		}
+		return interrupted(ctx, err, unwritten)
 	})
 	takeWholeCollection(cmd)
 	return cmd

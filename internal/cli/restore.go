@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -31,6 +32,9 @@ reads standard input.`,
 		if prefix == "" {
 			return wrongCall(s.cmd, errors.New("PREFIX is empty"))
 		}
+		if err := s.refuseNamespaceIn(prefix); err != nil {
+			return err
+		}
 		if err := s.restore(ctx, prefix, path); err != nil {
 			return err
 		}
@@ -46,6 +50,16 @@ reads standard input.`,
 	})
 	takeWholeCollection(cmd)
 	return cmd
+}
+
+// refuseNamespaceIn refuses a prefix that may be meant as reports print a name, with its namespace in front.
+func (s *server) refuseNamespaceIn(prefix string) error {
+	namespace, rest, hasColon := strings.Cut(prefix, ":")
+	if !hasColon || s.cmd.Flags().Changed("namespace") {
+		return nil
+	}
+	return wrongCall(s.cmd, fmt.Errorf("for a collection in a namespace, write: %s --namespace %s\n"+
+		"For a prefix that has a colon in it, add --namespace ''", shown(rest), shown(namespace)))
 }
 
 func (s *server) restore(ctx context.Context, prefix, path string) error {
@@ -68,6 +82,9 @@ func (s *server) restore(ctx context.Context, prefix, path string) error {
 		return finding{fmt.Errorf("%s %w (nothing was written)", file.name, err)}
 	case errors.Is(err, store.ErrExists):
 		return finding{fmt.Errorf("%w; restore under another prefix or --namespace, or first delete it with \"shardgen drop\"", err)}
+	case errors.Is(err, store.ErrOvertaken):
+		return fmt.Errorf("%w, which has stopped. Either another process has finished the same restore, or the server has lost keys "+
+			"and a program has created the collection; unless it is the first, delete it with \"shardgen drop\" and restore again", err)
 	case err != nil:
 		return interrupted(ctx, fmt.Errorf("%s: %w", file.name, err), "run the same command again")
 	}

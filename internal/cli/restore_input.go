@@ -51,6 +51,7 @@ func copyToTemp(in io.Reader) (*os.File, int64, error) {
 	if err != nil {
 		return nil, 0, err
 	}
+	_ = os.Remove(file.Name()) // Where an open file can be removed, not even a killed process then leaves it behind.
 	size, err := io.Copy(file, in)
 	if err != nil {
 		removeTemp(file)

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +11,8 @@ import (
 	"strconv"
 
 	"github.com/shardgen/shardgen/internal/format/fault"
+	"github.com/shardgen/shardgen/internal/format/keyspace"
+	"github.com/shardgen/shardgen/internal/wire"
 )
 
 // A dump is the Redis keys that a store at rest would need to hold a collection's entries. It has no trace of a
@@ -34,7 +38,7 @@ type Dumped struct {
 }
 
 // ErrChangedDuringDump means that a dump's keys would not fit together.
-var ErrChangedDuringDump = errors.New("the collection was migrated, enlarged or dropped during the dump")
+var ErrChangedDuringDump = errors.New("the collection was migrated, enlarged, dropped or lost during the dump")
 
 // A dumper is a dump in progress.
 type dumper struct {
@@ -54,9 +58,12 @@ func (s *Store) Dump(ctx context.Context, to DumpTo) (Dumped, error) {
 		return Dumped{}, fmt.Errorf("%s is a cache, and a restored cache would serve values that have since been deleted; "+
 			"let it fill again instead: %w", s.Name, errors.ErrUnsupported)
 	}
-	before, err := s.Refresh(ctx)
+	before, err := s.readManifest(ctx)
 	if err != nil {
 		return Dumped{}, err
+	}
+	if before == nil {
+		return Dumped{}, ErrChangedDuringDump
 	}
 	d := &dumper{root: s, to: to, oldest: s.LayoutID}
 	if s.capabilities.Keys != nil {
@@ -69,17 +76,42 @@ func (s *Store) Dump(ctx context.Context, to DumpTo) (Dumped, error) {
 	}
 
 	// The manifest is read last, since it must name every label and field that the entries have.
-	after, readErr := s.readManifest(ctx)
-	switch {
-	case readErr != nil:
-		return Dumped{}, readErr
-	case after == nil || after.Store != before.Store || after.Current.Layout != s.LayoutID:
-		return Dumped{}, ErrChangedDuringDump
-	case err != nil:
+	after, changed := s.manifestAfterDump(ctx, before)
+	if err := cmp.Or(changed, err); err != nil {
 		return Dumped{}, err
 	}
 	return d.Dumped, d.dumpCollection(after)
 }
+
+// manifestAfterDump returns the stored manifest, unless the shards that a dump found absent may have been dropped or lost.
+func (s *Store) manifestAfterDump(ctx context.Context, before *Manifest) (*Manifest, error) {
+	dropping := wire.Plain("exists", DroppingKey(s.Name))
+	if err := s.Client.Do(ctx, dropping); err != nil {
+		return nil, err
+	}
+	after, err := s.readManifest(ctx)
+	switch {
+	case err != nil:
+		return nil, err
+	case dropping.Int() == 1, after == nil, after.Store != before.Store, after.Current.Layout != s.LayoutID, after.isCopyOf(before):
+		return nil, ErrChangedDuringDump
+	}
+	return after, nil
+}
+
+// isCopyOf reports whether m is an earlier manifest that was written again with no change. Only a client that finds the
+// manifest lost does that.
+func (m *Manifest) isCopyOf(earlier *Manifest) bool {
+	same := m.clone()
+	same.Stamp = earlier.Stamp
+	same.Revision = earlier.Revision
+	a, _ := same.encode() // Neither can fail, since both have been parsed.
+	b, _ := earlier.encode()
+	return m.Stamp != earlier.Stamp && bytes.Equal(a, b)
+}
+
+// DroppingKey names the STRING that exists while a collection is being dropped, whose manifest goes last.
+func DroppingKey(collection keyspace.Name) string { return collection.Key(keyspace.Meta, "dropping") }
 
 func (d *dumper) add(key DumpedKey) error {
 	d.Entries += key.Entries

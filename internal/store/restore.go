@@ -24,8 +24,11 @@ var (
 	ErrExists = errors.New("already exists")
 	// ErrRestoring is what a program gets that finds a placeholder.
 	ErrRestoring = fmt.Errorf("%w: the collection is only partly restored", fault.ErrLayoutMismatch)
-	// ErrRestoreLost means that the placeholder of a restore is gone.
-	ErrRestoreLost = errors.New("it was dropped during the restore, or another process has finished the same restore")
+	// ErrOvertaken means that a manifest has taken the place of a restore's placeholder.
+	ErrOvertaken = errors.New("has got a manifest during the restore")
+
+	errPlaceholderLost = errors.New("the server has lost the restore's placeholder; " +
+		"see whether it evicts keys or has restarted, or whether someone has dropped the collection")
 )
 
 // fillCommands holds, for each Redis type, the words that come between the key and the content in the command that
@@ -68,11 +71,31 @@ func (r *Restore) Begin(ctx context.Context) (resumed bool, err error) {
 	if err := r.checkNoKeys(ctx); err != nil {
 		return false, err
 	}
-	claim := swapManifestScript.On(r.name.Manifest(), 0, "", r.head, r.head+placeholderTail)
-	if err := r.client.Do(ctx, claim); err != nil || claim.Int() == 1 {
+	claimed, err := r.claim(ctx)
+	if err != nil || claimed {
 		return false, err
 	}
 	return false, fmt.Errorf("%s %w", r.name, ErrExists)
+}
+
+// claim writes the placeholder unless there is a manifest, and reports whether the placeholder is there.
+func (r *Restore) claim(ctx context.Context) (bool, error) {
+	claim := swapManifestScript.On(r.name.Manifest(), 0, "", r.head, r.head+placeholderTail)
+	err := r.client.Do(ctx, claim)
+	return claim.Int() == 1, err
+}
+
+// explainLoss returns the error of a restore that has not found its placeholder. It puts that back if it can, since a
+// program could otherwise open the keys that are left.
+func (r *Restore) explainLoss(ctx context.Context) error {
+	claimed, err := r.claim(ctx)
+	switch {
+	case err != nil:
+		return err
+	case claimed:
+		return errPlaceholderLost
+	}
+	return fmt.Errorf("%s %w", r.name, ErrOvertaken)
 }
 
 // checkManifest refuses any manifest except this dump's placeholder, and reports whether it found that.
@@ -195,7 +218,7 @@ func (r *Restore) send(ctx context.Context, commands []*wire.Command) error {
 		return err
 	}
 	if head.Text() != r.head {
-		return fmt.Errorf("%s: %w", r.name, ErrRestoreLost)
+		return r.explainLoss(ctx)
 	}
 	_ = r.client.Do(ctx, commands...) // Each is looked at below.
 	for _, command := range commands {
@@ -216,7 +239,7 @@ func (r *Restore) Finish(ctx context.Context, manifest DumpedKey) error {
 	if err := r.client.Do(ctx, swap); err != nil || swap.Int() == 1 {
 		return err
 	}
-	return fmt.Errorf("%s: %w", r.name, ErrRestoreLost)
+	return r.explainLoss(ctx)
 }
 
 // RebuildDerived builds in every partition what a dump leaves out because it follows from the entries.

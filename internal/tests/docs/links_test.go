@@ -45,7 +45,7 @@ func TestEveryLinkLeadsSomewhere(t *testing.T) {
 }
 
 func TestTheREADMEsTableRepeatsMeasuredFigures(t *testing.T) {
-	_, rest, _ := strings.Cut(read(t, "README.md"), "|--:|--:|\n")
+	_, rest, _ := strings.Cut(read(t, "README.md"), "--:|\n")
 	table, _, _ := strings.Cut(rest, "\n\n")
 	measured := figure.FindAllString(read(t, "docs/performance.md"), -1)
 	figures := figure.FindAllString(table, -1)

@@ -106,8 +106,8 @@ func Examine(ctx context.Context, rdb redis.UniversalClient, scope Scope) (*Repo
 	return &e.Report, nil
 }
 
-// shardKey matches the end of a key that only a numbered shard is likely to have.
-var shardKey = regexp.MustCompile(`::[a-z2-7]{6}:\d+$`)
+// shardKey matches the end of a key that only a numbered shard, a list's ends or a blob's chunk is likely to have.
+var shardKey = regexp.MustCompile(`::[a-z2-7]{6}:(\d+|\{\w+\}ends|[^:,]+,[A-Z2-7]{12},\d+)$`)
 
 // places finds the collections in scope, by their manifests or, where that is lost, by their shards.
 func (e *exam) places(ctx context.Context, client *wire.Client) ([]dynamic.Place, error) {

@@ -163,6 +163,21 @@ func TestADumpThatCouldNotBeWholeFails(t *testing.T) {
 			_, err := dynamic.Drop(t.Context(), conn, original, func(int) {})
 			return err
 		},
+		"being dropped": func(_ *dynamic.Collection, conn wire.Conn) error {
+			ctx, cancel := context.WithCancel(t.Context())
+			defer cancel()
+			if _, err := dynamic.Drop(ctx, conn, original, func(int) { cancel() }); err == nil {
+				return errors.New("the drop was not cut short")
+			}
+			return nil
+		},
+		"lost while a program runs": func(c *dynamic.Collection, _ wire.Conn) error {
+			if err := c.Client.Do(t.Context(), wire.Plain("flushall")); err != nil {
+				return err
+			}
+			_, err := c.Refresh(t.Context()) // This writes the manifest back.
+			return err
+		},
 		"migrated": func(c *dynamic.Collection, conn wire.Conn) error {
 			spec := specOf(t, array+"value: uint40")
 			spec.Layout.Version = 2

@@ -45,7 +45,8 @@ func TestATruncatedOrAlteredFileIsRefusedBeforeAnyCommand(t *testing.T) {
 
 func TestAWrongFileIsNamedForWhatItIs(t *testing.T) {
 	for file, want := range map[string]string{
-		"":                        "is cut short",
+		"":                        "is empty",
+		"shardgen du":             "is cut short",
 		"key,value\n1,2\n":        "is not a dump",
 		"REDIS0010\xfa":           "is not a dump",
 		"\x1f\x8b\x08":            "is compressed",

@@ -55,6 +55,8 @@ func checkFirstLine(line string) error {
 	number, isDump := strings.CutPrefix(line, magic)
 	n, err := strconv.Atoi(strings.TrimSuffix(number, "\n"))
 	switch {
+	case line == "":
+		return FileError("is empty, so the dump that was to write it has failed")
 	case strings.HasPrefix(line, gzipMagic):
 		return errGzipped
 	case !isDump && !strings.HasPrefix(magic, line):

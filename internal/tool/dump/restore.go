@@ -54,7 +54,7 @@ func Restore(ctx context.Context, conn wire.Conn, place dynamic.Place, source So
 		return false, err
 	}
 	err = r.write(ctx)
-	if err != nil && !errors.Is(err, store.ErrRestoreLost) {
+	if err != nil && !errors.Is(err, store.ErrOvertaken) {
 		err = fmt.Errorf("%w: %w", ErrUnfinished, err)
 	}
 	return resumed, err

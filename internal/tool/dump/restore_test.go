@@ -162,13 +162,10 @@ func TestALossDuringTheRestoreIsNoticed(t *testing.T) {
 	v, err := c.View(t.Context())
 	must(t, err)
 
-	for name, loss := range map[string]struct {
-		command []any
-		want    error
-	}{
-		"a shard":                 {[]any{"del", "copy::" + v.Current.Tag + ":2"}, ErrUnfinished},
-		"a member of a directory": {[]any{"zpopmax", "copy::" + v.Current.Tag + ":dir"}, ErrUnfinished},
-		"the placeholder":         {[]any{"del", manifestOfCopy}, store.ErrRestoreLost},
+	for name, loss := range map[string][]any{
+		"a shard":                 {"del", "copy::" + v.Current.Tag + ":2"},
+		"a member of a directory": {"zpopmax", "copy::" + v.Current.Tag + ":dir"},
+		"the placeholder":         {"del", manifestOfCopy},
 	} {
 		ctx := t.Context()
 		rdb := srv.Client()
@@ -176,15 +173,40 @@ func TestALossDuringTheRestoreIsNoticed(t *testing.T) {
 		rdb.AddHook(redistest.Hook(func(_ []redis.Cmder, send func() error) error {
 			if !struck && direct.ZCard(ctx, "copy::"+v.Current.Tag+":dir").Val() > 0 {
 				struck = true
-				must(t, direct.Do(ctx, loss.command...).Err())
+				must(t, direct.Do(ctx, loss...).Err())
 			}
 			return send()
 		}))
-		if err := restore(ctx, rdb, file); !errors.Is(err, loss.want) {
+		if err := restore(ctx, rdb, file); !errors.Is(err, ErrUnfinished) {
 			t.Errorf("the loss of %s gave %v", name, err)
+		}
+		if _, err := tryOpen(ctx, direct, restored); !errors.Is(err, store.ErrRestoring) {
+			t.Errorf("after the loss of %s, opening gave %v", name, err)
 		}
 		_, err := dynamic.Drop(ctx, wire.Wrap(direct), restored, func(int) {})
 		must(t, err)
+	}
+}
+
+func TestARestoreThatAnotherHasFinishedWritesNoMore(t *testing.T) {
+	t.Parallel()
+	ctx := t.Context()
+	srv := redistest.Start(t)
+	direct := srv.Client()
+	c := create(t, direct, "kind: object, key: uint32, value: Item")
+	fill(t, c, 1, 4)
+	file := dumpOf(t, c)
+	rdb := srv.Client()
+	rdb.AddHook(redistest.Hook(func(_ []redis.Cmder, send func() error) error {
+		if _, err := tryOpen(ctx, direct, restored); errors.Is(err, store.ErrRestoring) {
+			must(t, restore(ctx, direct, file))
+			must(t, direct.Del(ctx, direct.Keys(ctx, "copy::*:0").Val()...).Err()) // A program deletes the entry.
+		}
+		return send()
+	}))
+	err := restore(ctx, rdb, file)
+	if left := entriesOf(t, open(t, direct, restored)); !errors.Is(err, store.ErrOvertaken) || len(left) > 0 {
+		t.Errorf("got %v, and the entries %v", err, left)
 	}
 }
 

@@ -3,8 +3,10 @@ package dynamic
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/shardgen/shardgen/internal/format/keyspace"
+	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
@@ -22,7 +24,11 @@ func Drop(ctx context.Context, conn wire.Conn, place Place, progress func(keys i
 	var seen wire.Seen
 	var unlinks []*wire.Command
 	var unseen int // among the keys of unlinks
+	name := keyspace.Collection(place.Namespace, place.Prefix)
 	flush := func() error {
+		if err := markDropping(ctx, client, name); err != nil {
+			return err
+		}
 		if err := client.Do(ctx, unlinks...); err != nil {
 			return err
 		}
@@ -33,10 +39,9 @@ func Drop(ctx context.Context, conn wire.Conn, place Place, progress func(keys i
 		return nil
 	}
 
-	name := keyspace.Collection(place.Namespace, place.Prefix)
 	var flushErr error
 	scanErr := client.Scan(ctx, name.Pattern(), func(key string) bool {
-		if _, _, _, ok := name.Split(key); !ok || key == name.Manifest() {
+		if _, _, _, ok := name.Split(key); !ok || key == name.Manifest() || key == store.DroppingKey(name) {
 			return true
 		}
 		unlinks = append(unlinks, wire.Plain("unlink", key))
@@ -55,7 +60,19 @@ func Drop(ctx context.Context, conn wire.Conn, place Place, progress func(keys i
 		return dropped, err
 	}
 	last := wire.Plain("unlink", name.Manifest())
-	err = client.Do(ctx, last)
+	if err := client.Do(ctx, last); err != nil {
+		return dropped, err
+	}
 	progress(1)
-	return dropped + last.Int(), err
+	return dropped + last.Int(), client.Do(ctx, wire.Plain("unlink", store.DroppingKey(name)))
+}
+
+// markDropping tells a dump that is under way why shards are absent. The mark expires, in case the drop is cut short. A
+// full server refuses it, which must not stop the drop.
+func markDropping(ctx context.Context, client *wire.Client, name keyspace.Name) error {
+	err := client.Do(ctx, wire.Plain("set", store.DroppingKey(name), "", "px", time.Minute.Milliseconds()))
+	if wire.OutOfMemory(err) {
+		return nil
+	}
+	return err
 }

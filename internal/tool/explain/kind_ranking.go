@@ -40,7 +40,7 @@ func (x *subject) addScore(e store.Entry) (err error) {
 }
 
 func (x *subject) explainEnd(end ranking.End) error {
-	if err := x.setRole(x.leaf+" end", redisZSet); err != nil {
+	if err := x.setRole(x.leaf+" end", store.RedisZSet); err != nil {
 		return err
 	}
 	marker := x.content[0]

@@ -33,6 +33,8 @@ func (x *subject) explainMeta(ctx context.Context) error {
 		return x.explainIndex()
 	case x.leaf == "aside":
 		return x.explainSetAside()
+	case x.Key == store.DroppingKey(x.collection.Root().Name):
+		return x.setRole("mark of a drop", store.RedisString)
 	}
 	return x.unknownLeaf()
 }
@@ -157,7 +159,7 @@ func (x *subject) explainCodebook(ctx context.Context, hash string) error {
 }
 
 func (x *subject) explainIndex() error {
-	if err := x.setRole("index of partitions", redisZSet); err != nil {
+	if err := x.setRole("index of partitions", store.RedisZSet); err != nil {
 		return err
 	}
 	var names []string

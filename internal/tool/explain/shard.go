@@ -87,7 +87,7 @@ func (x *subject) addShardRecords(form *store.Form, section *store.Section) erro
 
 // explainDirectory explains the list of a ranged generation's shards.
 func (x *subject) explainDirectory() error {
-	if err := x.setRole("directory", redisZSet); err != nil {
+	if err := x.setRole("directory", store.RedisZSet); err != nil {
 		return err
 	}
 	var shards []string

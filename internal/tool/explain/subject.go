@@ -11,8 +11,6 @@ import (
 	"github.com/shardgen/shardgen/internal/wire"
 )
 
-const redisZSet = "zset"
-
 var errAbsent = errors.New("the key does not exist")
 
 // A subject is a key under examination.

@@ -74,9 +74,9 @@ func (b *board) setInterval(interval time.Duration) {
 	b.passes.interval = interval
 }
 
-// keepOnly gives each of some collections a record, and forgets the others. The record of one that is moving stays
+// keepOnly gives each of some collections a record, and forgets and returns the others. The record of one that is moving stays
 // until its visit ends, so that no collection has two visits at once.
-func (b *board) keepOnly(places []dynamic.Place) {
+func (b *board) keepOnly(places []dynamic.Place) (forgotten []dynamic.Place) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	kept := make(map[dynamic.Place]*record, len(places))
@@ -86,9 +86,12 @@ func (b *board) keepOnly(places []dynamic.Place) {
 	for place, r := range b.collections {
 		if kept[place] != nil || r.moving {
 			kept[place] = r
+		} else {
+			forgotten = append(forgotten, place)
 		}
 	}
 	b.collections = kept
+	return forgotten
 }
 
 func (b *board) forget(place dynamic.Place) {

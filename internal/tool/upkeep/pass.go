@@ -25,7 +25,9 @@ func (k *Keeper) pass(ctx context.Context, nextDue <-chan time.Time) error {
 	if err != nil {
 		return err
 	}
-	k.board.keepOnly(places)
+	for _, place := range k.board.keepOnly(places) {
+		k.config.Log.Info("collection is gone", "collection", nameOf(place))
+	}
 	var moves []<-chan struct{}
 	unreachable := 0
 	for _, place := range places {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 	"sync"
@@ -200,5 +201,19 @@ func TestTwoPassesAtOnceMakeOneMove(t *testing.T) {
 	f.ok(err)
 	if v.From != nil || v.Current.Number != 1 || v.Current.Capacity != 2000 {
 		t.Errorf("got the generation %+v, from %+v", v.Current, v.From)
+	}
+}
+
+func TestACollectionThatVanishesBetweenPassesIsLogged(t *testing.T) {
+	f, server := start(t)
+	f.create("", mapSpec("c"), 5)
+	var log strings.Builder
+	k := keeperOf(server.Client(), Config{Log: slog.New(slog.NewTextHandler(&log, nil))})
+	f.once(k, nil)
+	f.do("del", "c::meta:manifest")
+	f.once(k, nil)
+	f.once(k, nil)
+	if strings.Count(log.String(), `msg="collection is gone" collection=c`) != 1 {
+		t.Errorf("the log is:\n%s", &log)
 	}
 }
