@@ -30,7 +30,7 @@ func MaxMemory(bytes int64) MoveOption {
 // The storages of a map, or of a set whose keys are not integers.
 const (
 	Buckets = layout.Buckets // the smaller, and the only one for values over 16 KiB
-	Hashes  = layout.Hashes  // quicker in batches, for a small collection of small records
+	Hashes  = layout.Hashes  // the faster in writes and batches, for values under 64 bytes
 )
 
 // Storage makes Reshard or Migrate move the data to [Buckets] or to [Hashes]. Without it they keep the store's
