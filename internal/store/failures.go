@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"slices"
@@ -44,6 +45,17 @@ func NotSent(cause error) error {
 
 // First returns the lowest item that failed. There must be one.
 func (f Failures) First() int { return slices.Min(slices.Collect(maps.Keys(f))) }
+
+// Outage returns a failure after which nothing more should be sent, because the server is unavailable or ctx has ended.
+// It returns nil if there is none.
+func (f Failures) Outage(ctx context.Context) error {
+	for _, err := range f {
+		if wire.Unavailable(err) || ctx.Err() != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // RunEach runs an operation for each item, several at a time, and returns the failures. Once an item has
 // found the server unavailable, the items that have not begun fail without being run.

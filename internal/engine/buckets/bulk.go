@@ -130,7 +130,7 @@ func (w *bulkWrite) open(ctx context.Context, shards []*bulkShard) error {
 			return nil
 		},
 	})
-	return findOutage(ctx, failures)
+	return failures.Outage(ctx)
 }
 
 // fetch reads the shards that hold entries, and leaves those that are too full. Where entries expire it
@@ -201,17 +201,7 @@ func (w *bulkWrite) replace(ctx context.Context, shards []*bulkShard, now int64)
 			shard.Items = nil
 		}
 	}
-	return findOutage(ctx, failures)
-}
-
-// findOutage returns a failure after which nothing more should be sent, or nil.
-func findOutage(ctx context.Context, failures store.Failures) error {
-	for _, err := range failures {
-		if wire.Unavailable(err) || ctx.Err() != nil {
-			return err
-		}
-	}
-	return nil
+	return failures.Outage(ctx)
 }
 
 // leave hands a shard's items over to be written by bucket.

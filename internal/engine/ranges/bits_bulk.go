@@ -80,22 +80,13 @@ func (w *bulkSet) step(ctx context.Context, shards []store.Batch) error {
 		}
 		shards[i].Items = nil
 	}
-	if err := outageAmong(failures); err != nil {
+	if err := failures.Outage(ctx); err != nil {
 		for _, k := range blocks {
 			w.fail(k.items, err)
 		}
 		return err
 	}
-	return outageAmong(w.swap(ctx, blocks))
-}
-
-func outageAmong(failures store.Failures) error {
-	for _, err := range failures {
-		if wire.Unavailable(err) {
-			return err
-		}
-	}
-	return nil
+	return w.swap(ctx, blocks).Outage(ctx)
 }
 
 // fetch returns the bits of each shard, which are zeros for one that is absent.
