@@ -11,7 +11,6 @@ import (
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dump"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
-	"github.com/shardgen/shardgen/internal/wire"
 )
 
 func dumpCommand() *cobra.Command {
@@ -43,12 +42,7 @@ FILE it writes to standard output.`,
 			_, err := s.dump(ctx, c, s.cmd.OutOrStdout())
 			return interrupted(ctx, err, "the output is incomplete; run it again")
 		}
-		const unwritten = "no file was written; run it again"
-		err = s.dumpFile(ctx, c, path)
-		if wire.Unavailable(err) {
-			err = fmt.Errorf("%w; %s", err, unwritten)
-		}
-		return interrupted(ctx, err, unwritten)
+		return cutShort(ctx, s.dumpFile(ctx, c, path), "no file was written; run it again")
 	})
 	takeWholeCollection(cmd)
 	return cmd

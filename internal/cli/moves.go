@@ -14,7 +14,6 @@ import (
 	"github.com/shardgen/shardgen/internal/format/convert"
 	"github.com/shardgen/shardgen/internal/store"
 	"github.com/shardgen/shardgen/internal/tool/dynamic"
-	"github.com/shardgen/shardgen/internal/wire"
 	"github.com/shardgen/shardgen/runtime/layout"
 )
 
@@ -126,11 +125,8 @@ func runMove(ctx context.Context, s *server, c *dynamic.Collection, m store.Move
 	}
 	err := move(ctx, m)
 	progress.end()
-	if wire.Unavailable(err) {
-		err = fmt.Errorf("%w; %s", err, resumeAdvice)
-	}
 	if err != nil {
-		return interrupted(ctx, err, resumeAdvice)
+		return cutShort(ctx, err, resumeAdvice)
 	}
 	return showMoved(ctx, s, c, m)
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"github.com/shardgen/shardgen/internal/wire"
 )
 
 const (
@@ -98,4 +100,12 @@ func interrupted(ctx context.Context, err error, resume string) error {
 		return errors.New("interrupted; " + resume)
 	}
 	return err
+}
+
+// cutShort is like [interrupted], but also gives the advice after an outage.
+func cutShort(ctx context.Context, err error, resume string) error {
+	if wire.Unavailable(err) {
+		err = fmt.Errorf("%w; %s", err, resume)
+	}
+	return interrupted(ctx, err, resume)
 }
